@@ -1,0 +1,1 @@
+//! The `.fsm` language: text to chart, and text to tidy text.

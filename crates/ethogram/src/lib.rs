@@ -1,0 +1,12 @@
+//! A state-machine runtime for games.
+#![allow(dead_code, unused_imports)]
+
+mod chart;
+mod check;
+mod diagnostic;
+#[cfg(feature = "lang")]
+mod lang;
+mod limits;
+mod source;
+mod typed;
+mod value;

@@ -1,0 +1,39 @@
+//! Every limit, with the reason for it. Past one comes an error or a fault that names it.
+
+/// Bytes in one source file. Far above any written behaviour, and keeps offsets in 32 bits.
+pub(crate) const SOURCE_BYTES: usize = 16 << 20;
+
+/// Depth of states, of blocks or of expressions. Bounds the recursion of every pass over a chart.
+pub(crate) const NESTING: usize = 64;
+
+/// States in one machine, so that a state's index fits 16 bits beside the machine's own.
+pub(crate) const STATES: usize = 65_535;
+
+/// Instructions in one machine. A function that waits is compiled once for each call, so a small
+/// file could otherwise ask for exponentially much code.
+pub(crate) const INSTRUCTIONS: usize = 1 << 23;
+
+/// Events that may await one agent: sent, delayed or deferred. Stops a mail storm before it has
+/// eaten the host's memory.
+pub(crate) const MAIL: usize = 65_536;
+
+/// Rounds of mail in one tick. Two agents that answer each other go on in the next.
+pub(crate) const ROUNDS: usize = 64;
+
+/// Agents that scripts may spawn in one tick. Stops agents that each spawn two more.
+pub(crate) const SPAWNS_IN_A_TICK: usize = 1 << 20;
+
+/// Steps that an agent may take without settling. More is a cycle.
+pub(crate) const STEPS: usize = 1_000;
+
+/// Instructions that may run without a wait. More is an endless loop.
+pub(crate) const INSTRUCTIONS_WITHOUT_A_WAIT: u32 = 1_000_000;
+
+/// Timers that fire for one agent in one tick. After a long stall, the rest follow in later ticks.
+pub(crate) const TIMERS_IN_A_TICK: usize = 1_000;
+
+/// Bytes in a text that a script builds. Stops a loop that doubles one.
+pub(crate) const TEXT_BYTES: usize = 1 << 20;
+
+/// Changes kept in an agent's history.
+pub(crate) const HISTORY: usize = 100;

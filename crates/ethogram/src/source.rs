@@ -1,0 +1,96 @@
+//! Where a piece of a machine was written: in a text, or at a call to the Rust builder.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+/// A range of bytes in a text file. For the Rust builder, `start` counts its calls.
+/// Either way, spans of one file sort in source order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A file, line and column. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+}
+
+impl<'a> Place<'a> {
+    /// The name that the file was loaded under, or the path of the Rust file.
+    pub fn file(&self) -> &'a str {
+        self.file
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> u32 {
+        self.column
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// One origin of spans.
+#[derive(Debug)]
+pub(crate) enum SourceFile {
+    Text { name: String, text: String, line_starts: Vec<u32> },
+    Builder { calls: Vec<&'static Location<'static>> },
+}
+
+impl SourceFile {
+    pub fn text(name: String, text: String) -> Self {
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        Self::Text { name, text, line_starts }
+    }
+}
+
+/// All the files that the spans of one chart point into.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    pub files: Vec<Arc<SourceFile>>,
+}
+
+impl Sources {
+    /// Returns the number that spans in this file carry.
+    pub fn add(&mut self, file: SourceFile) -> u32 {
+        self.files.push(Arc::new(file));
+        self.files.len() as u32 - 1
+    }
+
+    pub fn place(&self, span: Span) -> Place<'_> {
+        match &*self.files[span.file as usize] {
+            SourceFile::Text { name, text, line_starts } => {
+                let line = line_starts.partition_point(|&start| start <= span.start);
+                let before = &text[line_starts[line - 1] as usize..span.start as usize];
+                Place { file: name, line: line as u32, column: before.chars().count() as u32 + 1 }
+            }
+            SourceFile::Builder { calls } => {
+                let call = calls[span.start as usize];
+                Place { file: call.file(), line: call.line(), column: call.column() }
+            }
+        }
+    }
+
+    /// The text under a span. A call to the builder has none.
+    pub fn excerpt(&self, span: Span) -> Option<&str> {
+        match &*self.files[span.file as usize] {
+            SourceFile::Text { text, .. } => text.get(span.start as usize..span.end as usize),
+            SourceFile::Builder { .. } => None,
+        }
+    }
+}

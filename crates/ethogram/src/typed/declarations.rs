@@ -1,0 +1,147 @@
+//! The declarations of a checked chart.
+
+use std::sync::Arc;
+
+use super::{Body, State, StateIndex};
+use crate::chart::ExternKind;
+use crate::source::{Sources, Span};
+use crate::value::{Symbol, SymbolMap, Type, Word};
+
+/// Indices of the two events that every module has.
+pub(crate) const START: u32 = 0;
+pub(crate) const FINISHED: u32 = 1;
+
+#[derive(Debug, Default)]
+pub(crate) struct Module {
+    pub sources: Sources,
+    /// The text behind every `Word::Text` in the module, variants included.
+    pub texts: SymbolMap<Arc<str>>,
+    pub arrays: Vec<Vec<Word>>,
+    pub enums: Vec<Enum>,
+    pub shared: Vec<Shared>,
+    /// `START` and `FINISHED`, then the declared events.
+    pub events: Vec<Event>,
+    /// In the chart's order, with the chart's indices.
+    pub externs: Vec<Extern>,
+    /// Those of the file and those of each machine. None calls itself, even through others, and no
+    /// chain of calls is deeper than the nesting limit.
+    pub functions: Vec<Function>,
+    /// In the chart's order.
+    pub machines: Vec<Machine>,
+    pub tests: Vec<Test>,
+}
+
+impl Module {
+    /// What a cancelled action yields, and what an unbound extern answers.
+    pub fn zero(&self, ty: Type) -> Word {
+        match ty {
+            Type::Nothing => Word::Nothing,
+            Type::Bool => Word::Bool(false),
+            Type::Int => Word::Int(0),
+            Type::Float => Word::Float(0.0),
+            Type::Duration => Word::Duration(0),
+            Type::Vec2 => Word::Vec2([0.0; 2]),
+            Type::Vec3 => Word::Vec3([0.0; 3]),
+            Type::Text => Word::Text(Symbol::EMPTY),
+            Type::Agent => Word::Agent(None),
+            Type::Enum(id) => Word::Text(self.enums[id.0 as usize].variants[0]),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Enum {
+    pub name: Arc<str>,
+    /// Never empty.
+    pub variants: Vec<Symbol>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Shared {
+    pub name: Arc<str>,
+    pub ty: Type,
+    pub default: Word,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: Arc<str>,
+    pub ty: Type,
+}
+
+#[derive(Debug)]
+pub(crate) struct Event {
+    pub name: Arc<str>,
+    pub symbol: Symbol,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Extern {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub kind: ExternKind,
+    pub closure: bool,
+    pub parameters: Vec<Field>,
+    pub result: Type,
+    /// Whether any machine can reach it. One that none can need not be bound.
+    pub used: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: Arc<str>,
+    pub span: Span,
+    /// How many of the body's first locals are parameters.
+    pub parameters: usize,
+    pub result: Type,
+    /// Whether it, or a function that it calls, waits or holds. If so, only labels reach it.
+    pub waits: bool,
+    /// Whether it, or a function that it calls, has a `push`, which is a wait when a label runs it.
+    pub pushes: bool,
+    /// If there is a result, every path ends in a `return` of one, or never comes back.
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub(crate) struct Machine {
+    /// In source order, parents before children. The first is the machine itself, with its name.
+    pub states: Vec<State>,
+    /// Parameters, the machine's variables, then those of each state. Each initial value reads
+    /// only variables before its own.
+    pub variables: Vec<Variable>,
+    pub group: Option<Arc<str>>,
+    pub rate: u32,
+    /// Empty if the machine has no table.
+    pub allow: Vec<Allow>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    /// `health`, or for a state's data `Patrol.laps`.
+    pub name: Arc<str>,
+    /// The state that declares it; 0 for the machine.
+    pub owner: StateIndex,
+    /// Earlier names, without their state's.
+    pub was: Vec<Arc<str>>,
+    pub span: Span,
+    pub ty: Type,
+    pub parameter: bool,
+    /// Returns the initial value. It neither waits nor asks for a change of state. Only a parameter
+    /// has none, and then each spawn must give it.
+    pub initial: Option<Body>,
+}
+
+/// A row of the `allow` table. `None` is `*`.
+#[derive(Debug)]
+pub(crate) struct Allow {
+    pub from: Option<Vec<StateIndex>>,
+    pub to: Option<Vec<StateIndex>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Test {
+    pub name: Arc<str>,
+    pub span: Span,
+    pub body: Body,
+}

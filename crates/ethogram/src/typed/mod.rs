@@ -1,0 +1,11 @@
+//! A chart after checking: names are indices, types agree, and constants are folded.
+//!
+//! The compiler trusts all of it. What the comments here promise, `check` has enforced.
+
+mod code;
+mod declarations;
+mod states;
+
+pub(crate) use code::*;
+pub(crate) use declarations::*;
+pub(crate) use states::*;
