@@ -10,3 +10,8 @@ mod limits;
 mod source;
 mod typed;
 mod value;
+
+pub use diagnostic::{Diagnostic, Severity};
+#[cfg(feature = "lang")]
+pub use lang::{Import, Source, quote_name};
+pub use source::Place;

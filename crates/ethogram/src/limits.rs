@@ -6,6 +6,9 @@ pub(crate) const SOURCE_BYTES: usize = 16 << 20;
 /// Depth of states, of blocks or of expressions. Bounds the recursion of every pass over a chart.
 pub(crate) const NESTING: usize = 64;
 
+/// Diagnostics shown from one build. Nobody reads more, and a file of noise has millions.
+pub(crate) const DIAGNOSTICS: usize = 100;
+
 /// States in one machine, so that a state's index fits 16 bits beside the machine's own.
 pub(crate) const STATES: usize = 65_535;
 

@@ -47,16 +47,39 @@ impl fmt::Display for Place<'_> {
 /// One origin of spans.
 #[derive(Debug)]
 pub(crate) enum SourceFile {
-    Text { name: String, text: String, line_starts: Vec<u32> },
-    Builder { calls: Vec<&'static Location<'static>> },
+    /// `characters` has the number of characters before each multiple of [`STRIDE`] bytes.
+    Text {
+        name: String,
+        text: String,
+        line_starts: Vec<u32>,
+        characters: Vec<u32>,
+    },
+    Builder {
+        calls: Vec<&'static Location<'static>>,
+    },
 }
 
 impl SourceFile {
+    /// Drops a byte-order mark and makes every line end `\n`, so no later stage meets either.
     pub fn text(name: String, text: String) -> Self {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self::Text { name, text, line_starts }
+        let totals = text.as_bytes().chunks(STRIDE).scan(0, |total, chunk| {
+            *total += count_characters(chunk);
+            Some(*total)
+        });
+        let characters = std::iter::once(0).chain(totals).collect();
+        Self::Text { name, text, line_starts, characters }
     }
+}
+
+/// The most bytes that are counted to find a column, so that a huge line costs no more than others.
+const STRIDE: usize = 256;
+
+/// Counts the bytes that start a character.
+fn count_characters(utf8: &[u8]) -> u32 {
+    utf8.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
 }
 
 /// All the files that the spans of one chart point into.
@@ -74,10 +97,14 @@ impl Sources {
 
     pub fn place(&self, span: Span) -> Place<'_> {
         match &*self.files[span.file as usize] {
-            SourceFile::Text { name, text, line_starts } => {
+            SourceFile::Text { name, text, line_starts, characters } => {
                 let line = line_starts.partition_point(|&start| start <= span.start);
-                let before = &text[line_starts[line - 1] as usize..span.start as usize];
-                Place { file: name, line: line as u32, column: before.chars().count() as u32 + 1 }
+                let before = |at: usize| {
+                    characters[at / STRIDE]
+                        + count_characters(&text.as_bytes()[at - at % STRIDE..at])
+                };
+                let column = before(span.start as usize) - before(line_starts[line - 1] as usize);
+                Place { file: name, line: line as u32, column: column + 1 }
             }
             SourceFile::Builder { calls } => {
                 let call = calls[span.start as usize];
@@ -88,8 +115,13 @@ impl Sources {
 
     /// The text under a span. A call to the builder has none.
     pub fn excerpt(&self, span: Span) -> Option<&str> {
-        match &*self.files[span.file as usize] {
-            SourceFile::Text { text, .. } => text.get(span.start as usize..span.end as usize),
+        self.text(span.file)?.get(span.start as usize..span.end as usize)
+    }
+
+    /// The whole of a file, unless it stands for the builder.
+    pub fn text(&self, file: u32) -> Option<&str> {
+        match &*self.files[file as usize] {
+            SourceFile::Text { text, .. } => Some(text),
             SourceFile::Builder { .. } => None,
         }
     }

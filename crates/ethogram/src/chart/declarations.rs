@@ -11,6 +11,17 @@ pub(crate) struct Name {
     pub span: Span,
 }
 
+impl Name {
+    /// Stands for the name of a type that the parser could not read, and has reported.
+    pub fn missing(span: Span) -> Self {
+        Self { text: "".into(), span }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.text.is_empty()
+    }
+}
+
 /// A set of files with all their imports, in one namespace. The root file's items come first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chart {

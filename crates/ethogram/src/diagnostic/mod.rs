@@ -1,7 +1,15 @@
 //! Errors and warnings about a machine's definition.
+//!
+//! A pass finds a [`Problem`], which is cheap. Only those that will be shown become a
+//! [`Diagnostic`], which owns all that it needs and so outlives the sources.
 
+mod excerpt;
+mod located;
+mod printable;
 mod problem;
 mod suggest;
 
-pub(crate) use problem::{Problem, Severity};
+pub use located::Diagnostic;
+pub(crate) use problem::Problem;
+pub use problem::Severity;
 pub(crate) use suggest::{closest, did_you_mean};

@@ -1,1 +1,20 @@
 //! The `.fsm` language: text to chart, and text to tidy text.
+//!
+//! Text becomes tokens, then a tree that keeps every comment and space, then a chart. No stage
+//! stops at a mistake, so that one pass reports them all.
+
+mod brackets;
+mod kind;
+mod lexer;
+mod literal;
+mod load;
+mod lower;
+mod parser;
+mod report;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use literal::quote_name;
+pub use load::{Import, Source};
+pub(crate) use load::{load, parse_message};

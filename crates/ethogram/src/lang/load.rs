@@ -1,0 +1,116 @@
+//! Reads a set of files, and all that they import, into one chart.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::lower::{self, Imported};
+use super::parser;
+use super::report::{self, Report};
+use crate::chart::{Chart, Message};
+use crate::diagnostic::Problem;
+use crate::limits::SOURCE_BYTES;
+use crate::source::{SourceFile, Sources};
+
+/// The name that `import engine` loads under. No path is spelt so.
+const ENGINE: &str = "<engine>";
+
+/// The text of a `.fsm` file, and its name.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    /// The name is shown in diagnostics, and identifies the file: each name is loaded once.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// Adds the file to `sources`, points `report` at it, and gives its text with plain line ends.
+    /// A file that is too large is reported, and added as an empty one.
+    pub(super) fn open<'a>(self, sources: &'a mut Sources, report: &mut Report) -> &'a str {
+        let size = self.text.len();
+        let text = if size > SOURCE_BYTES { String::new() } else { self.text };
+        report.file = sources.add(SourceFile::text(self.name, text));
+        if size > SOURCE_BYTES {
+            let limit = SOURCE_BYTES >> 20;
+            let message = format!("the file has {size} bytes, past the limit of {limit} MiB");
+            report.error(report::TOO_LARGE, 0..0, message, "split it, and `import` the parts");
+        }
+        sources.text(report.file).unwrap_or_default()
+    }
+}
+
+/// An `import` whose [`Source`] the host must find.
+#[derive(Clone, Copy, Debug)]
+pub struct Import<'a> {
+    name: &'a str,
+    is_module: bool,
+    importer: &'a str,
+}
+
+impl<'a> Import<'a> {
+    /// What follows `import`, without quotes.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// True for `import stage`, and false for `import "weapons.fsm"`.
+    pub fn is_module(&self) -> bool {
+        self.is_module
+    }
+
+    /// The name of the [`Source`] that has the `import`.
+    pub fn importer(&self) -> &'a str {
+        self.importer
+    }
+}
+
+/// The chart holds all that could be read, whatever the problems.
+pub(crate) fn load(
+    roots: Vec<Source>,
+    resolve: &mut dyn FnMut(&Import<'_>) -> Result<Source, String>,
+) -> (Chart, Vec<Problem>) {
+    let (mut chart, mut report) = (Chart::default(), Report::default());
+    let mut seen = HashSet::new();
+    let mut queue: VecDeque<_> =
+        roots.into_iter().filter(|root| seen.insert(root.name.clone())).collect();
+    chart.roots = (0..queue.len() as u32).collect();
+
+    while let Some(source) = queue.pop_front() {
+        let importer = source.name.clone();
+        let tree = parser::file(source.open(&mut chart.sources, &mut report), &mut report);
+        let mut asked = HashSet::new();
+        for Imported { name, is_module } in lower::file(&tree, &mut chart, &mut report) {
+            if !asked.insert((name.text.clone(), is_module)) {
+                continue;
+            }
+            let found = match &*name.text {
+                "engine" if is_module => Ok(Source::new(ENGINE, include_str!("engine.fsm"))),
+                name => resolve(&Import { name, is_module, importer: &importer }),
+            };
+            match found {
+                Ok(source) => queue.extend(seen.insert(source.name.clone()).then_some(source)),
+                Err(reason) => {
+                    let message = format!("cannot import `{}`: {reason}", name.text);
+                    let help = "import a file by its path in quotes, or a module such as `engine`";
+                    report
+                        .add(Problem::error(report::IMPORT_FAILED, name.span, message).help(help));
+                }
+            }
+        }
+    }
+    (chart, report.problems)
+}
+
+/// Reads an event with its payload, such as `hit(10.0)`. Its spans, and those of the problems,
+/// point into a file that this adds to `sources`.
+pub(crate) fn parse_message(
+    source: Source,
+    sources: &mut Sources,
+) -> Result<Message, Vec<Problem>> {
+    let mut report = Report::default();
+    let tree = parser::message(source.open(sources, &mut report), &mut report);
+    let message = lower::message(&tree, &mut report);
+    message.filter(|_| report.problems.is_empty()).ok_or(report.problems)
+}

@@ -1,0 +1,101 @@
+//! The items of a file.
+
+use super::{Imported, Lowering};
+use crate::chart::{
+    Enum, Event, Extern, ExternKind, Field, Function, Machine, Name, State, StateKind, Test,
+    Variable,
+};
+use crate::lang::kind::Kind;
+use crate::lang::tree::{Node, Parts};
+
+impl Lowering<'_> {
+    /// Gives `None` if the node declares nothing that a file can hold.
+    pub(super) fn declaration(&mut self, node: &Node) -> Option<()> {
+        match node.lead()? {
+            Kind::Import if !node.is_half_read() => {
+                let is_module = node.child(Kind::Name)?.has(Kind::Word);
+                let name = self.name(node)?;
+                self.imports.push(Imported { name, is_module });
+            }
+            Kind::Const => {
+                let constant = self.variable_at(node)?;
+                self.chart.constants.push(constant);
+            }
+            Kind::Shared => {
+                let shared = self.variable_at(node)?;
+                self.chart.shared.push(shared);
+            }
+            Kind::Enum => {
+                let (name, variants) = (self.name(node)?, self.names_in(node, Kind::Body));
+                self.chart.enums.push(Enum { name, variants });
+            }
+            Kind::Event => {
+                let event = Event { name: self.name(node)?, fields: self.fields(node) };
+                self.chart.events.push(event);
+            }
+            Kind::Extern => {
+                let Function { name, parameters, result, .. } = self.function_at(node)?;
+                let kind =
+                    if node.has(Kind::Fn) { ExternKind::Function } else { ExternKind::Action };
+                self.chart.externs.push(Extern { name, kind, closure: false, parameters, result });
+            }
+            Kind::Fn => {
+                let function = self.function_at(node)?;
+                self.chart.functions.push(function);
+            }
+            Kind::Machine => {
+                let machine = self.machine_at(node)?;
+                self.chart.machines.push(machine);
+            }
+            Kind::Test => {
+                let test = Test { name: self.name(node)?, body: self.block(node) };
+                self.chart.tests.push(test);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn machine_at(&mut self, node: &Node) -> Option<Machine> {
+        let mut root = State::new(self.name(node)?, StateKind::Normal);
+        let mut machine = Machine {
+            root: root.clone(),
+            parameters: node.all(Kind::Parameter).filter_map(|p| self.variable_at(&p)).collect(),
+            group: None,
+            rate: None,
+            allow: Vec::new(),
+            functions: Vec::new(),
+        };
+        self.fill_state(node, &mut root, &mut machine);
+        Some(Machine { root, ..machine })
+    }
+
+    pub(super) fn variable_at(&mut self, node: &Node) -> Option<Variable> {
+        let (name, ty) = (self.name(node)?, self.ty(node));
+        let has_value = node.has(Kind::Assign) || node.is_half_read() || ty.is_none();
+        let value = has_value.then(|| self.value(node));
+        Some(Variable { name, was: self.names_in(node, Kind::FormerNames), ty, value })
+    }
+
+    pub(super) fn function_at(&mut self, node: &Node) -> Option<Function> {
+        Some(Function {
+            name: self.name(node)?,
+            parameters: self.fields(node),
+            result: self.ty(node),
+            body: self.block(node),
+        })
+    }
+
+    fn fields(&mut self, parent: &Node) -> Vec<Field> {
+        let fields = parent.all(Kind::Parameter).filter_map(|node| {
+            let name = self.name(&node)?;
+            Some(Field { ty: self.ty(&node).unwrap_or_else(|| Name::missing(name.span)), name })
+        });
+        fields.collect()
+    }
+
+    pub(super) fn ty(&mut self, parent: &Node) -> Option<Name> {
+        let node = parent.child(Kind::Type)?;
+        Some(self.name(&node).unwrap_or_else(|| Name::missing(self.span(&node))))
+    }
+}
