@@ -3,13 +3,16 @@
 //! Constant folding, the interpreter and `test` blocks all compute through this module, so they
 //! cannot disagree.
 
+pub(crate) mod formulas;
 mod functions;
 mod operators;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod ty;
 mod word;
 
-pub(crate) use functions::Function;
+pub(crate) use functions::{CONSTANTS, Function, Signature};
 pub(crate) use operators::{BinaryOp, Trap, UnaryOp};
 pub(crate) use symbol::{Symbol, SymbolMap};
 pub use ty::{EnumId, Type};

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::Symbol;
+use super::{Symbol, Type};
 
 /// A handle to an agent in a world. It goes stale when the agent despawns, and never comes to mean
 /// another.
@@ -38,4 +38,21 @@ pub(crate) enum Word {
     /// A text, or an enum's variant by its name.
     Text(Symbol),
     Agent(Option<Agent>),
+}
+
+impl Word {
+    /// An enum's variant is held as a text, and so passes for one here.
+    pub(crate) fn ty(self) -> Type {
+        match self {
+            Self::Nothing => Type::Nothing,
+            Self::Bool(_) => Type::Bool,
+            Self::Int(_) => Type::Int,
+            Self::Float(_) => Type::Float,
+            Self::Duration(_) => Type::Duration,
+            Self::Vec2(_) => Type::Vec2,
+            Self::Vec3(_) => Type::Vec3,
+            Self::Text(_) => Type::Text,
+            Self::Agent(_) => Type::Agent,
+        }
+    }
 }
