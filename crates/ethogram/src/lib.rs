@@ -13,5 +13,5 @@ mod value;
 
 pub use diagnostic::{Diagnostic, Severity};
 #[cfg(feature = "lang")]
-pub use lang::{Import, Source, quote_name};
+pub use lang::{Import, Source, format, quote_name};
 pub use source::Place;

@@ -8,6 +8,8 @@ mod located;
 mod printable;
 mod problem;
 mod suggest;
+#[cfg(test)]
+mod tests;
 
 pub use located::Diagnostic;
 pub(crate) use problem::Problem;

@@ -76,9 +76,10 @@ kinds! {
         Unknown,
         End,
     }
+    // The signs from `:` on continue a line, and those from `=` on assign.
     signs {
         OpenParen "(" CloseParen ")" OpenSquare "[" CloseSquare "]" OpenBrace "{" CloseBrace "}"
-        Comma "," Semicolon ";" Colon ":" Dot "." Arrow "->" FatArrow "=>" Bang "!"
+        Comma "," Semicolon ";" Dot "." Colon ":" Arrow "->" FatArrow "=>" Bang "!"
         Plus "+" Minus "-" Star "*" Slash "/" Percent "%"
         Ampersand "&" Bar "|" Caret "^" ShiftLeft "<<" ShiftRight ">>" And "&&" Or "||"
         Equal "==" NotEqual "!=" Less "<" LessOrEqual "<=" Greater ">" GreaterOrEqual ">="
@@ -103,6 +104,7 @@ kinds! {
         True "true" Until "until" Update "update" Urgent "urgent" Var "var" Wait "wait"
         Waits "waits" Was "was" When "when" While "while"
     }
+    // The nodes from `Literal` on are expressions.
     nodes {
         File,
         /// An item of a file, machine or state. Its first token says which.

@@ -27,7 +27,7 @@ impl Token {
 
 /// The tokens cover the text without a gap, and the last is [`Kind::End`].
 pub(super) fn lex(text: &str, report: &mut Report) -> Vec<Token> {
-    let mut lexer = Lexer { text, at: 0, tokens: Vec::new(), plain_until: 0, report };
+    let mut lexer = Lexer { text, at: 0, tokens: Vec::new(), brackets: 0, plain_until: 0, report };
     while lexer.at < text.len() {
         match lexer.look() {
             (Kind::Quoted, _) => lexer.quoted(),
@@ -55,6 +55,8 @@ struct Lexer<'a> {
     text: &'a str,
     at: usize,
     tokens: Vec<Token>,
+    /// How many `(` and `[` are open.
+    brackets: usize,
     /// Where the last failed search for the end of a text stopped. Searching that stretch again
     /// from each of its quotes would be quadratic.
     plain_until: usize,
@@ -77,6 +79,11 @@ impl<'a> Lexer<'a> {
     fn take(&mut self, kind: Kind, length: usize) {
         self.tokens.push(Token { kind, start: self.at as u32, end: (self.at + length) as u32 });
         self.at += length;
+        match kind {
+            Kind::OpenParen | Kind::OpenSquare => self.brackets += 1,
+            Kind::CloseParen | Kind::CloseSquare => self.brackets = self.brackets.saturating_sub(1),
+            _ => {}
+        }
     }
 
     fn error(&mut self, code: &'static str, length: usize, message: &str, help: &str) {
@@ -85,7 +92,7 @@ impl<'a> Lexer<'a> {
 
     fn quoted(&mut self) {
         if self.at >= self.plain_until && !self.expects_name() {
-            let (start, count) = (self.at, self.tokens.len());
+            let (start, count, brackets) = (self.at, self.tokens.len(), self.brackets);
             let Err(depth) = self.text_with_expressions() else {
                 // Only now is it certain that these tokens are code.
                 for token in self.tokens[count..].iter().filter(|t| t.kind == Kind::Unknown) {
@@ -94,7 +101,7 @@ impl<'a> Lexer<'a> {
                 return;
             };
             self.plain_until = self.at;
-            self.at = start;
+            (self.at, self.brackets) = (start, brackets);
             self.tokens.truncate(count);
             if depth > NESTING {
                 self.report.too_deep(Nested::Expressions, start..start + 1);
@@ -112,13 +119,15 @@ impl<'a> Lexer<'a> {
         self.abandon_line();
     }
 
-    /// Whether the last token is one that a name may follow, but never a text.
+    /// Whether a name may stand here, but never a text.
     fn expects_name(&self) -> bool {
         use Kind::*;
-        match self.tokens.iter().rev().map(|token| token.kind).find(|&kind| kind != Space) {
-            Some(Log | Return | If | When | Until | While | Expect) => false,
-            Some(kind) => kind.is_word() || kind == Arrow,
-            None => false,
+        let mut before = self.tokens.iter().rev().map(|token| token.kind).filter(|&it| it != Space);
+        match before.next() {
+            Some(Log | Return | If | When | Until | While | Expect) | None => false,
+            Some(OpenParen) => before.next() == Some(In),
+            Some(Comma) => self.brackets == 0,
+            Some(kind) => kind.is_word() || matches!(kind, Arrow | Dot),
         }
     }
 

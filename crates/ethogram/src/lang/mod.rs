@@ -4,6 +4,7 @@
 //! stops at a mistake, so that one pass reports them all.
 
 mod brackets;
+mod format;
 mod kind;
 mod lexer;
 mod literal;
@@ -15,6 +16,7 @@ mod report;
 mod tests;
 mod tree;
 
+pub use format::format;
 pub use literal::quote_name;
 pub use load::{Import, Source};
 pub(crate) use load::{load, parse_message};

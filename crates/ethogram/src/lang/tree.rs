@@ -24,6 +24,7 @@ impl From<Kind> for rowan::SyntaxKind {
 }
 
 pub(super) type Node = rowan::SyntaxNode<Fsm>;
+pub(super) type Part = rowan::SyntaxElement<Fsm>;
 pub(super) type Leaf = rowan::SyntaxToken<Fsm>;
 
 /// Questions about a node's direct children.

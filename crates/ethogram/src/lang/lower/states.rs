@@ -67,9 +67,7 @@ impl Lowering<'_> {
                 body: self.block(node),
             }),
             Kind::Defer => {
-                let time = self.time(node);
-                let events = self.names(node).into_iter();
-                state.defers.extend(events.map(|event| Defer { event, time: time.clone() }));
+                state.defers.push(Defer { event: self.name(node)?, time: self.time(node) });
             }
             Kind::Blocks if node.has(Kind::All) => {
                 state.blocks.push(Blocks::AllExcept(self.names(node)));

@@ -12,7 +12,9 @@ impl Parser<'_> {
         let before = self.previous().map_or(End, |token| token.kind);
         let leads_line = self.placed(0).starts_line && !self.in_brackets;
         Some(match (before, self.peek(), self.ahead(1)) {
-            (_, Minus, Minus) if leads_line => "a comment starts with `//`",
+            _ if self.text[self.item.token.range().start..].starts_with("--") => {
+                "a comment starts with `//`"
+            }
             (_, kind, _) if leads_line && (kind.precedence().is_some() || kind == Arrow) => {
                 "to go on from the line above, put this at the end of that line"
             }

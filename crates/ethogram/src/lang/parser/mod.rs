@@ -72,8 +72,8 @@ struct Parser<'a> {
     /// Whether a mistake has accounted for the file ending too soon.
     end_reported: bool,
     unclosed_braces: isize,
-    /// The indentation of the line on which the current item starts.
-    indent: u16,
+    /// The first token of the current item.
+    item: Placed,
     /// By [`report::Nested`].
     depths: [usize; 3],
     depth_reported: [bool; 3],
@@ -99,6 +99,7 @@ impl<'a> Parser<'a> {
             unwritten: tokens.into_iter().peekable(),
             also_names: also_names.collect(),
             unclosed_braces: brackets::unclosed_braces(&placed),
+            item: placed[0],
             placed,
             next: 0,
             builder: GreenNodeBuilder::new(),
@@ -109,7 +110,6 @@ impl<'a> Parser<'a> {
             stuck: false,
             shaken: false,
             end_reported: false,
-            indent: 0,
             depths: [0; 3],
             depth_reported: [false; 3],
             deepest: 0,

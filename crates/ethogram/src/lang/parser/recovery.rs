@@ -1,5 +1,6 @@
 //! Items, bodies and bracketed lists: the three places where reading goes on after a mistake.
 
+use std::iter::successors;
 use std::mem::replace;
 use std::ops::Range;
 
@@ -105,7 +106,7 @@ impl Parser<'_> {
             self.bump();
         }
         (self.line_break, self.shaken) = (LineBreak::Ignored, false);
-        self.indent = self.placed(0).indent;
+        self.item = self.placed(0);
         self.peek()
     }
 
@@ -124,43 +125,63 @@ impl Parser<'_> {
             if self.raw(0) == Kind::OpenBrace {
                 let end = self.placed(0).closer().map_or(self.placed.len() - 1, |at| at + 1);
                 self.skip_to(end);
-                self.stuck = self.reach(Kind::Else);
+                self.stuck = self.reach(Kind::Else) || self.peek() == Kind::OpenBrace;
             }
         }
     }
 
     /// Braces, with `item` for each thing between them.
     pub(super) fn body(&mut self, item: impl Fn(&mut Self)) {
-        let forgotten = self.unclosed_braces < 0
-            && self.peek() == Kind::LineEnd
-            && self.raw(0) != Kind::OpenBrace
-            && self.placed(0).indent > self.indent;
+        // In an expression that was cut off, there is no telling whose body comes next.
+        let expressions = Nested::Expressions as usize;
+        if self.stuck && self.depths[expressions] > 0 && self.depth_reported[expressions] {
+            return;
+        }
         if !self.reach(Kind::OpenBrace) {
+            let forgotten = self.brace_was_forgotten();
             self.expected("`{`", "a body goes in braces, even if it is empty: `{ }`");
-            self.skip_to(self.end_of_header());
-            if !forgotten && self.placed(0).token.kind != Kind::OpenBrace {
-                return;
+            if !forgotten {
+                self.skip_to(self.end_of_header());
+                if self.placed(0).token.kind != Kind::OpenBrace {
+                    return;
+                }
             }
             (self.stuck, self.line_break) = (false, LineBreak::Ignored);
         }
-        let outer = (replace(&mut self.in_brackets, false), self.indent);
+        let outer = (replace(&mut self.in_brackets, false), self.item);
         self.node(Kind::Body, |p| {
             let opener = p.placed(0).token.range();
             if !p.eat(Kind::OpenBrace) {
                 p.unclosed_braces += 1;
             }
-            while p.body_goes_on(&opener, outer.1) {
+            while p.body_goes_on(&opener, outer.1.indent) {
                 item(p);
             }
         });
-        (self.in_brackets, self.indent) = outer;
+        (self.in_brackets, self.item) = outer;
+    }
+
+    /// Whether the file is short of a `{`, and what comes next looks like the inside of a body.
+    fn brace_was_forgotten(&self) -> bool {
+        /// Tokens searched for the `}`. A body on one line is short.
+        const REACH: usize = 32;
+        if self.stuck || self.unclosed_braces >= 0 {
+            return false;
+        }
+        if self.placed(0).starts_line {
+            return self.placed(0).indent > self.item.indent;
+        }
+        let step = |&index: &usize| Some(self.placed.get(index)?.closer().unwrap_or(index) + 1);
+        let ahead = successors(Some(self.next), step).map_while(|index| self.placed.get(index));
+        let mut line = ahead.take(REACH).take_while(|placed| !placed.starts_line);
+        line.any(|placed| placed.token.kind == Kind::CloseBrace)
     }
 
     /// Whether an item comes next. If the body ends instead, takes its `}`.
     fn body_goes_on(&mut self, opener: &Range<usize>, indent: u16) -> bool {
         while self.start_item() == Kind::CloseBrace
             && self.unclosed_braces < 0
-            && self.indent > indent
+            && self.item.indent > indent
         {
             self.stray_brace();
         }
@@ -168,10 +189,11 @@ impl Parser<'_> {
         let unclosed = match self.peek() {
             Kind::End if replace(&mut self.end_reported, true) => return false,
             Kind::End => true,
-            Kind::CloseBrace => outdented && self.indent < indent,
-            _ => outdented && self.indent <= indent,
+            Kind::CloseBrace => outdented && self.item.indent < indent,
+            _ => outdented && self.item.indent <= indent,
         };
         if unclosed {
+            self.line_break = LineBreak::Ends;
             self.unclosed_braces -= isize::from(self.unclosed_braces > 0);
             let (message, help) = ("this `{` is never closed", "end its body with `}`");
             self.report.error(report::UNCLOSED_BRACKET, opener.clone(), message, help);

@@ -34,7 +34,10 @@ impl Parser<'_> {
                 self.code();
             }
             Defer => {
-                self.separated(|p| p.name("an event"));
+                self.name("an event");
+                if self.peek() == Comma {
+                    self.expected("`for` or the end of the line", "write a `defer` for each event");
+                }
                 if self.eat(For) {
                     self.time();
                 }
