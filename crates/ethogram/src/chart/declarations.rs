@@ -22,6 +22,9 @@ impl Name {
     }
 }
 
+/// The name that `import engine` loads under. No path is spelt so.
+pub(crate) const ENGINE_FILE: &str = "<engine>";
+
 /// A set of files with all their imports, in one namespace. The root file's items come first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chart {

@@ -1,10 +1,55 @@
 //! Resolves a chart's names, infers its types, and finds what is wrong or suspicious.
+//!
+//! One run reports every mistake, each once. So a module is always built to the end: what could
+//! not be checked is `None`, or a stand-in in code, and whatever meets either says nothing more.
+//! Such a module is thrown away.
 
+mod analysis;
+mod code;
+mod constants;
+mod declarations;
+mod graph;
+mod outline;
+mod report;
+mod scope;
+mod size;
+mod states;
+mod targets;
+mod variables;
+mod written;
+
+use self::report::Report;
+use self::scope::Scope;
 use crate::chart::Chart;
 use crate::diagnostic::Problem;
 use crate::typed::Module;
 
-/// Gives every problem in the chart, and the module if none of them is an error.
-pub(crate) fn check(_chart: &Chart) -> (Option<Module>, Vec<Problem>) {
-    todo!()
+/// Gives every problem in the chart in source order, and the module if none of them is an error.
+/// An `Invalid` node also withholds the module, without a problem: the parser has reported it.
+pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
+    let mut report = Report::new();
+    size::check(chart, &mut report);
+    if report.failed() {
+        return (None, report.finish());
+    }
+    let module = Module { sources: chart.sources.clone(), ..Module::default() };
+    let mut checker = Checker { scope: Scope::new(chart), report, module };
+    checker.declarations();
+    checker.constants();
+    checker.shared();
+    checker.variable_types();
+    checker.functions();
+    checker.machines();
+    checker.tests();
+
+    let Checker { scope, mut report, mut module } = checker;
+    analysis::run(&mut module, &scope, &mut report);
+    ((!report.failed()).then_some(module), report.finish())
+}
+
+/// What the stages share while they turn a chart into a module.
+struct Checker<'c> {
+    scope: Scope<'c>,
+    report: Report<'c>,
+    module: Module,
 }

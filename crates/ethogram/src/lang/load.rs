@@ -5,13 +5,10 @@ use std::collections::{HashSet, VecDeque};
 use super::lower::{self, Imported};
 use super::parser;
 use super::report::{self, Report};
-use crate::chart::{Chart, Message};
+use crate::chart::{Chart, ENGINE_FILE, Message};
 use crate::diagnostic::Problem;
 use crate::limits::SOURCE_BYTES;
 use crate::source::{SourceFile, Sources};
-
-/// The name that `import engine` loads under. No path is spelt so.
-const ENGINE: &str = "<engine>";
 
 /// The text of a `.fsm` file, and its name.
 #[derive(Clone, Debug)]
@@ -86,7 +83,7 @@ pub(crate) fn load(
                 continue;
             }
             let found = match &*name.text {
-                "engine" if is_module => Ok(Source::new(ENGINE, include_str!("engine.fsm"))),
+                "engine" if is_module => Ok(Source::new(ENGINE_FILE, include_str!("engine.fsm"))),
                 name => resolve(&Import { name, is_module, importer: &importer }),
             };
             match found {

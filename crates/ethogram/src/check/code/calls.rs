@@ -1,0 +1,310 @@
+//! Calls of functions, externs and built-ins, `await`, and `spawn`.
+
+use super::conversion::fits;
+use super::{Coder, Operand, constant_of};
+use crate::chart::{self, Callee, ExternKind, Name};
+use crate::check::report::{count, shorten};
+use crate::check::scope::{Callable, Names, Signature};
+use crate::source::Span;
+use crate::typed::{Expr, ExprKind, ROOT};
+use crate::value::{self, Function, Type, Word};
+
+/// The built-ins that are not pure functions of values.
+const SPECIAL: [&str; 4] = ["random", "chance", "alive", "len"];
+
+const RANDOM: &[value::Signature] = &[
+    (&[], Type::Float),
+    (&[Type::Float; 2], Type::Float),
+    (&[Type::Int; 2], Type::Int),
+    (&[Type::Duration; 2], Type::Duration),
+];
+
+fn pure_function(name: &str) -> Option<Function> {
+    Function::ALL.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+}
+
+impl<'c> Coder<'_, 'c> {
+    pub(super) fn callable(&self, name: &str) -> Option<Callable> {
+        let own = self.within.and_then(|(outline, _)| outline.functions.get(name));
+        own.map(Callable::Function).or_else(|| self.scope.callables.get(name))
+    }
+
+    /// What a callee means unless it is built in, and its name.
+    fn callee(&self, callee: &'c Callee) -> (Option<Callable>, &'c Name) {
+        match callee {
+            Callee::Named(name) => (self.callable(&name.text), name),
+            Callee::Closure(index) => {
+                (Some(Callable::Extern(*index)), &self.scope.chart.externs[*index as usize].name)
+            }
+        }
+    }
+
+    pub(super) fn extern_kind(&self, index: u32) -> ExternKind {
+        self.scope.chart.externs[index as usize].kind
+    }
+
+    pub(super) fn call(
+        &mut self,
+        callee: &'c Callee,
+        written: &'c [chart::Expr],
+        span: Span,
+    ) -> Option<Operand> {
+        let (signature, kind, index, name): (_, fn(_, _) -> _, _, _) = match self.callee(callee) {
+            (Some(Callable::Function(index)), name) => {
+                (&self.scope.functions[index as usize].signature, ExprKind::Call, index, name)
+            }
+            (Some(Callable::Extern(index)), name)
+                if self.extern_kind(index) == ExternKind::Function =>
+            {
+                (&self.scope.externs[index as usize], ExprKind::Extern, index, name)
+            }
+            (Some(Callable::Extern(_)), name) => {
+                let message = format!("`{}` is an action, which takes time", name.text);
+                self.report.error(
+                    "E0209",
+                    span,
+                    message,
+                    format!("write `await {}(..)` in a label", name.text),
+                );
+                return self.discard_all(written);
+            }
+            (None, name) => return self.built_in_call(name, written, span),
+        };
+        let arguments = self.arguments(name, signature, written, span)?;
+        Some(Operand::new(kind(index, arguments), signature.result?, span))
+    }
+
+    pub(super) fn awaited(
+        &mut self,
+        callee: &'c Callee,
+        written: &'c [chart::Expr],
+        span: Span,
+    ) -> Option<Operand> {
+        match self.callee(callee) {
+            (Some(Callable::Extern(index)), name)
+                if self.extern_kind(index) == ExternKind::Action =>
+            {
+                let signature = &self.scope.externs[index as usize];
+                let arguments = self.arguments(name, signature, written, span)?;
+                return Some(Operand::new(
+                    ExprKind::Await(index, arguments),
+                    signature.result?,
+                    span,
+                ));
+            }
+            (None, name)
+                if pure_function(&name.text).is_none() && !SPECIAL.contains(&&*name.text) =>
+            {
+                let remedy = format!("declare it: `extern action {}(..)`", name.text);
+                self.report.unknown::<()>(
+                    "E0104",
+                    "action",
+                    name,
+                    self.scope.callables.all(),
+                    &remedy,
+                );
+            }
+            (_, name) => {
+                let message = format!("`{}` is a function, not an action", name.text);
+                self.report.error("E0209", span, message, "call it without `await`");
+            }
+        }
+        self.discard_all(written)
+    }
+
+    pub(super) fn discard_all<T>(&mut self, written: &'c [chart::Expr]) -> Option<T> {
+        for each in written {
+            self.discard(each);
+        }
+        None
+    }
+
+    /// A value for each of the signature's fields.
+    pub(super) fn arguments(
+        &mut self,
+        name: &Name,
+        signature: &Signature,
+        written: &'c [chart::Expr],
+        span: Span,
+    ) -> Option<Vec<Expr>> {
+        if written.len() == signature.types.len() {
+            return Some(
+                written
+                    .iter()
+                    .zip(&signature.types)
+                    .map(|(each, &ty)| self.expect(each, ty))
+                    .collect(),
+            );
+        }
+        let takes = count(signature.types.len(), "value");
+        let message = format!("`{}` takes {takes}, but is given {}", name.text, written.len());
+        self.report.error("E0202", span, message, declaration(name, signature));
+        self.discard_all(written)
+    }
+
+    fn built_in_call(
+        &mut self,
+        name: &Name,
+        written: &'c [chart::Expr],
+        span: Span,
+    ) -> Option<Operand> {
+        let function = pure_function(&name.text);
+        let signatures: &[value::Signature] = match (&*name.text, written, function) {
+            (.., Some(function)) => function.signatures(),
+            ("random", ..) => RANDOM,
+            ("chance", ..) => &[(&[Type::Float], Type::Bool)],
+            ("alive", ..) => &[(&[Type::Agent], Type::Bool)],
+            ("len", [array], _) => return self.length(array, span),
+            ("len", ..) => {
+                return self.report.refuse(
+                    "E0202",
+                    span,
+                    "`len` takes one array",
+                    "write `len(ARRAY)`",
+                );
+            }
+            _ => return self.unknown_function(name, written),
+        };
+        let operands = self.values(written)?;
+        let truncated =
+            function != Some(Function::Int) && operands.iter().any(|operand| operand.truncated);
+        if let (Some(Function::Float | Function::Seconds), [operand]) = (function, &operands[..]) {
+            self.keeps_its_fraction(operand)?;
+        }
+        let (arguments, ty) = self.overload(name, signatures, operands, span)?;
+        let kind = match function {
+            Some(function) => match arguments.iter().map(constant_of).collect::<Option<Vec<_>>>() {
+                Some(words) => ExprKind::Constant(self.untrapped(function.apply(&words), span)?),
+                None => {
+                    return Some(Operand::new(ExprKind::Builtin(function, arguments), ty, span));
+                }
+            },
+            None => special(&name.text, arguments, span)?,
+        };
+        Some(Operand { truncated, ..Operand::new(kind, ty, span) })
+    }
+
+    /// Picks the signature that the operands match, or failing that the first that they fit.
+    fn overload(
+        &mut self,
+        name: &Name,
+        signatures: &[value::Signature],
+        operands: Vec<Operand>,
+        span: Span,
+    ) -> Option<(Vec<Expr>, Type)> {
+        let find = |test: fn(&Expr, Type) -> bool| {
+            signatures.iter().find(|(takes, _)| {
+                takes.len() == operands.len()
+                    && operands.iter().zip(*takes).all(|(each, &ty)| test(&each.expr, ty))
+            })
+        };
+        let only = || {
+            signatures
+                .first()
+                .filter(|(takes, _)| signatures.len() == 1 && takes.len() == operands.len())
+        };
+        if let Some(&(takes, result)) =
+            find(|expr, ty| expr.ty == ty).or_else(|| find(fits)).or_else(only)
+        {
+            let arguments =
+                operands.into_iter().zip(takes).map(|(each, &ty)| self.convert(each, ty));
+            return Some((arguments.collect::<Option<_>>()?, result));
+        }
+        let list = |types: &[Type]| {
+            let names: Vec<_> = types.iter().map(|&ty| self.scope.type_name(ty)).collect();
+            format!("`({})`", names.join(", "))
+        };
+        let given: Vec<_> = operands.iter().map(|operand| operand.expr.ty).collect();
+        let forms: Vec<_> = signatures.iter().map(|(takes, _)| list(takes)).collect();
+        let mut help = format!("it takes {}", forms.join(" or "));
+        if given.contains(&Type::Int) && given.contains(&Type::Float) {
+            help += "; convert an `int` with `float(..)`";
+        }
+        self.report.refuse(
+            "E0202",
+            span,
+            format!("`{}` does not take {}", name.text, list(&given)),
+            help,
+        )
+    }
+
+    fn unknown_function(&mut self, name: &Name, written: &'c [chart::Expr]) -> Option<Operand> {
+        let own = self.within.into_iter().flat_map(|(outline, _)| outline.functions.all());
+        let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
+        let candidates = own.chain(self.scope.callables.all()).chain(built_in);
+        let remedy = match self.scope.event_names.get(&name.text) {
+            Some(_) => "it is an event; `raise` or `send` it",
+            None => "declare it with `fn`, or with `extern fn` if the host supplies it",
+        };
+        self.report.unknown::<()>("E0104", "function", name, candidates, remedy);
+        self.discard_all(written)
+    }
+
+    pub(super) fn spawn(
+        &mut self,
+        name: &Name,
+        written: &'c [(Name, chart::Expr)],
+        span: Span,
+    ) -> Option<Operand> {
+        let Some(machine) = self.scope.machine(name, self.report) else {
+            written.iter().for_each(|(_, value)| _ = self.discard(value));
+            return None;
+        };
+        let outline = &self.scope.outlines[machine];
+        let (variables, mut given, mut arguments) =
+            (&outline.at(ROOT).variables, Names::default(), Vec::new());
+        for (name, value) in written {
+            given.declare("argument", name, (), self.report);
+            let variable = variables.get(&name.text).or_else(|| {
+                let remedy = "`spawn` sets parameters, and variables of the machine itself";
+                self.report.unknown("E0210", "parameter", name, variables.all(), remedy)
+            });
+            let value =
+                self.expect(value, variable.and_then(|index| outline.variables[index as usize].ty));
+            arguments.extend(variable.map(|variable| (variable, value)));
+        }
+        let mut required = outline
+            .required
+            .iter()
+            .map(|&index| &outline.variables[index as usize].written.name.text);
+        if arguments.len() == written.len()
+            && let Some(missing) =
+                required.find(|name| given.get(name).is_none()).map(|name| shorten(name))
+        {
+            let message = format!("parameter `{missing}` of `{}` needs a value", name.text);
+            self.report.error(
+                "E0210",
+                span,
+                message,
+                format!("add `{missing}: ..`, or give it a default"),
+            );
+        }
+        Some(Operand::new(
+            ExprKind::Spawn { machine: machine as u32, arguments },
+            Type::Agent,
+            span,
+        ))
+    }
+}
+
+fn special(name: &str, mut arguments: Vec<Expr>, span: Span) -> Option<ExprKind> {
+    Some(match name {
+        "chance" => ExprKind::Chance(Box::new(arguments.pop()?)),
+        "alive" => ExprKind::Alive(Box::new(arguments.pop()?)),
+        _ => {
+            let unit = || [0.0, 1.0].map(|end| Operand::of(Word::Float(end), span).expr);
+            ExprKind::Random(Box::new(arguments.try_into().unwrap_or_else(|_| unit())))
+        }
+    })
+}
+
+/// Help that quotes the start of a declaration.
+pub(super) fn declaration(name: &Name, signature: &Signature) -> String {
+    const SHOWN: usize = 8;
+    let fields = signature.fields.iter().take(SHOWN);
+    let mut fields: Vec<_> = fields
+        .map(|field| format!("{}: {}", shorten(&field.name.text), shorten(&field.ty.text)))
+        .collect();
+    fields.extend((signature.fields.len() > SHOWN).then(|| "..".into()));
+    format!("it is declared as `{}({})`", name.text, fields.join(", "))
+}

@@ -1,0 +1,146 @@
+//! Fits a value to the type that is wanted. The one silent conversion is of an `int` made of
+//! literals to a `float`.
+
+use super::{Coder, Hint, Operand};
+use crate::chart::{self, TimeUnit};
+use crate::check::report::shorten;
+use crate::source::Span;
+use crate::typed::{Expr, ExprKind, Time};
+use crate::value::{Type, Word};
+
+/// Whether it is an `int` constant, or an `if` or `random` that picks among such.
+pub(super) fn serves_as_float(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Constant(word) => matches!(word, Word::Int(_)),
+        ExprKind::Random(ends) => ends.iter().all(serves_as_float),
+        ExprKind::If { arms, otherwise } => {
+            arms.iter().map(|arm| &arm.2).chain([&otherwise.1]).all(serves_as_float)
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn fits(expr: &Expr, ty: Type) -> bool {
+    expr.ty == ty || ty == Type::Float && serves_as_float(expr)
+}
+
+fn make_float(expr: &mut Expr) {
+    expr.ty = Type::Float;
+    match &mut expr.kind {
+        ExprKind::Constant(word) => {
+            if let Word::Int(int) = *word {
+                *word = Word::Float(int as f32);
+            }
+        }
+        ExprKind::Random(ends) => ends.iter_mut().for_each(make_float),
+        ExprKind::If { arms, otherwise } => {
+            arms.iter_mut().map(|arm| &mut arm.2).chain([&mut otherwise.1]).for_each(make_float);
+        }
+        _ => {}
+    }
+}
+
+impl<'c> Coder<'_, 'c> {
+    /// An expression of the given type, or a stand-in.
+    pub(super) fn expect(&mut self, written: &'c chart::Expr, ty: Option<Type>) -> Expr {
+        let value = self.value(written, ty.into());
+        value
+            .and_then(|value| self.convert(value, ty?))
+            .unwrap_or_else(|| self.stand_in(written.span))
+    }
+
+    /// An expression of any type but nothing, or a stand-in.
+    pub(super) fn any_value(&mut self, written: &'c chart::Expr) -> Expr {
+        self.value(written, Hint::Any)
+            .map_or_else(|| self.stand_in(written.span), |value| value.expr)
+    }
+
+    /// Looks for mistakes in an expression whose surroundings had one, and gives a stand-in.
+    pub(super) fn discard(&mut self, written: &'c chart::Expr) -> Expr {
+        if self.is_array(written) {
+            self.array(written);
+        } else {
+            self.expression(written, Hint::Lost);
+        }
+        self.stand_in(written.span)
+    }
+
+    pub(super) fn convert(&mut self, mut operand: Operand, ty: Type) -> Option<Expr> {
+        if !fits(&operand.expr, ty) {
+            let help = self.remedy(operand.expr.span, operand.expr.ty, ty);
+            return self.mismatch(&operand.expr, ty, help);
+        }
+        if operand.expr.ty != ty {
+            self.keeps_its_fraction(&operand)?;
+            make_float(&mut operand.expr);
+        }
+        Some(operand.expr)
+    }
+
+    /// Refuses `1 / 2` in a place where 0.5 would have had a meaning.
+    pub(super) fn keeps_its_fraction(&mut self, operand: &Operand) -> Option<()> {
+        if !operand.truncated {
+            return Some(());
+        }
+        let message = "this comes of dividing integers, which drops the fraction";
+        let help = "divide floats, as in `1.0 / 2`, or wrap it in `int(..)` if that is meant";
+        self.report.refuse("E0204", operand.expr.span, message, help)
+    }
+
+    /// Brings values to one type: that of the first, or `float` if `int`s are mixed with floats.
+    pub(super) fn unify(&mut self, operands: Vec<Operand>) -> Option<Vec<Expr>> {
+        let any_float = operands.iter().any(|operand| operand.expr.ty == Type::Float);
+        let ty = match operands.first()?.expr.ty {
+            Type::Int if any_float => Type::Float,
+            first => first,
+        };
+        operands.into_iter().map(|operand| self.convert(operand, ty)).collect()
+    }
+
+    pub(super) fn time(&mut self, written: &'c chart::Time) -> Time {
+        let ty = if written.unit == TimeUnit::Ticks { Type::Int } else { Type::Duration };
+        let amount = self.value(&written.amount, Hint::Any).and_then(|Operand { expr, .. }| {
+            if expr.ty == ty {
+                return Some(expr);
+            }
+            let mut help = self.remedy(expr.span, expr.ty, ty);
+            if expr.ty == Type::Int {
+                help += &format!(" or `{} ticks`", self.spelling(expr.span));
+            }
+            self.mismatch(&expr, ty, help)
+        });
+        Time {
+            amount: amount.unwrap_or_else(|| self.stand_in(written.amount.span)),
+            unit: written.unit,
+        }
+    }
+
+    fn mismatch(&mut self, found: &Expr, wanted: Type, help: String) -> Option<Expr> {
+        let [wanted, ty] = [wanted, found.ty].map(|ty| self.scope.type_name(ty));
+        self.report.refuse("E0200", found.span, format!("expected `{wanted}`, found `{ty}`"), help)
+    }
+
+    /// How to get from the expression at `span` to the type that is wanted.
+    pub(super) fn remedy(&self, span: Span, found: Type, wanted: Type) -> String {
+        let code = self.spelling(span);
+        let is_literal =
+            code.starts_with(|first: char| first.is_ascii_digit()) && code.parse::<f64>().is_ok();
+        match (found, wanted) {
+            (Type::Int | Type::Float, Type::Duration) if is_literal => format!("write `{code}s`"),
+            (Type::Int | Type::Float, Type::Duration) => format!("write `seconds({code})`"),
+            (Type::Duration, Type::Float) => format!("write `float({code})` for its seconds"),
+            (Type::Int | Type::Bool, Type::Float) => format!("write `float({code})`"),
+            (Type::Float | Type::Bool, Type::Int) => format!("write `int({code})`"),
+            (Type::Int | Type::Float, Type::Bool) => format!("compare it: `{code} != 0`"),
+            (Type::Agent, Type::Bool) => format!("write `alive({code})` or `{code} != none`"),
+            (_, Type::Text) => format!("put it in a text: `\"{{{code}}}\"`"),
+            _ => format!("give a value of type `{}`", self.scope.type_name(wanted)),
+        }
+    }
+
+    /// The code as it was written, if that is short enough to quote.
+    pub(super) fn spelling(&self, span: Span) -> &'c str {
+        let excerpt = self.scope.chart.sources.excerpt(span);
+        excerpt.filter(|code| shorten(code) == *code && !code.contains('\n')).unwrap_or("..")
+    }
+}

@@ -1,0 +1,142 @@
+//! Events as they are sent, and the names that a handler gives to their fields.
+
+use std::collections::HashSet;
+
+use super::assignment::EVENT_FIELD;
+use super::calls::declaration;
+use super::{Binding, Coder, Setting};
+use crate::chart::{self, Pattern};
+use crate::check::report::count;
+use crate::check::scope::Names;
+use crate::source::Span;
+use crate::typed::{FINISHED, Message, START, StmtKind};
+use crate::value::Type;
+
+/// A name, with the position and type of its field.
+type Bound<'c> = (&'c str, u32, Option<Type>);
+
+impl<'c> Coder<'_, 'c> {
+    pub(super) fn message(&mut self, written: &'c chart::Message) -> Option<Message> {
+        let name = &written.event;
+        let event = match self.scope.event(name, self.report) {
+            Some(START | FINISHED) => {
+                let message = format!("only the engine raises `{}`", name.text);
+                return self.report.refuse(
+                    "E0109",
+                    name.span,
+                    message,
+                    "declare an event of your own",
+                );
+            }
+            Some(event) => event,
+            None => return self.discard_all(&written.arguments),
+        };
+        let signature = &self.scope.events[event as usize];
+        Some(Message {
+            event,
+            arguments: self.arguments(name, signature, &written.arguments, name.span)?,
+        })
+    }
+
+    pub(super) fn send(
+        &mut self,
+        message: &'c chart::Message,
+        to: Option<&'c chart::Expr>,
+        after: Option<&'c chart::Time>,
+        span: Span,
+    ) -> Option<StmtKind> {
+        if matches!(self.setting, Setting::Test) {
+            if to.is_none() {
+                self.report.error(
+                    "E0601",
+                    span,
+                    "a test must say who gets the event",
+                    "add `to agent`",
+                );
+            } else if after.is_some() {
+                self.report.error(
+                    "E0601",
+                    span,
+                    "a test cannot delay an event",
+                    "`advance` first, then send it",
+                );
+            }
+        }
+        let message = self.message(message);
+        let to = to.map(|to| self.expect(to, Some(Type::Agent)));
+        let after = after.map(|time| self.time(time));
+        Some(StmtKind::Send { message: message?, to, after })
+    }
+
+    /// The event, and a type for each name that the pattern binds.
+    fn pattern(&mut self, pattern: &Pattern) -> (Option<u32>, Vec<Option<Type>>) {
+        let mut names = Names::default();
+        for name in pattern.bindings.iter().filter(|name| &*name.text != "_") {
+            names.declare("the name", name, (), self.report);
+        }
+        let event = self.scope.event(&pattern.event, self.report);
+        let mut types = vec![None; pattern.bindings.len()];
+        if let Some(signature) = event.map(|event| &self.scope.events[event as usize]) {
+            types.iter_mut().zip(&signature.types).for_each(|(ty, declared)| *ty = *declared);
+            if let Some(extra) = pattern.bindings.get(signature.types.len()) {
+                let (has, named) = (count(signature.types.len(), "field"), pattern.bindings.len());
+                let message = format!("`{}` has {has}, but this names {named}", pattern.event.text);
+                self.report.error(
+                    "E0208",
+                    extra.span,
+                    message,
+                    declaration(&pattern.event, signature),
+                );
+            }
+        }
+        (event, types)
+    }
+
+    /// The events of an `on` or `observe`, and the names that they all bind.
+    pub fn patterns(mut self, patterns: &'c [Pattern]) -> (Vec<u32>, Vec<(&'c str, Binding)>) {
+        let (mut events, mut payload, mut first, mut agreed) = (Vec::new(), Vec::new(), None, true);
+        for pattern in patterns {
+            let (event, types) = self.pattern(pattern);
+            events.extend(event);
+            let fields = (0..).zip(&pattern.bindings).zip(types);
+            let bound: Vec<_> = fields
+                .map(|((field, name), ty)| (&*name.text, field, ty))
+                .filter(|bound| bound.0 != "_")
+                .collect();
+            let first: &Vec<_> = first.get_or_insert_with(|| bound.clone());
+            let same = |(a, b): (&Bound, &Bound)| {
+                (a.0, a.1) == (b.0, b.1) && a.2.zip(b.2).is_none_or(|(a, b)| a == b)
+            };
+            if agreed && !(first.len() == bound.len() && first.iter().zip(&bound).all(same)) {
+                agreed = false;
+                let message = format!(
+                    "`{}` does not bind the same names and types as `{}`",
+                    pattern.event.text, patterns[0].event.text
+                );
+                let help =
+                    "bind each name in the same place in all the events, or handle them apart";
+                self.report.error("E0208", pattern.event.span, message, help);
+            }
+            if payload.is_empty() || !agreed {
+                payload.extend(bound.into_iter().map(|(name, field, ty)| {
+                    (name, Binding::Payload(field, ty.filter(|_| agreed)))
+                }));
+            }
+        }
+        let mut seen = HashSet::new();
+        events.retain(|&event| seen.insert(event));
+        (events, payload)
+    }
+
+    pub(super) fn wait_for(
+        &mut self,
+        pattern: &'c Pattern,
+        guard: Option<&'c chart::Expr>,
+    ) -> Option<StmtKind> {
+        let (event, types) = self.pattern(pattern);
+        let bindings = pattern.bindings.iter().zip(types);
+        let locals = bindings.map(|(name, ty)| self.declare(name, ty, Some(EVENT_FIELD))).collect();
+        let guard = guard.map(|guard| self.expect(guard, Some(Type::Bool)));
+        Some(StmtKind::WaitFor { event: event?, locals, guard })
+    }
+}

@@ -1,0 +1,203 @@
+//! Resolves the names in one body of code, and infers its types.
+//!
+//! What the code may do where it stands, such as wait, is left to the analyses, which can follow
+//! calls. So that they still see the shape of faulty code, only the faulty expression or statement
+//! gives way to a stand-in.
+
+mod arrays;
+mod assignment;
+mod bodies;
+mod calls;
+mod conversion;
+mod events;
+mod expressions;
+mod names;
+mod operators;
+mod statements;
+mod testing;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Checker;
+use super::outline::Outline;
+use super::report::{Report, Site};
+use super::scope::Scope;
+use crate::chart::Name;
+use crate::source::Span;
+use crate::typed::{Expr, ExprKind, Field, Module, ROOT, StateIndex};
+use crate::value::{Symbol, Type, Word};
+
+/// Whose code it is, which decides the names that it sees.
+#[derive(Clone, Copy)]
+pub(super) enum Setting {
+    /// A constant, or a function outside any machine.
+    File,
+    Test,
+    /// A function of this machine.
+    Function(usize),
+    State {
+        machine: usize,
+        state: StateIndex,
+    },
+    Initial {
+        machine: usize,
+        state: StateIndex,
+        variable: u32,
+    },
+}
+
+pub(super) struct Coder<'a, 'c> {
+    scope: &'a Scope<'c>,
+    report: &'a mut Report<'c>,
+    module: &'a mut Module,
+    setting: Setting,
+    /// The machine, and the state whose variables are visible bare.
+    within: Option<(&'a Outline<'c>, StateIndex)>,
+    /// What a `return` must give.
+    result: Option<Type>,
+    locals: Vec<Local>,
+    bindings: HashMap<&'c str, Binding>,
+    /// Each name in scope, in order, with the binding that it hides.
+    hidden: Vec<(&'c str, Option<Binding>)>,
+}
+
+struct Local {
+    name: Arc<str>,
+    ty: Option<Type>,
+    /// What it is, if that cannot be assigned.
+    fixed: Option<&'static str>,
+    /// The machine of the agent that it holds, if a test knows.
+    machine: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Binding {
+    Local(u32),
+    Payload(u32, Option<Type>),
+}
+
+/// An expression whose use is not yet known.
+struct Operand {
+    expr: Expr,
+    /// It is an `int` that comes of constants, and a division among them dropped a fraction. It
+    /// does not serve as a float, since `1 / 2` would be 0.0.
+    truncated: bool,
+}
+
+/// What the surroundings of an expression want, which tells whose variant a bare name is.
+#[derive(Clone, Copy)]
+enum Hint {
+    Any,
+    Type(Type),
+    /// They had an error.
+    Lost,
+}
+
+impl From<Option<Type>> for Hint {
+    fn from(ty: Option<Type>) -> Self {
+        ty.map_or(Self::Lost, Self::Type)
+    }
+}
+
+impl Operand {
+    fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { expr: Expr { kind, ty, span }, truncated: false }
+    }
+
+    fn of(word: Word, span: Span) -> Self {
+        Self::new(ExprKind::Constant(word), word.ty(), span)
+    }
+}
+
+fn constant_of(expr: &Expr) -> Option<Word> {
+    match expr.kind {
+        ExprKind::Constant(word) => Some(word),
+        _ => None,
+    }
+}
+
+pub(super) fn intern(module: &mut Module, text: &Arc<str>) -> Symbol {
+    let symbol = Symbol::of(text);
+    module.texts.entry(symbol).or_insert_with(|| text.clone());
+    symbol
+}
+
+impl<'c> Checker<'c> {
+    pub(super) fn coder(&mut self, setting: Setting) -> Coder<'_, 'c> {
+        let Self { scope, report, module } = self;
+        let within = match setting {
+            Setting::File | Setting::Test => None,
+            Setting::Function(machine) => Some((&scope.outlines[machine], ROOT)),
+            Setting::State { machine, state } | Setting::Initial { machine, state, .. } => {
+                Some((&scope.outlines[machine], state))
+            }
+        };
+        report.site = within.map_or_else(Site::default, |(outline, state)| outline.site(state));
+        let (locals, bindings, hidden) = Default::default();
+        Coder {
+            scope,
+            report,
+            module,
+            setting,
+            within,
+            result: Some(Type::Nothing),
+            locals,
+            bindings,
+            hidden,
+        }
+    }
+}
+
+impl<'a, 'c> Coder<'a, 'c> {
+    /// Takes the place of faulty code. No sound expression is the constant `Nothing`.
+    fn stand_in(&mut self, span: Span) -> Expr {
+        self.report.fail_quietly();
+        Operand::of(Word::Nothing, span).expr
+    }
+
+    fn bind(&mut self, name: &'c str, binding: Binding) {
+        if name != "_" {
+            self.hidden.push((name, self.bindings.insert(name, binding)));
+        }
+    }
+
+    fn declare(&mut self, name: &'c Name, ty: Option<Type>, fixed: Option<&'static str>) -> u32 {
+        let index = self.locals.len() as u32;
+        self.locals.push(Local { name: name.text.clone(), ty, fixed, machine: None });
+        self.bind(&name.text, Binding::Local(index));
+        index
+    }
+
+    /// The names that `inside` declares end with it.
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.hidden.len();
+        let result = inside(self);
+        for (name, binding) in self.hidden.drain(outer..).rev() {
+            match binding {
+                Some(binding) => self.bindings.insert(name, binding),
+                None => self.bindings.remove(name),
+            };
+        }
+        result
+    }
+
+    fn fields(self) -> Vec<Field> {
+        let field =
+            |local: Local| Field { name: local.name, ty: local.ty.unwrap_or(Type::Nothing) };
+        self.locals.into_iter().map(field).collect()
+    }
+
+    /// The machine whose states the code may name.
+    fn outline(&mut self, state: &Name) -> Option<&'a Outline<'c>> {
+        if let Some((outline, _)) = self.within {
+            return Some(outline);
+        }
+        let help = match self.setting {
+            Setting::Test => "write `agent in State`, or `force agent -> Machine.State`",
+            _ => "move this code into the machine",
+        };
+        let message = format!("code outside a machine cannot name the state `{}`", state.text);
+        self.report.refuse("E0506", state.span, message, help)
+    }
+}

@@ -1,0 +1,256 @@
+//! Bare names, and what follows a dot.
+//!
+//! The innermost meaning wins: a local, a state's data, the machine's, the file's, a variant of the
+//! enum that is expected, and last a built-in.
+
+use super::{Binding, Coder, Hint, Operand, Setting, constant_of};
+use crate::chart::{self, Name};
+use crate::check::report::shorten;
+use crate::check::scope::{Constant, Global};
+use crate::source::Span;
+use crate::typed::{ExprKind, Place};
+use crate::value::{CONSTANTS, EnumId, Symbol, Type, Word};
+
+const AGENT_NAMES: [&str; 4] = ["dt", "now", "elapsed", "self"];
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Binding(Binding),
+    Variable(u32),
+    Global(Global),
+}
+
+fn built_in(name: &Name) -> Option<Operand> {
+    let (kind, ty) = match &*name.text {
+        "dt" => (ExprKind::Dt, Type::Float),
+        "now" => (ExprKind::Now, Type::Duration),
+        "elapsed" => (ExprKind::Elapsed, Type::Duration),
+        "self" => (ExprKind::This, Type::Agent),
+        text => {
+            let &(_, value) = CONSTANTS.iter().find(|constant| constant.0 == text)?;
+            (ExprKind::Constant(Word::Float(value)), Type::Float)
+        }
+    };
+    Some(Operand::new(kind, ty, name.span))
+}
+
+impl<'c> Coder<'_, 'c> {
+    pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
+        let variable =
+            || self.within.and_then(|(outline, state)| outline.visible_variable(state, name));
+        (self.bindings.get(name).copied().map(Meaning::Binding))
+            .or_else(|| variable().map(Meaning::Variable))
+            .or_else(|| self.scope.globals.get(name).map(Meaning::Global))
+    }
+
+    pub(super) fn is_bare_variant(&self, written: &chart::Expr) -> bool {
+        matches!(&written.kind, chart::ExprKind::Name(name)
+            if self.meaning(&name.text).is_none() && self.scope.variant_owners.contains_key(&*name.text))
+    }
+
+    pub(super) fn name(&mut self, name: &Name, hint: Hint) -> Option<Operand> {
+        let span = name.span;
+        let (kind, ty) = match self.meaning(&name.text) {
+            Some(Meaning::Binding(Binding::Local(local))) => {
+                (ExprKind::Read(Place::Local(local)), self.locals[local as usize].ty)
+            }
+            Some(Meaning::Binding(Binding::Payload(field, ty))) => (ExprKind::Payload(field), ty),
+            Some(Meaning::Variable(variable)) => return self.variable(variable, span),
+            Some(Meaning::Global(Global::Shared(shared))) => {
+                // Constants are computed before any `shared` has its type.
+                if self.module.shared.len() < self.scope.shared.len() {
+                    let message = format!("`{}` is shared, so it is not a constant", name.text);
+                    return self.report.refuse("E0300", span, message, "use a `const` here");
+                }
+                (ExprKind::Read(Place::Shared(shared)), self.scope.shared[shared as usize])
+            }
+            Some(Meaning::Global(Global::Constant(constant))) => {
+                return match self.scope.constants[constant]? {
+                    Constant::Value { word, ty, truncated } => Some(Operand {
+                        truncated,
+                        ..Operand::new(ExprKind::Constant(word), ty, span)
+                    }),
+                    Constant::Array(_) => self.array_as_value(span),
+                };
+            }
+            None => {
+                let variant = match hint {
+                    Hint::Type(Type::Enum(id)) => self.variant(id, name, span),
+                    _ => None,
+                };
+                return variant
+                    .or_else(|| built_in(name))
+                    .or_else(|| self.unknown_name(name, hint));
+            }
+        };
+        Some(Operand::new(kind, ty?, span))
+    }
+
+    fn variable(&mut self, index: u32, span: Span) -> Option<Operand> {
+        let declared = &self.within?.0.variables[index as usize];
+        if matches!(self.setting, Setting::Initial { variable, .. } if index >= variable) {
+            let message = format!("`{}` has no value yet", declared.written.name.text);
+            let help = "an initial value may use only the variables that are declared before it";
+            return self.report.refuse("E0111", span, message, help);
+        }
+        Some(Operand::new(ExprKind::Read(Place::Variable(index)), declared.ty?, span))
+    }
+
+    fn variant(&self, id: EnumId, name: &Name, span: Span) -> Option<Operand> {
+        self.scope.variants[id.0 as usize].get(&name.text)?;
+        Some(Operand::new(
+            ExprKind::Constant(Word::Text(Symbol::of(&name.text))),
+            Type::Enum(id),
+            span,
+        ))
+    }
+
+    fn unknown_name(&mut self, name: &Name, hint: Hint) -> Option<Operand> {
+        let (scope, within, text) = (self.scope, self.within, &*name.text);
+        if let Some(help) = self.other_meaning(text) {
+            if matches!(hint, Hint::Lost) && scope.variant_owners.contains_key(text) {
+                return None;
+            }
+            return self.report.refuse("E0100", name.span, format!("unknown name `{text}`"), help);
+        }
+        let variables = within.into_iter().flat_map(|(outline, state)| {
+            outline.lineage(state).flat_map(|state| outline.at(state).variables.all())
+        });
+        let variants = match hint {
+            Hint::Type(Type::Enum(id)) => Some(scope.variants[id.0 as usize].all()),
+            _ => None,
+        };
+        let candidates = (self.hidden.iter().map(|entry| entry.0))
+            .chain(variables)
+            .chain(scope.globals.all())
+            .chain(variants.into_iter().flatten())
+            .chain(AGENT_NAMES)
+            .chain(CONSTANTS.map(|constant| constant.0));
+        self.report.unknown(
+            "E0100",
+            "name",
+            name,
+            candidates,
+            "declare it with `var`, `let` or `const`",
+        )
+    }
+
+    /// Help for a name that is no value here, but is something else.
+    fn other_meaning(&self, name: &str) -> Option<String> {
+        if let Some(&id) = self.scope.variant_owners.get(name) {
+            return Some(format!("write `{}.{name}`", self.scope.type_name(Type::Enum(id))));
+        }
+        let outline = self.within.map(|(outline, _)| outline);
+        if let Some(outline) = outline {
+            if let Some(&owner) = outline.data_owners.get(name) {
+                return Some(format!("write `{}.{name}`", shorten(outline.name(owner))));
+            }
+            if outline.state_names.get(name).is_some() {
+                return Some(format!("it is a state; `in({name})` tells whether it is active"));
+            }
+        }
+        self.callable(name).map(|_| format!("it is a function; call it: `{name}(..)`"))
+    }
+
+    pub(super) fn member(
+        &mut self,
+        owner: &'c chart::Expr,
+        member: &Name,
+        span: Span,
+    ) -> Option<Operand> {
+        if let Some(found) = self.member_of_agent(owner, member, span) {
+            return found;
+        }
+        if let chart::ExprKind::Name(name) = &owner.kind
+            && let Some(found) = self.member_of_item(name, member, span)
+        {
+            return found;
+        }
+        let vector = self.value(owner, Hint::Any)?.expr;
+        let axes = match vector.ty {
+            Type::Vec2 => &AXES[..2],
+            Type::Vec3 => &AXES[..],
+            Type::Agent if matches!(self.setting, Setting::Test) => {
+                return self.unknown_agent(owner.span);
+            }
+            ty => {
+                let message =
+                    format!("`{}` has no member `{}`", self.scope.type_name(ty), member.text);
+                let help = match ty {
+                    Type::Agent => "another agent's variables are its own; send it an event",
+                    _ => "only vectors, enums and states have members",
+                };
+                return self.report.refuse("E0108", member.span, message, help);
+            }
+        };
+        let Some(axis) = axes.iter().position(|&axis| axis == &*member.text) else {
+            let remedy = format!("a `{}` has {}", vector.ty, axes.join(", "));
+            return self.report.unknown(
+                "E0108",
+                "component",
+                member,
+                axes.iter().copied(),
+                &remedy,
+            );
+        };
+        Some(match constant_of(&vector) {
+            Some(Word::Vec2(parts)) => Operand::of(Word::Float(parts[axis]), span),
+            Some(Word::Vec3(parts)) => Operand::of(Word::Float(parts[axis]), span),
+            _ => Operand::new(ExprKind::Component(Box::new(vector), axis as u8), Type::Float, span),
+        })
+    }
+
+    /// `State.variable` or `Enum.Variant`. The outer `None` says that it is neither.
+    fn member_of_item(
+        &mut self,
+        owner: &Name,
+        member: &Name,
+        span: Span,
+    ) -> Option<Option<Operand>> {
+        if self.bindings.contains_key(&*owner.text) {
+            return None;
+        }
+        let state = self
+            .within
+            .and_then(|(outline, _)| Some(outline.at(outline.state_names.get(&owner.text)?)));
+        if let Some(variable) = state.and_then(|state| state.variables.get(&member.text)) {
+            return Some(self.variable(variable, span));
+        }
+        let id = self.scope.enum_names.get(&owner.text);
+        if let Some(variant) = id.and_then(|id| self.variant(id, member, span)) {
+            return Some(Some(variant));
+        }
+        if self.meaning(&owner.text).is_some() || built_in(owner).is_some() {
+            return None;
+        }
+        let remedy = format!("declare it in `{}`", owner.text);
+        Some(match (id, state) {
+            (Some(id), _) => self.report.unknown(
+                "E0108",
+                "variant",
+                member,
+                self.scope.variants[id.0 as usize].all(),
+                &remedy,
+            ),
+            (_, Some(state)) => {
+                self.report.unknown("E0108", "variable", member, state.variables.all(), &remedy)
+            }
+            _ if AXES.contains(&&*member.text) || matches!(self.setting, Setting::Test) => {
+                return None;
+            }
+            _ => {
+                let states =
+                    self.within.into_iter().flat_map(|(outline, _)| outline.state_names.all());
+                let candidates = states.chain(self.scope.enum_names.all());
+                self.report.unknown(
+                    "E0100",
+                    "name",
+                    owner,
+                    candidates,
+                    "name an enum, or a state of this machine",
+                )
+            }
+        })
+    }
+}

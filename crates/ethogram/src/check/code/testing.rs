@@ -1,0 +1,163 @@
+//! What only a `test` can say: looking inside an agent, and playing the host's part.
+
+use super::{Binding, Coder, Hint, Operand, Setting};
+use crate::chart::{self, ExternKind, Name};
+use crate::check::scope::Callable;
+use crate::source::Span;
+use crate::typed::{Expr, ExprKind, Place, ROOT, TestStmt};
+use crate::value::Type;
+
+impl<'c> Coder<'_, 'c> {
+    /// The machine of the agent that an expression gives, if a test can tell.
+    pub(super) fn machine_of(&self, agent: &Expr) -> Option<u32> {
+        match (self.setting, &agent.kind) {
+            (Setting::Test, &ExprKind::Spawn { machine, .. }) => Some(machine),
+            (Setting::Test, &ExprKind::Read(Place::Local(local))) => {
+                self.locals[local as usize].machine
+            }
+            _ => None,
+        }
+    }
+
+    /// Names were resolved against the local's machine, so no other kind of agent may get into it.
+    pub(super) fn keeps_its_machine(&mut self, local: u32, value: &Expr) {
+        let held = self.locals[local as usize].machine;
+        if held.is_some() && value.ty == Type::Agent && self.machine_of(value) != held {
+            let message = "this agent may be of another machine than the one that it replaces";
+            self.report.error("E0602", value.span, message, "give it a `let` of its own");
+        }
+    }
+
+    pub(super) fn unknown_agent(&mut self, span: Span) -> Option<Operand> {
+        let help = "use a name from `let agent = spawn Machine()`";
+        self.report.refuse("E0602", span, "the machine of this agent is not known", help)
+    }
+
+    pub(super) fn agent_in_state(
+        &mut self,
+        written: &'c chart::Expr,
+        state: &Name,
+        span: Span,
+    ) -> Option<Operand> {
+        if !matches!(self.setting, Setting::Test) {
+            let help = format!("an agent sees only its own states: `in({})`", state.text);
+            return self.report.refuse(
+                "E0600",
+                span,
+                "only a test can ask for an agent's state",
+                help,
+            );
+        }
+        let agent = self.value(written, Hint::Any)?;
+        let agent = Box::new(self.convert(agent, Type::Agent)?);
+        let Some(machine) = self.machine_of(&agent) else {
+            return self.unknown_agent(written.span);
+        };
+        let state = self.scope.outlines[machine as usize].state(state, self.report)?;
+        Some(Operand::new(ExprKind::AgentIn { agent, machine, state }, Type::Bool, span))
+    }
+
+    /// A local that holds an agent of a known machine, and that machine.
+    fn held_agent(&self, written: &chart::Expr) -> Option<(Box<Expr>, u32)> {
+        let chart::ExprKind::Name(name) = &written.kind else { return None };
+        let &Binding::Local(local) = self.bindings.get(&*name.text)? else { return None };
+        let machine = self.locals[local as usize].machine?;
+        let kind = ExprKind::Read(Place::Local(local));
+        Some((Box::new(Expr { kind, ty: Type::Agent, span: name.span }), machine))
+    }
+
+    /// `agent.variable` or `agent.State.variable`. The outer `None` says that it is neither.
+    pub(super) fn member_of_agent(
+        &mut self,
+        owner: &chart::Expr,
+        member: &Name,
+        span: Span,
+    ) -> Option<Option<Operand>> {
+        let (agent, state) = match &owner.kind {
+            chart::ExprKind::Member(agent, state) => (&**agent, Some(&*state.text)),
+            _ => (owner, None),
+        };
+        let (agent, machine) = self.held_agent(agent)?;
+        let outline = &self.scope.outlines[machine as usize];
+        let variables = &outline
+            .at(state.map_or(Some(ROOT), |state| outline.state_names.get(state))?)
+            .variables;
+        let Some(variable) = variables.get(&member.text) else {
+            // `agent.name.x`, where a vector and a state share the name.
+            if state.is_some_and(|name| outline.at(ROOT).variables.get(name).is_some()) {
+                return None;
+            }
+            let remedy = "write `agent.variable`, or for a state's data `agent.State.variable`";
+            return Some(self.report.unknown("E0108", "variable", member, variables.all(), remedy));
+        };
+        let kind = ExprKind::Read(Place::Member { agent, machine, variable });
+        Some(outline.variables[variable as usize].ty.map(|ty| Operand::new(kind, ty, span)))
+    }
+
+    pub(super) fn given(
+        &mut self,
+        name: &Name,
+        arguments: &'c [chart::Expr],
+        value: &'c chart::Expr,
+    ) -> Option<TestStmt> {
+        let function = self.host_code(name, ExternKind::Function)?;
+        let value = self.host_answer(name, function, value)?;
+        let arguments = match arguments {
+            [] => Vec::new(),
+            _ => {
+                self.arguments(name, &self.scope.externs[function as usize], arguments, name.span)?
+            }
+        };
+        Some(TestStmt::Given { function, arguments, value })
+    }
+
+    pub(super) fn finish(
+        &mut self,
+        name: &Name,
+        value: Option<&'c chart::Expr>,
+    ) -> Option<TestStmt> {
+        let action = self.host_code(name, ExternKind::Action)?;
+        let value = match value {
+            Some(value) => Some(self.host_answer(name, action, value)?),
+            None => None,
+        };
+        Some(TestStmt::Finish { action, value })
+    }
+
+    fn host_code(&mut self, name: &Name, kind: ExternKind) -> Option<u32> {
+        let what = match kind {
+            ExternKind::Function => "extern fn",
+            ExternKind::Action => "extern action",
+        };
+        match self.callable(&name.text) {
+            Some(Callable::Extern(index)) if self.extern_kind(index) == kind => Some(index),
+            Some(_) => {
+                let help =
+                    "`given` answers for an `extern fn`, and `finish` ends an `extern action`";
+                self.report.refuse(
+                    "E0209",
+                    name.span,
+                    format!("`{}` is not an `{what}`", name.text),
+                    help,
+                )
+            }
+            None => {
+                self.report.unknown("E0104", what, name, self.scope.callables.all(), "declare it")
+            }
+        }
+    }
+
+    fn host_answer(&mut self, name: &Name, index: u32, value: &'c chart::Expr) -> Option<Expr> {
+        let result = self.scope.externs[index as usize].result;
+        if result == Some(Type::Nothing) {
+            let message = format!("`{}` gives no value", name.text);
+            return self.report.refuse(
+                "E0203",
+                value.span,
+                message,
+                "remove this, or declare a result with `-> type`",
+            );
+        }
+        Some(self.expect(value, result))
+    }
+}

@@ -1,0 +1,197 @@
+//! Gives every item its name and signature before any code is read, so that items may be used
+//! before they are declared.
+
+use std::collections::HashMap;
+
+use super::Checker;
+use super::code::{Setting, intern};
+use super::outline::Outline;
+use super::report::Site;
+use super::scope::{self, BUILT_IN_EVENTS, Callable, Global, Names, Signature};
+use crate::chart::{self, ENGINE_FILE, Name};
+use crate::source::{SourceFile, Span};
+use crate::typed;
+use crate::value::{EnumId, Symbol, Type};
+
+impl<'c> Checker<'c> {
+    pub(super) fn declarations(&mut self) {
+        intern(&mut self.module, &"".into());
+        self.declare_enums();
+        self.declare_globals();
+        self.declare_events();
+        self.declare_externs();
+        for function in &self.scope.chart.functions {
+            let callable = Callable::Function(self.declare_function(function, None));
+            self.scope.callables.declare("function", &function.name, callable, &mut self.report);
+        }
+        self.declare_machines();
+    }
+
+    fn declare_enums(&mut self) {
+        for (index, chart::Enum { name, variants }) in (0..).zip(&self.scope.chart.enums) {
+            self.scope.enum_names.declare("enum", name, EnumId(index), &mut self.report);
+            let (mut names, mut symbols) = (Names::default(), Vec::new());
+            for variant in variants {
+                names.declare("variant", variant, (), &mut self.report);
+                self.scope.variant_owners.entry(&variant.text).or_insert(EnumId(index));
+                symbols.push(intern(&mut self.module, &variant.text));
+            }
+            if variants.is_empty() {
+                let message = format!("enum `{}` has no variants", name.text);
+                self.report.error("E0110", name.span, message, "give it at least one");
+                symbols.push(Symbol::EMPTY);
+            }
+            self.scope.variants.push(names);
+            self.module.enums.push(typed::Enum { name: name.text.clone(), variants: symbols });
+        }
+    }
+
+    fn declare_globals(&mut self) {
+        let chart = self.scope.chart;
+        let constants = (0..).map(Global::Constant).zip(&chart.constants);
+        for (global, written) in constants.chain((0..).map(Global::Shared).zip(&chart.shared)) {
+            self.scope.globals.declare("the name", &written.name, global, &mut self.report);
+        }
+    }
+
+    fn declare_events(&mut self) {
+        for name in BUILT_IN_EVENTS {
+            self.add_event(name, Signature::default());
+        }
+        let chart = self.scope.chart;
+        let (engine, own): (Vec<_>, Vec<_>) = chart.events.iter().partition(|event| {
+            matches!(self.file_of(event.name.span), SourceFile::Text { name, .. } if name == ENGINE_FILE)
+        });
+        let mut origins = vec![Span::default(); BUILT_IN_EVENTS.len()];
+        for chart::Event { name, fields } in own {
+            let signature = self.signature(fields, None);
+            if BUILT_IN_EVENTS.contains(&&*name.text) {
+                let message = format!("`{}` is a built-in event", name.text);
+                self.report.error("E0109", name.span, message, "remove it: every machine has it");
+            } else if let Some(first) = self.scope.event_names.get(&name.text) {
+                let origin = origins[first as usize];
+                let apart = origin.file != name.span.file
+                    || matches!(self.file_of(origin), SourceFile::Builder { .. });
+                if !apart || self.scope.events[first as usize].types != signature.types {
+                    self.report.duplicate("event", name, origin);
+                }
+            } else {
+                origins.push(name.span);
+                self.declare_event(name, signature);
+            }
+        }
+        for chart::Event { name, fields } in engine {
+            if self.scope.event_names.get(&name.text).is_none() {
+                let signature = self.signature(fields, None);
+                self.declare_event(name, signature);
+            }
+        }
+    }
+
+    fn file_of(&self, span: Span) -> &'c SourceFile {
+        &self.scope.chart.sources.files[span.file as usize]
+    }
+
+    fn declare_event(&mut self, name: &'c Name, signature: Signature<'c>) {
+        let index = self.scope.events.len() as u32;
+        self.scope.event_names.declare("event", name, index, &mut self.report);
+        self.add_event(&name.text, signature);
+    }
+
+    fn add_event(&mut self, name: &str, signature: Signature<'c>) {
+        let (symbol, fields) = (Symbol::of(name), typed_fields(&signature));
+        self.module.events.push(typed::Event { name: name.into(), symbol, fields });
+        self.scope.events.push(signature);
+    }
+
+    fn declare_externs(&mut self) {
+        for (index, written) in (0..).zip(&self.scope.chart.externs) {
+            if !written.closure {
+                let callable = Callable::Extern(index);
+                self.scope.callables.declare("function", &written.name, callable, &mut self.report);
+            }
+            let signature = self.signature(&written.parameters, written.result.as_ref());
+            self.module.externs.push(typed::Extern {
+                name: written.name.text.clone(),
+                span: written.name.span,
+                kind: written.kind,
+                closure: written.closure,
+                parameters: typed_fields(&signature),
+                result: signature.result.unwrap_or(Type::Nothing),
+                used: false,
+            });
+            self.scope.externs.push(signature);
+        }
+    }
+
+    fn declare_function(&mut self, written: &'c chart::Function, machine: Option<usize>) -> u32 {
+        let signature = self.signature(&written.parameters, written.result.as_ref());
+        self.scope.functions.push(scope::Function { written, machine, signature });
+        self.scope.functions.len() as u32 - 1
+    }
+
+    fn declare_machines(&mut self) {
+        for (index, machine) in self.scope.chart.machines.iter().enumerate() {
+            self.report.site = Site::default();
+            self.scope.machine_names.declare(
+                "machine",
+                &machine.root.name,
+                index,
+                &mut self.report,
+            );
+            let mut outline = Outline::new(machine, &mut self.report);
+            self.report.site = outline.site(typed::ROOT);
+            for written in &machine.functions {
+                let function = self.declare_function(written, Some(index));
+                outline.functions.declare("function", &written.name, function, &mut self.report);
+            }
+            self.scope.outlines.push(outline);
+        }
+    }
+
+    fn signature(&mut self, fields: &'c [chart::Field], result: Option<&Name>) -> Signature<'c> {
+        let mut names = Names::default();
+        for field in fields.iter().filter(|field| &*field.name.text != "_") {
+            names.declare("the name", &field.name, (), &mut self.report);
+        }
+        let types = fields.iter().map(|field| self.scope.ty(&field.ty, &mut self.report)).collect();
+        let result = result.map_or(Some(Type::Nothing), |ty| self.scope.ty(ty, &mut self.report));
+        Signature { fields, types, result }
+    }
+
+    /// `waits` and `pushes` are left to the analysis of calls.
+    pub(super) fn functions(&mut self) {
+        for index in 0..self.scope.functions.len() {
+            let scope::Function { written, machine, ref signature } = self.scope.functions[index];
+            let result = signature.result.unwrap_or(Type::Nothing);
+            let body = self.coder(machine.map_or(Setting::File, Setting::Function)).function(index);
+            self.module.functions.push(typed::Function {
+                name: written.name.text.clone(),
+                span: written.name.span,
+                parameters: written.parameters.len(),
+                result,
+                waits: false,
+                pushes: false,
+                body,
+            });
+        }
+    }
+
+    pub(super) fn tests(&mut self) {
+        let mut files: HashMap<u32, Names<()>> = HashMap::new();
+        for chart::Test { name, body } in &self.scope.chart.tests {
+            let body = self.coder(Setting::Test).body(body);
+            // Files are written apart, so two of them may well give a test the same name.
+            files.entry(name.span.file).or_default().declare("test", name, (), &mut self.report);
+            self.module.tests.push(typed::Test { name: name.text.clone(), span: name.span, body });
+        }
+    }
+}
+
+fn typed_fields(signature: &Signature) -> Vec<typed::Field> {
+    let field = |(field, ty): (&chart::Field, &Option<Type>)| typed::Field {
+        name: field.name.text.clone(),
+        ty: ty.unwrap_or(Type::Nothing),
+    };
+    signature.fields.iter().zip(&signature.types).map(field).collect()
+}

@@ -1,0 +1,133 @@
+//! Collects problems, and says in each which machine and state it is in.
+
+use std::borrow::Cow;
+
+use crate::chart::Name;
+use crate::diagnostic::{Problem, Severity, did_you_mean};
+use crate::source::Span;
+
+/// Pairs of characters that one run may compare for its suggestions. Without an end to it, many
+/// errors among many names would cost their product.
+const SUGGESTION_BUDGET: usize = 20_000_000;
+
+/// Characters shown of a name that a message only refers to, and that many messages may repeat.
+const LONGEST_SHOWN: usize = 64;
+
+/// Where checking is. A call to the builder has no text to show, so messages must tell.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Site<'c> {
+    pub machine: Option<&'c str>,
+    pub state: Option<&'c str>,
+}
+
+/// The default one makes no suggestions.
+#[derive(Default)]
+pub(super) struct Report<'c> {
+    pub site: Site<'c>,
+    problems: Vec<Problem>,
+    failures: usize,
+    budget: usize,
+}
+
+impl Report<'_> {
+    pub fn new() -> Self {
+        Self { budget: SUGGESTION_BUDGET, ..Self::default() }
+    }
+
+    pub fn add(&mut self, mut problem: Problem) {
+        self.failures += usize::from(problem.severity == Severity::Error);
+        if let Some(machine) = self.site.machine.map(shorten) {
+            problem.message += &match self.site.state.map(shorten) {
+                Some(state) => format!(" (in state `{state}` of machine `{machine}`)"),
+                None => format!(" (in machine `{machine}`)"),
+            };
+        }
+        self.problems.push(problem);
+    }
+
+    pub fn error(
+        &mut self,
+        code: &'static str,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.add(Problem::error(code, span, message).help(help));
+    }
+
+    /// The same as [`error`](Self::error), for a caller that then has no result.
+    pub fn refuse<T>(
+        &mut self,
+        code: &'static str,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
+        self.error(code, span, message, help);
+        None
+    }
+
+    /// Reports that no `what` has this name. `remedy` is the help if no candidate is close.
+    pub fn unknown<'a, T>(
+        &mut self,
+        code: &'static str,
+        what: &str,
+        name: &Name,
+        candidates: impl IntoIterator<Item = &'a str>,
+        remedy: &str,
+    ) -> Option<T> {
+        let mut affordable = Vec::new();
+        for candidate in candidates {
+            let cost = (candidate.len() + 8).saturating_mul(name.text.len().min(LONGEST_SHOWN) + 1);
+            self.budget = self.budget.saturating_sub(cost);
+            if self.budget == 0 {
+                // Candidates come in no fixed order, so the best of only some would vary by run.
+                affordable.clear();
+                break;
+            }
+            affordable.push(candidate);
+        }
+        let help = did_you_mean(&name.text, affordable).unwrap_or_else(|| remedy.into());
+        self.refuse(code, name.span, format!("unknown {what} `{}`", name.text), help)
+    }
+
+    /// Reports whichever of the two declarations comes later.
+    pub fn duplicate(&mut self, what: &str, name: &Name, other: Span) {
+        let message = format!("{what} `{}` is declared twice", name.text);
+        let problem = Problem::error("E0101", name.span.max(other), message)
+            .help("rename one of them, or remove it")
+            .related(name.span.min(other), "first declared here");
+        self.add(problem);
+    }
+
+    /// Notes a fault that has been reported already, here or by the parser.
+    pub fn fail_quietly(&mut self) {
+        self.failures += 1;
+    }
+
+    /// Grows with each error, quiet ones too.
+    pub fn failures(&self) -> usize {
+        self.failures
+    }
+
+    pub fn failed(&self) -> bool {
+        self.failures > 0
+    }
+
+    pub fn finish(mut self) -> Vec<Problem> {
+        self.problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
+        self.problems
+    }
+}
+
+pub(super) fn shorten(name: &str) -> Cow<'_, str> {
+    match name.char_indices().nth(LONGEST_SHOWN) {
+        Some((end, _)) => format!("{}...", &name[..end]).into(),
+        None => name.into(),
+    }
+}
+
+/// As in "1 field" and "2 fields".
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,187 @@
+//! What each name outside a body means. A type that is `None` had an error.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use super::outline::Outline;
+use super::report::{Report, Site, shorten};
+use crate::chart::{self, Chart, Name};
+use crate::source::Span;
+use crate::typed::ROOT;
+use crate::value::{EnumId, Type, Word};
+
+const BUILT_IN_TYPES: [(&str, Type); 8] = [
+    ("bool", Type::Bool),
+    ("int", Type::Int),
+    ("float", Type::Float),
+    ("duration", Type::Duration),
+    ("vec2", Type::Vec2),
+    ("vec3", Type::Vec3),
+    ("text", Type::Text),
+    ("agent", Type::Agent),
+];
+
+/// The names of the events at `typed::START` and `typed::FINISHED`.
+pub(super) const BUILT_IN_EVENTS: [&str; 2] = ["START", "FINISHED"];
+
+/// One namespace.
+pub(super) struct Names<'c, T>(HashMap<&'c str, (T, Span)>);
+
+impl<T> Default for Names<'_, T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<'c, T: Copy> Names<'c, T> {
+    /// A name that is taken is reported, and keeps its first meaning.
+    pub fn declare(&mut self, what: &str, name: &'c Name, meaning: T, report: &mut Report) {
+        match self.0.entry(&name.text) {
+            Entry::Vacant(entry) => _ = entry.insert((meaning, name.span)),
+            Entry::Occupied(entry) => report.duplicate(what, name, entry.get().1),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<T> {
+        self.0.get(name).map(|entry| entry.0)
+    }
+
+    /// In no fixed order.
+    pub fn all(&self) -> impl Iterator<Item = &'c str> {
+        self.0.keys().copied()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Global {
+    Constant(usize),
+    Shared(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Constant {
+    /// `truncated` is as in an operand.
+    Value {
+        word: Word,
+        ty: Type,
+        truncated: bool,
+    },
+    Array(Array),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Array {
+    pub index: u32,
+    pub element: Type,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Callable {
+    Function(u32),
+    Extern(u32),
+}
+
+/// Of a function, an extern, or an event, whose result is nothing.
+#[derive(Default)]
+pub(super) struct Signature<'c> {
+    pub fields: &'c [chart::Field],
+    pub types: Vec<Option<Type>>,
+    pub result: Option<Type>,
+}
+
+pub(super) struct Function<'c> {
+    pub written: &'c chart::Function,
+    pub machine: Option<usize>,
+    pub signature: Signature<'c>,
+}
+
+/// The lists have the indices that the module's have.
+pub(super) struct Scope<'c> {
+    pub chart: &'c Chart,
+    pub globals: Names<'c, Global>,
+    pub constants: Vec<Option<Constant>>,
+    pub shared: Vec<Option<Type>>,
+    pub enum_names: Names<'c, EnumId>,
+    pub variants: Vec<Names<'c, ()>>,
+    /// The first enum that has each variant.
+    pub variant_owners: HashMap<&'c str, EnumId>,
+    /// Without the built-in events.
+    pub event_names: Names<'c, u32>,
+    pub events: Vec<Signature<'c>>,
+    pub callables: Names<'c, Callable>,
+    pub externs: Vec<Signature<'c>>,
+    pub functions: Vec<Function<'c>>,
+    pub machine_names: Names<'c, usize>,
+    pub outlines: Vec<Outline<'c>>,
+    roots: HashSet<u32>,
+}
+
+impl<'c> Scope<'c> {
+    pub fn new(chart: &'c Chart) -> Self {
+        Self {
+            chart,
+            globals: Names::default(),
+            constants: vec![None; chart.constants.len()],
+            shared: vec![None; chart.shared.len()],
+            enum_names: Names::default(),
+            variants: Vec::new(),
+            variant_owners: HashMap::new(),
+            event_names: Names::default(),
+            events: Vec::new(),
+            callables: Names::default(),
+            externs: Vec::new(),
+            functions: Vec::new(),
+            machine_names: Names::default(),
+            outlines: Vec::new(),
+            roots: chart.roots.iter().copied().collect(),
+        }
+    }
+
+    pub fn is_in_a_root_file(&self, span: Span) -> bool {
+        self.roots.contains(&span.file)
+    }
+
+    pub fn site_of_function(&self, function: usize) -> Site<'c> {
+        let machine = self.functions[function].machine;
+        machine.map_or_else(Site::default, |machine| self.outlines[machine].site(ROOT))
+    }
+
+    pub fn ty(&self, name: &Name, report: &mut Report) -> Option<Type> {
+        if name.is_missing() {
+            report.fail_quietly();
+            return None;
+        }
+        let built_in =
+            BUILT_IN_TYPES.iter().find(|entry| entry.0 == &*name.text).map(|entry| entry.1);
+        self.enum_names.get(&name.text).map(Type::Enum).or(built_in).or_else(|| {
+            let candidates =
+                BUILT_IN_TYPES.iter().map(|entry| entry.0).chain(self.enum_names.all());
+            let remedy =
+                "the types are bool, int, float, duration, vec2, vec3, text, agent and enums";
+            report.unknown("E0102", "type", name, candidates, remedy)
+        })
+    }
+
+    pub fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Enum(id) => shorten(&self.chart.enums[id.0 as usize].name.text).into(),
+            _ => ty.to_string(),
+        }
+    }
+
+    pub fn event(&self, name: &Name, report: &mut Report) -> Option<u32> {
+        let built_in = BUILT_IN_EVENTS.iter().position(|&event| event == &*name.text);
+        built_in.map(|index| index as u32).or(self.event_names.get(&name.text)).or_else(|| {
+            let candidates = BUILT_IN_EVENTS.into_iter().chain(self.event_names.all());
+            let remedy = format!("declare it: `event {}`", name.text);
+            report.unknown("E0103", "event", name, candidates, &remedy)
+        })
+    }
+
+    pub fn machine(&self, name: &Name, report: &mut Report) -> Option<usize> {
+        self.machine_names.get(&name.text).or_else(|| {
+            let remedy = "declare it, or import the file that does";
+            report.unknown("E0107", "machine", name, self.machine_names.all(), remedy)
+        })
+    }
+}
