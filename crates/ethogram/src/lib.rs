@@ -3,15 +3,34 @@
 
 mod chart;
 mod check;
+mod compile;
 mod diagnostic;
+mod error;
+mod host;
 #[cfg(feature = "lang")]
 mod lang;
+mod library;
 mod limits;
+mod name;
+mod program;
+mod runtime;
 mod source;
+mod storage;
+mod trace;
 mod typed;
 mod value;
+mod world;
 
+pub use chart::StateKind;
 pub use diagnostic::{Diagnostic, Severity};
+pub use error::{Error, ErrorKind};
+pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn};
 #[cfg(feature = "lang")]
 pub use lang::{Import, Source, format, quote_name};
+pub use library::{Extern, Library, Machine, Machines, Spawn};
+pub use name::{Destination, Id, Message, Name};
+pub use runtime::{Instance, World};
 pub use source::Place;
+pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
+pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
+pub use world::{AgentView, Cx, Delivery, Phase, Status, Step, Ticket};

@@ -9,4 +9,5 @@ mod states;
 
 pub(crate) use code::*;
 pub(crate) use declarations::*;
+pub use states::StateKind;
 pub(crate) use states::*;

@@ -111,3 +111,8 @@ pub(crate) fn parse_message(
     let message = lower::message(&tree, &mut report);
     message.filter(|_| report.problems.is_empty()).ok_or(report.problems)
 }
+
+/// Whether the problem is that a file could not be read at all.
+pub(crate) fn is_missing_file(problem: &Problem) -> bool {
+    [report::TOO_LARGE, report::IMPORT_FAILED].contains(&problem.code)
+}

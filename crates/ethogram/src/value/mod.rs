@@ -5,6 +5,8 @@
 
 pub(crate) mod formulas;
 mod functions;
+mod host;
+mod lists;
 mod operators;
 mod symbol;
 #[cfg(test)]
@@ -13,6 +15,9 @@ mod ty;
 mod word;
 
 pub(crate) use functions::{CONSTANTS, Function, Signature};
+pub use host::{FromValue, IntoValue, Value};
+pub(crate) use host::{duration, nanoseconds};
+pub use lists::{FromValues, IntoValues};
 pub(crate) use operators::{BinaryOp, Trap, UnaryOp};
 pub(crate) use symbol::{Symbol, SymbolMap};
 pub use ty::{EnumId, Type};

@@ -55,4 +55,55 @@ impl Word {
             Self::Agent(_) => Type::Agent,
         }
     }
+
+    // The checker has seen to it that these are only asked of a word of the right type, or of the
+    // `Nothing` that code gives when it faults.
+
+    #[inline]
+    pub(crate) fn is_true(self) -> bool {
+        matches!(self, Self::Bool(true))
+    }
+
+    pub(crate) fn int(self) -> i64 {
+        if let Self::Int(value) = self { value } else { 0 }
+    }
+
+    /// An `int` or a `float`.
+    #[inline]
+    pub(crate) fn number(self) -> f64 {
+        match self {
+            Self::Int(value) => value as f64,
+            Self::Float(value) => value.into(),
+            _ => 0.0,
+        }
+    }
+
+    pub(crate) fn agent(self) -> Option<Agent> {
+        if let Self::Agent(agent) = self { agent } else { None }
+    }
+
+    pub(crate) fn symbol(self) -> Symbol {
+        if let Self::Text(symbol) = self { symbol } else { Symbol::EMPTY }
+    }
+
+    fn components(&mut self) -> &mut [f32] {
+        match self {
+            Self::Vec2(components) => components,
+            Self::Vec3(components) => components,
+            _ => &mut [],
+        }
+    }
+
+    pub(crate) fn component(mut self, index: u8) -> Self {
+        self.components().get(usize::from(index)).map_or(Self::Nothing, |&it| Self::Float(it))
+    }
+
+    pub(crate) fn with_component(mut self, index: u8, value: Self) -> Self {
+        if let (Some(old), Self::Float(new)) =
+            (self.components().get_mut(usize::from(index)), value)
+        {
+            *old = new;
+        }
+        self
+    }
 }

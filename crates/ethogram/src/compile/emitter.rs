@@ -1,0 +1,252 @@
+//! The state of the code generator: the program so far, and the registers in use.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::diagnostic::Problem;
+use crate::limits;
+use crate::program::{Address, Input, Local, Op, Operand, Program, Register};
+use crate::source::Span;
+use crate::typed::{self, Body, Module, StateIndex};
+use crate::value::{Symbol, SymbolMap, Type, Word};
+
+pub(super) struct Emitter<'a> {
+    pub module: &'a Module,
+    pub machine: &'a typed::Machine,
+    pub texts: &'a mut SymbolMap<Arc<str>>,
+    pub program: Program,
+    /// The source of the instructions being emitted.
+    pub span: Span,
+
+    pub scope: Scope,
+    /// The highest `scope.top` in this code, or in this branch of it.
+    pub high_water: Register,
+    pub body: Frame<'a>,
+    /// Set while compiling a label.
+    pub label: Option<LabelContext>,
+
+    /// The module's functions that are called, in the order of their numbers in this program.
+    called: Vec<u32>,
+    numbers: HashMap<u32, u32>,
+    /// The counters of each `choose`, which all expansions of a waiting function share.
+    pub counters: HashMap<Span, u32>,
+    /// Statements and expressions open around the present one, through expanded functions too.
+    depth: usize,
+    work: usize,
+    failure: Option<Problem>,
+}
+
+/// Registers are taken and given back like a stack. Restoring an earlier `Scope` gives them back.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope {
+    pub top: Register,
+    pub live: Option<u32>,
+}
+
+/// What belongs to one body, and is set aside while a waiting function is expanded into it.
+#[derive(Default)]
+pub(super) struct Frame<'a> {
+    pub locals: &'a [typed::Field],
+    pub registers: Vec<Register>,
+    pub loops: Vec<Loop>,
+    /// In an expanded function: where its result goes, and the jumps that its `return`s became.
+    pub expansion: Option<(Register, Vec<Address>)>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(body: &'a Body) -> Self {
+        Self { locals: &body.locals, registers: vec![0; body.locals.len()], ..Self::default() }
+    }
+}
+
+pub(super) struct Loop {
+    pub next: Address,
+    pub breaks: Vec<Address>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LabelContext {
+    pub state: StateIndex,
+    pub label: u32,
+    pub thread: u32,
+    /// The first thread that no open branch uses, and the highest that this has been.
+    pub free_thread: u32,
+    pub threads_end: u32,
+    /// How many registers its sites need kept.
+    pub kept: Register,
+    pub held: bool,
+}
+
+pub(super) const NOTHING: Operand = Operand::Input(Input::Nothing);
+
+/// Blocks and expressions may each nest to the limit. Only expanded functions go past twice that.
+const DEEPEST: usize = 6 * limits::NESTING;
+
+impl<'a> Emitter<'a> {
+    pub fn new(
+        module: &'a Module,
+        machine: &'a typed::Machine,
+        texts: &'a mut SymbolMap<Arc<str>>,
+    ) -> Self {
+        Self {
+            module,
+            machine,
+            texts,
+            program: Program::default(),
+            span: machine.states[0].span,
+            scope: Scope::default(),
+            high_water: 0,
+            body: Frame::default(),
+            label: None,
+            called: Vec::new(),
+            numbers: HashMap::new(),
+            counters: HashMap::new(),
+            depth: 0,
+            work: 0,
+            failure: None,
+        }
+    }
+
+    pub fn finish(self) -> Result<Program, Problem> {
+        self.failure.map_or(Ok(self.program), Err)
+    }
+
+    /// Compiles code that runs to its end without waiting.
+    pub fn hook(&mut self, body: &'a Body) -> Address {
+        self.code(body, 0, Op::Return(NOTHING))
+    }
+
+    pub fn optional(&mut self, body: &'a Option<Body>) -> Option<Address> {
+        body.as_ref().map(|body| self.hook(body))
+    }
+
+    pub fn code(&mut self, body: &'a Body, parameters: usize, last: Op) -> Address {
+        let start = self.here();
+        self.scope = Scope::default();
+        self.body = Frame::new(body);
+        for parameter in 0..parameters {
+            self.body.registers[parameter] = self.temporary();
+        }
+        self.block(&body.block);
+        self.emit(last);
+        start
+    }
+
+    /// The number by which this program calls one of the module's functions.
+    pub fn function_number(&mut self, function: u32) -> u32 {
+        *self.numbers.entry(function).or_insert_with(|| {
+            self.called.push(function);
+            self.called.len() as u32 - 1
+        })
+    }
+
+    /// Compiles every function that has been called, and those that they call.
+    pub fn functions(&mut self) {
+        while let Some(&next) = self.called.get(self.program.functions.len()) {
+            let function = &self.module.functions[next as usize];
+            let start = self.code(&function.body, function.parameters, Op::Return(NOTHING));
+            self.program.functions.push(start);
+        }
+    }
+
+    /// Compiles one statement or expression, unless a limit has been passed.
+    pub fn nested(&mut self, span: Span, compile: impl FnOnce(&mut Self)) {
+        self.work += 1;
+        if self.failure.is_some() {
+            return;
+        }
+        if self.depth == DEEPEST || self.work.max(self.program.code.len()) > limits::INSTRUCTIONS {
+            return self.failure = Some(self.past_limit(span));
+        }
+        let outer = std::mem::replace(&mut self.span, span);
+        self.depth += 1;
+        compile(self);
+        self.depth -= 1;
+        self.span = outer;
+    }
+
+    fn past_limit(&self, span: Span) -> Problem {
+        let machine = &self.machine.states[0].name;
+        let limit = match self.depth {
+            DEEPEST => format!("is nested more than {DEEPEST} deep"),
+            _ => format!("has more than {} instructions", limits::INSTRUCTIONS),
+        };
+        Problem::error("E0900", span, format!("machine `{machine}` {limit}"))
+            .help("a function that waits is copied into each call; call such functions less deeply")
+    }
+
+    pub fn here(&self) -> Address {
+        self.program.code.len() as Address
+    }
+
+    pub fn emit(&mut self, op: Op) -> Address {
+        self.program.code.push(op);
+        self.program.spans.push(self.span);
+        self.here() - 1
+    }
+
+    /// A jump whose end `land` fills in.
+    pub fn jump(&mut self) -> Address {
+        self.emit(Op::Jump(0))
+    }
+
+    pub fn jump_if(&mut self, condition: Operand, is: bool) -> Address {
+        self.emit(Op::JumpIf { condition, is, to: 0 })
+    }
+
+    /// Makes jumps end at the next instruction.
+    pub fn land(&mut self, jumps: impl IntoIterator<Item = Address>) {
+        let here = self.here();
+        for jump in jumps {
+            match &mut self.program.code[jump as usize] {
+                Op::Jump(to) | Op::JumpIf { to, .. } | Op::Win { body: to, .. } => *to = here,
+                other => unreachable!("{other:?} is no jump"),
+            }
+        }
+    }
+
+    pub fn constant(&mut self, word: Word) -> Operand {
+        self.program.constants.push(word);
+        Operand::Constant(self.program.constants.len() as u32 - 1)
+    }
+
+    pub fn set(&mut self, to: Register, word: Word) {
+        let from = self.constant(word);
+        self.emit(Op::Move { to, from });
+    }
+
+    pub fn event(&self, index: u32) -> Symbol {
+        self.module.events[index as usize].symbol
+    }
+
+    pub fn temporary(&mut self) -> Register {
+        self.scope.top += 1;
+        self.high_water = self.high_water.max(self.scope.top);
+        self.program.registers = self.program.registers.max(self.scope.top as usize);
+        self.scope.top - 1
+    }
+
+    /// Notes that a register has its value now, and needs it after any wait in this scope.
+    pub fn keep(&mut self, name: impl Into<Arc<str>>, register: Register, ty: Type) {
+        if self.label.is_some() {
+            let local = Local { name: name.into(), register, ty, previous: self.scope.live };
+            self.scope.live = Some(self.program.locals.len() as u32);
+            self.program.locals.push(local);
+        }
+    }
+
+    /// Makes a register that has its value the home of one of the body's locals.
+    pub fn declare(&mut self, local: u32, register: Register) {
+        self.body.registers[local as usize] = register;
+        let field = &self.body.locals[local as usize];
+        self.keep(field.name.clone(), register, field.ty);
+    }
+
+    /// Gives back the registers that `compile` takes.
+    pub fn scoped<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.scope;
+        let result = compile(self);
+        self.scope = scope;
+        result
+    }
+}

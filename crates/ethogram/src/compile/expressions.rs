@@ -1,0 +1,217 @@
+//! Code for expressions.
+
+use super::emitter::{Emitter, Frame};
+use crate::program::{Input, Op, Operand, Register, Registers};
+use crate::typed::{Block, Expr, ExprKind, Place};
+use crate::value::{BinaryOp, Type, Word};
+
+/// The name of a value that an expression has computed and still needs after a wait.
+const OPERAND: &str = "#operand";
+
+impl<'a> Emitter<'a> {
+    /// Somewhere to read the expression's value from, until the next effect.
+    pub fn operand(&mut self, expr: &'a Expr) -> Operand {
+        self.direct(expr).unwrap_or_else(|| Operand::Register(self.computed(expr)))
+    }
+
+    fn direct(&mut self, expr: &'a Expr) -> Option<Operand> {
+        Some(match expr.kind {
+            ExprKind::Constant(word) => self.constant(word),
+            ExprKind::Read(ref place) => self.place(place),
+            ExprKind::Payload(field) => Operand::Payload(field),
+            ExprKind::Dt => Operand::Input(Input::Dt),
+            ExprKind::Now => Operand::Input(Input::Now),
+            ExprKind::Elapsed => Operand::Input(Input::Elapsed),
+            ExprKind::This => Operand::Input(Input::This),
+            ExprKind::In(state) => Operand::Input(Input::In(state)),
+            _ => return None,
+        })
+    }
+
+    pub fn place(&self, place: &Place) -> Operand {
+        match *place {
+            Place::Local(local) => Operand::Register(self.body.registers[local as usize]),
+            Place::Variable(variable) => Operand::Variable(variable),
+            Place::Shared(shared) => Operand::Shared(shared),
+            Place::Member { .. } => unreachable!("only a test reads another agent"),
+        }
+    }
+
+    /// Puts the value in a new register.
+    pub fn computed(&mut self, expr: &'a Expr) -> Register {
+        let register = self.temporary();
+        self.value(expr, register);
+        register
+    }
+
+    /// Two operands, of which the first is read before the second has any effect.
+    fn pair(&mut self, left: &'a Expr, right: &'a Expr) -> (Operand, Operand) {
+        if is_pure(right) {
+            return (self.operand(left), self.operand(right));
+        }
+        let register = self.computed(left);
+        self.keep(OPERAND, register, left.ty);
+        (Operand::Register(register), self.operand(right))
+    }
+
+    /// Puts the values in new, consecutive registers.
+    pub fn arguments(&mut self, values: impl IntoIterator<Item = &'a Expr>) -> Registers {
+        let first = self.scope.top;
+        for value in values {
+            let register = self.computed(value);
+            self.keep(OPERAND, register, value.ty);
+        }
+        self.registers_since(first)
+    }
+
+    /// Adds a constant to the arguments that are being gathered.
+    pub fn constant_argument(&mut self, word: Word) {
+        let register = self.temporary();
+        self.set(register, word);
+        self.keep(OPERAND, register, word.ty());
+    }
+
+    pub fn registers_since(&self, first: Register) -> Registers {
+        Registers { first, count: self.scope.top - first }
+    }
+
+    /// Puts the value in `to`, which the expression does not read.
+    pub fn value(&mut self, expr: &'a Expr, to: Register) {
+        self.nested(expr.span, |this| {
+            this.scoped(|this| match &expr.kind {
+                ExprKind::Chain(first, rest) => this.chain(first, rest, to),
+                ExprKind::If { arms, otherwise } => this.if_value(arms, otherwise, to),
+                ExprKind::Call(function, arguments) => this.call(*function, arguments, to),
+                ExprKind::Await(action, arguments) => this.await_action(*action, arguments, to),
+                _ => {
+                    let op = this.instruction(expr, to);
+                    this.emit(op);
+                }
+            });
+        });
+    }
+
+    /// Computes the operands of an expression that is one instruction.
+    fn instruction(&mut self, expr: &'a Expr, to: Register) -> Op {
+        match &expr.kind {
+            ExprKind::Format(parts) => Op::Format { to, parts: self.arguments(parts) },
+            ExprKind::Component(vector, component) => {
+                Op::Component { to, vector: self.operand(vector), component: *component }
+            }
+            ExprKind::Index { array, index } => {
+                Op::Index { to, array: *array, index: self.operand(index) }
+            }
+            ExprKind::Unary(operator, operand) => {
+                Op::Unary { operator: *operator, to, operand: self.operand(operand) }
+            }
+            ExprKind::Builtin(function, arguments) => {
+                Op::Builtin { function: *function, to, arguments: self.arguments(arguments) }
+            }
+            ExprKind::Extern(index, arguments) => {
+                Op::Extern { index: *index, to, arguments: self.arguments(arguments) }
+            }
+            ExprKind::Alive(agent) => Op::Alive { to, agent: self.operand(agent) },
+            ExprKind::Random(ends) => {
+                let (low, high) = self.pair(&ends[0], &ends[1]);
+                Op::Random { to, low, high }
+            }
+            ExprKind::Chance(probability) => {
+                Op::Chance { to, probability: self.operand(probability) }
+            }
+            ExprKind::Spawn { machine, arguments } => {
+                let first = self.scope.top;
+                for (variable, value) in arguments {
+                    self.constant_argument(Word::Int(i64::from(*variable)));
+                    self.arguments([value]);
+                }
+                Op::Spawn { to, machine: *machine, arguments: self.registers_since(first) }
+            }
+            _ => Op::Move { to, from: self.direct(expr).expect("only a test has other kinds") },
+        }
+    }
+
+    fn chain(&mut self, first: &'a Expr, rest: &'a [(BinaryOp, Expr)], to: Register) {
+        let Some(((operator, second), others)) = rest.split_first() else {
+            return self.value(first, to);
+        };
+        if matches!(operator, BinaryOp::And | BinaryOp::Or) {
+            let mut decided = Vec::new();
+            self.value(first, to);
+            for (_, next) in rest {
+                decided.push(self.jump_if(Operand::Register(to), *operator == BinaryOp::Or));
+                self.value(next, to);
+            }
+            return self.land(decided);
+        }
+        self.scoped(|this| {
+            let (left, right) = this.pair(first, second);
+            this.emit(Op::Binary { operator: *operator, to, left, right });
+        });
+        // The type of what has been computed so far is not written down, and may be any.
+        self.keep(OPERAND, to, Type::Nothing);
+        for (operator, next) in others {
+            self.scoped(|this| {
+                let (left, right) = (Operand::Register(to), this.operand(next));
+                this.emit(Op::Binary { operator: *operator, to, left, right });
+            });
+        }
+    }
+
+    fn if_value(&mut self, arms: &'a [(Expr, Block, Expr)], last: &'a (Block, Expr), to: Register) {
+        let arm = |this: &mut Self, block: &'a Block, value: &'a Expr| {
+            this.scoped(|this| {
+                this.statements(block);
+                this.value(value, to);
+            });
+        };
+        let mut done = Vec::new();
+        for (condition, block, value) in arms {
+            let skip = self.unless(condition);
+            arm(self, block, value);
+            done.push(self.jump());
+            self.land([skip]);
+        }
+        arm(self, &last.0, &last.1);
+        self.land(done);
+    }
+
+    /// A function that can wait is expanded in place, so that each wait has a site of its own.
+    fn call(&mut self, index: u32, arguments: &'a [Expr], to: Register) {
+        let function = &self.module.functions[index as usize];
+        let before = self.scope.live;
+        let arguments = self.arguments(arguments);
+        if self.label.is_none() || !(function.waits || function.pushes) {
+            let function = self.function_number(index);
+            self.emit(Op::Call { function, to, arguments });
+            return;
+        }
+        let callee = Frame { expansion: Some((to, Vec::new())), ..Frame::new(&function.body) };
+        let caller = std::mem::replace(&mut self.body, callee);
+        self.scope.live = before;
+        for parameter in 0..arguments.count {
+            self.declare(parameter, arguments.first + parameter);
+        }
+        self.block(&function.body.block);
+        let callee = std::mem::replace(&mut self.body, caller);
+        self.land(callee.expansion.into_iter().flat_map(|(_, returns)| returns));
+    }
+}
+
+/// Whether evaluating it can neither wait nor change what another operand reads.
+fn is_pure(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Call(..) | ExprKind::Extern(..) | ExprKind::Await(..) | ExprKind::If { .. } => {
+            false
+        }
+        ExprKind::Format(parts) | ExprKind::Builtin(_, parts) => parts.iter().all(is_pure),
+        ExprKind::Component(inner, _)
+        | ExprKind::Index { index: inner, .. }
+        | ExprKind::Unary(_, inner)
+        | ExprKind::Alive(inner)
+        | ExprKind::Chance(inner) => is_pure(inner),
+        ExprKind::Chain(first, rest) => is_pure(first) && rest.iter().all(|(_, it)| is_pure(it)),
+        ExprKind::Random(ends) => ends.iter().all(is_pure),
+        ExprKind::Spawn { arguments, .. } => arguments.iter().all(|(_, it)| is_pure(it)),
+        _ => true,
+    }
+}

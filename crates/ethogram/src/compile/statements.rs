@@ -1,0 +1,267 @@
+//! Code for the statements that do not wait.
+
+use std::sync::Arc;
+
+use super::emitter::{Emitter, Loop, NOTHING};
+use crate::program::{self, Address, Choose, Input, Op, Operand, Register, SiteKind};
+use crate::typed::{Block, ChooseArm, Expr, ExprKind, Message, Place, Stmt, StmtKind, Time};
+use crate::value::{BinaryOp, Symbol, Type, Word};
+
+impl<'a> Emitter<'a> {
+    pub fn block(&mut self, block: &'a [Stmt]) {
+        self.scoped(|this| this.statements(block));
+    }
+
+    /// Leaves the locals that they declare in scope.
+    pub fn statements(&mut self, statements: &'a [Stmt]) {
+        for statement in statements {
+            self.statement(statement);
+        }
+    }
+
+    pub fn statement(&mut self, statement: &'a Stmt) {
+        self.nested(statement.span, |this| match &statement.kind {
+            StmtKind::Let(local, value) => {
+                let register = this.computed(value);
+                this.declare(*local, register);
+            }
+            StmtKind::WaitFor { event, locals, guard } => this.wait_for(*event, locals, guard),
+            other => this.scoped(|this| this.control(other)),
+        });
+    }
+
+    fn control(&mut self, statement: &'a StmtKind) {
+        match statement {
+            StmtKind::Assign { place, component, value } => self.assign(place, *component, value),
+            StmtKind::Expr(expr) => self.effect(expr),
+            StmtKind::Block(block) => self.block(block),
+            StmtKind::If { arms, otherwise } => self.if_else(arms, otherwise),
+            StmtKind::Loop(body) => self.looping(|_| None, body),
+            StmtKind::While(condition, body) => self.looping(|it| Some(it.unless(condition)), body),
+            StmtKind::Repeat(count, body) => {
+                let count = self.computed(count);
+                self.keep("#count", count, Type::Int);
+                self.counting(Operand::Register(count), |_, _| (), body);
+            }
+            StmtKind::For { local, array, body } => self.for_each(*local, *array, body),
+            StmtKind::Break => {
+                let jump = self.jump();
+                self.innermost_loop().breaks.push(jump);
+            }
+            StmtKind::Return(value) => self.return_value(value.as_ref()),
+            StmtKind::Choose { arms, otherwise } => self.choose(arms, otherwise.as_ref()),
+            StmtKind::Wait(time) => self.sleep(time),
+            StmtKind::WaitUntil(condition) => self.wait_until(condition),
+            StmtKind::Race(arms) => self.race(arms),
+            StmtKind::All(branches) => self.all(branches),
+            StmtKind::EveryTick(body) => self.every_tick(body),
+            StmtKind::Hold(body) => self.hold(body),
+            single => {
+                let op = self.command(single);
+                self.emit(op);
+            }
+        }
+    }
+
+    /// Computes the operands of a statement that is one instruction.
+    fn command(&mut self, statement: &'a StmtKind) -> Op {
+        match statement {
+            StmtKind::Continue => Op::Jump(self.innermost_loop().next),
+            StmtKind::Log(parts) => Op::Log(self.arguments(parts)),
+            StmtKind::Goto(destination) => Op::Goto(*destination),
+            StmtKind::Push(destination) => {
+                Op::Push { destination: *destination, site: self.site_after_push() }
+            }
+            StmtKind::QueuePush(destination) => Op::QueuePush(*destination),
+            StmtKind::Pop => Op::Pop,
+            StmtKind::ClearStack => Op::ClearStack,
+            StmtKind::Jump(label) => Op::JumpToLabel(*label),
+            StmtKind::CancelWaits => Op::CancelWaits,
+            StmtKind::StopLabels => Op::StopLabels,
+            StmtKind::Despawn => Op::Despawn,
+            StmtKind::Raise(Message { event, arguments }) => {
+                Op::Raise { event: self.event(*event), payload: self.arguments(arguments) }
+            }
+            StmtKind::Broadcast(Message { event, arguments }) => {
+                Op::Broadcast { event: self.event(*event), payload: self.arguments(arguments) }
+            }
+            StmtKind::Send { message, to, after } => {
+                self.send(message, to.as_ref(), after.as_ref())
+            }
+            StmtKind::Force { agent, machine, state } => {
+                let first = self.arguments([agent]).first;
+                self.name_argument(machine);
+                self.name_argument(state);
+                Op::Force(self.registers_since(first))
+            }
+            other => unreachable!("{other:?} is not one instruction of a machine"),
+        }
+    }
+
+    fn site_after_push(&mut self) -> Option<u32> {
+        self.label.is_some().then(|| self.site(SiteKind::Pushed, self.here() + 1))
+    }
+
+    fn name_argument(&mut self, name: &Arc<str>) {
+        self.texts.insert(Symbol::of(name), name.clone());
+        self.constant_argument(Word::Text(Symbol::of(name)));
+    }
+
+    /// Evaluates in the order written: the payload, the receiver, the delay.
+    fn send(&mut self, message: &'a Message, to: Option<&'a Expr>, after: Option<&'a Time>) -> Op {
+        let (event, receiver) = (self.event(message.event), self.temporary());
+        self.arguments(&message.arguments);
+        match to {
+            Some(agent) => self.value(agent, receiver),
+            None => _ = self.emit(Op::Move { to: receiver, from: Operand::Input(Input::This) }),
+        }
+        let Some(Time { amount, unit }) = after else {
+            return Op::Send { event, arguments: self.registers_since(receiver) };
+        };
+        self.keep("#receiver", receiver, Type::Agent);
+        self.arguments([amount]);
+        Op::SendLater { event, arguments: self.registers_since(receiver), unit: *unit }
+    }
+
+    fn effect(&mut self, expr: &'a Expr) {
+        match expr.kind {
+            ExprKind::Extern(index, _) if self.module.externs[index as usize].closure => {
+                let pushed = self.site_after_push();
+                self.emit(Op::Closure { index, pushed });
+            }
+            _ => _ = self.computed(expr),
+        }
+    }
+
+    fn assign(&mut self, place: &Place, component: Option<u8>, value: &'a Expr) {
+        let (target, mut from) = (self.place(place), self.operand(value));
+        if let Some(component) = component {
+            let vector = self.temporary();
+            self.emit(Op::Move { to: vector, from: target });
+            self.emit(Op::SetComponent { vector, component, from });
+            from = Operand::Register(vector);
+        }
+        self.emit(match target {
+            Operand::Register(to) => Op::Move { to, from },
+            Operand::Variable(variable) => Op::Store { variable, from },
+            _ => unreachable!("a machine assigns only locals and variables"),
+        });
+    }
+
+    /// Jumps, to where `land` says, if the condition is false.
+    pub fn unless(&mut self, condition: &'a Expr) -> Address {
+        self.scoped(|this| {
+            let condition = this.operand(condition);
+            this.jump_if(condition, false)
+        })
+    }
+
+    fn if_else(&mut self, arms: &'a [(Expr, Block)], otherwise: &'a Block) {
+        let mut done = Vec::new();
+        for (index, (condition, block)) in arms.iter().enumerate() {
+            let skip = self.unless(condition);
+            self.block(block);
+            if index + 1 < arms.len() || !otherwise.is_empty() {
+                done.push(self.jump());
+            }
+            self.land([skip]);
+        }
+        self.block(otherwise);
+        self.land(done);
+    }
+
+    fn innermost_loop(&mut self) -> &mut Loop {
+        self.body.loops.last_mut().expect("`break` and `continue` are checked to be in a loop")
+    }
+
+    /// `head` starts each lap, and gives the jump by which it ends the loop.
+    fn looping(&mut self, head: impl FnOnce(&mut Self) -> Option<Address>, body: &'a Block) {
+        let next = self.here();
+        let breaks = head(self).into_iter().collect();
+        self.body.loops.push(Loop { next, breaks });
+        self.block(body);
+        self.emit(Op::Jump(next));
+        let ended = self.body.loops.pop();
+        self.land(ended.into_iter().flat_map(|ended| ended.breaks));
+    }
+
+    /// Runs `body` `count` times. `lap` starts each, and is given the number of laps before it.
+    fn counting(&mut self, count: Operand, lap: impl FnOnce(&mut Self, Register), body: &'a Block) {
+        let to = self.temporary();
+        self.set(to, Word::Int(0));
+        self.keep("#laps", to, Type::Int);
+        let left = Operand::Register(to);
+        let head = |this: &mut Self| {
+            let done = this.scoped(|this| {
+                let more = this.temporary();
+                this.emit(Op::Binary { operator: BinaryOp::Less, to: more, left, right: count });
+                this.jump_if(Operand::Register(more), false)
+            });
+            lap(this, to);
+            let right = this.constant(Word::Int(1));
+            this.emit(Op::Binary { operator: BinaryOp::Add, to, left, right });
+            Some(done)
+        };
+        self.looping(head, body);
+    }
+
+    fn for_each(&mut self, local: u32, array: u32, body: &'a Block) {
+        let length = self.constant(Word::Int(self.module.arrays[array as usize].len() as i64));
+        let lap = |this: &mut Self, laps| {
+            let to = this.temporary();
+            this.emit(Op::Index { to, array, index: Operand::Register(laps) });
+            this.declare(local, to);
+        };
+        self.counting(length, lap, body);
+    }
+
+    fn return_value(&mut self, value: Option<&'a Expr>) {
+        let from = value.map_or(NOTHING, |value| self.operand(value));
+        let Some(&(to, _)) = self.body.expansion.as_ref() else {
+            self.emit(if self.label.is_some() { Op::EndLabel } else { Op::Return(from) });
+            return;
+        };
+        self.emit(Op::Move { to, from });
+        let jump = self.jump();
+        self.body.expansion.iter_mut().for_each(|(_, returns)| returns.push(jump));
+    }
+
+    fn choose(&mut self, arms: &'a [ChooseArm], otherwise: Option<&'a Block>) {
+        let limited = arms.iter().any(|arm| arm.streak.is_some() || arm.drought.is_some());
+        let counters = limited.then(|| {
+            *self.counters.entry(self.span).or_insert_with(|| {
+                let used = &mut self.program.layout.counters;
+                std::mem::replace(used, *used + arms.len() as u32)
+            })
+        });
+        let choose = self.program.chooses.len();
+        self.program.chooses.push(Choose { arms: Vec::new(), otherwise: None, end: 0, counters });
+        self.scoped(|this| {
+            let first = this.scope.top;
+            for arm in arms {
+                let weight = this.temporary();
+                let skip = arm.guard.as_ref().map(|guard| {
+                    this.value(guard, weight);
+                    this.jump_if(Operand::Register(weight), false)
+                });
+                this.value(&arm.weight, weight);
+                this.land(skip);
+            }
+            this.emit(Op::Choose { choose: choose as u32, weights: this.registers_since(first) });
+        });
+
+        let mut done = Vec::new();
+        for arm in arms {
+            let (streak, drought, body) = (arm.streak, arm.drought, self.here());
+            self.program.chooses[choose].arms.push(program::ChooseArm { streak, drought, body });
+            self.block(&arm.body);
+            done.push(self.jump());
+        }
+        if let Some(block) = otherwise {
+            self.program.chooses[choose].otherwise = Some(self.here());
+            self.block(block);
+        }
+        self.land(done);
+        self.program.chooses[choose].end = self.here();
+    }
+}

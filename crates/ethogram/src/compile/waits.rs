@@ -1,0 +1,186 @@
+//! Code for labels, and for the statements that wait in them.
+
+use std::ops::Range;
+
+use super::emitter::{Emitter, LabelContext, Scope};
+use crate::program::{Address, Extent, Label, Op, Operand, Register, Site, SiteKind};
+use crate::typed::{self, Block, Expr, RaceArm, StateIndex, Stmt, Time};
+use crate::value::{Type, Word};
+
+/// The branches of an `all` or a `race`, compiled.
+struct Fork {
+    site: u32,
+    branches: Vec<u32>,
+    threads: Range<u32>,
+    /// For each branch, its last instruction and the scope in which that ran.
+    ends: Vec<(Address, Scope)>,
+}
+
+impl<'a> Emitter<'a> {
+    /// A state runs one label at a time, so they all share threads and locals from `start` on.
+    /// Moves `end` past what the largest needs.
+    pub fn labels(
+        &mut self,
+        state: StateIndex,
+        labels: &'a [typed::Label],
+        start: Extent,
+        end: &mut Extent,
+    ) -> Vec<Label> {
+        let compile = |(label, written): (u32, &'a typed::Label)| {
+            let (thread, next) = (start.threads, start.threads + 1);
+            self.label = Some(LabelContext {
+                state,
+                label,
+                thread,
+                free_thread: next,
+                threads_end: next,
+                kept: 0,
+                held: false,
+            });
+            (self.span, self.scope) = (written.span, Scope::default());
+            let first = self.site(SiteKind::Start, self.here());
+            self.code(&written.body, 0, Op::EndLabel);
+            end.threads = end.threads.max(self.context().threads_end);
+            end.locals = end.locals.max(start.locals + self.context().kept);
+            self.label = None;
+            let sites = first..self.program.sites.len() as u32;
+            Label { name: written.name.clone(), span: written.span, sites }
+        };
+        (0..).zip(labels).map(compile).collect()
+    }
+
+    fn context(&mut self) -> &mut LabelContext {
+        self.label.as_mut().expect("waits are checked to be in a label")
+    }
+
+    pub fn site(&mut self, kind: SiteKind, resume: Address) -> u32 {
+        let Scope { top, live } = self.scope;
+        let context = self.context();
+        context.kept = context.kept.max(top);
+        let LabelContext { state, label, thread, held, .. } = *context;
+        let span = self.span;
+        self.program.sites.push(Site { kind, span, state, label, thread, resume, held, live });
+        self.program.sites.len() as u32 - 1
+    }
+
+    /// Waits at a new site, and goes on with the next instruction.
+    fn wait(&mut self, kind: SiteKind) -> u32 {
+        let site = self.site(kind, self.here() + 1);
+        self.emit(Op::Wait(site));
+        site
+    }
+
+    fn resume_here(&mut self, site: u32) {
+        self.program.sites[site as usize].resume = self.here();
+    }
+
+    pub fn sleep(&mut self, time: &'a Time) {
+        let amount = self.scoped(|this| this.operand(&time.amount));
+        let site = self.site(SiteKind::Sleep, self.here() + 1);
+        self.emit(Op::Sleep { site, amount, unit: time.unit });
+    }
+
+    pub fn wait_until(&mut self, condition: &'a Expr) {
+        let test = self.here();
+        let condition = self.scoped(|this| this.operand(condition));
+        let met = self.jump_if(condition, true);
+        self.wait(SiteKind::Until { test });
+        self.land([met]);
+    }
+
+    /// Leaves the names that it binds in scope. They are zero if the wait is cancelled.
+    pub fn wait_for(&mut self, event: u32, locals: &[u32], guard: &'a Option<Expr>) {
+        let first = self.scope.top;
+        for &local in locals {
+            let register = self.temporary();
+            self.set(register, self.module.zero(self.body.locals[local as usize].ty));
+            self.declare(local, register);
+        }
+        let site = self.wait(SiteKind::Event { event: self.event(event), test: self.here() + 1 });
+        for field in 0..locals.len() as u32 {
+            self.emit(Op::Move { to: first + field, from: Operand::Payload(field) });
+        }
+        let holds = self.scoped(|this| match guard {
+            Some(guard) => this.operand(guard),
+            None => this.constant(Word::Bool(true)),
+        });
+        self.emit(Op::Return(holds));
+        self.resume_here(site);
+    }
+
+    pub fn await_action(&mut self, index: u32, arguments: &'a [Expr], result: Register) {
+        let arguments = self.arguments(arguments);
+        let ty = self.module.externs[index as usize].result;
+        self.set(result, self.module.zero(ty));
+        self.keep("#result", result, ty);
+        let memo = self.temporary();
+        self.set(memo, Word::Nothing);
+        self.keep("#memo", memo, Type::Nothing);
+        self.wait(SiteKind::Action { index, arguments, result, memo });
+    }
+
+    pub fn every_tick(&mut self, body: &'a Block) {
+        let again = self.here();
+        self.wait(SiteKind::EveryTick { body: again + 1 });
+        self.block(body);
+        self.emit(Op::Jump(again));
+    }
+
+    pub fn hold(&mut self, body: &'a Block) {
+        self.program.has.holds = true;
+        let outer = std::mem::replace(&mut self.context().held, true);
+        self.block(body);
+        self.context().held = outer;
+    }
+
+    pub fn all(&mut self, statements: &'a Block) {
+        if !statements.is_empty() {
+            let Fork { site, branches, threads, .. } = self.fork(statements.iter(), Op::Join);
+            self.program.sites[site as usize].kind = SiteKind::All { branches, threads };
+            self.resume_here(site);
+        }
+    }
+
+    pub fn race(&mut self, arms: &'a [RaceArm]) {
+        let waits = arms.iter().map(|arm| &arm.wait);
+        let Fork { site, branches, threads, ends } =
+            self.fork(waits, |site| Op::Win { site, body: 0 });
+        self.program.sites[site as usize].kind = SiteKind::Race { branches, threads };
+        let mut done = Vec::new();
+        for (arm, (win, scope)) in arms.iter().zip(ends) {
+            self.land([win]);
+            self.scope = scope;
+            self.block(&arm.body);
+            done.push(self.jump());
+        }
+        self.land(done);
+        self.resume_here(site);
+    }
+
+    /// Gives each branch threads and registers that none of the others touches.
+    fn fork(&mut self, statements: impl Iterator<Item = &'a Stmt>, end: fn(u32) -> Op) -> Fork {
+        let site = self.wait(SiteKind::Branch);
+        let (outer, scope, mut high_water) = (*self.context(), self.scope, self.high_water);
+        let (mut thread, mut top) = (outer.free_thread, scope.top);
+        let (mut branches, mut ends) = (Vec::new(), Vec::new());
+        for statement in statements {
+            let context = self.context();
+            (context.thread, context.free_thread, context.threads_end) =
+                (thread, thread + 1, thread + 1);
+            (self.scope, self.high_water) = (Scope { top, ..scope }, top);
+            branches.push(self.site(SiteKind::Branch, self.here()));
+            self.statement(statement);
+            ends.push((self.emit(end(site)), self.scope));
+            (thread, top) = (self.context().threads_end, self.high_water);
+            high_water = high_water.max(top);
+        }
+        let context = self.context();
+        *context = LabelContext {
+            threads_end: outer.threads_end.max(thread),
+            kept: context.kept,
+            ..outer
+        };
+        (self.scope, self.high_water) = (scope, high_water);
+        Fork { site, branches, threads: outer.free_thread..thread, ends }
+    }
+}

@@ -1,0 +1,144 @@
+//! Joins a table of the engine to its closures and to the contexts that its agents keep.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Closures, Context, Lent, RunsIn};
+use crate::storage::Sparse;
+use crate::trace::Record;
+use crate::value::Word;
+use crate::world::{Callback, Cx, Host, Hosts, Reply};
+
+pub(crate) type Observer<H> =
+    Box<dyn for<'w, 's> FnMut(&mut <H as Context>::Data<'w, 's>, &Record<'_>) + Send + Sync>;
+
+/// A [`Bound`] of any context that a `World<H>` can run.
+pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
+    fn lend(
+        &mut self,
+        lent: &mut H::Data<'_, '_>,
+        observer: Option<&mut Observer<H>>,
+        work: &mut dyn FnMut(&mut dyn Host),
+    );
+
+    /// A binding with no agents, for a machine of the same library.
+    fn sibling(&self, machine: u32) -> Box<dyn Binding<H>>;
+
+    fn is_validated(&self) -> bool;
+
+    fn retain_rows(&mut self, keep: &[bool]);
+
+    /// A `Sparse<Option<T>>` of kept contexts, by row.
+    fn contexts(&self) -> &dyn Any;
+
+    fn contexts_mut(&mut self) -> &mut dyn Any;
+}
+
+pub(crate) struct Bound<C: Context + ?Sized> {
+    closures: Arc<Closures<C>>,
+    machine: u32,
+    contexts: Sparse<Option<C::Own>>,
+}
+
+impl<C: Context + ?Sized> Bound<C> {
+    pub fn new(closures: Arc<Closures<C>>, machine: u32) -> Box<Self> {
+        Box::new(Self { closures, machine, contexts: Sparse::default() })
+    }
+
+    /// An agent that a script spawned has no context until one of its closures needs it.
+    #[cold]
+    fn make_context(&mut self, row: usize) {
+        let new = self.closures.machines[self.machine as usize].new_context.as_ref();
+        *self.contexts.entry(row) = new.map(|new| new());
+    }
+}
+
+impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
+    fn lend(
+        &mut self,
+        lent: &mut H::Data<'_, '_>,
+        observer: Option<&mut Observer<H>>,
+        work: &mut dyn FnMut(&mut dyn Host),
+    ) {
+        work(&mut Loan::<H, C> { bound: self, lent, observer });
+    }
+
+    fn sibling(&self, machine: u32) -> Box<dyn Binding<H>> {
+        Self::new(self.closures.clone(), machine)
+    }
+
+    fn is_validated(&self) -> bool {
+        self.closures.get(self.machine, Callback::IsValid).is_some()
+    }
+
+    fn retain_rows(&mut self, keep: &[bool]) {
+        self.contexts.retain_rows(keep);
+    }
+
+    fn contexts(&self) -> &dyn Any {
+        &self.contexts
+    }
+
+    fn contexts_mut(&mut self) -> &mut dyn Any {
+        &mut self.contexts
+    }
+}
+
+struct Loan<'a, 'w, 's, H: Lent + ?Sized, C: Context + ?Sized> {
+    bound: &'a mut Bound<C>,
+    lent: &'a mut H::Data<'w, 's>,
+    observer: Option<&'a mut Observer<H>>,
+}
+
+impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
+    #[inline]
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
+        let (bound, row) = (&mut *self.bound, cx.row());
+        if C::KEPT && bound.contexts.get(row).is_none_or(Option::is_none) {
+            bound.make_context(row);
+        }
+        let own = bound.contexts.get_mut(row).and_then(Option::as_mut);
+        let reply = bound.closures.get(bound.machine, callback).and_then(|closure| {
+            C::call(closure, own, self.lent, cx).or_else(|| {
+                cx.fault(
+                    "it has no context; give its machine a way to make one, with `new_context`",
+                );
+                None
+            })
+        });
+        if callback == Callback::Despawned {
+            bound.contexts.take(row);
+        }
+        reply.unwrap_or(Reply::Done(Word::Nothing))
+    }
+
+    fn observe(&mut self, record: &Record<'_>) {
+        if let Some(observer) = &mut self.observer {
+            observer(self.lent, record);
+        }
+    }
+}
+
+/// All of a world's bindings, with the data that the host has lent for one call.
+pub(crate) struct Lender<'a, 'w, 's, H: Lent + ?Sized> {
+    pub bindings: &'a mut Vec<Box<dyn Binding<H>>>,
+    pub observer: &'a mut Option<Observer<H>>,
+    pub lent: &'a mut H::Data<'w, 's>,
+}
+
+impl<H: Lent + ?Sized> Hosts for Lender<'_, '_, '_, H> {
+    fn lend(&mut self, table: usize, work: &mut dyn FnMut(&mut dyn Host)) {
+        self.bindings[table].lend(self.lent, self.observer.as_mut(), work);
+    }
+
+    fn add_table(&mut self, sibling: usize, machine: u32) -> bool {
+        let binding = self.bindings[sibling].sibling(machine);
+        let validated = binding.is_validated();
+        self.bindings.push(binding);
+        validated
+    }
+
+    fn retain_rows(&mut self, table: usize, keep: &[bool]) {
+        self.bindings[table].retain_rows(keep);
+    }
+}

@@ -1,0 +1,81 @@
+//! The host's closures, with their own types erased.
+
+use std::sync::Arc;
+
+use super::{Context, Outcome};
+use crate::value::{FromValues, Type, Word};
+use crate::world::{Callback, Cx, Reply};
+
+pub(crate) type Closure<C> =
+    Arc<dyn for<'w, 's> Fn(&mut <C as Context>::Data<'w, 's>, &mut Cx<'_>) -> Reply + Send + Sync>;
+
+pub(crate) fn wrap<C: Context + ?Sized, A: FromValues, R: Outcome>(
+    closure: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>, A) -> R + Send + Sync + 'static,
+) -> Closure<C> {
+    Arc::new(move |data, cx| match cx.arguments() {
+        Some(arguments) => closure(data, cx, arguments).reply(cx),
+        None => Reply::Done(Word::Nothing),
+    })
+}
+
+/// What a closure's Rust types say of it. `None` is a type that is only known at run time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Signature {
+    pub parameters: Option<&'static [Option<Type>]>,
+    pub result: Option<Type>,
+    pub takes_time: bool,
+}
+
+impl Signature {
+    pub fn of<A: FromValues, R: Outcome>() -> Self {
+        Self { parameters: A::TYPES, result: R::TYPE, takes_time: R::TAKES_TIME }
+    }
+}
+
+/// The closures that concern an agent as a whole.
+pub(crate) struct Lifecycle<C: Context + ?Sized> {
+    pub is_valid: Option<Closure<C>>,
+    pub spawned: Option<Closure<C>>,
+    pub despawned: Option<Closure<C>>,
+    /// Makes a kept context for an agent that was spawned without one.
+    pub new_context: Option<Arc<dyn Fn() -> C::Own + Send + Sync>>,
+}
+
+impl<C: Context + ?Sized> Default for Lifecycle<C> {
+    fn default() -> Self {
+        Self { is_valid: None, spawned: None, despawned: None, new_context: None }
+    }
+}
+
+impl<C: Context + ?Sized> Lifecycle<C> {
+    /// These closures, and those of `fallback` where there are none.
+    pub fn or(&self, fallback: &Self) -> Self {
+        Self {
+            is_valid: self.is_valid.clone().or_else(|| fallback.is_valid.clone()),
+            spawned: self.spawned.clone().or_else(|| fallback.spawned.clone()),
+            despawned: self.despawned.clone().or_else(|| fallback.despawned.clone()),
+            new_context: self.new_context.clone().or_else(|| fallback.new_context.clone()),
+        }
+    }
+}
+
+/// All the closures of a linked library, by the indices that its programs use.
+pub(crate) struct Closures<C: Context + ?Sized> {
+    pub externs: Vec<Option<Closure<C>>>,
+    pub cancels: Vec<Option<Closure<C>>>,
+    pub machines: Vec<Lifecycle<C>>,
+}
+
+impl<C: Context + ?Sized> Closures<C> {
+    #[inline]
+    pub fn get(&self, machine: u32, callback: Callback) -> Option<&Closure<C>> {
+        match callback {
+            Callback::Extern(index) => &self.externs[index as usize],
+            Callback::Cancel(index) => &self.cancels[index as usize],
+            Callback::IsValid => &self.machines[machine as usize].is_valid,
+            Callback::Spawned => &self.machines[machine as usize].spawned,
+            Callback::Despawned => &self.machines[machine as usize].despawned,
+        }
+        .as_ref()
+    }
+}

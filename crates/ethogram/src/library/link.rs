@@ -1,0 +1,122 @@
+//! Compiles a library, and matches its externs with the host's closures.
+
+use std::sync::Arc;
+
+use super::{Library, Machines, Named};
+use crate::chart::{Chart, ExternKind};
+use crate::diagnostic::{Diagnostic, Problem, Severity, closest};
+use crate::error::Error;
+use crate::host::{Closures, Context, Signature};
+use crate::program::Unit;
+use crate::value::Type;
+use crate::{check, compile, typed};
+
+/// `problems` are those that were found while the chart was made.
+pub(crate) fn build(
+    chart: &Chart,
+    mut problems: Vec<Problem>,
+) -> Result<(Unit, Vec<Diagnostic>), Error> {
+    let is_error = |problem: &Problem| problem.severity == Severity::Error;
+    let is_whole = !problems.iter().any(is_error);
+    let (module, found) = check::check(chart);
+    // What looks unused or unreachable in a broken file may only be cut off by the break.
+    problems.extend(found.into_iter().filter(|problem| is_whole || is_error(problem)));
+    match module.filter(|_| is_whole).map(compile::compile) {
+        Some(Ok(unit)) => return Ok((unit, Diagnostic::all(problems, &chart.sources))),
+        Some(Err(problem)) => problems.push(problem),
+        None => {}
+    }
+    Err(Error::definition(problems, &chart.sources))
+}
+
+impl<C: Context + ?Sized> Library<C> {
+    /// Makes the machines ready to run. The error lists every extern that is used and unbound, or
+    /// that is bound to a closure of the wrong type.
+    pub fn link(mut self) -> Result<Machines<C>, Error> {
+        let unit = match self.unit.take() {
+            Some(unit) => unit,
+            None => {
+                let (unit, warnings) = build(&self.chart, Vec::new())?;
+                self.warnings = warnings;
+                Arc::new(unit)
+            }
+        };
+        let externs = &unit.module.externs;
+        let problems: Vec<_> = externs.iter().filter_map(|it| self.problem(&unit, it)).collect();
+        if !problems.is_empty() {
+            return Err(Error::definition(problems, &unit.module.sources));
+        }
+
+        let closures = |(index, declared): (u32, &typed::Extern)| match self.anonymous.get(&index) {
+            Some(anonymous) => (Some(anonymous.closure.clone()), anonymous.cancel.clone()),
+            None => {
+                let named = self.named.get(&*declared.name).map(|it| it.closure.clone());
+                (named, self.cancels.get(&*declared.name).cloned())
+            }
+        };
+        let (externs, cancels) = (0..).zip(externs).map(closures).unzip();
+        let machines = (0..unit.programs.len() as u32)
+            .map(|index| self.lifecycles.get(&index).unwrap_or(&self.lifecycle).or(&self.lifecycle))
+            .collect();
+        let closures = Arc::new(Closures { externs, cancels, machines });
+        Ok(Machines { unit, closures, warnings: self.warnings.into() })
+    }
+
+    fn problem(&self, unit: &Unit, declared: &typed::Extern) -> Option<Problem> {
+        let (name, method) = (&*declared.name, method(declared.kind));
+        let error = |code, message: String| Problem::error(code, declared.span, message);
+        match self.named.get(name) {
+            _ if declared.closure => None,
+            None => declared.used.then(|| {
+                let is_spare =
+                    |bound: &&str| unit.module.externs.iter().all(|it| &*it.name != *bound);
+                let near = closest(name, self.named.keys().map(String::as_str)).filter(is_spare);
+                error("E0901", format!("`{name}` is not bound")).help(match near {
+                    Some(near) => format!("did you mean to bind it, and not `{near}`?"),
+                    None => format!("call `.{method}(\"{name}\", ..)` before `link`"),
+                })
+            }),
+            Some(Named { kind, .. }) if *kind != declared.kind => Some(
+                error("E0902", format!("`{name}` is bound with `.{}`", self::method(*kind)))
+                    .help(format!("bind it with `.{method}`, or change its declaration")),
+            ),
+            Some(Named { signature, .. }) => mismatch(unit, declared, signature).map(|how| {
+                error("E0903", format!("the closure for `{name}` {how}"))
+                    .help("make the closure's types and the declaration agree")
+            }),
+        }
+    }
+}
+
+fn method(kind: ExternKind) -> &'static str {
+    match kind {
+        ExternKind::Function => "function",
+        ExternKind::Action => "action",
+    }
+}
+
+/// Every way in which a closure differs from its declaration.
+fn mismatch(unit: &Unit, declared: &typed::Extern, signature: &Signature) -> Option<String> {
+    let fits = |rust: Option<Type>, ty: Type| {
+        rust.is_none_or(|rust| rust == ty || matches!((rust, ty), (Type::Text, Type::Enum(_))))
+    };
+    let name = |rust: &Option<Type>| rust.map_or("any".to_owned(), |ty| ty.to_string());
+    let mut differences = Vec::new();
+    // Like a handler, a closure may ignore the last arguments, so that an extern can gain some.
+    if let Some(taken) = signature.parameters
+        && (taken.len() > declared.parameters.len()
+            || taken.iter().zip(&declared.parameters).any(|(&rust, field)| !fits(rust, field.ty)))
+    {
+        let given = Vec::from_iter(declared.parameters.iter().map(|it| unit.type_name(it.ty)));
+        let (taken, given) = (Vec::from_iter(taken.iter().map(name)).join(", "), given.join(", "));
+        differences.push(format!("takes ({taken}), but is given ({given})"));
+    }
+    if !fits(signature.result, declared.result) {
+        let (rust, ty) = (name(&signature.result), unit.type_name(declared.result));
+        differences.push(format!("returns {rust}, but must return {ty}"));
+    }
+    if signature.takes_time && declared.kind == ExternKind::Function {
+        differences.push("returns a `Progress`, which only an action may".to_owned());
+    }
+    (!differences.is_empty()).then(|| differences.join("; and "))
+}

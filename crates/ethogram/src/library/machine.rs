@@ -1,0 +1,96 @@
+//! Machines that are ready to run.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Error;
+use crate::host::{Closures, Context};
+use crate::name::{Id, Key, Name};
+use crate::program::{Definition, Unit};
+
+/// The machines of a linked [`Library`](crate::Library). Cheap to clone.
+pub struct Machines<C: Context + ?Sized = ()> {
+    pub(crate) unit: Arc<Unit>,
+    pub(crate) closures: Arc<Closures<C>>,
+    pub(crate) warnings: Arc<[Diagnostic]>,
+}
+
+/// A behaviour, which all of its agents share. It never changes, and is cheap to clone.
+///
+/// `C` is the [`Context`] that its closures are given.
+pub struct Machine<C: Context + ?Sized = ()> {
+    pub(crate) definition: Definition,
+    pub(crate) closures: Arc<Closures<C>>,
+}
+
+impl<C: Context + ?Sized> Machines<C> {
+    fn at(&self, machine: u32) -> Machine<C> {
+        let definition = Definition { unit: self.unit.clone(), machine };
+        Machine { definition, closures: self.closures.clone() }
+    }
+
+    /// The machine of that name.
+    pub fn get(&self, name: impl Name) -> Result<Machine<C>, Error> {
+        Ok(self.at(self.unit.find_machine(name.name())?))
+    }
+
+    /// All of them, in source order: those of the first file come first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Machine<C>> {
+        (0..self.unit.programs.len() as u32).map(|machine| self.at(machine))
+    }
+
+    /// What is probably a mistake in their definitions.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+impl<C: Context + ?Sized> Machine<C> {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        self.definition.program().name()
+    }
+
+    /// Looks up a state once, for a hot path.
+    pub fn state(&self, name: impl Name) -> Result<Id, Error> {
+        let index = self.definition.find_state(Key::of(&name))?;
+        Ok(Id::new(self.definition.program().state(index).name.clone(), index.into()))
+    }
+
+    /// Looks up an event once, for a hot path.
+    pub fn event(&self, name: impl Name) -> Result<Id, Error> {
+        Ok(Id::new(self.definition.find_event(Key::of(&name))?.name.clone(), u32::MAX))
+    }
+
+    /// Looks up a variable once, for a hot path. A state's data is named like `Patrol.laps`.
+    pub fn variable(&self, name: impl Name) -> Result<Id, Error> {
+        let (index, variable) = self.definition.find_variable(Key::of(&name))?;
+        Ok(Id::new(variable.name.clone(), index))
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Machines<C> {
+    fn clone(&self) -> Self {
+        let Self { unit, closures, warnings } = self;
+        Self { unit: unit.clone(), closures: closures.clone(), warnings: warnings.clone() }
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Machine<C> {
+    fn clone(&self) -> Self {
+        Self { definition: self.definition.clone(), closures: self.closures.clone() }
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Machines<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Machine<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Machine").field(&self.name()).finish()
+    }
+}

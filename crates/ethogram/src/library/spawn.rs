@@ -1,0 +1,76 @@
+//! What a new agent is to be given.
+
+use std::sync::Arc;
+
+use super::Machine;
+use crate::host::{Context, Kept};
+use crate::name::Name;
+use crate::value::{IntoValue, Value};
+
+/// An agent to spawn. [`Machine::agent`] starts one, and a machine alone stands for one with
+/// nothing set. Its names and types are checked by [`World::spawn`](crate::World::spawn).
+#[must_use = "pass it to `World::spawn`"]
+pub struct Spawn<C: Context + ?Sized = ()> {
+    pub(crate) machine: Machine<C>,
+    pub(crate) name: Option<Arc<str>>,
+    pub(crate) key: u64,
+    pub(crate) group: Option<String>,
+    pub(crate) values: Vec<(String, Value)>,
+    pub(crate) history: bool,
+    pub(crate) context: Option<C::Own>,
+}
+
+impl<C: Context + ?Sized> Machine<C> {
+    /// Describes an agent of this machine, to spawn.
+    pub fn agent(&self) -> Spawn<C> {
+        self.clone().into()
+    }
+}
+
+impl<T: Send + Sync + 'static> Machine<Kept<T>> {
+    /// Describes an agent of this machine, with the context that the world is to keep for it.
+    pub fn with(&self, context: T) -> Spawn<Kept<T>> {
+        Spawn { context: Some(context), ..self.agent() }
+    }
+}
+
+impl<C: Context + ?Sized> From<Machine<C>> for Spawn<C> {
+    fn from(machine: Machine<C>) -> Self {
+        let values = Vec::new();
+        Self { machine, name: None, key: 0, group: None, values, history: false, context: None }
+    }
+}
+
+impl<C: Context + ?Sized> From<&Machine<C>> for Spawn<C> {
+    fn from(machine: &Machine<C>) -> Self {
+        machine.agent()
+    }
+}
+
+impl<C: Context + ?Sized> Spawn<C> {
+    /// Its name in traces and faults.
+    pub fn name(self, name: impl AsRef<str>) -> Self {
+        Self { name: Some(name.as_ref().into()), ..self }
+    }
+
+    /// A number that ties it to the game's own object.
+    pub fn key(self, key: u64) -> Self {
+        Self { key, ..self }
+    }
+
+    /// A group other than its machine's.
+    pub fn group(self, group: impl Name) -> Self {
+        Self { group: Some(group.name().to_owned()), ..self }
+    }
+
+    /// A value for a parameter, or for a variable in place of its initial one.
+    pub fn set(mut self, variable: impl Name, value: impl IntoValue) -> Self {
+        self.values.push((variable.name().to_owned(), value.into_value()));
+        self
+    }
+
+    /// Has it keep its last 100 changes, for [`AgentView::history`](crate::AgentView::history).
+    pub fn keep_history(self) -> Self {
+        Self { history: true, ..self }
+    }
+}

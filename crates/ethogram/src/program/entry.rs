@@ -1,0 +1,47 @@
+//! Which states a change enters.
+
+use super::Program;
+use crate::chart::StateKind;
+use crate::typed::{ROOT, StateIndex};
+
+impl Program {
+    /// Makes `lanes`, in which the states that are being left are cleared, a legal set that holds
+    /// the targets. `memory` is what the agent's history states remember.
+    #[inline]
+    pub fn complete(
+        &self,
+        lanes: &mut [StateIndex],
+        targets: impl IntoIterator<Item = StateIndex>,
+        memory: &[StateIndex],
+    ) {
+        targets.into_iter().for_each(|target| self.mark(lanes, target, memory));
+        // A state's lane comes before those of its descendants, so one pass fills in every default.
+        for lane in 0..lanes.len() {
+            let state = self.state(lanes[lane]);
+            if lanes[lane] == ROOT || state.children.is_empty() {
+                continue;
+            }
+            if state.kind == StateKind::Parallel {
+                state.children.iter().for_each(|&it| lanes[self.state(it).lane as usize] = it);
+            } else if lanes[state.inner.start as usize] == ROOT {
+                state.initial.iter().for_each(|&initial| self.mark(lanes, initial, memory));
+            }
+        }
+    }
+
+    /// Puts a target and its ancestors in their lanes, or for a history, what it stands for.
+    fn mark(&self, lanes: &mut [StateIndex], mut target: StateIndex, memory: &[StateIndex]) {
+        let state = self.state(target);
+        if state.kind.is_history() {
+            let remembered = &memory[state.memory.clone()];
+            if remembered[0] == ROOT {
+                state.initial.iter().for_each(|&default| self.mark(lanes, default, memory));
+            } else {
+                let inside = &mut lanes[self.state(state.parent).inner.range()];
+                inside[..remembered.len()].copy_from_slice(remembered);
+            }
+            target = state.parent;
+        }
+        self.path(target).for_each(|state| lanes[self.state(state).lane as usize] = state);
+    }
+}

@@ -1,0 +1,85 @@
+//! Adding agents to a world.
+
+use super::World;
+use crate::error::{Error, ErrorKind};
+use crate::host::{Binding, Bound, Lent, RunsIn};
+use crate::library::Spawn;
+use crate::storage::Sparse;
+use crate::value::{Agent, Word};
+use crate::world::{Newcomer, Seat};
+
+impl<H: Lent + ?Sized> World<H> {
+    /// Adds an agent and enters its first states.
+    ///
+    /// If it faults as it starts, it is spawned all the same, and the next tick reports the fault.
+    pub fn spawn<C: RunsIn<H> + ?Sized>(
+        &mut self,
+        spawn: impl Into<Spawn<C>>,
+        host: &mut H::Data<'_, '_>,
+    ) -> Result<Agent, Error> {
+        let (mut spawn, mut values) = (spawn.into(), Vec::new());
+        self.check(&mut spawn, &mut values)?;
+        let (agent, seat) = self.admit(spawn);
+        let (engine, mut hosts) = self.lend(host);
+        engine.start(&mut hosts, seat, &values);
+        engine.conclude(&mut hosts);
+        Ok(agent)
+    }
+
+    /// Adds several agents, or on an error none. All of them start before any mail is delivered, so
+    /// what the first broadcasts as it starts reaches the last.
+    pub fn spawn_all<C: RunsIn<H> + ?Sized>(
+        &mut self,
+        spawns: impl IntoIterator<Item: Into<Spawn<C>>>,
+        host: &mut H::Data<'_, '_>,
+    ) -> Result<Vec<Agent>, Error> {
+        let (mut values, mut checked) = (Vec::new(), Vec::new());
+        for spawn in spawns {
+            let (mut spawn, start) = (spawn.into(), values.len());
+            self.check(&mut spawn, &mut values)?;
+            checked.push((spawn, start..values.len()));
+        }
+        let admitted: Vec<_> = checked.into_iter().map(|(it, own)| (self.admit(it), own)).collect();
+        let (engine, mut hosts) = self.lend(host);
+        for ((_, seat), own) in &admitted {
+            engine.start(&mut hosts, *seat, &values[own.clone()]);
+        }
+        engine.conclude(&mut hosts);
+        Ok(admitted.into_iter().map(|((agent, _), _)| agent).collect())
+    }
+
+    /// Moves the spawn's values to the end of `values`.
+    fn check<C: RunsIn<H> + ?Sized>(
+        &mut self,
+        spawn: &mut Spawn<C>,
+        values: &mut Vec<Word>,
+    ) -> Result<(), Error> {
+        let Spawn { machine, context, .. } = &spawn;
+        let lifecycle = &machine.closures.machines[machine.definition.machine as usize];
+        if C::KEPT && context.is_none() && lifecycle.new_context.is_none() {
+            let message =
+                format!("`{}` needs a context: spawn `machine.with(context)`", machine.name());
+            return Err(Error::new(ErrorKind::WrongType, message));
+        }
+        self.engine.check_shared(&machine.definition)?;
+        let given = std::mem::take(&mut spawn.values);
+        self.engine.common.texts.load_arguments(&spawn.machine.definition, given, values)
+    }
+
+    fn admit<C: RunsIn<H> + ?Sized>(&mut self, spawn: Spawn<C>) -> (Agent, Seat) {
+        let Spawn { machine, name, key, group, history, context, .. } = spawn;
+        let table = self.engine.table(&machine.definition, group.as_deref(), || {
+            let binding = Bound::new(machine.closures, machine.definition.machine);
+            let validated = Binding::<H>::is_validated(&*binding);
+            self.bindings.push(binding);
+            validated
+        });
+        let (agent, seat) = self.engine.admit(Newcomer { table, name, key, history });
+        if context.is_some() {
+            let contexts = self.bindings[table as usize].contexts_mut();
+            let contexts = contexts.downcast_mut::<Sparse<Option<C::Own>>>();
+            *contexts.expect("a table has one machine").entry(seat.row as usize) = context;
+        }
+        (agent, seat)
+    }
+}

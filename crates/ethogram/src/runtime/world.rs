@@ -1,0 +1,177 @@
+//! A world: ticking it, observing it, and reading and writing its data.
+
+use std::fmt;
+
+use crate::error::Error;
+use crate::host::{Binding, Lender, Lent, Observer};
+use crate::name::{Key, Name};
+use crate::storage::Sparse;
+use crate::trace::{Record, Report};
+use crate::value::{Agent, FromValue, IntoValue};
+use crate::world::{AgentView, Engine, Status, Step};
+
+/// Any number of agents, of any number of machines.
+///
+/// Each call that can run a closure takes the host's data last: a `&mut H`, or for a
+/// [`Borrowed`](crate::Borrowed) the type that it names. A world can also run machines whose
+/// contexts are [`Kept`](crate::Kept).
+pub struct World<H: Lent + ?Sized = ()> {
+    pub(crate) engine: Engine,
+    /// One for each of the engine's tables.
+    pub(crate) bindings: Vec<Box<dyn Binding<H>>>,
+    pub(crate) observer: Option<Observer<H>>,
+}
+
+impl<H: Lent + ?Sized> World<H> {
+    /// An empty world. The same seed, inputs and steps always give the same run.
+    pub fn new(seed: u64) -> Self {
+        Self { engine: Engine::new(seed), bindings: Vec::new(), observer: None }
+    }
+
+    #[inline]
+    pub(crate) fn lend<'a, 'w, 's>(
+        &'a mut self,
+        lent: &'a mut H::Data<'w, 's>,
+    ) -> (&'a mut Engine, Lender<'a, 'w, 's, H>) {
+        let Self { engine, bindings, observer } = self;
+        (engine, Lender { bindings, observer, lent })
+    }
+
+    /// Ticks every group, in the order in which they were first used.
+    pub fn tick(&mut self, step: impl Into<Step>, host: &mut H::Data<'_, '_>) -> Report {
+        let (engine, mut hosts) = self.lend(host);
+        engine.tick_all(step.into(), &mut hosts)
+    }
+
+    /// Ticks one group. The clocks of the others stand still. A machine that names no group is in
+    /// `"default"`.
+    pub fn tick_group(
+        &mut self,
+        group: impl Name,
+        step: impl Into<Step>,
+        host: &mut H::Data<'_, '_>,
+    ) -> Report {
+        let (engine, mut hosts) = self.lend(host);
+        engine.tick_group(group.name(), step.into(), &mut hosts)
+    }
+
+    /// Has everything that happens reported to a closure, in place of any earlier one. To observe
+    /// changes nothing about a run.
+    pub fn observe(
+        &mut self,
+        observer: impl FnMut(&mut H::Data<'_, '_>, &Record<'_>) + Send + Sync + 'static,
+    ) {
+        self.observer = Some(Box::new(observer));
+        self.engine.common.observed = true;
+    }
+
+    /// Drops the observer.
+    pub fn stop_observing(&mut self) {
+        self.observer = None;
+        self.engine.common.observed = false;
+    }
+
+    /// Has an agent keep its last 100 changes from now on, for [`AgentView::history`].
+    pub fn keep_history(&mut self, agent: Agent) -> Result<(), Error> {
+        self.engine.seat(agent).map(|_| self.engine.keep_history(agent))
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.engine.common.directory.alive
+    }
+
+    /// Whether there are no agents.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether any agent has yet to end, fault or despawn.
+    pub fn is_running(&self) -> bool {
+        self.engine.tables.iter().any(|table| table.rows.first_listening(0).is_some())
+    }
+
+    /// An agent, to read.
+    #[inline]
+    pub fn agent(&self, agent: Agent) -> Result<AgentView<'_>, Error> {
+        self.engine.view(agent)
+    }
+
+    /// Every agent, in spawn order.
+    pub fn agents(&self) -> impl Iterator<Item = AgentView<'_>> {
+        self.engine.agents()
+    }
+
+    /// Where an agent is in its life. This alone takes a stale handle without an error.
+    pub fn status(&self, agent: Agent) -> Status {
+        match self.engine.common.directory.get(agent) {
+            Some(slot) => {
+                self.engine.tables[slot.seat.table as usize].rows.status[slot.seat.row as usize]
+            }
+            None => Status::Despawned,
+        }
+    }
+
+    /// Reads a variable or a parameter. A state's data is named like `Patrol.laps`.
+    #[inline]
+    pub fn get<T: FromValue>(&self, agent: Agent, variable: impl Name) -> Result<T, Error> {
+        self.agent(agent)?.get(variable)
+    }
+
+    /// Writes a variable. Nothing runs: guards see it in the agent's next turn.
+    #[inline]
+    pub fn set(
+        &mut self,
+        agent: Agent,
+        variable: impl Name,
+        value: impl IntoValue,
+    ) -> Result<(), Error> {
+        self.engine.set(agent, Key::of(&variable), value.into_value())
+    }
+
+    /// Reads a `shared` value.
+    pub fn shared<T: FromValue>(&self, name: impl Name) -> Result<T, Error> {
+        self.engine.common.texts.read(self.engine.get_shared(Key::of(&name))?, name.name())
+    }
+
+    /// Writes a `shared` value for every machine that declares it, including those yet to be spawned.
+    pub fn set_shared(&mut self, name: impl Name, value: impl IntoValue) -> Result<(), Error> {
+        self.engine.set_shared(Key::of(&name), value.into_value())
+    }
+
+    /// Renames an agent.
+    pub fn set_name(&mut self, agent: Agent, name: &str) -> Result<(), Error> {
+        self.engine.seat(agent)?;
+        *self.engine.common.directory.names.entry(agent.slot as usize) = Some(name.into());
+        Ok(())
+    }
+
+    /// Changes the number that ties an agent to the game's own object.
+    pub fn set_key(&mut self, agent: Agent, key: u64) -> Result<(), Error> {
+        let seat = self.engine.seat(agent)?;
+        *self.engine.tables[seat.table as usize].rows.keys.entry(seat.row as usize) = key;
+        Ok(())
+    }
+
+    /// The context that the world keeps for an agent, if it is a `T`.
+    #[inline]
+    pub fn context<T: 'static>(&self, agent: Agent) -> Option<&T> {
+        let seat = self.engine.common.directory.get(agent)?.seat;
+        let contexts = self.bindings[seat.table as usize].contexts();
+        contexts.downcast_ref::<Sparse<Option<T>>>()?.get(seat.row as usize)?.as_ref()
+    }
+
+    /// The same, to change.
+    #[inline]
+    pub fn context_mut<T: 'static>(&mut self, agent: Agent) -> Option<&mut T> {
+        let seat = self.engine.common.directory.get(agent)?.seat;
+        let contexts = self.bindings[seat.table as usize].contexts_mut();
+        contexts.downcast_mut::<Sparse<Option<T>>>()?.get_mut(seat.row as usize)?.as_mut()
+    }
+}
+
+impl<H: Lent + ?Sized> fmt::Debug for World<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("agents", &self.len()).finish_non_exhaustive()
+    }
+}

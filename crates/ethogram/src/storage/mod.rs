@@ -1,0 +1,25 @@
+//! Containers that hold something for each row of a table.
+//!
+//! Each is a few flat vectors with no pointers between them, so that it can be copied as it lies,
+//! and each reuses its space, so that a steady tick allocates nothing. Those that many machines
+//! never need take no memory until they are written.
+
+mod alarms;
+mod grid;
+mod lists;
+mod mailbox;
+mod row_set;
+mod sparse;
+
+pub(crate) use alarms::Alarms;
+pub(crate) use grid::Grid;
+pub(crate) use lists::{Lists, Node};
+pub(crate) use mailbox::Mailbox;
+pub(crate) use row_set::RowSet;
+pub(crate) use sparse::Sparse;
+
+/// Drops the rows that `keep` marks false, and keeps the order of the others.
+pub(crate) fn retain_rows<T>(column: &mut Vec<T>, keep: &[bool]) {
+    let mut keep = keep.iter();
+    column.retain(|_| keep.next() == Some(&true));
+}

@@ -1,0 +1,47 @@
+//! A column that ends at the last row that was written. The rows after it hold the default.
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sparse<T>(Vec<T>);
+
+impl<T> Default for Sparse<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Default> Sparse<T> {
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<&T> {
+        self.0.get(row)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, row: usize) -> Option<&mut T> {
+        self.0.get_mut(row)
+    }
+
+    #[inline]
+    pub fn value(&self, row: usize) -> T
+    where
+        T: Copy,
+    {
+        self.0.get(row).copied().unwrap_or_default()
+    }
+
+    /// Grows the column as far as the row.
+    #[inline]
+    pub fn entry(&mut self, row: usize) -> &mut T {
+        if row >= self.0.len() {
+            self.0.resize_with(row + 1, T::default);
+        }
+        &mut self.0[row]
+    }
+
+    pub fn take(&mut self, row: usize) -> T {
+        self.0.get_mut(row).map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn retain_rows(&mut self, keep: &[bool]) {
+        super::retain_rows(&mut self.0, keep);
+    }
+}

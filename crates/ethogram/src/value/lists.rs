@@ -1,0 +1,96 @@
+//! Several values at once: the arguments of a call, or the payload of an event.
+
+use super::{FromValue, IntoValue, Type, Value};
+
+pub(crate) mod sealed {
+    use super::{Type, Value};
+
+    pub trait Give {
+        fn give(self, each: &mut dyn FnMut(Value));
+    }
+
+    pub trait Take: Sized {
+        /// `None` for a list of any length.
+        const TYPES: Option<&[Option<Type>]>;
+
+        /// Ignores values past those that it needs.
+        fn take(values: impl Iterator<Item = Value>) -> Option<Self>;
+    }
+}
+
+/// Values to hand to a machine: `()`, one [`IntoValue`], a tuple of them, or a `Vec` or slice of
+/// [`Value`]s.
+pub trait IntoValues: sealed::Give {}
+
+/// Values to read from a machine: `()`, one [`FromValue`], a tuple of them, or a `Vec<Value>`,
+/// which takes any.
+pub trait FromValues: sealed::Take {}
+
+impl<T: sealed::Give> IntoValues for T {}
+impl<T: sealed::Take> FromValues for T {}
+
+impl<T: IntoValue> sealed::Give for T {
+    fn give(self, each: &mut dyn FnMut(Value)) {
+        each(self.into_value());
+    }
+}
+
+impl<T: FromValue> sealed::Take for T {
+    const TYPES: Option<&[Option<Type>]> = Some(&[T::TYPE]);
+
+    #[inline]
+    fn take(mut values: impl Iterator<Item = Value>) -> Option<Self> {
+        T::from_value(values.next()?)
+    }
+}
+
+impl sealed::Give for Vec<Value> {
+    fn give(self, each: &mut dyn FnMut(Value)) {
+        self.into_iter().for_each(each);
+    }
+}
+
+impl sealed::Give for &[Value] {
+    fn give(self, each: &mut dyn FnMut(Value)) {
+        self.iter().cloned().for_each(each);
+    }
+}
+
+impl sealed::Take for Vec<Value> {
+    const TYPES: Option<&[Option<Type>]> = None;
+
+    fn take(values: impl Iterator<Item = Value>) -> Option<Self> {
+        Some(values.collect())
+    }
+}
+
+macro_rules! tuples {
+    ($(($($index:tt $part:ident),*))*) => {$(
+        impl<$($part: IntoValue),*> sealed::Give for ($($part,)*) {
+            fn give(self, _each: &mut dyn FnMut(Value)) {
+                $(_each(self.$index.into_value());)*
+            }
+        }
+
+        impl<$($part: FromValue),*> sealed::Take for ($($part,)*) {
+            const TYPES: Option<&[Option<Type>]> = Some(&[$($part::TYPE),*]);
+
+            #[inline]
+            fn take(mut _values: impl Iterator<Item = Value>) -> Option<Self> {
+                Some(($($part::from_value(_values.next()?)?,)*))
+            }
+        }
+    )*};
+}
+
+tuples! {
+    ()
+    (0 A)
+    (0 A, 1 B)
+    (0 A, 1 B, 2 C)
+    (0 A, 1 B, 2 C, 3 D)
+    (0 A, 1 B, 2 C, 3 D, 4 E)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
+}

@@ -1,0 +1,225 @@
+//! One agent while the engine runs it.
+//!
+//! An agent reaches others only by mail, so this is all that it needs: its own table, and the
+//! little that the world has in common. The modules beside this one each add the methods for one
+//! part of the rules. Those that take a `host` can run users' code; the others cannot.
+
+use super::clock::Clock;
+use super::common::Common;
+use super::frames::{Marks, Thread, Timer};
+use super::host::Host;
+use super::queues::Queues;
+use super::table::{Rows, Status};
+use crate::limits;
+use crate::program::{Definition, Program, State};
+use crate::source::Span;
+use crate::trace::{Detail, Past, Record, RecordKind, Why};
+use crate::typed::{ROOT, StateIndex};
+use crate::value::Agent;
+
+pub(crate) struct Actor<'a> {
+    pub definition: &'a Definition,
+    pub program: &'a Program,
+    pub clock: &'a Clock,
+    pub rows: &'a mut Rows,
+    pub common: &'a mut Common,
+    pub row: usize,
+}
+
+/// Whose code is running.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Owner {
+    pub state: StateIndex,
+    /// In a label, the thread.
+    pub thread: Option<u32>,
+    /// In the action of an `urgent` transition, whose requests pass holds as it does.
+    pub urgent: bool,
+}
+
+impl Owner {
+    #[inline]
+    pub fn state(state: StateIndex) -> Self {
+        Self { state, thread: None, urgent: false }
+    }
+}
+
+/// A piece of running code: whose it is, and where it was written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    pub owner: Owner,
+    pub span: Span,
+}
+
+impl<'a> Actor<'a> {
+    #[inline]
+    pub fn reborrow(&mut self) -> Actor<'_> {
+        Actor { rows: self.rows, common: self.common, ..*self }
+    }
+
+    #[inline]
+    pub fn slot(&self) -> u32 {
+        self.rows.slots[self.row]
+    }
+
+    #[inline]
+    pub fn agent(&self) -> Agent {
+        self.common.directory.handle(self.slot())
+    }
+
+    pub fn serial(&self) -> u64 {
+        self.common.directory.slots[self.slot() as usize].serial
+    }
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.rows.status[self.row]
+    }
+
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.status() == Status::Running
+    }
+
+    /// The time on the agent's own clock.
+    #[inline]
+    pub fn now(&self) -> i64 {
+        self.clock.now
+    }
+
+    /// The origin of what a state does with no code of its own.
+    pub fn origin(&self, state: StateIndex) -> Origin {
+        let span = self.definition.typed().states[usize::from(state)].span;
+        Origin { owner: Owner::state(state), span }
+    }
+
+    #[inline]
+    pub fn lanes(&self) -> &[StateIndex] {
+        &self.rows.frames.lanes[self.row]
+    }
+
+    /// How many entries an agent has: one for the machine, and one for each lane.
+    #[inline]
+    pub fn entries(&self) -> usize {
+        self.program.layout.frame.lanes as usize + 1
+    }
+
+    /// The state in an entry, if one is active there. In order, they are outermost first.
+    #[inline]
+    pub fn state_at(&self, entry: usize) -> Option<(StateIndex, &'a State)> {
+        let index = match entry.checked_sub(1) {
+            None => ROOT,
+            Some(lane) => Some(self.lanes()[lane]).filter(|&state| state != ROOT)?,
+        };
+        Some((index, self.program.state(index)))
+    }
+
+    /// The machine, then its active states in source order.
+    #[inline]
+    pub fn active(&self) -> impl Iterator<Item = (StateIndex, &'a State)> {
+        (0..self.entries()).filter_map(|entry| self.state_at(entry))
+    }
+
+    #[inline]
+    pub fn is_active(&self, state: StateIndex) -> bool {
+        self.program.is_active(self.lanes(), state)
+    }
+
+    /// The lanes as they will be when the change that is under way, if any, is complete.
+    #[inline]
+    pub fn coming_lanes(&self) -> &[StateIndex] {
+        if self.common.visit.cause.is_some() { &self.common.visit.next } else { self.lanes() }
+    }
+
+    #[inline]
+    pub fn elapsed(&self, state: StateIndex) -> i64 {
+        let entered = self.rows.frames.entered[self.row][self.program.state(state).entry(state)];
+        self.clock.now.saturating_sub(entered)
+    }
+
+    #[inline]
+    pub fn marks(&mut self, state: StateIndex) -> &mut Marks {
+        &mut self.rows.frames.marks[self.row][self.program.state(state).entry(state)]
+    }
+
+    #[inline]
+    pub fn timers(&mut self) -> &mut [Timer] {
+        &mut self.rows.frames.timers[self.row]
+    }
+
+    #[inline]
+    pub fn threads(&mut self) -> &mut [Thread] {
+        &mut self.rows.frames.threads[self.row]
+    }
+
+    #[inline]
+    pub fn queues(&self) -> Option<&Queues> {
+        self.rows.queues.as_deref()
+    }
+
+    #[inline]
+    pub fn queues_mut(&mut self) -> &mut Queues {
+        self.rows.queues.get_or_insert_with(|| Queues::new(self.program.layout.frame))
+    }
+
+    /// Runs code that may ask for no change.
+    #[inline]
+    pub fn leaving<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.common.visit.leaving, true);
+        let result = work(self);
+        self.common.visit.leaving = outer;
+        result
+    }
+
+    #[inline]
+    pub fn trace(&self, host: &mut dyn Host, kind: RecordKind, detail: Detail<'_>) {
+        if self.common.observed {
+            self.observe(host, kind, detail);
+        }
+    }
+
+    #[cold]
+    fn observe(&self, host: &mut dyn Host, kind: RecordKind, detail: Detail<'_>) {
+        host.observe(&Record {
+            kind,
+            detail,
+            agent: self.agent(),
+            key: self.rows.keys.value(self.row),
+            tick: self.clock.tick as u64,
+            time: self.now(),
+            definition: self.definition,
+            names: self.common,
+        });
+    }
+
+    /// Traces a state's part in the change that is under way.
+    #[inline]
+    pub fn trace_change(&mut self, host: &mut dyn Host, kind: RecordKind, state: StateIndex) {
+        if self.common.visit.traced {
+            self.remember_and_trace(host, kind, state);
+        }
+    }
+
+    #[cold]
+    fn remember_and_trace(&mut self, host: &mut dyn Host, kind: RecordKind, state: StateIndex) {
+        let why = self.common.visit.cause.unwrap_or_default();
+        let past = Past { kind, state, why, tick: self.clock.tick as u64, time: self.now() };
+        let slot = self.slot() as usize;
+        if let Some(Some(history)) = self.common.directory.histories.get_mut(slot) {
+            if history.len() == limits::HISTORY {
+                history.pop_front();
+            }
+            history.push_back(past);
+        }
+        self.trace(host, kind, Detail::Change(state, why));
+    }
+
+    /// The cause of a change that code asks for.
+    pub fn why(&self, origin: Origin, operation: crate::trace::Operation) -> Why {
+        let trigger = crate::trace::Trigger::Code;
+        Why {
+            span: Some(origin.span),
+            event: self.common.visit.event,
+            ..Why::new(trigger, operation)
+        }
+    }
+}

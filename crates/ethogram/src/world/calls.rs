@@ -1,0 +1,228 @@
+//! Calls to the host: functions that answer at once, and actions that take time.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use super::actor::{Actor, Origin, Owner};
+use super::cx::{ActionCall, Cx, Phase};
+use super::frames::{Pending, Wait};
+use super::host::{Callback, Host, Reply};
+use super::interpreter::Cursor;
+use super::ticket::Ticket;
+use super::visit::Afterwards;
+use crate::program::{Registers, SiteKind};
+use crate::trace::{Detail, RecordKind};
+use crate::value::Word;
+
+/// The parts of a site at which a label awaits an action.
+#[derive(Clone, Copy)]
+struct Awaited {
+    index: u32,
+    arguments: Registers,
+    result: usize,
+    memo: usize,
+    origin: Origin,
+    /// Where the label's registers start among the agent's locals.
+    locals: usize,
+}
+
+impl Actor<'_> {
+    /// The arguments are in `visit.arguments`.
+    #[inline]
+    pub(super) fn call_host(
+        &mut self,
+        host: &mut dyn Host,
+        callback: Callback,
+        origin: Origin,
+        action: Option<&mut ActionCall>,
+    ) -> Reply {
+        let reply = host.call(callback, &mut Cx { actor: self.reborrow(), origin, action });
+        self.catch_up(host);
+        reply
+    }
+
+    #[inline]
+    pub(super) fn call_extern(&mut self, host: &mut dyn Host, index: u32, origin: Origin) -> Word {
+        match self.call_host(host, Callback::Extern(index), origin, None) {
+            Reply::Done(word) => self.result_of(host, index, word, origin),
+            Reply::Running | Reply::Waiting => Word::Nothing,
+        }
+    }
+
+    /// Linking has checked what it could. A result of a dynamic type is only known now.
+    #[inline]
+    fn result_of(&mut self, host: &mut dyn Host, index: u32, word: Word, origin: Origin) -> Word {
+        let declared = &self.definition.unit.module.externs[index as usize];
+        let what = format_args!("the result of `{}`", declared.name);
+        self.definition.expect(word, declared.result, what).unwrap_or_else(|error| {
+            self.fault(origin, format_args!("{error}"));
+            self.catch_up(host);
+            Word::Nothing
+        })
+    }
+
+    /// Does what was put off for want of the host.
+    #[inline]
+    pub fn catch_up(&mut self, host: &mut dyn Host) {
+        if !self.common.visit.afterwards.is_empty() {
+            self.do_afterwards(host);
+        }
+    }
+
+    #[cold]
+    fn do_afterwards(&mut self, host: &mut dyn Host) {
+        while let Some(next) = self.common.visit.afterwards.pop_front() {
+            match next {
+                Afterwards::Log(text, state, span) => {
+                    self.trace(host, RecordKind::Log, Detail::Log(&text, state, span));
+                }
+                Afterwards::Refused(it) => {
+                    self.trace(host, RecordKind::Refused, Detail::Refusal(&it))
+                }
+                Afterwards::Faulted(it) => self.trace(host, RecordKind::Fault, Detail::Fault(&it)),
+                Afterwards::Undeliverable(event) => {
+                    let reason = Some("it was sent to no living agent");
+                    self.trace(
+                        host,
+                        RecordKind::Dropped,
+                        Detail::Event { event, payload: &[], reason },
+                    );
+                }
+                Afterwards::Jump(state, label) => self.jump(host, state, label),
+                Afterwards::CancelWaits => self.cancel_waits(host),
+                Afterwards::StopLabels => self.stop_labels(host),
+            }
+        }
+    }
+
+    fn awaited(&self, site: u32) -> Awaited {
+        let site = self.program.site(site);
+        let SiteKind::Action { index, arguments, result, memo } = site.kind else {
+            unreachable!("a thread awaits an action only at such a site")
+        };
+        let origin = Origin { owner: Owner::state(site.state), span: site.span };
+        let locals = self.program.state(site.state).locals.start;
+        Awaited { index, arguments, result: result as usize, memo: memo as usize, origin, locals }
+    }
+
+    fn trace_action(&self, host: &mut dyn Host, kind: RecordKind, it: Awaited, values: &[Word]) {
+        let (state, span) = (it.origin.owner.state, it.origin.span);
+        self.trace(host, kind, Detail::Action { index: it.index, values, state, span });
+    }
+
+    /// Checks and traces the result of an action.
+    fn conclude(&mut self, host: &mut dyn Host, awaited: Awaited, word: Word) -> Word {
+        let word = self.result_of(host, awaited.index, word, awaited.origin);
+        if self.is_running() {
+            let values = if word == Word::Nothing { &[][..] } else { &[word] };
+            self.trace_action(host, RecordKind::ActionFinish, awaited, values);
+        }
+        word
+    }
+
+    pub(super) fn start_action(
+        &mut self,
+        host: &mut dyn Host,
+        site: u32,
+        at: &Cursor,
+    ) -> ControlFlow<Word> {
+        let (awaited, ticket) = (self.awaited(site), self.new_ticket());
+        self.load_arguments(awaited.arguments, at);
+        self.trace_action(host, RecordKind::ActionStart, awaited, &self.common.visit.arguments);
+        let mut call = ActionCall { ticket, phase: Phase::Start, memo: Word::Nothing };
+        let origin = Origin { owner: at.owner, ..awaited.origin };
+        let reply = self.call_host(host, Callback::Extern(awaited.index), origin, Some(&mut call));
+        self.common.visit.registers[awaited.memo] = call.memo;
+
+        let Ticket { number, epoch, .. } = ticket;
+        let pending =
+            Pending { number, epoch, polled: matches!(reply, Reply::Running), fresh: true };
+        match reply {
+            Reply::Done(word) => {
+                self.common.visit.registers[awaited.result] = self.conclude(host, awaited, word);
+                self.go_on(at)
+            }
+            _ if self.go_on(at) == Continue(()) => self.park(site, Wait::Action(pending)),
+            // The call itself has stopped the label that was to wait for it.
+            _ => {
+                self.load_arguments(awaited.arguments, at);
+                self.tell_of_cancel(host, awaited, ActionCall { phase: Phase::Cancel, ..call });
+                self.go_on(at)
+            }
+        }
+    }
+
+    /// Prepares a call about an action whose label is waiting.
+    fn recall(&mut self, awaited: Awaited, pending: Pending, phase: Phase) -> ActionCall {
+        let ticket = Ticket { agent: self.agent(), number: pending.number, epoch: pending.epoch };
+        let (locals, arguments) =
+            (&self.rows.frames.locals[self.row], &mut self.common.visit.arguments);
+        arguments.clear();
+        arguments.extend_from_slice(&locals[awaited.arguments.from(awaited.locals)]);
+        ActionCall { ticket, phase, memo: locals[awaited.locals + awaited.memo] }
+    }
+
+    /// Asks the host about the action that a thread awaits. Returns whether it has ended.
+    pub(super) fn poll_action(&mut self, host: &mut dyn Host, thread: usize, phase: Phase) -> bool {
+        let before = self.threads()[thread];
+        let Wait::Action(pending) = before.wait else { return false };
+        let awaited = self.awaited(before.site);
+        let mut call = self.recall(awaited, pending, phase);
+        let callback = Callback::Extern(awaited.index);
+        let reply = self.call_host(host, callback, awaited.origin, Some(&mut call));
+        if self.threads()[thread].wait != before.wait || !self.is_running() {
+            return true;
+        }
+        self.rows.frames.locals[self.row][awaited.locals + awaited.memo] = call.memo;
+        if let Reply::Done(word) = reply {
+            self.end_action(host, thread, word);
+            return true;
+        }
+        let polled = matches!(reply, Reply::Running);
+        self.threads()[thread].wait = Wait::Action(Pending { polled, ..pending });
+        false
+    }
+
+    fn end_action(&mut self, host: &mut dyn Host, thread: usize, word: Word) {
+        let site = self.threads()[thread].site;
+        let awaited = self.awaited(site);
+        self.threads()[thread].wait = Wait::Ready(self.common.visit.base);
+        let word = self.conclude(host, awaited, word);
+        if self.is_running() {
+            self.rows.frames.locals[self.row][awaited.locals + awaited.result] = word;
+        }
+    }
+
+    /// The extern whose action has this ticket, if it is still pending.
+    pub fn pending_action(&self, ticket: Ticket) -> Option<u32> {
+        let mut threads = self.rows.frames.threads[self.row].iter().chain(self.paused_threads());
+        threads.find(|it| awaits(it.wait, ticket)).map(|thread| self.awaited(thread.site).index)
+    }
+
+    /// Ends a pending action. Its label goes on in the agent's next turn.
+    pub fn finish_action(&mut self, host: &mut dyn Host, ticket: Ticket, word: Word) {
+        let mut finish = |this: &mut Self| {
+            if let Some(thread) = this.threads().iter().position(|it| awaits(it.wait, ticket)) {
+                this.end_action(host, thread, word);
+            }
+        };
+        finish(self);
+        self.each_paused(finish);
+        self.settle_next_turn();
+    }
+
+    pub(super) fn cancel_action(&mut self, host: &mut dyn Host, site: u32, pending: Pending) {
+        let awaited = self.awaited(site);
+        let call = self.recall(awaited, pending, Phase::Cancel);
+        self.tell_of_cancel(host, awaited, call);
+    }
+
+    fn tell_of_cancel(&mut self, host: &mut dyn Host, awaited: Awaited, mut call: ActionCall) {
+        self.trace_action(host, RecordKind::ActionCancel, awaited, &[]);
+        let callback = Callback::Cancel(awaited.index);
+        self.leaving(|this| this.call_host(host, callback, awaited.origin, Some(&mut call)));
+    }
+}
+
+fn awaits(wait: Wait, ticket: Ticket) -> bool {
+    matches!(wait, Wait::Action(it) if (it.number, it.epoch) == (ticket.number, ticket.epoch))
+}

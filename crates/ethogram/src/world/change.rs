@@ -1,0 +1,205 @@
+//! The one implementation of a change of state: exits, then actions, then entries.
+//!
+//! A change always completes. If a hook faults on the way, the remaining states are still left and
+//! entered, so that they are a legal set, and only their `exit` hooks still run.
+
+use smallvec::SmallVec;
+
+use super::actor::{Actor, Owner};
+use super::frames::{Marks, Timer};
+use super::host::Host;
+use super::table::Status;
+use super::visit::Raised;
+use crate::chart::StateKind;
+use crate::program::{Change, Lanes, Route, Transition};
+use crate::trace::{Detail, RecordKind, Why};
+use crate::typed::{ROOT, StateIndex};
+
+/// One transition or request of a step. Those of one step do not conflict.
+pub(super) struct Move<'a> {
+    pub change: Option<&'a Change>,
+    pub why: Why,
+    pub transition: Option<&'a Transition>,
+}
+
+/// Lanes that change, and the move that changes them.
+struct Scope<'a> {
+    lanes: Lanes,
+    route: &'a Route,
+    why: Why,
+}
+
+impl Actor<'_> {
+    pub(super) fn change(&mut self, host: &mut dyn Host, moves: &[Move<'_>]) {
+        // A push, a pop or a replacement covers every lane, and so is the only change of its step.
+        let Some(kind) = moves.iter().find_map(|it| it.change) else {
+            return self.run_actions(host, moves);
+        };
+        let scopes = self.prepare(kind, moves);
+        for scope in scopes.iter().rev() {
+            self.common.visit.cause = Some(scope.why);
+            match kind {
+                Change::Push(_) => self.pause_top(host),
+                Change::Replace(_) => self.exit_stack(host),
+                Change::Go(_) | Change::Pop(_) => self.exit_lanes(host, scope.lanes),
+            }
+        }
+        self.run_actions(host, moves);
+        for scope in &scopes {
+            self.common.visit.cause = Some(scope.why);
+            match kind {
+                Change::Pop(_) => self.resume_top(host),
+                _ => self.enter_lanes(host, scope.lanes, scope.route),
+            }
+        }
+        self.changed();
+    }
+
+    pub(super) fn changed(&mut self) {
+        self.common.visit.cause = None;
+        self.common.visit.changed = true;
+        self.offer_again();
+    }
+
+    #[inline]
+    fn run_actions(&mut self, host: &mut dyn Host, moves: &[Move<'_>]) {
+        for transition in moves.iter().filter_map(|it| it.transition) {
+            self.run_action(host, transition);
+        }
+    }
+
+    /// Works out the lanes that the change will end in, and returns its scopes in source order.
+    fn prepare<'m>(&mut self, kind: &Change, moves: &[Move<'m>]) -> SmallVec<[Scope<'m>; 2]> {
+        let mut scopes = SmallVec::<[Scope<'m>; 2]>::new();
+        for (change, why) in moves.iter().filter_map(|it| Some((it.change?, it.why))) {
+            let route = change.route();
+            for &lanes in &route.scopes {
+                let mut leaving = self.lanes()[lanes.range()].iter().copied();
+                let is_leaf =
+                    |&it: &StateIndex| it != ROOT && self.program.state(it).children.is_empty();
+                let why = Why { from: leaving.find(is_leaf).unwrap_or(ROOT), ..why };
+                scopes.push(Scope { lanes, route, why });
+                self.remember(lanes);
+            }
+        }
+        if scopes.len() > 1 {
+            scopes.sort_unstable_by_key(|scope| scope.lanes);
+        }
+
+        let mut next = std::mem::take(&mut self.common.visit.next);
+        next.clear();
+        next.extend_from_slice(self.lanes());
+        scopes.iter().for_each(|scope| next[scope.lanes.range()].fill(ROOT));
+        if let (Change::Pop(_), Some(resumed)) = (kind, self.paused_lanes().next()) {
+            next.copy_from_slice(resumed);
+            scopes[0].why.to = next[0];
+        }
+        let targets = moves.iter().filter_map(|it| it.change).flat_map(|it| &it.route().targets);
+        self.program.complete(&mut next, targets.copied(), &self.rows.history[self.row]);
+        self.common.visit.next = next;
+        scopes
+    }
+
+    /// Has the histories of the states in `lanes` note what is active inside them.
+    #[inline]
+    fn remember(&mut self, lanes: Lanes) {
+        if !self.program.has.histories {
+            return;
+        }
+        let (active, memory) =
+            (&self.rows.frames.lanes[self.row], &mut self.rows.history[self.row]);
+        for state in active[lanes.range()].iter().map(|&state| self.program.state(state)) {
+            for history in state.histories.iter().map(|&history| self.program.state(history)) {
+                let inside = &active[state.inner.range()][..history.memory.len()];
+                memory[history.memory.clone()].copy_from_slice(inside);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn exit_lanes(&mut self, host: &mut dyn Host, lanes: Lanes) {
+        for lane in lanes.range().rev() {
+            let state = self.lanes()[lane];
+            if state != ROOT {
+                self.trace_change(host, RecordKind::Exit, state);
+                self.exit(host, state);
+                self.rows.frames.lanes[self.row][lane] = ROOT;
+            }
+        }
+    }
+
+    /// Cancels all that belongs to this entry of a state, and runs its `exit` hook.
+    #[inline]
+    pub(super) fn exit(&mut self, host: &mut dyn Host, index: StateIndex) {
+        let hooked = !self.marks(index).has(Marks::UNHOOKED);
+        self.abandon(host, index);
+        if let Some(hook) = self.program.state(index).exit.filter(|_| hooked) {
+            self.leaving(|this| this.execute(host, hook, Owner::state(index)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn abandon(&mut self, host: &mut dyn Host, index: StateIndex) {
+        let state = self.program.state(index);
+        if !state.threads.is_empty() {
+            self.cancel_threads(host, state.threads.clone());
+        }
+        if !state.timers.is_empty() {
+            self.timers()[state.timers.clone()].fill(Timer::Off);
+        }
+        if std::mem::take(self.marks(index)).has(Marks::PENDING) {
+            self.common.visit.raised.retain(|&raised| raised != Raised::Finished(index));
+        }
+    }
+
+    #[inline]
+    pub(super) fn enter_lanes(&mut self, host: &mut dyn Host, lanes: Lanes, route: &Route) {
+        for lane in lanes.range() {
+            let state = self.common.visit.next[lane];
+            if state != ROOT {
+                self.rows.frames.lanes[self.row][lane] = state;
+                self.trace_change(host, RecordKind::Enter, state);
+                let label = route.label.filter(|_| route.targets.last() == Some(&state));
+                self.enter(host, state, label);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn enter(&mut self, host: &mut dyn Host, index: StateIndex, label: Option<u32>) {
+        self.begin_entry(index, label);
+        self.run(host, self.program.state(index).enter, Owner::state(index));
+        self.complete_entry(host, index);
+    }
+
+    /// What an entry does before its hook.
+    #[inline]
+    pub(super) fn begin_entry(&mut self, index: StateIndex, label: Option<u32>) {
+        let state = self.program.state(index);
+        self.rows.frames.entered[self.row][state.entry(index)] = self.clock.now;
+        if !self.is_running() {
+            self.marks(index).add(Marks::UNHOOKED);
+        } else if let Some(label) = label.or(state.default_label) {
+            self.start_label(index, label);
+        }
+    }
+
+    /// What an entry does after its hook, which may have set what the timers read.
+    #[inline]
+    pub(super) fn complete_entry(&mut self, host: &mut dyn Host, index: StateIndex) {
+        let state = self.program.state(index);
+        self.start_timers(host, index, state);
+        if state.kind == StateKind::Final && self.is_running() {
+            if state.parent != ROOT {
+                return self.finish(state.parent);
+            }
+            self.rows.status[self.row] = Status::Ended;
+            self.trace(host, RecordKind::End, Detail::None);
+        } else if state.awaits_finish && state.children.is_empty() && state.update.is_none() {
+            let has_label = self.threads()[state.threads.clone()].iter().any(|it| !it.is_idle());
+            if !has_label {
+                self.announce_finish(index);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A group's time, which moves only by what the host passes.
+
+use std::time::Duration;
+
+use crate::chart::TimeUnit;
+use crate::value::{self, Word};
+
+const SECOND: u64 = 1_000_000_000;
+
+/// How far a tick moves the clock: a [`Duration`], or an exact rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The step is `nanoseconds / parts`.
+    nanoseconds: u64,
+    parts: u32,
+}
+
+impl Step {
+    /// One tick of `rate` in a second. What does not divide into nanoseconds is carried from tick to
+    /// tick, so at 60 Hz, 100 ms is always 6 ticks. At a rate of 0 no time passes.
+    pub const fn hz(rate: u32) -> Self {
+        match rate {
+            0 => Self { nanoseconds: 0, parts: 1 },
+            _ => Self { nanoseconds: SECOND, parts: rate },
+        }
+    }
+
+    /// Its length, rounded down to a nanosecond.
+    pub fn duration(self) -> Duration {
+        Duration::from_nanos(self.nanoseconds / u64::from(self.parts))
+    }
+}
+
+impl From<Duration> for Step {
+    fn from(duration: Duration) -> Self {
+        Self { nanoseconds: value::nanoseconds(duration) as u64, parts: 1 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub now: i64,
+    pub tick: i64,
+    /// The last step, in seconds.
+    pub dt: f32,
+    /// A fraction of a nanosecond, `carry / parts`, that has passed and is not yet in `now`.
+    pub carry: u32,
+    pub parts: u32,
+}
+
+impl Clock {
+    pub fn advance(&mut self, step: Step) {
+        let carry = if step.parts == self.parts { self.carry } else { 0 };
+        let (total, parts) = (step.nanoseconds + u64::from(carry), u64::from(step.parts));
+        self.now = self.now.saturating_add((total / parts) as i64);
+        (self.carry, self.parts) = ((total % parts) as u32, step.parts);
+        self.dt = (step.nanoseconds as f64 / parts as f64 / SECOND as f64) as f32;
+        self.tick += 1;
+    }
+
+    /// The deadline of a wait for `amount` that counts from the time `base`.
+    pub fn deadline(&self, base: i64, amount: Word, unit: TimeUnit) -> Deadline {
+        match (amount, unit) {
+            (Word::Duration(time @ 1..), TimeUnit::Duration) => {
+                Deadline::Time(base.saturating_add(time))
+            }
+            (Word::Int(ticks @ 1..), TimeUnit::Ticks) => {
+                Deadline::Tick(self.tick.saturating_add(ticks))
+            }
+            // A wait for no time lasts until the next tick, so that a loop of them cannot spin.
+            _ => Deadline::Tick(self.tick + 1),
+        }
+    }
+
+    #[inline]
+    pub fn has_reached(&self, deadline: Deadline) -> bool {
+        match deadline {
+            Deadline::Time(time) => time <= self.now,
+            Deadline::Tick(tick) => tick <= self.tick,
+        }
+    }
+}
+
+pub(crate) fn seconds(nanoseconds: i64) -> f32 {
+    (nanoseconds as f64 / SECOND as f64) as f32
+}
+
+/// They sort in the order in which they fire in one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Deadline {
+    Time(i64),
+    Tick(i64),
+}
+
+impl Deadline {
+    pub fn postpone(&mut self, by_time: i64, by_ticks: i64) {
+        match self {
+            Self::Time(time) => *time = time.saturating_add(by_time),
+            Self::Tick(tick) => *tick = tick.saturating_add(by_ticks),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Agents' variables, a column for each number, so that one instruction can sweep many agents.
+
+use crate::program::{Layout, Variable};
+use crate::storage::retain_rows;
+use crate::value::{Agent, Symbol, Type, Word};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Columns {
+    /// The bits of floats and of vectors' components, and bools as all ones or all zeros.
+    pub narrow: Vec<Vec<u32>>,
+    /// Ints, durations, and the bits of symbols and handles.
+    pub wide: Vec<Vec<i64>>,
+}
+
+impl Columns {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            narrow: vec![Vec::new(); layout.narrow_columns as usize],
+            wide: vec![Vec::new(); layout.wide_columns as usize],
+        }
+    }
+
+    pub fn push_row(&mut self) {
+        self.narrow.iter_mut().for_each(|column| column.push(0));
+        self.wide.iter_mut().for_each(|column| column.push(0));
+    }
+
+    pub fn retain_rows(&mut self, keep: &[bool]) {
+        self.narrow.iter_mut().for_each(|column| retain_rows(column, keep));
+        self.wide.iter_mut().for_each(|column| retain_rows(column, keep));
+    }
+
+    #[inline]
+    pub fn get(&self, variable: &Variable, row: usize) -> Word {
+        let column = variable.column as usize;
+        let float = |component: usize| f32::from_bits(self.narrow[column + component][row]);
+        match variable.ty {
+            Type::Float => Word::Float(float(0)),
+            Type::Bool => Word::Bool(self.narrow[column][row] != 0),
+            Type::Vec2 => Word::Vec2([0, 1].map(float)),
+            Type::Vec3 => Word::Vec3([0, 1, 2].map(float)),
+            Type::Int => Word::Int(self.wide[column][row]),
+            Type::Duration => Word::Duration(self.wide[column][row]),
+            Type::Text | Type::Enum(_) => Word::Text(Symbol(self.wide[column][row] as u64)),
+            Type::Agent => Word::Agent(Agent::from_bits(self.wide[column][row] as u64)),
+            Type::Nothing => Word::Nothing,
+        }
+    }
+
+    /// `word` is of the variable's type.
+    #[inline]
+    pub fn set(&mut self, variable: &Variable, row: usize, word: Word) {
+        let column = variable.column as usize;
+        let mut floats = |components: &[f32]| {
+            for (column, component) in self.narrow[column..].iter_mut().zip(components) {
+                column[row] = component.to_bits();
+            }
+        };
+        match word {
+            Word::Float(value) => self.narrow[column][row] = value.to_bits(),
+            Word::Bool(value) => self.narrow[column][row] = if value { !0 } else { 0 },
+            Word::Vec2(components) => floats(&components),
+            Word::Vec3(components) => floats(&components),
+            Word::Int(value) | Word::Duration(value) => self.wide[column][row] = value,
+            Word::Text(symbol) => self.wide[column][row] = symbol.0 as i64,
+            Word::Agent(agent) => self.wide[column][row] = agent.map_or(0, Agent::to_bits) as i64,
+            Word::Nothing => {}
+        }
+    }
+}

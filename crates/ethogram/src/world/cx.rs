@@ -1,0 +1,396 @@
+//! What a host's closure can see and do.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
+
+use super::actor::{Actor, Origin};
+use super::outbox::Receiver;
+use super::queues::Post;
+use super::requests::Ask;
+use super::ticket::Ticket;
+use super::visit::Afterwards;
+use crate::chart::TimeUnit;
+use crate::error::Error;
+use crate::name::{Destination, Key, Message, Name};
+use crate::trace::{Cause, Names, Operation, Reason};
+use crate::typed::ROOT;
+use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Symbol, Value, Word};
+
+/// Why an action's closure is being called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// A label has just begun to await it.
+    Start,
+    /// It answered [`Progress::Running`](crate::Progress::Running) in an earlier tick.
+    Poll,
+    /// Nothing waits for it any more.
+    Cancel,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ActionCall {
+    pub ticket: Ticket,
+    pub phase: Phase,
+    pub memo: Word,
+}
+
+/// The agent whose hook, guard, function or action is running.
+///
+/// It reaches other agents only by mail. A mistake in a call, such as an unknown name or a value of
+/// the wrong type, faults the agent; the call then does nothing, or gives its type's default.
+pub struct Cx<'a> {
+    pub(super) actor: Actor<'a>,
+    pub(super) origin: Origin,
+    pub(super) action: Option<&'a mut ActionCall>,
+}
+
+/// For the code that wraps the host's closures.
+impl Cx<'_> {
+    #[inline]
+    pub(crate) fn row(&self) -> usize {
+        self.actor.row
+    }
+
+    #[inline]
+    pub(crate) fn word(&mut self, value: Value) -> Word {
+        self.actor.common.texts.word(value)
+    }
+
+    #[inline]
+    pub(crate) fn arguments<A: FromValues>(&mut self) -> Option<A> {
+        let common = &*self.actor.common;
+        let arguments = A::take(common.visit.arguments.iter().map(|&it| common.texts.value(it)));
+        if arguments.is_none() {
+            let wanted = std::any::type_name::<A>();
+            self.fault(format_args!("an argument is `none` or out of range for `{wanted}`"));
+        }
+        arguments
+    }
+
+    #[inline]
+    fn checked<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        result.map_err(|error| self.fault(error)).ok()
+    }
+
+    /// Leaves the payload in `visit.arguments`.
+    fn write(&mut self, message: impl Message) -> Option<Symbol> {
+        let (name, payload) = message.split();
+        let (key, common) = (Key::of(&name), &mut *self.actor.common);
+        common.texts.load(payload, &mut common.visit.arguments);
+        let Some(event) = self.actor.definition.unit.event(key.symbol) else {
+            common.texts.intern(key.text);
+            return Some(key.symbol);
+        };
+        let fitted = self.actor.definition.fit_payload(event, &mut common.visit.arguments);
+        self.checked(fitted).map(|()| key.symbol)
+    }
+
+    fn ask(&mut self, to: &impl Destination, ask: fn(crate::typed::Destination) -> Ask) -> bool {
+        let found = self.checked(self.actor.definition.find_destination(to));
+        found.is_some_and(|to| self.actor.request(ask(to), self.origin))
+    }
+
+    fn afterwards(&mut self, work: Afterwards) {
+        self.actor.common.visit.afterwards.push_back(work);
+    }
+}
+
+impl Cx<'_> {
+    /// The agent's handle.
+    #[inline]
+    pub fn agent(&self) -> Agent {
+        self.actor.agent()
+    }
+
+    /// The agent's name.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.actor.common.agent_name(self.agent()).unwrap_or_default()
+    }
+
+    /// Renames the agent.
+    pub fn set_name(&mut self, name: &str) {
+        let slot = self.actor.slot() as usize;
+        *self.actor.common.directory.names.entry(slot) = Some(name.into());
+    }
+
+    /// The number that ties the agent to the game's own object.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        self.actor.rows.keys.value(self.actor.row)
+    }
+
+    /// Changes the agent's key.
+    pub fn set_key(&mut self, key: u64) {
+        *self.actor.rows.keys.entry(self.actor.row) = key;
+    }
+
+    /// The name of the agent's machine.
+    pub fn machine(&self) -> &str {
+        self.actor.program.name()
+    }
+
+    /// The state whose code this is, or `None` if it is the machine's own.
+    pub fn state(&self) -> Option<&str> {
+        let state = self.origin.owner.state;
+        (state != ROOT).then(|| &*self.actor.program.state(state).name)
+    }
+
+    /// Whether a state is active. A paused state is not, nor is one that the machine lacks.
+    pub fn is_in(&self, state: impl Name) -> bool {
+        self.actor
+            .definition
+            .state_index(Key::of(&state))
+            .is_some_and(|it| self.actor.is_active(it))
+    }
+
+    /// Whether a handle is not yet stale.
+    pub fn is_alive(&self, agent: Agent) -> bool {
+        self.actor.common.directory.get(agent).is_some()
+    }
+
+    /// The length of the tick in seconds, or with a `rate`, the time since the last update.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.actor.common.visit.dt
+    }
+
+    /// The time on the agent's clock.
+    pub fn now(&self) -> Duration {
+        value::duration(self.actor.now())
+    }
+
+    /// How many ticks the agent's group has begun.
+    pub fn tick(&self) -> u64 {
+        self.actor.clock.tick as u64
+    }
+
+    /// How long this code's state has run.
+    pub fn elapsed(&self) -> Duration {
+        value::duration(self.actor.elapsed(self.origin.owner.state))
+    }
+
+    /// In an `enter`, `exit`, `pause` or `resume` hook, or between them in a transition's action:
+    /// why the states are changing.
+    pub fn cause(&self) -> Option<Cause<'_>> {
+        Some(Cause { why: self.actor.common.visit.cause?, definition: self.actor.definition })
+    }
+
+    /// The event that is being delivered.
+    pub fn event(&self) -> Option<&str> {
+        Some(self.actor.common.text(self.actor.common.visit.event?))
+    }
+
+    /// The first fields of the event that is being delivered, if it has them and they fit `P`.
+    pub fn payload<P: FromValues>(&self) -> Option<P> {
+        let common = &*self.actor.common;
+        common.visit.event?;
+        P::take(common.visit.payload.iter().map(|&word| common.texts.value(word)))
+    }
+
+    /// Reads a variable or a parameter. A state's data is named like `Patrol.laps`.
+    #[inline]
+    pub fn get<T: FromValue + Default>(&mut self, variable: impl Name) -> T {
+        let Actor { definition, rows, common, row, .. } = &self.actor;
+        let found = definition.find_variable(Key::of(&variable));
+        let read =
+            found.and_then(|(_, it)| common.texts.read(rows.variables.get(it, *row), &it.name));
+        self.checked(read).unwrap_or_default()
+    }
+
+    /// Writes a variable.
+    #[inline]
+    pub fn set(&mut self, variable: impl Name, value: impl IntoValue) {
+        let written = self.actor.set_variable(Key::of(&variable), value.into_value());
+        self.checked(written);
+    }
+
+    /// Reads a `shared` value that the machine's library declares.
+    pub fn shared<T: FromValue + Default>(&mut self, name: impl Name) -> T {
+        let Actor { definition, rows, common, .. } = &self.actor;
+        let (name, declared) =
+            (name.name(), || definition.unit.module.shared.iter().map(|it| &*it.name));
+        let read = match declared().position(|it| it == name) {
+            Some(index) => common.texts.read(rows.shared[index], name),
+            None => Err(Error::unknown("the library", "shared value", name, declared())),
+        };
+        self.checked(read).unwrap_or_default()
+    }
+
+    /// The next number of the agent's own stream, in a range that excludes its end.
+    pub fn random(&mut self, range: Range<f32>) -> f32 {
+        self.actor.random_between(Word::Float(range.start), Word::Float(range.end)).number() as f32
+    }
+
+    /// The next number of the agent's own stream, in a range that includes both ends.
+    pub fn random_int(&mut self, range: RangeInclusive<i64>) -> i64 {
+        self.actor.random_between(Word::Int(*range.start()), Word::Int(*range.end())).int()
+    }
+
+    /// The next number of the agent's own stream, as a time in a range that excludes its end.
+    pub fn random_duration(&mut self, range: Range<Duration>) -> Duration {
+        let [low, high] = [range.start, range.end].map(|it| Word::Duration(value::nanoseconds(it)));
+        let word = self.actor.random_between(low, high);
+        Duration::from_value(self.actor.common.value(word)).unwrap_or_default()
+    }
+
+    /// True with this probability, by the next number of the agent's own stream.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.actor.chance(probability.into())
+    }
+
+    /// Asks for a change to a state when this step is complete. Returns whether that is accepted.
+    pub fn goto(&mut self, to: impl Destination) -> bool {
+        self.ask(&to, Ask::Goto)
+    }
+
+    /// Asks to pause the top of the stack and enter a state above it. Returns whether that is
+    /// accepted. A step of a label that does this is followed by a wait until it is resumed.
+    pub fn push(&mut self, to: impl Destination) -> bool {
+        self.ask(&to, Ask::Push)
+    }
+
+    /// Asks to exit the top of the stack and resume the next. Returns whether that is accepted.
+    pub fn pop(&mut self) -> bool {
+        self.actor.request(Ask::Pop, self.origin)
+    }
+
+    /// Asks to exit the whole stack. Returns whether that is accepted.
+    pub fn clear_stack(&mut self) -> bool {
+        self.actor.request(Ask::ClearStack, self.origin)
+    }
+
+    /// Pushes a state as soon as that is allowed.
+    pub fn queue_push(&mut self, to: impl Destination) -> Option<Ticket> {
+        let to = self.checked(self.actor.definition.find_destination(&to))?;
+        self.actor.queue_push_from(to, self.origin)
+    }
+
+    /// Starts another label of this code's state in place of the one that runs.
+    pub fn jump(&mut self, label: impl Name) {
+        let state = self.origin.owner.state;
+        let Some(label) = self.checked(self.actor.definition.find_label(state, label.name()))
+        else {
+            return;
+        };
+        if self.actor.common.visit.leaving {
+            self.actor.refuse(self.actor.why(self.origin, Operation::Goto), Reason::Leaving);
+        } else {
+            self.afterwards(Afterwards::Jump(state, label));
+        }
+    }
+
+    /// Ends every wait and host action of the states on the stack. Their labels go on.
+    pub fn cancel_waits(&mut self) {
+        self.afterwards(Afterwards::CancelWaits);
+    }
+
+    /// Ends the labels of the states on the stack, without `FINISHED`.
+    pub fn stop_labels(&mut self) {
+        self.afterwards(Afterwards::StopLabels);
+    }
+
+    /// Despawns the agent when this step is complete.
+    pub fn despawn(&mut self) {
+        self.actor.request_despawn(self.actor.why(self.origin, Operation::Despawn));
+    }
+
+    /// Delivers an event to this agent before it settles.
+    pub fn raise(&mut self, message: impl Message) {
+        let (name, payload) = message.split();
+        if self.checked(self.actor.definition.find_event(Key::of(&name))).is_some()
+            && let Some(event) = self.write((name, payload))
+        {
+            self.actor.raise(event);
+        }
+    }
+
+    /// Mails an event.
+    pub fn send(&mut self, to: Agent, message: impl Message) {
+        if let Some(event) = self.write(message) {
+            self.actor.send(Some(to), Post::Event(event), self.origin);
+        }
+    }
+
+    /// Mails an event after a delay. It is sent even if this state is left.
+    pub fn send_after(&mut self, delay: Duration, to: Agent, message: impl Message) {
+        if let Some(event) = self.write(message) {
+            let delay = Word::Duration(value::nanoseconds(delay));
+            let deadline = self.actor.deadline(delay, TimeUnit::Duration);
+            self.actor.send_later(Some(to), event, deadline, self.origin);
+        }
+    }
+
+    /// Mails an event to the other agents of this group.
+    pub fn broadcast(&mut self, message: impl Message) {
+        if let Some(event) = self.write(message) {
+            self.actor.post(Receiver::AllBut(self.agent()), Post::Event(event), self.origin);
+        }
+    }
+
+    /// Mails an order to change to a state, whatever the receiver's guards and tables say.
+    pub fn force(&mut self, agent: Agent, state: impl Name) {
+        let common = &mut *self.actor.common;
+        let state = common.texts.intern(state.name());
+        common.visit.arguments.clear();
+        common.visit.arguments.extend([Word::Text(Symbol::EMPTY), state]);
+        self.actor.send(Some(agent), Post::Force, self.origin);
+    }
+
+    /// Spawns an agent of a machine in the same library, with values for its parameters. It starts
+    /// with the next round of mail.
+    pub fn spawn(&mut self, machine: impl Name, values: &[(&str, Value)]) -> Option<Agent> {
+        let machine = self.checked(self.actor.definition.unit.find_machine(machine.name()))?;
+        let (definition, common) =
+            (self.actor.definition.sibling(machine), &mut *self.actor.common);
+        common.visit.arguments.clear();
+        let values = values.iter().map(|(name, value)| (*name, value.clone()));
+        let loaded = common.texts.load_arguments(&definition, values, &mut common.visit.arguments);
+        self.checked(loaded)?;
+        self.actor.spawn(machine, self.origin)
+    }
+
+    /// Adds a line to the trace. The text is only formatted if there is an observer.
+    pub fn log(&mut self, text: impl Display) {
+        if self.actor.common.observed {
+            self.afterwards(Afterwards::Log(
+                text.to_string(),
+                self.origin.owner.state,
+                self.origin.span,
+            ));
+        }
+    }
+
+    /// Faults the agent, as returning an `Err` does.
+    #[cold]
+    pub fn fault(&mut self, reason: impl Display) {
+        self.actor.fault(self.origin, format_args!("{reason}"));
+    }
+
+    /// In an action, why it is being called.
+    pub fn phase(&self) -> Option<Phase> {
+        Some(self.action.as_ref()?.phase)
+    }
+
+    /// In an action, the ticket by which the host can finish it.
+    pub fn ticket(&self) -> Option<Ticket> {
+        Some(self.action.as_ref()?.ticket)
+    }
+
+    /// In an action, what it last gave to [`set_memo`](Self::set_memo).
+    pub fn memo<T: FromValue>(&self) -> Option<T> {
+        T::from_value(self.actor.common.value(self.action.as_ref()?.memo))
+    }
+
+    /// In an action, keeps a value until its next call. The value is part of the agent, and so is
+    /// saved and rolled back with it.
+    pub fn set_memo(&mut self, value: impl IntoValue) {
+        let word = self.word(value.into_value());
+        match &mut self.action {
+            Some(action) => action.memo = word,
+            None => self.fault("`set_memo` is only for an action"),
+        }
+    }
+}

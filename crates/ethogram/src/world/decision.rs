@@ -1,0 +1,233 @@
+//! Picks the transitions that an event, or a check of `when` or `always`, takes.
+
+use smallvec::SmallVec;
+
+use super::actor::{Actor, Owner};
+use super::change::Move;
+use super::clock::Deadline;
+use super::frames::Timer;
+use super::host::Host;
+use super::permission::Passes;
+use crate::program::{Change, Delay, State, Transition, Trigger};
+use crate::trace::{self, Operation, Reason, Why};
+use crate::typed::{ROOT, START, StateIndex};
+use crate::value::Word;
+
+impl<'a> Actor<'a> {
+    /// Makes one decision among each active state's `candidates`, and takes what it picks.
+    /// Returns whether it took anything.
+    #[inline]
+    pub(super) fn decide<I: Iterator<Item = u32>>(
+        &mut self,
+        host: &mut dyn Host,
+        candidates: impl Fn(StateIndex, &'a State) -> I,
+    ) -> bool {
+        let entries = self.entries();
+        let visit = &mut self.common.visit;
+        visit.held = false;
+        visit.decided.clear();
+        visit.decided.resize(entries, false);
+        if self.program.has.urgent {
+            self.pick_urgent(host, &candidates);
+        }
+        self.pick_ordinary(host, &candidates);
+        let visit = &self.common.visit;
+        let picked = !visit.selected.is_empty() || !visit.watchers.is_empty();
+        if picked {
+            self.take_selected(host);
+        }
+        picked
+    }
+
+    /// Outermost first. A winner settles the matter for every state that it leaves, or if it has no
+    /// target, for all that is inside its own.
+    fn pick_urgent<I: Iterator<Item = u32>>(
+        &mut self,
+        host: &mut dyn Host,
+        candidates: &impl Fn(StateIndex, &'a State) -> I,
+    ) {
+        for entry in 0..self.entries() {
+            let undecided = self.state_at(entry).filter(|_| !self.common.visit.decided[entry]);
+            let Some((index, state)) = undecided else { continue };
+            let program = self.program;
+            let mut urgent = candidates(index, state).filter(|&it| program.transition(it).urgent);
+            let Some(winner) = urgent.find(|&it| self.is_enabled(host, it)) else { continue };
+            let transition = program.transition(winner);
+            self.common.visit.decided[entry] = true;
+            if self
+                .common
+                .visit
+                .selected
+                .iter()
+                .any(|&it| conflict(program.transition(it), transition))
+            {
+                continue;
+            }
+            self.common.visit.selected.push(winner);
+            let inside = std::slice::from_ref(&state.inner);
+            for scope in transition.change.as_ref().map_or(inside, |it| &it.route().scopes) {
+                self.common.visit.decided[1..][scope.range()].fill(true);
+            }
+        }
+    }
+
+    /// Each active leaf takes the first enabled transition of the innermost state that has one.
+    #[inline]
+    fn pick_ordinary<I: Iterator<Item = u32>>(
+        &mut self,
+        host: &mut dyn Host,
+        candidates: &impl Fn(StateIndex, &'a State) -> I,
+    ) {
+        let program = self.program;
+        let is_empty = self.lanes()[0] == ROOT;
+        for entry in 0..self.entries() {
+            let leaf = self.state_at(entry).filter(|(_, it)| is_empty || it.children.is_empty());
+            let Some((mut index, mut state)) = leaf else { continue };
+            // A state that an earlier leaf has reached has had its say, and so have its ancestors.
+            while !std::mem::replace(&mut self.common.visit.decided[state.entry(index)], true) {
+                let mut ordinary =
+                    candidates(index, state).filter(|&it| !program.transition(it).urgent);
+                if let Some(winner) = ordinary.find(|&it| self.is_enabled(host, it)) {
+                    self.select(winner);
+                    break;
+                }
+                (index, state) = (state.parent, program.state(state.parent));
+            }
+        }
+    }
+
+    /// Of two transitions that would leave the same state, the earlier wins, unless the later is
+    /// declared inside it.
+    fn select(&mut self, index: u32) {
+        let (program, selected) = (self.program, &mut self.common.visit.selected);
+        let new = program.transition(index);
+        let is_rival = |&other: &u32| conflict(program.transition(other), new);
+        let yields = |&other: &u32| {
+            let other = program.transition(other);
+            !other.urgent && program.contains(other.source, new.source)
+        };
+        if selected.iter().filter(|it| is_rival(it)).all(yields) {
+            selected.retain(|it| !is_rival(it));
+            selected.push(index);
+        }
+    }
+
+    /// Evaluates the guard. A `when` with no target is noted, and never counts as enabled.
+    #[inline]
+    pub(super) fn is_enabled(&mut self, host: &mut dyn Host, index: u32) -> bool {
+        let transition = self.program.transition(index);
+        let at_target =
+            |change: &Change| change.route().targets.iter().all(|&it| self.is_active(it));
+        let idles = transition.idles_at_target && transition.change.as_ref().is_some_and(at_target);
+        let owner = Owner::state(transition.source);
+        let mut holds =
+            !idles && transition.guard.is_none_or(|it| self.evaluate(host, it, owner).is_true());
+        if let Trigger::Watch { timer, time } = transition.trigger {
+            holds = self.watch(host, timer, time.filter(|_| holds), holds, owner);
+            if holds && transition.change.is_none() {
+                self.timers()[timer] = Timer::Spent;
+                self.common.visit.watchers.push(index);
+                return false;
+            }
+        }
+        holds && self.is_permitted(host, transition)
+    }
+
+    /// Notes one check of a `when` that remembers, and returns whether it is ripe.
+    fn watch(
+        &mut self,
+        host: &mut dyn Host,
+        timer: usize,
+        time: Option<Delay>,
+        holds: bool,
+        owner: Owner,
+    ) -> bool {
+        let counting = match self.timers()[timer] {
+            _ if !holds => Timer::Off,
+            Timer::Off => {
+                let amount = time.map(|it| (self.evaluate(host, it.code, owner), it.unit));
+                Timer::Counting(match amount {
+                    Some((amount @ (Word::Duration(1..) | Word::Int(1..)), unit)) => {
+                        self.deadline(amount, unit)
+                    }
+                    _ => Deadline::Tick(self.clock.tick),
+                })
+            }
+            unchanged => unchanged,
+        };
+        self.timers()[timer] = counting;
+        matches!(counting, Timer::Counting(deadline) if self.clock.has_reached(deadline))
+    }
+
+    fn is_permitted(&mut self, host: &mut dyn Host, transition: &Transition) -> bool {
+        let Some(change) = &transition.change else { return true };
+        let Err(reason) = self.judge(change, passes(transition)) else { return true };
+        let (events, event) = (&self.definition.unit.module.events, self.common.visit.event);
+        let is_start = event == Some(events[START as usize].symbol) && self.lanes()[0] == ROOT;
+        match reason {
+            // No row of the table can lead from nowhere to a machine's first state.
+            Reason::NotAllowed(_) if is_start => return true,
+            Reason::HeldBy(_) => self.common.visit.held = true,
+            _ => {}
+        }
+        // A condition is checked in every tick, and to trace each refusal would drown the rest.
+        if matches!(transition.trigger, Trigger::Event | Trigger::After { .. }) {
+            self.refuse(self.cause_of(transition), reason);
+            self.catch_up(host);
+        }
+        false
+    }
+
+    pub(super) fn cause_of(&self, transition: &Transition) -> Why {
+        let trigger = match transition.trigger {
+            Trigger::Event => trace::Trigger::Event,
+            Trigger::When | Trigger::Watch { .. } => trace::Trigger::When,
+            Trigger::After { .. } => trace::Trigger::After,
+            Trigger::Always => trace::Trigger::Always,
+        };
+        let operation = match transition.change {
+            Some(Change::Push(_)) => Operation::Push,
+            Some(Change::Pop(_)) => Operation::Pop,
+            _ => Operation::Goto,
+        };
+        let target = transition.change.as_ref().and_then(|it| it.route().targets.last());
+        let (span, event) = (Some(transition.span), self.common.visit.event);
+        Why { trigger, operation, span, event, from: ROOT, to: target.copied().unwrap_or(ROOT) }
+    }
+
+    pub(super) fn take_selected(&mut self, host: &mut dyn Host) {
+        let program = self.program;
+        // These belong to entries that the transitions may be about to leave.
+        for at in 0..self.common.visit.watchers.len() {
+            self.run_action(host, program.transition(self.common.visit.watchers[at]));
+        }
+        let mut moves = SmallVec::<[Move<'_>; 2]>::new();
+        for transition in self.common.visit.selected.iter().map(|&it| program.transition(it)) {
+            let (change, why) = (transition.change.as_ref(), self.cause_of(transition));
+            moves.push(Move { change, why, transition: Some(transition) });
+            if let Trigger::Watch { timer, .. } = transition.trigger {
+                self.rows.frames.timers[self.row][timer] = Timer::Off;
+            }
+        }
+        self.common.visit.watchers.clear();
+        self.common.visit.selected.clear();
+        if self.is_running() {
+            self.change(host, &moves);
+        }
+    }
+
+    #[inline]
+    pub(super) fn run_action(&mut self, host: &mut dyn Host, transition: &Transition) {
+        let owner = Owner { urgent: transition.urgent, ..Owner::state(transition.source) };
+        self.run(host, transition.action, owner);
+    }
+}
+
+pub(super) fn passes(transition: &Transition) -> Passes {
+    if transition.urgent { Passes::EveryHold } else { Passes::NoHold }
+}
+
+fn conflict(one: &Transition, other: &Transition) -> bool {
+    let both = one.change.as_ref().zip(other.change.as_ref());
+    both.is_some_and(|(one, other)| one.route().conflicts_with(other.route()))
+}

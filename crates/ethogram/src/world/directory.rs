@@ -1,0 +1,96 @@
+//! From an agent's handle to its row, and to what is known of it outside its table.
+
+use std::collections::VecDeque;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use crate::storage::Sparse;
+use crate::trace::{Fault, Past};
+use crate::value::Agent;
+
+/// Where an agent's data is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Seat {
+    pub table: u32,
+    pub row: u32,
+}
+
+impl Seat {
+    /// For an agent that a script has spawned, until the round of mail that gives it a row.
+    pub const AWAITED: Self = Self { table: u32::MAX, row: 0 };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slot {
+    /// That of the present agent's handle, or of the next one's.
+    pub generation: NonZeroU32,
+    pub occupied: bool,
+    pub seat: Seat,
+    /// The agent's spawn number, which orders the turns.
+    pub serial: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Directory {
+    pub slots: Vec<Slot>,
+    pub free: Vec<u32>,
+    pub spawned: u64,
+    pub alive: usize,
+    /// Whether any agent has despawned since the tables were last checked for gaps.
+    pub has_released: bool,
+
+    pub names: Sparse<Option<Arc<str>>>,
+    pub faults: Sparse<Option<Arc<Fault>>>,
+    /// Letters that are addressed to the agent and not yet delivered.
+    pub undelivered: Sparse<u32>,
+    pub histories: Sparse<Option<VecDeque<Past>>>,
+}
+
+impl Directory {
+    pub fn allocate(&mut self) -> Agent {
+        let (seat, serial) = (Seat::AWAITED, self.spawned);
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot { generation: NonZeroU32::MIN, occupied: false, seat, serial });
+            self.slots.len() as u32 - 1
+        });
+        let entry = &mut self.slots[slot as usize];
+        *entry = Slot { occupied: true, seat, serial, ..*entry };
+        self.spawned += 1;
+        self.alive += 1;
+        self.handle(slot)
+    }
+
+    pub fn release(&mut self, slot: u32) {
+        let index = slot as usize;
+        self.slots[index].occupied = false;
+        self.alive -= 1;
+        self.has_released = true;
+        self.names.take(index);
+        self.faults.take(index);
+        self.undelivered.take(index);
+        self.histories.take(index);
+        // A slot whose generations have run out is retired, so no handle ever comes back to life.
+        if let Some(next) = self.slots[index].generation.checked_add(1) {
+            self.slots[index].generation = next;
+            self.free.push(slot);
+        }
+    }
+
+    #[inline]
+    pub fn handle(&self, slot: u32) -> Agent {
+        Agent { slot, generation: self.slots[slot as usize].generation }
+    }
+
+    #[inline]
+    pub fn get(&self, agent: Agent) -> Option<&Slot> {
+        let slot = self.slots.get(agent.slot as usize)?;
+        (slot.occupied && slot.generation == agent.generation).then_some(slot)
+    }
+
+    /// Notes that one of an agent's letters is no longer on its way.
+    pub fn delivered(&mut self, slot: u32) {
+        if let Some(count) = self.undelivered.get_mut(slot as usize) {
+            *count = count.saturating_sub(1);
+        }
+    }
+}

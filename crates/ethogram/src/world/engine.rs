@@ -1,0 +1,186 @@
+//! A world's tables and groups.
+
+use std::sync::Arc;
+
+use super::actor::Actor;
+use super::clock::Clock;
+use super::common::Common;
+use super::directory::Seat;
+use super::host::{Host, Hosts};
+use super::table::Table;
+use super::tick::Buffers;
+use crate::error::{Error, ErrorKind};
+use crate::name::Key;
+use crate::program::Definition;
+use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word};
+
+/// The group of a machine that names none.
+const DEFAULT_GROUP: &str = "default";
+
+#[derive(Debug, Default)]
+pub(crate) struct Engine {
+    pub tables: Vec<Table>,
+    pub groups: Vec<Group>,
+    /// Moves when all groups are ticked together. A new group starts with a copy of it.
+    pub clock: Clock,
+    /// The `shared` values that the host has set.
+    pub shared: SymbolMap<(Arc<str>, Word)>,
+    pub common: Common,
+    pub buffers: Buffers,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub name: Arc<str>,
+    pub clock: Clock,
+    pub tables: Vec<u32>,
+}
+
+/// Most worlds have one of each, and an `Instance` should not pay for four.
+fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
+    if items.is_empty() {
+        items.reserve_exact(1);
+    }
+    items.push(item);
+}
+
+impl Engine {
+    pub fn new(seed: u64) -> Self {
+        Self { common: Common { seed, ..Common::default() }, ..Self::default() }
+    }
+
+    pub fn group(&mut self, name: &str) -> u32 {
+        let known = self.groups.iter().position(|group| &*group.name == name);
+        known.unwrap_or_else(|| {
+            let group = Group { name: name.into(), clock: self.clock, tables: Vec::new() };
+            push_sparingly(&mut self.groups, group);
+            self.groups.len() - 1
+        }) as u32
+    }
+
+    /// The table for a machine's agents in a group, by default the machine's own. If it is new,
+    /// `bind` prepares the host for it, and says whether its contexts are to be validated.
+    pub fn table(
+        &mut self,
+        definition: &Definition,
+        group: Option<&str>,
+        bind: impl FnOnce() -> bool,
+    ) -> u32 {
+        let group =
+            self.group(group.or(definition.typed().group.as_deref()).unwrap_or(DEFAULT_GROUP));
+        let mut tables = self.groups[group as usize].tables.iter().copied();
+        if let Some(known) = tables.find(|&it| self.tables[it as usize].definition.is(definition)) {
+            return known;
+        }
+        let index = self.tables.len() as u32;
+        let declared = definition.unit.module.shared.iter();
+        let shared = declared.map(|it| {
+            let set = self.shared.get(&Symbol::of(&it.name));
+            set.and_then(|(_, word)| definition.unit.fit(*word, it.ty)).unwrap_or(it.default)
+        });
+        let mut table = Table::new(definition.clone(), index, group, shared.collect());
+        table.rows.validated = bind();
+        push_sparingly(&mut self.tables, table);
+        self.groups[group as usize].tables.push(index);
+        self.common.machines.push(definition.program().name().clone());
+        self.common.texts.add_unit(&definition.unit);
+        index
+    }
+
+    /// Checks the `shared` values that were set before this machine came against its declarations.
+    pub fn check_shared(&self, definition: &Definition) -> Result<(), Error> {
+        for declared in definition.unit.module.shared.iter().filter(|_| !self.shared.is_empty()) {
+            if let Some((name, word)) = self.shared.get(&Symbol::of(&declared.name)) {
+                definition.expect(*word, declared.ty, format_args!("shared `{name}`"))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_shared(&mut self, key: Key<'_>, value: Value) -> Result<(), Error> {
+        let word = self.common.texts.word(value);
+        let declaration = |table: &Table| -> Option<(usize, Type)> {
+            let mut declared = table.definition.unit.module.shared.iter().enumerate();
+            declared.find(|(_, it)| &*it.name == key.text).map(|(index, it)| (index, it.ty))
+        };
+        for table in &self.tables {
+            if let Some((_, ty)) = declaration(table) {
+                table.definition.expect(word, ty, format_args!("shared `{}`", key.text))?;
+            }
+        }
+        for table in &mut self.tables {
+            if let Some((index, ty)) = declaration(table) {
+                table.rows.shared[index] = table.definition.unit.fit(word, ty).unwrap_or(word);
+            }
+        }
+        self.shared.entry(key.symbol).or_insert_with(|| (key.text.into(), word)).1 = word;
+        Ok(())
+    }
+
+    /// What the host has set, or else a machine's default.
+    pub fn get_shared(&self, key: Key<'_>) -> Result<Word, Error> {
+        let declared = || {
+            let tables = self.tables.iter();
+            tables.flat_map(|it| it.definition.unit.module.shared.iter().zip(&it.rows.shared))
+        };
+        let found = declared().find(|(it, _)| &*it.name == key.text).map(|(_, &word)| word);
+        found.or_else(|| Some(self.shared.get(&key.symbol)?.1)).ok_or_else(|| {
+            Error::unknown(
+                "the world",
+                "shared value",
+                key.text,
+                declared().map(|(it, _)| &*it.name),
+            )
+        })
+    }
+
+    #[inline]
+    pub fn seat(&self, agent: Agent) -> Result<Seat, Error> {
+        let slot = self.common.directory.get(agent);
+        slot.map(|it| it.seat)
+            .ok_or_else(|| Error::new(ErrorKind::StaleAgent, "the agent has despawned"))
+    }
+
+    #[inline]
+    pub fn definition(&self, seat: Seat) -> &Definition {
+        &self.tables[seat.table as usize].definition
+    }
+
+    #[inline]
+    pub fn actor(&mut self, seat: Seat) -> Actor<'_> {
+        let Table { definition, rows } = &mut self.tables[seat.table as usize];
+        let clock = &self.groups[rows.group as usize].clock;
+        let (program, row) = (definition.program(), seat.row as usize);
+        Actor { definition, program, clock, rows, common: &mut self.common, row }
+    }
+
+    /// Runs one agent. What it posts stays in the outbox.
+    #[inline]
+    pub fn visit<T>(
+        &mut self,
+        hosts: &mut dyn Hosts,
+        seat: Seat,
+        work: impl FnOnce(&mut Actor<'_>, &mut dyn Host) -> T,
+    ) -> T {
+        let (mut actor, mut work, mut result) = (self.actor(seat), Some(work), None);
+        hosts.lend(seat.table as usize, &mut |host| {
+            result = work.take().map(|work| actor.visit(host, work));
+        });
+        result.expect("`lend` calls its work once")
+    }
+
+    /// Drops the texts that nothing holds any more.
+    pub fn sweep_texts(&mut self) {
+        let mut in_use: Vec<Symbol> = self.shared.values().map(|(_, word)| word.symbol()).collect();
+        for Table { definition, rows } in &self.tables {
+            for variable in definition.program().variables.iter().filter(|it| it.ty == Type::Text) {
+                let column = &rows.variables.wide[variable.column as usize];
+                in_use.extend(column.iter().map(|&bits| Symbol(bits as u64)));
+            }
+            let words = rows.frames.locals.cells().iter().copied();
+            in_use.extend(words.map(Word::symbol).filter(|&it| it != Symbol::EMPTY));
+            rows.queues.iter().for_each(|queues| queues.symbols(rows.len(), &mut in_use));
+        }
+        self.common.texts.sweep(in_use.into_iter());
+    }
+}

@@ -1,0 +1,161 @@
+//! What an agent sends to others, and what it does with a letter.
+
+use super::actor::{Actor, Origin, Owner};
+use super::clock::Deadline;
+use super::host::Host;
+use super::outbox::{Birth, Letter, Receiver};
+use super::queues::{Delayed, Post};
+use super::requests::Ask;
+use super::visit::Afterwards;
+use crate::limits;
+use crate::name::Key;
+use crate::trace::{Operation, Reason, Trigger, Why};
+use crate::typed::{Destination, ROOT};
+use crate::value::{Agent, Symbol, Word};
+
+impl Actor<'_> {
+    /// The payload is in `visit.arguments`, here and in the methods below.
+    pub fn send(&mut self, to: Option<Agent>, post: Post, origin: Origin) {
+        if let Some(to) = self.living(to, post) {
+            self.post(Receiver::One(to), post, origin);
+        }
+    }
+
+    fn living(&mut self, to: Option<Agent>, post: Post) -> Option<Agent> {
+        let to = to.filter(|&to| self.common.directory.get(to).is_some());
+        if let (None, Post::Event(event), true) = (to, post, self.common.observed) {
+            self.common.visit.afterwards.push_back(Afterwards::Undeliverable(event));
+        }
+        to
+    }
+
+    /// Faults the sender if the receiver has too much mail already.
+    pub fn post(&mut self, to: Receiver, post: Post, origin: Origin) {
+        let (sender, common) = (self.serial(), &mut *self.common);
+        let outbox = &mut common.outbox;
+        let broadcasts = outbox.broadcasts;
+        let (count, others) = match to {
+            Receiver::One(to) => {
+                (Some(common.directory.undelivered.entry(to.slot as usize)), broadcasts)
+            }
+            Receiver::AllBut(_) => (None, broadcasts),
+        };
+        if count.as_deref().map_or(0, |&count| count as usize) + others >= limits::MAIL {
+            let message =
+                format_args!("an agent would have more than {} undelivered events", limits::MAIL);
+            return self.fault(origin, message);
+        }
+        match count {
+            Some(count) => *count += 1,
+            None => outbox.broadcasts += 1,
+        }
+        let start = outbox.words.len();
+        outbox.words.extend_from_slice(&common.visit.arguments);
+        let (order, payload) = ((sender, outbox.letters.len()), start..outbox.words.len());
+        outbox.letters.push(Letter { order, group: self.rows.group, to, post, payload });
+    }
+
+    pub fn send_later(
+        &mut self,
+        to: Option<Agent>,
+        event: Symbol,
+        deadline: Deadline,
+        origin: Origin,
+    ) {
+        let Some(to) = self.living(to, Post::Event(event)) else { return };
+        let row = self.row;
+        if self.queues_mut().delayed.iter().map(|it| it.len(row)).sum::<usize>() >= limits::MAIL {
+            return self
+                .fault(origin, format_args!("more than {} events are delayed", limits::MAIL));
+        }
+        if let Some(queues) = &mut self.rows.queues {
+            let queue = &mut queues.delayed[usize::from(matches!(deadline, Deadline::Tick(_)))];
+            let (letter, payload) = (Delayed { event, to, deadline }, &self.common.visit.arguments);
+            queue.insert_in_order(row, letter, payload, |other| other.deadline > deadline);
+        }
+    }
+
+    /// Sends the first letter of a queue of delayed mail. One to the agent itself acts as a timer.
+    pub(super) fn release_delayed(&mut self, host: &mut dyn Host, queue: usize) {
+        let (visit, queues) = (&mut self.common.visit, self.rows.queues.as_mut());
+        let letter = queues.and_then(|it| it.delayed[queue].pop(self.row, &mut visit.payload));
+        let Some(Delayed { event, to, .. }) = letter else { return };
+        visit.arguments.clone_from(&visit.payload);
+        if to == self.agent() {
+            self.receive(host, event);
+        } else {
+            self.send(Some(to), Post::Event(event), self.origin(ROOT));
+            self.catch_up(host);
+        }
+    }
+
+    /// The new agent gets its row, and starts, in the next round of mail.
+    pub fn spawn(&mut self, machine: u32, origin: Origin) -> Option<Agent> {
+        let limit = limits::SPAWNS_IN_A_TICK;
+        if self.common.outbox.spawns >= limit {
+            self.fault(
+                origin,
+                format_args!("scripts spawned more than {limit} agents in one tick"),
+            );
+            return None;
+        }
+        let serial = self.common.directory.spawned;
+        let agent = self.common.directory.allocate();
+        self.post(Receiver::One(agent), Post::Start, origin);
+        if self.common.directory.undelivered.value(agent.slot as usize) == 0 {
+            self.common.directory.release(agent.slot);
+            return None;
+        }
+        let (definition, parent_table) = (self.definition.sibling(machine), self.rows.table);
+        self.common.outbox.births.push(Birth { agent, serial, definition, parent_table });
+        self.common.outbox.spawns += 1;
+        Some(agent)
+    }
+
+    /// Keeps a letter for the agent's next turn.
+    pub fn keep_letter(&mut self, post: Post, payload: &[Word]) {
+        let (row, slot) = (self.row, self.slot());
+        self.queues_mut().inbox.push(row, post, payload);
+        self.rows.due.insert(row);
+        *self.common.directory.undelivered.entry(slot as usize) += 1;
+    }
+
+    /// Takes a letter from the inbox, and leaves its payload in `visit.payload`.
+    #[inline]
+    pub(super) fn next_letter(&mut self) -> Option<Post> {
+        let post =
+            self.rows.queues.as_mut()?.inbox.pop(self.row, &mut self.common.visit.payload)?;
+        self.common.directory.delivered(self.rows.slots[self.row]);
+        Some(post)
+    }
+
+    /// Acts on a letter whose payload is in `visit.payload`, and settles.
+    pub fn open(&mut self, host: &mut dyn Host, post: Post) {
+        match post {
+            Post::Event(event) => _ = self.receive(host, event),
+            Post::Force => self.obey_force(host),
+            Post::Start => self.start(host, Trigger::Agent),
+        }
+        self.settle(host);
+    }
+
+    fn obey_force(&mut self, host: &mut dyn Host) {
+        let why = Why::new(Trigger::Agent, Operation::Force);
+        let [machine, state] = [0, 1].map(|at| self.common.visit.payload[at].symbol());
+        let (text, own) = (self.common.texts.get(state), self.program.state(ROOT));
+        let found = if machine == Symbol::EMPTY || machine == own.symbol {
+            let key = Key { text, symbol: state, hint: u32::MAX };
+            self.definition.find_state(key).map_err(|error| error.to_string())
+        } else {
+            Err(format!("the agent is a {}, not a {}", own.name, self.common.texts.get(machine)))
+        };
+        match found {
+            Ok(state) => {
+                let ask = Ask::Force(Destination { state, label: None });
+                _ = self.request_as(ask, Owner::state(ROOT), why);
+            }
+            Err(problem) => _ = self.refuse(why, Reason::Misaddressed(problem.into())),
+        }
+        self.catch_up(host);
+    }
+}

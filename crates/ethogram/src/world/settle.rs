@@ -1,0 +1,108 @@
+//! Running to completion: after each step, an agent takes more until none is left.
+
+use super::actor::Actor;
+use super::host::Host;
+use crate::limits;
+use crate::typed::{ROOT, StateIndex};
+
+/// How many of the last steps before the limit are searched for a cycle.
+const TRAIL: usize = 200;
+
+impl Actor<'_> {
+    pub fn settle(&mut self, host: &mut dyn Host) {
+        // To start each thread, or to work off a queue, is no sign of a cycle.
+        let queued =
+            self.queues().map_or(0, |it| it.deferred.len(self.row) + it.pushes.len(self.row));
+        let mut steps_left = limits::STEPS + queued + self.program.layout.frame.threads as usize;
+        while self.step(host) {
+            if steps_left <= TRAIL {
+                self.note_trail(steps_left);
+            }
+            if steps_left == 0 {
+                self.fault_on_cycle(host);
+            }
+            steps_left = steps_left.saturating_sub(1);
+        }
+    }
+
+    /// Takes the first step that applies, and returns whether there was one.
+    #[inline]
+    fn step(&mut self, host: &mut dyn Host) -> bool {
+        if let Some(why) = self.common.visit.despawn {
+            self.despawn(host, why);
+        }
+        if !self.is_running() {
+            return false;
+        }
+        if let Some(request) = self.common.visit.request {
+            self.common.visit.request = None;
+            self.grant(host, request);
+            return true;
+        }
+        if let Some(thread) = self.next_ready() {
+            self.run_thread(host, thread, self.site_of(thread).resume);
+            return true;
+        }
+        self.fire_kept_timer(host)
+            || (self.program.has.always && self.decide(host, |_, state| state.always.iter().copied()))
+            || self.deliver_raised(host)
+            || self.offer_kept(host)
+            || self.grant_queued_push(host)
+            // A guard that picked nothing may still have asked for something.
+            || self.is_asking()
+    }
+
+    #[inline]
+    pub(super) fn is_asking(&self) -> bool {
+        self.common.visit.request.is_some() || self.common.visit.despawn.is_some()
+    }
+
+    /// Has the agent settle at the start of its next turn.
+    pub(super) fn settle_next_turn(&mut self) {
+        self.rows.unsettled.insert(self.row);
+        self.rows.due.insert(self.row);
+    }
+
+    #[cold]
+    fn note_trail(&mut self, steps_left: usize) {
+        let leaves = self.active().filter(|(_, state)| state.children.is_empty());
+        let leaves: Vec<_> = leaves.map(|(index, _)| index).collect();
+        let trail = &mut self.common.visit.trail;
+        if steps_left == TRAIL {
+            trail.clear();
+        }
+        if trail.last() != Some(&leaves) {
+            trail.push(leaves);
+        }
+    }
+
+    #[cold]
+    fn fault_on_cycle(&mut self, host: &mut dyn Host) {
+        let trail = std::mem::take(&mut self.common.visit.trail);
+        let cycle = cycle(&trail);
+        let name = |&state: &StateIndex| &*self.program.state(state).name;
+        let lap = cycle.iter().chain(cycle.first());
+        let lap: Vec<_> =
+            lap.map(|states| Vec::from_iter(states.iter().map(name)).join(" and ")).collect();
+        let state = cycle.first().and_then(|states| states.first()).copied().unwrap_or(ROOT);
+        let (limit, lap) = (limits::STEPS, lap.join(" -> "));
+        self.fault(self.origin(state), format_args!("{limit} steps without settling: {lap}"));
+        self.catch_up(host);
+    }
+}
+
+/// The last lap of a trail of active leaves, from its earliest state on, without the leaves that
+/// take no part in it.
+fn cycle(trail: &[Vec<StateIndex>]) -> Vec<Vec<StateIndex>> {
+    let earlier =
+        trail.split_last().and_then(|(last, rest)| rest.iter().rposition(|it| it == last));
+    let mut lap = trail[earlier.map_or(0, |at| at + 1)..].to_vec();
+    if lap.len() > 1 {
+        let mut still = lap[0].clone();
+        still.retain(|state| lap.iter().all(|states| states.binary_search(state).is_ok()));
+        lap.iter_mut().for_each(|it| it.retain(|state| still.binary_search(state).is_err()));
+    }
+    let earliest = (0..lap.len()).min_by_key(|&at| &lap[at]).unwrap_or(0);
+    lap.rotate_left(earliest);
+    lap
+}

@@ -1,0 +1,170 @@
+//! The stack of top-level states.
+//!
+//! Only the top has the agent's frame. A push moves that frame to the side, and whatever must be
+//! done to a paused state is done by swapping it in for a moment, with the code for an active one.
+
+use super::actor::{Actor, Owner};
+use super::clock::Deadline;
+use super::frames::{Thread, Timer, Wait};
+use super::host::Host;
+use super::queues::Paused;
+use crate::storage::Node;
+use crate::trace::RecordKind;
+use crate::typed::{ROOT, StateIndex};
+
+impl Actor<'_> {
+    /// The paused states, highest first.
+    #[inline]
+    pub(super) fn paused(&self) -> impl Iterator<Item = &Paused> {
+        self.queues().into_iter().flat_map(|it| it.stack.iter(self.row)).map(|(_, paused)| paused)
+    }
+
+    #[inline]
+    pub(super) fn highest_paused(&self) -> Option<Node> {
+        self.queues()?.stack.first(self.row)
+    }
+
+    #[inline]
+    pub(super) fn is_paused(&self, top: StateIndex) -> bool {
+        self.highest_paused().is_some() && self.paused().any(|paused| paused.top == top)
+    }
+
+    pub(super) fn paused_lanes(&self) -> impl Iterator<Item = &[StateIndex]> {
+        self.paused().filter_map(|it| Some(&self.queues()?.paused.lanes[it.frame as usize]))
+    }
+
+    pub(super) fn paused_threads(&self) -> impl Iterator<Item = &Thread> {
+        self.paused()
+            .filter_map(|it| Some(&self.queues()?.paused.threads[it.frame as usize]))
+            .flatten()
+    }
+
+    fn swap_top(&mut self, frame: u32) {
+        if let Some(queues) = &mut self.rows.queues {
+            let machine = self.program.layout.machine;
+            self.rows.frames.swap_top(self.row, &mut queues.paused, frame as usize, machine);
+        }
+    }
+
+    pub(super) fn pause_top(&mut self, host: &mut dyn Host) {
+        let (top, row) = (self.lanes()[0], self.row);
+        if top == ROOT {
+            return;
+        }
+        for entry in (1..self.entries()).rev() {
+            if let Some((index, state)) = self.state_at(entry) {
+                self.trace_change(host, RecordKind::Pause, index);
+                self.leaving(|this| this.run(host, state.pause, Owner::state(index)));
+            }
+        }
+        let frame = self.queues_mut().empty_frame();
+        let (now, base, tick) = (self.clock.now, self.common.visit.base, self.clock.tick);
+        self.queues_mut().stack.push_front(row, Paused { top, frame, now, base, tick });
+        self.swap_top(frame);
+        // The action of a `-> push X` runs next, and may ask how long its own state has run.
+        if let Some(queues) = &self.rows.queues {
+            self.rows.frames.entered[row][1..]
+                .copy_from_slice(&queues.paused.entered[frame as usize][1..]);
+        }
+    }
+
+    /// Makes the highest paused state the top, in place of none. Returns whether there was one.
+    fn lift(&mut self) -> bool {
+        let Some(node) = self.highest_paused() else { return false };
+        let (frame, row) = (self.bring_in(node), self.row);
+        self.queues_mut().stack.remove(row, node);
+        self.queues_mut().spare_frames.push(frame);
+        true
+    }
+
+    pub(super) fn resume_top(&mut self, host: &mut dyn Host) {
+        if !self.lift() {
+            return;
+        }
+        self.keep_overdue();
+        for entry in 1..self.entries() {
+            if let Some((index, state)) = self.state_at(entry) {
+                self.trace_change(host, RecordKind::Resume, index);
+                self.run(host, state.resume, Owner::state(index));
+            }
+        }
+    }
+
+    /// Does `leave` to the top, which it must empty, and then to each paused state in turn.
+    pub(super) fn unwind(&mut self, mut leave: impl FnMut(&mut Self)) {
+        leave(self);
+        while self.lift() {
+            leave(self);
+        }
+    }
+
+    pub(super) fn exit_stack(&mut self, host: &mut dyn Host) {
+        self.unwind(|this| this.exit_lanes(host, this.program.state(ROOT).inner));
+    }
+
+    /// Does `work` with each paused state as the top, highest first. It must change no state.
+    #[inline]
+    pub(super) fn each_paused(&mut self, mut work: impl FnMut(&mut Self)) {
+        let mut next = self.highest_paused();
+        while let Some(node) = next {
+            let frame = self.bring_in(node);
+            work(self);
+            self.swap_top(frame);
+            next = self.queues_mut().stack.next(node);
+        }
+    }
+
+    /// Swaps a paused state in, and moves its times on by as long as they have stood still.
+    fn bring_in(&mut self, node: Node) -> u32 {
+        let (now, base, tick) = (self.clock.now, self.common.visit.base, self.clock.tick);
+        let paused = self.queues_mut().stack.get_mut(node);
+        let was =
+            std::mem::replace(paused, Paused { now, base: base.max(paused.base), tick, ..*paused });
+        let (time, ticks) = (base.saturating_sub(was.base).max(0), tick - was.tick);
+        self.swap_top(was.frame);
+
+        for entry in 1..self.entries() {
+            let Some((_, state)) = self.state_at(entry).filter(|(_, it)| !it.keep_time) else {
+                continue;
+            };
+            let entered = &mut self.rows.frames.entered[self.row][entry];
+            *entered = entered.saturating_add(now.saturating_sub(was.now));
+            for timer in &mut self.timers()[state.timers.clone()] {
+                if let Timer::Running(deadline) | Timer::Counting(deadline) = timer {
+                    deadline.postpone(time, ticks);
+                }
+            }
+            for thread in &mut self.threads()[state.threads.clone()] {
+                if let Wait::Sleep(deadline) = &mut thread.wait {
+                    deadline.postpone(time, ticks);
+                }
+            }
+        }
+        self.postpone_deferred(was.top, time, ticks);
+        was.frame
+    }
+
+    /// What came due during a pause takes effect on the resume, and no longer counts as on time.
+    fn keep_overdue(&mut self) {
+        let (base, tick, own) =
+            (self.common.visit.base, self.clock.tick, self.program.layout.machine);
+        let ended = |deadline| match deadline {
+            Deadline::Time(time) => (time <= base).then_some(time),
+            Deadline::Tick(at) => (at <= tick).then_some(base),
+        };
+        for timer in &mut self.timers()[own.timers as usize..] {
+            if let Timer::Running(deadline) = *timer
+                && ended(deadline).is_some()
+            {
+                *timer = Timer::Kept(deadline);
+            }
+        }
+        for thread in &mut self.threads()[own.threads as usize..] {
+            if let Wait::Sleep(deadline) = thread.wait
+                && let Some(time) = ended(deadline)
+            {
+                thread.wait = Wait::Ready(time);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The agents of one machine in one group, a row each, in spawn order.
+
+use rand_pcg::Pcg32;
+
+use super::clock::Clock;
+use super::columns::Columns;
+use super::directory::{Directory, Seat};
+use super::frames::Frames;
+use super::queues::Queues;
+use crate::program::Definition;
+use crate::storage::{Alarms, Grid, RowSet, Sparse, retain_rows};
+use crate::typed::StateIndex;
+use crate::value::{Agent, Word};
+
+/// Where an agent is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// An agent of another group has spawned it, and it starts in its own group's next tick.
+    Starting,
+    /// It takes its turns.
+    Running,
+    /// It entered a top-level final state. It can be read, and does nothing more.
+    Ended,
+    /// A [`Fault`](crate::Fault) stopped it.
+    Faulted,
+    /// It is gone, and its handle is stale.
+    Despawned,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub definition: Definition,
+    pub rows: Rows,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rows {
+    pub table: u32,
+    pub group: u32,
+    /// Whether the host is asked, on each turn, if an agent's context is still valid.
+    pub validated: bool,
+    /// The world's `shared` values, by this machine's indices.
+    pub shared: Vec<Word>,
+    /// How many rows have ever been added, and how many of those that are here have despawned.
+    pub added: u64,
+    pub vacant: usize,
+
+    pub slots: Vec<u32>,
+    pub status: Vec<Status>,
+    pub keys: Sparse<u64>,
+    /// Seeded at the first draw, since many machines never make one.
+    pub random: Sparse<Option<Pcg32>>,
+    pub pace: Sparse<Pace>,
+    pub variables: Columns,
+    pub frames: Frames,
+    /// The lanes that history states remember.
+    pub history: Grid<StateIndex>,
+    /// For each limited arm of a `choose`: its picks in a row, or if negative, its misses.
+    pub counters: Grid<i32>,
+    pub queues: Option<Box<Queues>>,
+
+    /// Rows with work in every tick.
+    pub polling: RowSet,
+    /// Rows with work in the next tick. During a tick, those whose turn has not come.
+    pub due: RowSet,
+    /// Rows in which the host has made a label ready, or has set the state.
+    pub unsettled: RowSet,
+    pub time_alarms: Alarms,
+    pub tick_alarms: Alarms,
+}
+
+/// For a machine whose `rate` is above 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    pub phase: u32,
+    pub last_poll: i64,
+}
+
+impl Table {
+    pub fn new(definition: Definition, table: u32, group: u32, shared: Vec<Word>) -> Self {
+        let layout = &definition.program().layout;
+        let rows = Rows {
+            table,
+            group,
+            shared,
+            variables: Columns::new(layout),
+            frames: Frames::new(layout.frame),
+            history: Grid::new(layout.history),
+            counters: Grid::new(layout.counters),
+            ..Rows::default()
+        };
+        Self { definition, rows }
+    }
+
+    /// Gives an agent its row. It has no state yet, and each variable is its type's zero.
+    pub fn seat(&mut self, agent: Agent, clock: &Clock, directory: &mut Directory) -> Seat {
+        let (rows, program) = (&mut self.rows, self.definition.program());
+        let row = rows.slots.len();
+        rows.slots.push(agent.slot);
+        rows.status.push(Status::Starting);
+        rows.variables.push_row();
+        rows.frames.push_row();
+        rows.history.push_row();
+        rows.counters.push_row();
+        for variable in &program.variables {
+            rows.variables.set(variable, row, self.definition.unit.module.zero(variable.ty));
+        }
+        if program.rate > 1 {
+            let phase = (rows.added % u64::from(program.rate)) as u32;
+            *rows.pace.entry(row) = Pace { phase, last_poll: clock.now };
+        }
+        rows.added += 1;
+        let seat = Seat { table: rows.table, row: row as u32 };
+        directory.slots[agent.slot as usize].seat = seat;
+        seat
+    }
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The first row at or after `from` whose agent can still be reached by a broadcast.
+    pub fn first_listening(&self, from: usize) -> Option<usize> {
+        (from..self.len())
+            .find(|&row| matches!(self.status[row], Status::Starting | Status::Running))
+    }
+
+    /// Marks every row that has a turn in the tick that `clock` has just begun.
+    pub fn wake(&mut self, clock: &Clock) {
+        self.due.add_all(&self.polling);
+        self.time_alarms.take_due(clock.now, |row| self.due.insert(row));
+        self.tick_alarms.take_due(clock.tick, |row| self.due.insert(row));
+    }
+
+    /// A despawn only leaves a gap, which keeps the rows in spawn order. Closing the gaps once they
+    /// are half of the table makes a despawn cost a constant on average.
+    pub fn has_many_gaps(&self) -> bool {
+        self.vacant >= 32 && self.vacant * 2 >= self.len()
+    }
+
+    /// `keep` is filled with a flag for each of the old rows.
+    pub fn close_gaps(&mut self, keep: &mut Vec<bool>, directory: &mut Directory) {
+        keep.clear();
+        keep.extend(self.status.iter().map(|&status| status != Status::Despawned));
+        retain_rows(&mut self.slots, keep);
+        retain_rows(&mut self.status, keep);
+        self.keys.retain_rows(keep);
+        self.random.retain_rows(keep);
+        self.pace.retain_rows(keep);
+        self.variables.retain_rows(keep);
+        self.frames.retain_rows(keep);
+        self.history.retain_rows(keep);
+        self.counters.retain_rows(keep);
+        self.queues.iter_mut().for_each(|queues| queues.retain_rows(keep));
+        self.polling.retain_rows(keep);
+        self.due.retain_rows(keep);
+        self.unsettled.retain_rows(keep);
+        self.time_alarms.retain_rows(keep);
+        self.tick_alarms.retain_rows(keep);
+        self.vacant = 0;
+        for (row, &slot) in (0..).zip(&self.slots) {
+            directory.slots[slot as usize].seat.row = row;
+        }
+    }
+}

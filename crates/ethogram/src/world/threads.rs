@@ -1,0 +1,236 @@
+//! Starts, parks, resumes and cancels the threads of labels.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::ops::Range;
+
+use super::actor::{Actor, Owner};
+use super::commands::STOP;
+use super::frames::{Thread, Wait};
+use super::host::Host;
+use super::interpreter::Cursor;
+use crate::program::{Address, Site, SiteKind};
+use crate::typed::StateIndex;
+use crate::value::{Symbol, Word};
+
+fn widen(threads: &Range<u32>) -> Range<usize> {
+    threads.start as usize..threads.end as usize
+}
+
+impl<'a> Actor<'a> {
+    #[inline]
+    fn place(&mut self, site: u32, wait: Wait) {
+        let thread = self.program.site(site).thread as usize;
+        self.threads()[thread] = Thread { site, wait };
+    }
+
+    #[inline]
+    pub(super) fn site_of(&self, thread: usize) -> &'a Site {
+        self.program.site(self.rows.frames.threads[self.row][thread].site)
+    }
+
+    /// The threads of the top of the stack: all but the machine's own.
+    pub(super) fn top_threads(&self) -> Range<usize> {
+        let layout = &self.program.layout;
+        widen(&(layout.machine.threads..layout.frame.threads))
+    }
+
+    #[inline]
+    pub(super) fn start_label(&mut self, state: StateIndex, label: u32) {
+        self.place(self.program.state(state).labels[label as usize].sites.start, Wait::STARTING);
+    }
+
+    pub(super) fn end_label(&mut self, host: &mut dyn Host, state: StateIndex) {
+        self.cancel_threads(host, self.program.state(state).threads.clone());
+    }
+
+    /// Does nothing in the action of a transition that has left the state.
+    pub(super) fn jump(&mut self, host: &mut dyn Host, state: StateIndex, label: u32) {
+        if self.is_active(state) {
+            self.end_label(host, state);
+            self.start_label(state, label);
+        }
+    }
+
+    pub(super) fn cancel_threads(&mut self, host: &mut dyn Host, threads: Range<usize>) {
+        for index in threads {
+            let thread = std::mem::take(&mut self.threads()[index]);
+            self.abandon_wait(host, thread);
+        }
+    }
+
+    fn abandon_wait(&mut self, host: &mut dyn Host, thread: Thread) {
+        if let Wait::Action(pending) = thread.wait {
+            self.cancel_action(host, thread.site, pending);
+        }
+        if self.held_state(&thread).is_some() {
+            self.offer_again();
+        }
+    }
+
+    /// The thread that goes next: of the outermost state that has any ready, that whose wait ended
+    /// first.
+    #[inline]
+    pub(super) fn next_ready(&self) -> Option<usize> {
+        let threads = &self.rows.frames.threads[self.row];
+        let first = threads.iter().position(|it| matches!(it.wait, Wait::Ready(_)))?;
+        let end = self.program.state(self.site_of(first).state).threads.end;
+        let since = |index: usize| match threads[index].wait {
+            Wait::Ready(since) => Some((since, index)),
+            _ => None,
+        };
+        (first..end).filter_map(since).min().map(|(_, index)| index)
+    }
+
+    /// Runs a thread from `address` to its next wait.
+    pub(super) fn run_thread(&mut self, host: &mut dyn Host, thread: usize, address: Address) {
+        let site = self.site_of(thread);
+        self.threads()[thread].wait = Wait::Running;
+        self.load_locals(site.state);
+        self.execute(
+            host,
+            address,
+            Owner { thread: Some(site.thread), ..Owner::state(site.state) },
+        );
+        self.store_locals(site.state);
+        let threads =
+            &self.rows.frames.threads[self.row][self.program.state(site.state).threads.clone()];
+        if site.held && threads.iter().all(|thread| self.held_state(thread).is_none()) {
+            self.offer_again();
+        }
+    }
+
+    #[inline]
+    fn load_locals(&mut self, state: StateIndex) {
+        let locals = &self.rows.frames.locals[self.row][self.program.state(state).locals.clone()];
+        self.common.visit.registers.iter_mut().zip(locals).for_each(|(to, from)| *to = *from);
+    }
+
+    #[inline]
+    fn store_locals(&mut self, state: StateIndex) {
+        let locals =
+            &mut self.rows.frames.locals[self.row][self.program.state(state).locals.clone()];
+        locals.iter_mut().zip(&self.common.visit.registers).for_each(|(to, from)| *to = *from);
+    }
+
+    #[inline]
+    pub(super) fn park(&mut self, site: u32, wait: Wait) -> ControlFlow<Word> {
+        self.place(site, wait);
+        STOP
+    }
+
+    pub(super) fn wait(
+        &mut self,
+        host: &mut dyn Host,
+        site: u32,
+        at: &Cursor,
+    ) -> ControlFlow<Word> {
+        let wait = match &self.program.site(site).kind {
+            SiteKind::Action { .. } => return self.start_action(host, site, at),
+            SiteKind::Event { .. } => Wait::Event,
+            SiteKind::All { branches, .. } | SiteKind::Race { branches, .. } => {
+                branches.iter().for_each(|&branch| self.place(branch, Wait::STARTING));
+                Wait::Branches
+            }
+            _ => Wait::Poll,
+        };
+        self.park(site, wait)
+    }
+
+    fn branch_threads(&self, site: u32) -> Range<usize> {
+        match &self.program.site(site).kind {
+            SiteKind::All { threads, .. } | SiteKind::Race { threads, .. } => widen(threads),
+            _ => 0..0,
+        }
+    }
+
+    pub(super) fn join(&mut self, site: u32, at: &mut Cursor) -> ControlFlow<Word> {
+        let branches = self.branch_threads(site);
+        let threads = self.threads();
+        at.owner.thread.into_iter().for_each(|own| threads[own as usize] = Thread::default());
+        if !threads[branches].iter().rev().all(Thread::is_idle) {
+            return STOP;
+        }
+        self.become_parent(site, self.program.site(site).resume, at)
+    }
+
+    pub(super) fn win(
+        &mut self,
+        host: &mut dyn Host,
+        site: u32,
+        body: Address,
+        at: &mut Cursor,
+    ) -> ControlFlow<Word> {
+        self.cancel_threads(host, self.branch_threads(site));
+        self.become_parent(site, body, at)?;
+        self.go_on(at)
+    }
+
+    fn become_parent(&mut self, site: u32, address: Address, at: &mut Cursor) -> ControlFlow<Word> {
+        self.place(site, Wait::Running);
+        (at.address, at.owner.thread) = (address, Some(self.program.site(site).thread));
+        Continue(())
+    }
+
+    /// Ends the waits that the event in hand satisfies, and returns whether there were any.
+    pub(super) fn wake_on(
+        &mut self,
+        host: &mut dyn Host,
+        event: Symbol,
+        threads: Range<usize>,
+    ) -> bool {
+        let mut woken = false;
+        for thread in threads {
+            if self.threads()[thread].wait != Wait::Event {
+                continue;
+            }
+            let site = self.site_of(thread);
+            let SiteKind::Event { event: awaited, test } = site.kind else { continue };
+            if awaited == event {
+                self.load_locals(site.state);
+                if self.evaluate(host, test, Owner::state(site.state)).is_true() {
+                    self.store_locals(site.state);
+                    self.threads()[thread].wait = Wait::Ready(self.common.visit.base);
+                    woken = true;
+                }
+            }
+        }
+        woken
+    }
+
+    pub(super) fn cancel_waits(&mut self, host: &mut dyn Host) {
+        self.cancel_top_waits(host);
+        self.each_paused(|this| this.cancel_top_waits(host));
+    }
+
+    fn cancel_top_waits(&mut self, host: &mut dyn Host) {
+        for index in self.top_threads() {
+            let thread = self.threads()[index];
+            if matches!(thread.wait, Wait::Idle | Wait::Running | Wait::Ready(_)) {
+                continue;
+            }
+            match self.site_of(index).kind {
+                // Each branch of an `all` goes on by itself, and `every tick` never ends.
+                SiteKind::All { .. } | SiteKind::EveryTick { .. } => continue,
+                _ => self.threads()[index].wait = Wait::Ready(self.common.visit.base),
+            }
+            self.abandon_wait(host, thread);
+            self.cancel_threads(host, self.branch_threads(thread.site));
+        }
+    }
+
+    pub(super) fn stop_labels(&mut self, host: &mut dyn Host) {
+        self.stop_top_labels(host);
+        self.each_paused(|this| this.stop_top_labels(host));
+    }
+
+    /// Spares a label that has not begun, so that a state can stop the others' as it is entered.
+    fn stop_top_labels(&mut self, host: &mut dyn Host) {
+        for index in self.top_threads() {
+            let is_new = self.threads()[index].wait == Wait::STARTING
+                && matches!(self.site_of(index).kind, SiteKind::Start);
+            if !is_new {
+                self.cancel_threads(host, index..index + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What waits for a deadline: `after`, `wait` and delayed mail.
+
+use super::actor::{Actor, Owner};
+use super::clock::Deadline;
+use super::decision::passes;
+use super::frames::{Timer, Wait};
+use super::host::Host;
+use crate::chart::TimeUnit;
+use crate::limits;
+use crate::program::{State, Transition, Trigger};
+use crate::source::Span;
+use crate::typed::StateIndex;
+use crate::value::Word;
+
+/// They sort in the order that breaks a tie between deadlines.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Alarm {
+    Written(Span, Written),
+    /// By the index of its queue.
+    Mail(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Written {
+    After { transition: u32, timer: usize },
+    Sleep { thread: usize },
+}
+
+impl<'a> Actor<'a> {
+    #[inline]
+    pub fn deadline(&self, amount: Word, unit: TimeUnit) -> Deadline {
+        self.clock.deadline(self.common.visit.base, amount, unit)
+    }
+
+    #[inline]
+    pub(super) fn start_timers(&mut self, host: &mut dyn Host, index: StateIndex, state: &State) {
+        for &transition in &state.after {
+            if let Trigger::After { timer, time } = self.program.transition(transition).trigger {
+                let amount = self.evaluate(host, time.code, Owner::state(index));
+                self.timers()[timer] = Timer::Running(self.deadline(amount, time.unit));
+            }
+        }
+    }
+
+    /// The `after` transitions of the active states, each with its timer's index and state.
+    fn afters(&self) -> impl Iterator<Item = (u32, &'a Transition, usize, Timer)> {
+        self.active().flat_map(|(_, state)| &state.after).filter_map(|&index| {
+            let transition = self.program.transition(index);
+            let Trigger::After { timer, .. } = transition.trigger else { return None };
+            Some((index, transition, timer, self.rows.frames.timers[self.row][timer]))
+        })
+    }
+
+    /// The deadlines at the heads of the two queues of delayed mail.
+    #[inline]
+    pub(super) fn next_delayed(&self) -> [Option<Deadline>; 2] {
+        let Some(queues) = self.queues() else { return [None; 2] };
+        queues.delayed.each_ref().map(|queue| Some(queue.header(queue.first(self.row)?).deadline))
+    }
+
+    fn earliest_due(&self) -> Option<(Deadline, Alarm)> {
+        let mut earliest = None;
+        let mut consider = |deadline, alarm: &dyn Fn() -> Alarm| {
+            if self.clock.has_reached(deadline) {
+                let new = (deadline, alarm());
+                earliest = Some(earliest.map_or(new, |old| new.min(old)));
+            }
+        };
+        if self.program.layout.frame.timers > 0 {
+            self.afters().for_each(|(transition, written, timer, state)| {
+                if let Timer::Running(deadline) = state {
+                    let after = Written::After { transition, timer };
+                    consider(deadline, &|| Alarm::Written(written.span, after));
+                }
+            });
+        }
+        for (thread, state) in self.rows.frames.threads[self.row].iter().enumerate() {
+            if let Wait::Sleep(deadline) = state.wait {
+                // A wait may be written in a function, so it takes its label's place in the order.
+                let site = self.program.site(state.site);
+                let label = || self.program.state(site.state).labels[site.label as usize].span;
+                consider(deadline, &|| Alarm::Written(label(), Written::Sleep { thread }));
+            }
+        }
+        for (queue, deadline) in self.next_delayed().into_iter().enumerate() {
+            deadline.into_iter().for_each(|deadline| consider(deadline, &|| Alarm::Mail(queue)));
+        }
+        earliest
+    }
+
+    /// Runs each deadline that the tick has reached, as if the clock had stopped at it.
+    pub(super) fn fire_due_timers(&mut self, host: &mut dyn Host) {
+        for _ in 0..limits::TIMERS_IN_A_TICK {
+            let due = self.earliest_due().filter(|_| self.is_running());
+            let Some((deadline, alarm)) = due else { break };
+            self.common.visit.base = match deadline {
+                Deadline::Time(time) => time,
+                Deadline::Tick(_) => self.clock.now,
+            };
+            match alarm {
+                Alarm::Written(_, Written::Sleep { thread }) => {
+                    self.run_thread(host, thread, self.site_of(thread).resume);
+                }
+                Alarm::Written(_, Written::After { transition, timer }) => {
+                    if self.is_held_back(self.program.transition(transition)) {
+                        self.timers()[timer] = Timer::Kept(deadline);
+                        continue;
+                    }
+                    self.fire(host, transition, timer);
+                }
+                Alarm::Mail(queue) => self.release_delayed(host, queue),
+            }
+            self.settle(host);
+        }
+        self.common.visit.base = self.clock.now;
+    }
+
+    fn is_held_back(&self, transition: &Transition) -> bool {
+        transition.change.as_ref().is_some_and(|it| self.holder(it, passes(transition)).is_some())
+    }
+
+    fn fire(&mut self, host: &mut dyn Host, transition: u32, timer: usize) {
+        self.timers()[timer] = Timer::Off;
+        if self.is_enabled(host, transition) {
+            self.common.visit.selected.push(transition);
+            self.take_selected(host);
+        }
+    }
+
+    /// Fires the earliest timer that was kept back and no longer is. Returns whether there was one.
+    #[inline]
+    pub(super) fn fire_kept_timer(&mut self, host: &mut dyn Host) -> bool {
+        if !self.timers().iter().any(|timer| matches!(timer, Timer::Kept(_))) {
+            return false;
+        }
+        let released = self.afters().filter_map(|(index, transition, timer, state)| match state {
+            Timer::Kept(deadline) if !self.is_held_back(transition) => {
+                Some((deadline, transition.span, index, timer))
+            }
+            _ => None,
+        });
+        let Some((_, _, transition, timer)) = released.min() else { return false };
+        self.fire(host, transition, timer);
+        true
+    }
+}

@@ -1,0 +1,205 @@
+//! An agent's turn in a tick, and when its next one must be.
+
+use super::actor::{Actor, Owner};
+use super::clock::{self, Deadline};
+use super::cx::Phase;
+use super::frames::{Pending, Thread, Timer, Wait};
+use super::host::{Callback, Host, Reply};
+use super::table::Status;
+use crate::program::SiteKind;
+use crate::storage::Alarms;
+use crate::trace::{Operation, Trigger, Why};
+use crate::typed::ROOT;
+use crate::value::Word;
+
+impl Actor<'_> {
+    /// Everything that runs an agent goes through here.
+    #[inline]
+    pub fn visit<T>(
+        &mut self,
+        host: &mut dyn Host,
+        work: impl FnOnce(&mut Self, &mut dyn Host) -> T,
+    ) -> T {
+        let common = &mut *self.common;
+        let history = common.directory.histories.get(self.rows.slots[self.row] as usize);
+        let visit = &mut common.visit;
+        (visit.base, visit.dt) = (self.clock.now, self.clock.dt);
+        visit.traced = common.observed || history.is_some_and(Option::is_some);
+        if visit.registers.len() < self.program.registers {
+            visit.registers.resize(self.program.registers, Word::Nothing);
+        }
+        let result = work(self, host);
+        if self.is_asking() || !self.common.visit.raised.is_empty() {
+            self.settle(host);
+        }
+        if !self.is_running() {
+            self.wind_down(host);
+        }
+        self.common.visit.offers = None;
+        self.schedule();
+        result
+    }
+
+    pub fn take_turn(&mut self, host: &mut dyn Host) {
+        if self.rows.validated && !self.is_valid(host) {
+            return self.despawn(host, Why::new(Trigger::Host, Operation::Despawn));
+        }
+        self.age_actions();
+        if self.rows.unsettled.contains(self.row) {
+            self.rows.unsettled.remove(self.row);
+            self.offer_again();
+            self.settle(host);
+        }
+        while let Some(post) = self.next_letter() {
+            self.open(host, post);
+        }
+        self.fire_due_timers(host);
+        if self.is_running() && self.keep_pace() {
+            self.poll(host);
+        }
+    }
+
+    fn is_valid(&mut self, host: &mut dyn Host) -> bool {
+        if self.status() == Status::Starting {
+            return true;
+        }
+        let reply = self.tell_host(host, Callback::IsValid);
+        !matches!(reply, Reply::Done(Word::Bool(false)))
+    }
+
+    /// Whether the machine's `rate` has the agent poll in this tick. If so, sets `dt`.
+    #[inline]
+    fn keep_pace(&mut self) -> bool {
+        let rate = i64::from(self.program.rate);
+        if rate <= 1 {
+            return rate == 1;
+        }
+        let pace = self.rows.pace.entry(self.row);
+        let polls = (self.clock.tick + i64::from(pace.phase)) % rate == 0;
+        if polls {
+            let last = std::mem::replace(&mut pace.last_poll, self.clock.now);
+            self.common.visit.dt = clock::seconds(self.clock.now.saturating_sub(last));
+        }
+        polls
+    }
+
+    /// Polled waits, then `update` hooks, then `when`, for as long as the states stay as they are.
+    fn poll(&mut self, host: &mut dyn Host) {
+        self.common.visit.changed = false;
+        let undisturbed = |this: &Self| !this.common.visit.changed && this.is_running();
+        for thread in 0..self.top_threads().end {
+            if self.poll_thread(host, thread) || self.is_asking() {
+                self.settle(host);
+            }
+            if !undisturbed(self) {
+                return;
+            }
+        }
+        self.each_paused(|this| {
+            this.top_threads().for_each(|it| _ = this.poll_if_action(host, it))
+        });
+        for entry in 0..self.entries() {
+            if self.is_asking() {
+                self.settle(host);
+            }
+            if !undisturbed(self) {
+                return;
+            }
+            if let Some((index, state)) = self.state_at(entry) {
+                self.run(host, state.update, Owner::state(index));
+            }
+        }
+        self.settle(host);
+        if undisturbed(self) {
+            self.check_conditions(host);
+        }
+    }
+
+    #[inline]
+    pub fn check_conditions(&mut self, host: &mut dyn Host) {
+        let took = self.decide(host, |_, state| state.when.iter().copied());
+        if took || self.is_asking() || !self.common.visit.raised.is_empty() {
+            self.settle(host);
+        }
+    }
+
+    /// Returns whether the thread took a step.
+    fn poll_thread(&mut self, host: &mut dyn Host, index: usize) -> bool {
+        let before = self.threads()[index];
+        if before.wait != Wait::Poll {
+            return self.poll_if_action(host, index);
+        }
+        match self.site_of(index).kind {
+            SiteKind::Until { test } => {
+                self.run_thread(host, index, test);
+                let after = self.threads()[index];
+                (after.site, after.wait) != (before.site, before.wait)
+            }
+            SiteKind::EveryTick { body } => {
+                self.run_thread(host, index, body);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Returns whether the thread awaited an action that has now ended.
+    fn poll_if_action(&mut self, host: &mut dyn Host, thread: usize) -> bool {
+        matches!(
+            self.threads()[thread].wait,
+            Wait::Action(Pending { polled: true, fresh: false, .. })
+        ) && self.is_running()
+            && self.poll_action(host, thread, Phase::Poll)
+    }
+
+    /// Actions that started before this turn may be polled in it.
+    #[inline]
+    fn age_actions(&mut self) {
+        let age = |thread: &mut Thread| {
+            if let Wait::Action(pending) = &mut thread.wait {
+                pending.fresh = false;
+            }
+        };
+        self.threads().iter_mut().for_each(age);
+        let mut next = self.highest_paused();
+        while let Some(node) = next {
+            let queues = self.queues_mut();
+            queues.paused.threads[queues.stack.get(node).frame as usize].iter_mut().for_each(age);
+            next = queues.stack.next(node);
+        }
+    }
+
+    /// Notes when the agent next has work, so that until then it is never visited.
+    #[inline]
+    pub fn schedule(&mut self) {
+        let (mut time, mut tick) = (Alarms::NEVER, Alarms::NEVER);
+        let mut wake_at = |deadline| match deadline {
+            Deadline::Time(at) => time = time.min(at),
+            Deadline::Tick(at) => tick = tick.min(at),
+        };
+        let is_polled = |thread: &Thread| matches!(thread.wait, Wait::Action(it) if it.polled);
+        let lanes = self.lanes().iter();
+        let mut polls = self.program.state(ROOT).polls
+            || lanes.map(|&it| self.program.state(it)).any(|it| it.polls);
+        for timer in &self.rows.frames.timers[self.row] {
+            if let Timer::Running(deadline) = *timer {
+                wake_at(deadline);
+            }
+        }
+        for thread in &self.rows.frames.threads[self.row] {
+            match thread.wait {
+                Wait::Sleep(deadline) => wake_at(deadline),
+                wait => polls |= wait == Wait::Poll || is_polled(thread),
+            }
+        }
+        if self.queues().is_some() {
+            self.next_delayed().into_iter().flatten().for_each(wake_at);
+            polls |= self.paused_threads().any(is_polled);
+        }
+        let validated = self.rows.validated && self.status() != Status::Despawned;
+        let polls = validated || (polls && self.program.rate > 0 && self.is_running());
+        self.rows.polling.set(self.row, polls);
+        self.rows.time_alarms.set(self.row, time);
+        self.rows.tick_alarms.set(self.row, tick);
+    }
+}

@@ -1,0 +1,91 @@
+//! What the engine remembers while it runs one agent, and forgets once that agent has settled.
+//!
+//! One of these serves a whole world, so its buffers are soon large enough for good.
+
+use std::collections::VecDeque;
+
+use super::requests::Request;
+use crate::program::Address;
+use crate::source::Span;
+use crate::storage::Node;
+use crate::trace::{Fault, Refusal, Why};
+use crate::typed::StateIndex;
+use crate::value::{Symbol, Word};
+
+#[derive(Debug, Default)]
+pub(crate) struct Visit {
+    /// The time that new timers count from: the deadline of the timer that led to this step, or now.
+    pub base: i64,
+    pub dt: f32,
+    /// Whether the agent is observed, or keeps a history.
+    pub traced: bool,
+
+    pub request: Option<Request>,
+    pub despawn: Option<Why>,
+    pub raised: VecDeque<Raised>,
+    pub raised_words: VecDeque<Word>,
+    pub offers: Option<Offers>,
+    /// Whether the states have changed since this was last cleared.
+    pub changed: bool,
+
+    /// The event that is being delivered.
+    pub event: Option<Symbol>,
+    pub payload: Vec<Word>,
+    /// The transitions that a decision has picked, and the targetless `when`s that it found true.
+    pub selected: Vec<u32>,
+    pub watchers: Vec<u32>,
+    /// For the machine and each lane, whether the decision is done with its state.
+    pub decided: Vec<bool>,
+    /// Whether the decision passed over a transition because of a hold.
+    pub held: bool,
+
+    /// While states are changing: why, and the lanes as they will be.
+    pub cause: Option<Why>,
+    pub next: Vec<StateIndex>,
+    /// Whether the code that runs is leaving, pausing or cancelling something.
+    pub leaving: bool,
+
+    pub registers: Vec<Word>,
+    pub returns: Vec<Return>,
+    /// The arguments of a host call, or the payload of a letter that is being written.
+    pub arguments: Vec<Word>,
+    pub text: String,
+    /// Whether the code that runs has faulted.
+    pub failed: bool,
+    pub afterwards: VecDeque<Afterwards>,
+    /// The active leaves in the last steps of a long run, to name a cycle by.
+    pub trail: Vec<Vec<StateIndex>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Raised {
+    /// With the length of its payload.
+    Event(Symbol, usize),
+    Finished(StateIndex),
+}
+
+/// How far the offering of deferred events and kept `FINISHED`s has got.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Offers {
+    pub deferred: Option<Node>,
+    pub entry: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Return {
+    pub address: Address,
+    pub result: usize,
+}
+
+/// What needs the host, and was asked for by code that had no way to it: a closure of the host's
+/// own. It is done as soon as that code returns.
+#[derive(Debug)]
+pub(crate) enum Afterwards {
+    Log(String, StateIndex, Span),
+    Refused(Refusal),
+    Faulted(Fault),
+    Undeliverable(Symbol),
+    Jump(StateIndex, u32),
+    CancelWaits,
+    StopLabels,
+}

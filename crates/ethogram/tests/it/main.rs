@@ -1,0 +1,5 @@
+//! Tests of the library through its public API.
+#![cfg(feature = "lang")]
+
+mod rig;
+mod transitions;
