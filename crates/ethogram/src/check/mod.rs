@@ -15,6 +15,8 @@ mod scope;
 mod size;
 mod states;
 mod targets;
+#[cfg(all(test, feature = "lang"))]
+mod tests;
 mod variables;
 mod written;
 
@@ -26,6 +28,7 @@ use crate::typed::Module;
 
 /// Gives every problem in the chart in source order, and the module if none of them is an error.
 /// An `Invalid` node also withholds the module, without a problem: the parser has reported it.
+/// An item that the parser dropped leaves no trace, so the caller must heed the parser's errors too.
 pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
     let mut report = Report::new();
     size::check(chart, &mut report);

@@ -13,11 +13,17 @@ mod endless_loops;
 mod escapes;
 mod placement;
 mod results;
+mod rivals;
+mod shadowed;
+mod stolen;
+mod unreachable;
+mod unused;
 mod walk;
 
 use self::bodies::Code;
 use self::calls::Summary;
 use self::effects::Effects;
+use self::rivals::Rivals;
 use self::walk::Node;
 use super::report::Report;
 use super::scope::Scope;
@@ -40,6 +46,10 @@ pub(super) fn run<'c>(module: &mut Module, scope: &Scope<'c>, report: &mut Repor
         analysis.always_cycles(machine, report);
     }
     analysis.allow_tables(report);
+    // What faulty code would have used or reached is not known.
+    if !report.failed() {
+        analysis.warnings(report);
+    }
 
     let used = analysis.externs_that_machines_reach();
     for (declared, used) in module.externs.iter_mut().zip(used) {
@@ -59,7 +69,23 @@ struct Analysis<'a, 'c> {
     code: Vec<Code<'a, 'c>>,
 }
 
-impl Analysis<'_, '_> {
+impl<'c> Analysis<'_, 'c> {
+    fn warnings(&self, report: &mut Report<'c>) {
+        let mut effects = vec![Effects::NONE; self.module.machines.len()];
+        for code in &self.code {
+            if let Some((machine, _)) = code.owner {
+                effects[machine] = effects[machine] | self.effects_of_body(code.body);
+            }
+        }
+        self.unreachable_states(&effects, report);
+        self.unused(&effects, report);
+        for (index, machine) in self.module.machines.iter().enumerate() {
+            let rivals = Rivals::new(machine, &self.scope.outlines[index], effects[index]);
+            self.shadowed(&rivals, report);
+            stolen::check(&rivals, report);
+        }
+    }
+
     /// What the node itself may do, with any function that it calls.
     fn effects(&self, node: Node) -> Effects {
         let called =

@@ -229,13 +229,15 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn unknown_function(&mut self, name: &Name, written: &'c [chart::Expr]) -> Option<Operand> {
+        if self.scope.event_names.get(&name.text).is_some() {
+            let message = format!("`{}` is an event, not a function", name.text);
+            self.report.error("E0104", name.span, message, "`raise` or `send` it");
+            return self.discard_all(written);
+        }
         let own = self.within.into_iter().flat_map(|(outline, _)| outline.functions.all());
         let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
         let candidates = own.chain(self.scope.callables.all()).chain(built_in);
-        let remedy = match self.scope.event_names.get(&name.text) {
-            Some(_) => "it is an event; `raise` or `send` it",
-            None => "declare it with `fn`, or with `extern fn` if the host supplies it",
-        };
+        let remedy = "declare it with `fn`, or with `extern fn` if the host supplies it";
         self.report.unknown::<()>("E0104", "function", name, candidates, remedy);
         self.discard_all(written)
     }

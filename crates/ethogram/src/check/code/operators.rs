@@ -158,9 +158,7 @@ impl<'c> Coder<'_, 'c> {
                 "join values inside a text: `\"{a}{b}\"`".into()
             }
             (a, b) if a != b => "give both sides the same type".into(),
-            _ => {
-                format!("this type has no `{symbol}`; convert the values, or use another operator")
-            }
+            _ => "convert one side, or use another operator".into(),
         };
         let [a, b] = [links.ty, right.ty].map(|ty| self.scope.type_name(ty));
         self.report.refuse("E0201", span, format!("`{symbol}` does not take `{a}` and `{b}`"), help)
