@@ -120,9 +120,13 @@ impl<'a> Emitter<'a> {
             }
             ExprKind::Spawn { machine, arguments } => {
                 let first = self.scope.top;
-                for (variable, value) in arguments {
-                    self.constant_argument(Word::Int(i64::from(*variable)));
+                for (_, value) in arguments {
+                    self.temporary();
                     self.arguments([value]);
+                }
+                // A value may wait, and a save must not hold the index of a variable.
+                for (pair, (variable, _)) in (0..).zip(arguments) {
+                    self.set(first + 2 * pair, Word::Int(i64::from(*variable)));
                 }
                 Op::Spawn { to, machine: *machine, arguments: self.registers_since(first) }
             }
@@ -147,13 +151,15 @@ impl<'a> Emitter<'a> {
             let (left, right) = this.pair(first, second);
             this.emit(Op::Binary { operator: *operator, to, left, right });
         });
-        // The type of what has been computed so far is not written down, and may be any.
-        self.keep(OPERAND, to, Type::Nothing);
+        let mut so_far = operator.result(first.ty, second.ty);
         for (operator, next) in others {
+            let ty = so_far.expect("operands are checked to suit their operator");
             self.scoped(|this| {
+                this.keep(OPERAND, to, ty);
                 let (left, right) = (Operand::Register(to), this.operand(next));
                 this.emit(Op::Binary { operator: *operator, to, left, right });
             });
+            so_far = operator.result(ty, next.ty);
         }
     }
 

@@ -51,6 +51,8 @@ pub enum Operation {
     Reset,
     /// Exits everything for good.
     Despawn,
+    /// Enters the states that a changed machine needs, after a load or a reload.
+    Migrate,
 }
 
 /// A [`Cause`] as plain data.
@@ -132,6 +134,7 @@ impl fmt::Display for Operation {
             Self::Set => "set",
             Self::Reset => "reset",
             Self::Despawn => "despawn",
+            Self::Migrate => "migrate",
         })
     }
 }

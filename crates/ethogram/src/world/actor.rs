@@ -83,7 +83,7 @@ impl<'a> Actor<'a> {
     /// The time on the agent's own clock.
     #[inline]
     pub fn now(&self) -> i64 {
-        self.clock.now
+        self.clock.now.saturating_add(self.rows.clock_offsets.value(self.row))
     }
 
     /// The origin of what a state does with no code of its own.

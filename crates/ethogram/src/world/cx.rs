@@ -26,6 +26,9 @@ pub enum Phase {
     Start,
     /// It answered [`Progress::Running`](crate::Progress::Running) in an earlier tick.
     Poll,
+    /// It was pending in a save that has just been loaded. No time has passed: take it up again,
+    /// and answer as before unless it cannot go on.
+    Restored,
     /// Nothing waits for it any more.
     Cancel,
 }

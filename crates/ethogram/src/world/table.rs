@@ -52,6 +52,8 @@ pub(crate) struct Rows {
     /// Seeded at the first draw, since many machines never make one.
     pub random: Sparse<Option<Pcg32>>,
     pub pace: Sparse<Pace>,
+    /// How far ahead of its group's clock an agent's own is, if it came from another group or world.
+    pub clock_offsets: Sparse<i64>,
     pub variables: Columns,
     pub frames: Frames,
     /// The lanes that history states remember.
@@ -150,6 +152,7 @@ impl Rows {
         self.keys.retain_rows(keep);
         self.random.retain_rows(keep);
         self.pace.retain_rows(keep);
+        self.clock_offsets.retain_rows(keep);
         self.variables.retain_rows(keep);
         self.frames.retain_rows(keep);
         self.history.retain_rows(keep);

@@ -87,7 +87,7 @@ impl<'a> AgentView<'a> {
 
     /// The time on its clock.
     pub fn now(&self) -> Duration {
-        value::duration(self.clock.now)
+        value::duration(self.clock.now.saturating_add(self.rows.clock_offsets.value(self.row)))
     }
 
     fn lanes(&self) -> &'a [StateIndex] {
