@@ -16,6 +16,8 @@ mod program;
 mod runtime;
 mod source;
 mod storage;
+#[cfg(feature = "lang")]
+mod testing;
 mod trace;
 mod typed;
 mod value;
@@ -31,6 +33,8 @@ pub use library::{Extern, Library, Machine, Machines, Spawn};
 pub use name::{Destination, Id, Message, Name};
 pub use runtime::{Instance, World};
 pub use source::Place;
+#[cfg(feature = "lang")]
+pub use testing::{Test, TestFailure};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
 pub use world::{AgentView, Cx, Delivery, Phase, Status, Step, Ticket};

@@ -40,3 +40,15 @@ pub(crate) const TEXT_BYTES: usize = 1 << 20;
 
 /// Changes kept in an agent's history.
 pub(crate) const HISTORY: usize = 100;
+
+/// Seconds that one test may advance. Ends a loop that waits for what never comes.
+#[cfg(feature = "lang")]
+pub(crate) const TEST_SECONDS: i64 = 3_600;
+
+/// Turns of all the agents in one test. Ends such a loop sooner when it also spawns.
+#[cfg(feature = "lang")]
+pub(crate) const TEST_VISITS: usize = 5_000_000;
+
+/// Lines of the trace that a failed test shows. They fit a terminal, with the failure above them.
+#[cfg(feature = "lang")]
+pub(crate) const TEST_TRACE: usize = 20;

@@ -44,7 +44,7 @@ impl Diagnostic {
         problems.iter().map(|problem| Self::new(problem, sources)).chain(left_out).collect()
     }
 
-    fn new(problem: &Problem, sources: &Sources) -> Self {
+    pub(crate) fn new(problem: &Problem, sources: &Sources) -> Self {
         let related = problem.related.as_ref();
         Self {
             severity: problem.severity,

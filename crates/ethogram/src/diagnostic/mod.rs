@@ -5,7 +5,7 @@
 
 mod excerpt;
 mod located;
-mod printable;
+pub(crate) mod printable;
 mod problem;
 mod suggest;
 #[cfg(test)]

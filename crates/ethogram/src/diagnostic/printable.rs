@@ -18,7 +18,7 @@ pub(super) fn visible(character: char) -> char {
 }
 
 /// A message on one line, with any huge name in it cut short.
-pub(super) fn message(text: &str) -> String {
+pub(crate) fn message(text: &str) -> String {
     let parts = text.split('`').enumerate().map(|(index, part)| {
         shorten(part, if index % 2 == 1 { LONGEST_NAME } else { LONGEST_MESSAGE })
     });

@@ -25,7 +25,7 @@ pub struct Machine<C: Context + ?Sized = ()> {
 }
 
 impl<C: Context + ?Sized> Machines<C> {
-    fn at(&self, machine: u32) -> Machine<C> {
+    pub(crate) fn at(&self, machine: u32) -> Machine<C> {
         let definition = Definition { unit: self.unit.clone(), machine };
         Machine { definition, closures: self.closures.clone() }
     }

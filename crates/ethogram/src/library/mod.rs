@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use externs::Extern;
+pub(crate) use link::build;
 pub use machine::{Machine, Machines};
 pub use spawn::Spawn;
 

@@ -80,6 +80,23 @@ pub(crate) trait Names {
     fn agent_name(&self, agent: Agent) -> Option<Cow<'_, str>>;
     fn text(&self, symbol: Symbol) -> &str;
     fn value(&self, word: Word) -> Value;
+
+    /// Adds a value to a text, as `log` writes it.
+    fn append(&self, text: &mut String, value: &Value) {
+        match *value {
+            Value::Agent(Some(agent)) => {
+                text.push_str(&self.agent_name(agent).unwrap_or("(despawned)".into()));
+            }
+            _ => _ = fmt::Write::write_fmt(text, format_args!("{value}")),
+        }
+    }
+
+    #[cfg(feature = "lang")]
+    fn show(&self, value: &Value) -> String {
+        let mut text = String::new();
+        self.append(&mut text, value);
+        text
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -62,6 +62,11 @@ impl Cx<'_> {
         self.actor.common.texts.word(value)
     }
 
+    #[cfg(feature = "lang")]
+    pub(crate) fn show(&self, value: &Value) -> String {
+        self.actor.common.show(value)
+    }
+
     #[inline]
     pub(crate) fn arguments<A: FromValues>(&mut self) -> Option<A> {
         let common = &*self.actor.common;

@@ -1,6 +1,5 @@
 //! Runs bytecode for one agent.
 
-use std::fmt::Write;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::actor::{Actor, Origin, Owner};
@@ -9,7 +8,7 @@ use super::visit::Return;
 use crate::limits;
 use crate::program::{Address, Input, Op, Operand, Registers};
 use crate::trace::Names;
-use crate::value::{Value, Word};
+use crate::value::Word;
 
 /// Where the interpreter is.
 pub(super) struct Cursor {
@@ -243,13 +242,10 @@ impl Actor<'_> {
         let mut text = std::mem::take(&mut self.common.visit.text);
         text.clear();
         for &part in &self.common.visit.registers[parts.from(at.base)] {
-            _ = match self.common.value(part) {
-                _ if text.len() > limits::TEXT_BYTES => break,
-                Value::Agent(Some(agent)) => {
-                    text.write_str(&self.common.agent_name(agent).unwrap_or("(despawned)".into()))
-                }
-                value => write!(text, "{value}"),
-            };
+            if text.len() > limits::TEXT_BYTES {
+                break;
+            }
+            self.common.append(&mut text, &self.common.value(part));
         }
         self.common.visit.text = text;
     }

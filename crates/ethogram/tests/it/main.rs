@@ -2,4 +2,5 @@
 #![cfg(feature = "lang")]
 
 mod rig;
+mod test_blocks;
 mod transitions;
