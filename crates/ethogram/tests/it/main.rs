@@ -1,6 +1,7 @@
 //! Tests of the library through its public API.
 #![cfg(feature = "lang")]
 
+mod examples;
 mod rig;
 mod test_blocks;
 mod transitions;
