@@ -60,9 +60,8 @@ pub(crate) enum SourceFile {
 }
 
 impl SourceFile {
-    /// Drops a byte-order mark and makes every line end `\n`, so no later stage meets either.
     pub fn text(name: String, text: String) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = plain(&text);
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         let totals = text.as_bytes().chunks(STRIDE).scan(0, |total, chunk| {
@@ -72,6 +71,11 @@ impl SourceFile {
         let characters = std::iter::once(0).chain(totals).collect();
         Self::Text { name, text, line_starts, characters }
     }
+}
+
+/// Drops a byte-order mark and makes every line end `\n`, so no later stage meets either.
+pub(crate) fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The most bytes that are counted to find a column, so that a huge line costs no more than others.

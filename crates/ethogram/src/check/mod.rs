@@ -4,6 +4,8 @@
 //! not be checked is `None`, or a stand-in in code, and whatever meets either says nothing more.
 //! Such a module is thrown away.
 
+#[cfg(feature = "lang")]
+pub(crate) mod alone;
 mod analysis;
 mod code;
 mod constants;

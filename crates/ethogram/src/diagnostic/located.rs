@@ -1,6 +1,7 @@
 //! A problem with its place and its excerpt, ready to show.
 
 use std::fmt;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 
@@ -8,7 +9,7 @@ use super::excerpt::Excerpt;
 use super::printable;
 use super::{Problem, Severity};
 use crate::limits::DIAGNOSTICS;
-use crate::source::{Place, Sources};
+use crate::source::{Place, SourceFile, Sources, Span, plain};
 
 const TOO_MANY: &str = "E0099";
 
@@ -27,6 +28,25 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error in a file of the host's own, such as a level, to show beside those of its machines.
+    /// `range` is in bytes of `text`. If it is no range of `text`, the end is marked.
+    pub fn error_in(
+        file: &str,
+        text: &str,
+        range: Range<usize>,
+        code: &'static str,
+        message: &str,
+        help: Option<&str>,
+    ) -> Self {
+        // Spans count in the text as it is kept, with plain line ends.
+        let kept = |at: usize| plain(text.get(..at).unwrap_or(text)).len() as u32;
+        let mut sources = Sources::default();
+        let file = sources.add(SourceFile::text(file.into(), text.into()));
+        let (start, end) = (kept(range.start), kept(range.end));
+        let problem = Problem::error(code, Span { file, start, end: end.max(start) }, message);
+        Self::new(&Problem { help: help.map(Into::into), ..problem }, &sources)
+    }
+
     /// In source order. Past the limit, warnings are left out before errors, and a last one says so.
     pub(crate) fn all(mut problems: Vec<Problem>, sources: &Sources) -> Vec<Self> {
         let position = |problem: &Problem| (problem.span.file, problem.span.start);

@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use super::lower::{self, Imported};
 use super::parser;
 use super::report::{self, Report};
-use crate::chart::{Chart, ENGINE_FILE, Message};
+use crate::chart::{Chart, ENGINE_FILE, Expr, Message};
 use crate::diagnostic::Problem;
 use crate::limits::SOURCE_BYTES;
 use crate::source::{SourceFile, Sources};
@@ -110,6 +110,17 @@ pub(crate) fn parse_message(
     let tree = parser::message(source.open(sources, &mut report), &mut report);
     let message = lower::message(&tree, &mut report);
     message.filter(|_| report.problems.is_empty()).ok_or(report.problems)
+}
+
+/// The same, for one expression.
+pub(crate) fn parse_expression(
+    source: Source,
+    sources: &mut Sources,
+) -> Result<Expr, Vec<Problem>> {
+    let mut report = Report::default();
+    let tree = parser::expression(source.open(sources, &mut report), &mut report);
+    let expression = lower::expression(&tree, &mut report);
+    expression.filter(|_| report.problems.is_empty()).ok_or(report.problems)
 }
 
 /// Whether the problem is that a file could not be read at all.

@@ -19,4 +19,4 @@ mod tree;
 pub use format::format;
 pub use literal::quote_name;
 pub use load::{Import, Source};
-pub(crate) use load::{is_missing_file, load, parse_message};
+pub(crate) use load::{is_missing_file, load, parse_expression, parse_message};

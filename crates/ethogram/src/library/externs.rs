@@ -45,6 +45,11 @@ impl<'a> Extern<'a> {
         self.declared.kind == ExternKind::Action
     }
 
+    /// Whether any code calls it. Only then must it be bound.
+    pub fn is_used(&self) -> bool {
+        self.declared.used
+    }
+
     /// Whether a closure has been bound to its name.
     pub fn is_bound(&self) -> bool {
         self.bound

@@ -52,6 +52,11 @@ impl<C: Context + ?Sized> Machine<C> {
         self.definition.program().name()
     }
 
+    /// Its parameters, its variables and its states' data, with the type of each.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, crate::Type)> {
+        self.definition.program().variables.iter().map(|it| (&*it.name, it.ty))
+    }
+
     /// Looks up a state once, for a hot path.
     pub fn state(&self, name: impl Name) -> Result<Id, Error> {
         let index = self.definition.find_state(Key::of(&name))?;

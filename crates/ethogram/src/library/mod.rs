@@ -6,6 +6,8 @@ mod link;
 mod load;
 mod machine;
 mod spawn;
+#[cfg(feature = "lang")]
+mod typed_in;
 
 use std::collections::HashMap;
 use std::sync::Arc;

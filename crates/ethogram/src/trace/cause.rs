@@ -139,7 +139,7 @@ impl fmt::Display for Operation {
     }
 }
 
-/// One line, such as `when health <= 0 -> Dead (guard.fsm:12)`.
+/// One line, such as `when health <= 0 -> Dead (guard.fsm:12)`. `{:#}` leaves out the place.
 impl fmt::Display for Cause<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let operation = self.operation();
@@ -155,7 +155,8 @@ impl fmt::Display for Cause<'_> {
             (_, Trigger::Host) => write!(f, "{operation} by the host"),
             (_, Trigger::Agent) => write!(f, "{operation} by another agent"),
         }?;
-        self.place().map_or(Ok(()), |place| write!(f, " ({}:{})", place.file(), place.line()))
+        let place = self.place().filter(|_| !f.alternate());
+        place.map_or(Ok(()), |place| write!(f, " ({}:{})", place.file(), place.line()))
     }
 }
 

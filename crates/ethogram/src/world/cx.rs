@@ -115,7 +115,12 @@ impl Cx<'_> {
 
     /// The agent's name.
     pub fn name(&self) -> Cow<'_, str> {
-        self.actor.common.agent_name(self.agent()).unwrap_or_default()
+        self.name_of(self.agent()).unwrap_or_default()
+    }
+
+    /// The name of any agent that is alive, such as one in an argument.
+    pub fn name_of(&self, agent: Agent) -> Option<Cow<'_, str>> {
+        self.actor.common.agent_name(agent)
     }
 
     /// Renames the agent.

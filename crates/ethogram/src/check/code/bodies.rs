@@ -137,6 +137,20 @@ impl<'c> Coder<'_, 'c> {
         Some(Constant::Value { word, ty: expr.ty, truncated })
     }
 
+    #[cfg(feature = "lang")]
+    pub fn constant_value(&mut self, written: &'c chart::Expr) -> Option<Word> {
+        let failures = self.report.failures();
+        let operand = self.value(written, Hint::Any)?;
+        self.folded(&operand.expr, failures)
+    }
+
+    #[cfg(feature = "lang")]
+    pub fn constant_payload(&mut self, written: &'c chart::Message) -> Option<Vec<Word>> {
+        let failures = self.report.failures();
+        let message = self.message(written)?;
+        message.arguments.iter().map(|argument| self.folded(argument, failures)).collect()
+    }
+
     /// The value of an expression that must be constant. `failures` is the count from before it
     /// was checked: a faulty one is not blamed again.
     pub(super) fn folded(&mut self, expr: &Expr, failures: usize) -> Option<Word> {

@@ -59,7 +59,7 @@ impl Lowering<'_> {
         values
     }
 
-    fn expression_at(&mut self, node: &Node) -> Expr {
+    pub(super) fn expression_at(&mut self, node: &Node) -> Expr {
         let kind = match node.kind() {
             Kind::Conditional => Some(self.conditional(node)),
             _ if node.is_half_read() => None,

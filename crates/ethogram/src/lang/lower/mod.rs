@@ -34,6 +34,11 @@ pub(super) fn message(tree: &Node, report: &mut Report) -> Option<Message> {
     Lowering { report, chart: &mut Chart::default(), imports: Vec::new() }.message(tree)
 }
 
+pub(super) fn expression(tree: &Node, report: &mut Report) -> Option<crate::chart::Expr> {
+    let mut lowering = Lowering { report, chart: &mut Chart::default(), imports: Vec::new() };
+    tree.expressions().next().map(|node| lowering.expression_at(&node))
+}
+
 /// A method named for a part, such as `time`, takes the node that holds that part. One that ends
 /// in `_at` takes the part itself.
 struct Lowering<'a> {

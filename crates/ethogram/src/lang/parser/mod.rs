@@ -34,10 +34,19 @@ pub(super) fn file(text: &str, report: &mut Report) -> Node {
 }
 
 pub(super) fn message(text: &str, report: &mut Report) -> Node {
+    alone(text, report, |p| p.message(), "write an event and its payload, such as `hit(10.0)`")
+}
+
+/// Parses one expression.
+pub(super) fn expression(text: &str, report: &mut Report) -> Node {
+    alone(text, report, |p| p.expression(), "write one value, such as `250ms`")
+}
+
+fn alone(text: &str, report: &mut Report, piece: fn(&mut Parser), help: &'static str) -> Node {
     Parser::new(text, report).root(|p| {
-        p.message();
+        piece(p);
         if p.raw(0) != Kind::End {
-            p.expected("the end", "write an event and its payload, such as `hit(10.0)`");
+            p.expected("the end", help);
         }
         p.skip_to(p.placed.len() - 1);
     })

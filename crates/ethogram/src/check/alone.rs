@@ -1,0 +1,35 @@
+//! Checks a piece of text that is no part of a file, such as an event typed on a command line.
+//!
+//! It sees a chart's constants, enums and events, and must fold to constants.
+
+use super::code::{Coder, Setting};
+use super::{Checker, Report, Scope};
+use crate::chart::{self, Chart};
+use crate::diagnostic::Problem;
+use crate::typed::Module;
+use crate::value::{Value, Word};
+
+/// The payload of an event.
+pub(crate) fn payload(chart: &Chart, written: &chart::Message) -> Result<Vec<Value>, Vec<Problem>> {
+    fold(chart, |coder| coder.constant_payload(written))
+}
+
+/// The value of an expression.
+pub(crate) fn value(chart: &Chart, written: &chart::Expr) -> Result<Value, Vec<Problem>> {
+    fold(chart, |coder| Some(vec![coder.constant_value(written)?])).map(|mut it| it.remove(0))
+}
+
+fn fold<'c>(
+    chart: &'c Chart,
+    words: impl FnOnce(&mut Coder<'_, 'c>) -> Option<Vec<Word>>,
+) -> Result<Vec<Value>, Vec<Problem>> {
+    let (scope, report, module) = (Scope::new(chart), Report::new(), Module::default());
+    let mut checker = Checker { scope, report, module };
+    checker.declarations();
+    checker.constants();
+    checker.shared();
+    let words = words(&mut checker.coder(Setting::File));
+    let Checker { report, module, .. } = checker;
+    let words = words.filter(|_| !report.failed()).ok_or_else(|| report.finish())?;
+    Ok(words.into_iter().map(|word| Value::of(word, |symbol| module.texts.get(&symbol))).collect())
+}
