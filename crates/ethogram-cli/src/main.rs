@@ -1,0 +1,39 @@
+//! The `ethogram` command.
+//!
+//! Each subcommand has a module with its `Arguments` and a `main`. All of them find and read files
+//! through [`files`], load machines through [`load`], and end with a [`Failure`] or without one.
+
+mod check;
+mod failure;
+mod files;
+mod fmt;
+mod load;
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::failure::Failure;
+
+/// Runs, checks and formats state machines for games.
+#[derive(Parser)]
+#[command(name = "ethogram", version)]
+enum Command {
+    /// Run a machine or a scene, and show what happens
+    Run(run::Arguments),
+    /// Report the errors and warnings in machines and scenes
+    Check(check::Arguments),
+    /// Tidy the layout of .fsm files
+    Fmt(fmt::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Run(arguments) => run::main(&arguments),
+        Command::Check(arguments) => check::main(&arguments),
+        Command::Fmt(arguments) => fmt::main(&arguments),
+    };
+    outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,65 @@
+//! The flags of `ethogram run`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ethogram::{FromValue, Step, Value};
+
+/// Ten times the crowd that the engine is made for. More is a slip that would eat all memory.
+const MOST_AGENTS: usize = 10_000_000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .fsm file, a scene's .toml, or a folder that holds scene.toml
+    pub path: PathBuf,
+    /// The machine to run [default: the file's first]
+    #[arg(long, value_name = "NAME")]
+    pub machine: Option<String>,
+    /// How many agents of it [default: 1]
+    #[arg(long, value_name = "N", value_parser = agents, allow_negative_numbers = true)]
+    pub agents: Option<usize>,
+    /// Stop after tick N [default: when the scene or all agents end, at most 600]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub ticks: Option<u64>,
+    /// The time step, such as 16ms [default: exactly 60 Hz]
+    #[arg(long, value_name = "DURATION", value_parser = time_step, allow_hyphen_values = true)]
+    dt: Option<Duration>,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub seed: u64,
+    /// Deliver an event to every agent in that tick, as in '3:hit(10.0)'; repeatable
+    #[arg(long = "send", value_name = "TICK:EVENT", value_parser = send)]
+    pub sends: Vec<(u64, String)>,
+    /// Print JSON Lines
+    #[arg(long, conflicts_with = "quiet")]
+    pub json: bool,
+    /// Print only the closing summary
+    #[arg(long)]
+    pub quiet: bool,
+}
+
+impl Arguments {
+    pub fn step(&self) -> Step {
+        self.dt.map_or(Step::hz(60), Step::from)
+    }
+}
+
+fn agents(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MOST_AGENTS).contains(count));
+    count.ok_or_else(|| format!("write a whole number from 1 to {MOST_AGENTS}"))
+}
+
+fn time_step(text: &str) -> Result<Duration, &'static str> {
+    match text.parse::<Value>().ok().and_then(Duration::from_value) {
+        Some(Duration::ZERO) => Err("a step must be longer than zero"),
+        Some(step) => Ok(step),
+        None => Err("write whole nanoseconds with a unit, such as `16ms`, `0.5s` or `15625us`"),
+    }
+}
+
+fn send(text: &str) -> Result<(u64, String), &'static str> {
+    let parts = text.split_once(':').filter(|(_, event)| !event.trim().is_empty());
+    let parts =
+        parts.and_then(|(tick, event)| Some((tick.trim().parse().ok()?, event.trim().into())));
+    parts.ok_or("write a tick, a colon and an event, such as `3:jump` or `3:hit(10.0)`")
+}

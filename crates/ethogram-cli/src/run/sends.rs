@@ -1,0 +1,56 @@
+//! The events of `--send`. All are checked before the run begins.
+
+use std::collections::BTreeMap;
+
+use ethogram::{Library, Value, World};
+
+use super::Host;
+use crate::failure::Failure;
+
+type Event = (String, Vec<Value>);
+
+/// By tick, and within one in the order given.
+pub struct Sends(BTreeMap<u64, Vec<Event>>);
+
+impl Sends {
+    pub fn parse(written: &[(u64, String)], library: &Library<Host>) -> Result<Self, Failure> {
+        let mut sends = BTreeMap::<_, Vec<_>>::new();
+        for (tick, text) in written {
+            // A name such as `door.open` needs quotes in a file, but a shell would eat them.
+            let is_bare_name = !text.contains(['(', '"']);
+            let quoted = if is_bare_name { ethogram::quote_name(text) } else { text.clone() };
+            let event = library.parse_event(&quoted).map_err(|error| {
+                let reasons =
+                    error.diagnostics().iter().flat_map(|it| [Some(it.message()), it.help()]);
+                let reasons = Vec::from_iter(reasons.flatten()).join("; ");
+                Failure::Usage(format!("--send {tick}:{text}: {reasons}"))
+            })?;
+            sends.entry(*tick).or_default().push(event);
+        }
+        Ok(Self(sends))
+    }
+
+    fn at(&self, tick: u64) -> impl Iterator<Item = (&str, &[Value])> {
+        self.0.get(&tick).into_iter().flatten().map(|(name, payload)| (&**name, &**payload))
+    }
+
+    /// Tick 0 has no turns in which to read mail, so its events are delivered at once.
+    pub fn deliver_at_start(&self, world: &mut World<Host>, host: &mut Host) {
+        for event in self.at(0) {
+            for agent in Vec::from_iter(world.agents().map(|view| view.agent())) {
+                // An agent may be gone by now. One that faults is reported when the run ends.
+                _ = world.dispatch(agent, event, host);
+            }
+        }
+    }
+
+    /// Posts the events of the tick that is about to run.
+    pub fn post(&self, tick: u64, world: &mut World<Host>) -> Result<(), Failure> {
+        Ok(self.at(tick).try_for_each(|event| world.broadcast(event))?)
+    }
+
+    /// The first tick after this one that has an event.
+    pub fn next_after(&self, tick: u64) -> Option<u64> {
+        self.0.keys().copied().find(|&later| later > tick)
+    }
+}

@@ -1,0 +1,56 @@
+//! How a run came out: its agents counted by state, and their faults.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use ethogram::{Status, Value, World};
+
+use super::Host;
+use crate::failure::Failure;
+use crate::terminal::{self, count, harmless};
+
+/// Faults that are spelled out. In a crowd, one mistake faults thousands.
+const FAULTS_SHOWN: usize = 10;
+
+/// `reason` is why the run stopped after `tick`.
+pub fn write(world: &World<Host>, tick: u64, reason: &str) -> io::Result<()> {
+    let (mut counts, mut key) = (BTreeMap::<Vec<&str>, usize>::new(), Vec::new());
+    for agent in world.agents() {
+        let status = match agent.status() {
+            Status::Ended => " (ended)",
+            Status::Faulted => " (faulted)",
+            _ => "",
+        };
+        key.clear();
+        key.extend([agent.machine(), status].into_iter().chain(agent.leaves()));
+        match counts.get_mut(&key) {
+            Some(count) => *count += 1,
+            None => _ = counts.insert(key.clone(), 1),
+        }
+    }
+    let time = world.agents().map(|agent| agent.now().as_millis() as i64).next();
+    let time = time.map(|it| format!(" ({})", Value::Duration(it * 1_000_000))).unwrap_or_default();
+
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    writeln!(output, "{reason} after tick {tick}{time}, with {}", count(world.len(), "agent"))?;
+    let width = counts.values().max().map_or(0, |most| most.to_string().len());
+    for (key, number) in counts {
+        let states = if key.len() > 2 { key[2..].join(", ") } else { "no state".into() };
+        let line = harmless(format_args!("{} in {states}{}", key[0], key[1]));
+        writeln!(output, "  {number:>width$} {line}")?;
+    }
+    output.flush()
+}
+
+/// Fails if any agent has faulted. Nothing in a run resets one, so all of them are still there.
+pub fn report_faults(world: &World<Host>) -> Result<(), Failure> {
+    let mut faults = world.agents().filter_map(|agent| agent.fault()).peekable();
+    if faults.peek().is_none() {
+        return Ok(());
+    }
+    faults.by_ref().take(FAULTS_SHOWN).for_each(terminal::error);
+    if let more @ 1.. = faults.count() {
+        terminal::error(format_args!("{} faulted", count(more, "more agent")));
+    }
+    Err(Failure::Reported)
+}

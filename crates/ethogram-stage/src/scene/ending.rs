@@ -1,0 +1,178 @@
+//! When a scene is over.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use ethogram::{Agent, AgentView, Error, Id, Lent, Machine, Machines, Type, Value, World};
+use toml::Spanned;
+
+use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
+use super::{Scene, SceneError, written};
+
+/// A scene's `[[end]]` tables, with their names looked up. The default one is never reached.
+#[derive(Clone, Debug, Default)]
+pub struct Ending(Vec<End>);
+
+/// It is reached when all of its parts hold.
+#[derive(Clone, Debug)]
+struct End {
+    tick: u64,
+    who: Who,
+    state: Option<Id>,
+    gauge: Option<Gauge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Who {
+    Anyone,
+    /// `None` if it had despawned before a save that was loaded.
+    One(Option<Agent>),
+}
+
+/// A number in a variable, and the values at which it ends the scene.
+#[derive(Clone, Debug)]
+struct Gauge {
+    variable: Id,
+    axis: Option<usize>,
+    range: RangeInclusive<f32>,
+    /// Those that have the variable. To ask another for it would build an error on each tick.
+    machines: Vec<String>,
+}
+
+impl Scene {
+    /// Looks up what ends it, in a world that has its agents: just spawned, or loaded from a save.
+    pub fn ending<H: Lent + ?Sized>(
+        &self,
+        machines: &Machines<H>,
+        world: &World<H>,
+    ) -> Result<Ending, SceneError> {
+        let living: HashMap<_, _> = world.agents().map(|it| (it.name(), it.agent())).collect();
+        let cast = self.written.agents.iter();
+        let cast: HashMap<_, _> =
+            cast.filter_map(|it| Some((it.name.as_ref()?.get_ref(), &it.machine))).collect();
+        let (mut mistakes, mut ends) = (Mistakes::new(self), Vec::new());
+        for end in &self.written.ends {
+            let (who, candidates) = match &end.get_ref().agent {
+                None => (Who::Anyone, machines.iter().collect()),
+                Some(name) => {
+                    let unknown = || format!("no `[[agent]]` has the name `{name}`");
+                    let machine = cast.get(name.get_ref()).ok_or_else(unknown);
+                    let Some(machine) = mistakes.take(UNKNOWN_NAME, name.span(), machine) else {
+                        continue;
+                    };
+                    let agent = living.get(name.get_ref().as_str()).copied();
+                    (Who::One(agent), Vec::from_iter(machines.get(machine.get_ref())))
+                }
+            };
+            ends.extend(End::new(end, who, &candidates, &mut mistakes));
+        }
+        mistakes.or(Ending(ends))
+    }
+}
+
+impl Ending {
+    /// Whether the scene is over, now that `tick` has run.
+    pub fn is_reached<H: Lent + ?Sized>(&self, world: &World<H>, tick: u64) -> bool {
+        self.0.iter().filter(|end| tick >= end.tick).any(|end| match end.who {
+            _ if end.state.is_none() && end.gauge.is_none() => true,
+            Who::Anyone => world.agents().any(|agent| end.holds_for(agent)),
+            Who::One(agent) => {
+                agent.and_then(|it| world.agent(it).ok()).is_some_and(|it| end.holds_for(it))
+            }
+        })
+    }
+}
+
+impl End {
+    /// `machines` are those that the agent may be of.
+    fn new<H: Lent + ?Sized>(
+        spanned: &Spanned<written::End>,
+        who: Who,
+        machines: &[Machine<H>],
+        mistakes: &mut Mistakes<'_>,
+    ) -> Option<Self> {
+        let written::End { tick, agent, state, variable, at_least, at_most } = spanned.get_ref();
+        let range = at_least.unwrap_or(f32::NEG_INFINITY)..=at_most.unwrap_or(f32::INFINITY);
+        let flaw = match (variable, at_least.or(*at_most)) {
+            (Some(_), None) => Some("its `variable` has no bound; add `at_least` or `at_most`"),
+            (None, Some(_)) => Some("its bound is for nothing; add a `variable`"),
+            (Some(_), _) if range.is_empty() => Some("no number is within its bounds"),
+            (None, _) if state.is_none() && (agent.is_some() || tick.is_none()) => {
+                Some("it does not say when; give it a `state` or a `variable`, or only a `tick`")
+            }
+            _ => None,
+        };
+        if let Some(flaw) = flaw {
+            mistakes.add(MALFORMED, spanned.span(), format_args!("this end is unusable: {flaw}"));
+            return None;
+        }
+        let state = state.as_ref().and_then(|name| {
+            let found = in_any(machines, |machine| machine.state(name.get_ref()));
+            mistakes.take(UNKNOWN_NAME, name.span(), found)
+        });
+        let gauge = variable.as_ref().and_then(|name| Gauge::new(name, range, machines, mistakes));
+        Some(Self { tick: tick.unwrap_or(0), who, state, gauge })
+    }
+
+    fn holds_for(&self, agent: AgentView<'_>) -> bool {
+        self.state.as_ref().is_none_or(|state| agent.is_in(state))
+            && self.gauge.as_ref().is_none_or(|gauge| gauge.holds_for(agent))
+    }
+}
+
+impl Gauge {
+    fn new<H: Lent + ?Sized>(
+        written: &Spanned<String>,
+        range: RangeInclusive<f32>,
+        machines: &[Machine<H>],
+        mistakes: &mut Mistakes<'_>,
+    ) -> Option<Self> {
+        let whole = written.get_ref().as_str();
+        // `Patrol.x` may as well be a state's data, which comes first.
+        let is_variable = machines.iter().any(|machine| machine.variable(whole).is_ok());
+        let mut parts = [".x", ".y", ".z"].into_iter().enumerate().filter(|_| !is_variable);
+        let part = parts.find_map(|(axis, end)| Some((whole.strip_suffix(end)?, Some(axis))));
+        let (name, axis) = part.unwrap_or((whole, None));
+        let found = in_any(machines, |machine| machine.variable(name));
+        let variable = mistakes.take(UNKNOWN_NAME, written.span(), found)?;
+
+        let is_number = |ty| match axis {
+            None => matches!(ty, Type::Int | Type::Float),
+            Some(axis) => ty == Type::Vec3 || ty == Type::Vec2 && axis < 2,
+        };
+        let has_it = |it: &&Machine<H>| it.variables().any(|it| it.0 == name && is_number(it.1));
+        let machines = Vec::from_iter(machines.iter().filter(has_it).map(|it| it.name().into()));
+        if machines.is_empty() {
+            let help = "name an int, a float, or a part of a vector such as `position.x`";
+            mistakes.add(WRONG_VALUE, written.span(), format!("`{whole}` is no number; {help}"));
+        }
+        Some(Self { variable, axis, range, machines })
+    }
+
+    fn holds_for(&self, agent: AgentView<'_>) -> bool {
+        self.machines.iter().any(|machine| machine == agent.machine())
+            && self.range.contains(&match (agent.get(&self.variable), self.axis) {
+                (Ok(Value::Int(value)), None) => value as f32,
+                (Ok(Value::Float(value)), None) => value,
+                (Ok(Value::Vec2(parts)), Some(axis)) => parts[axis],
+                (Ok(Value::Vec3(parts)), Some(axis)) => parts[axis],
+                _ => return false,
+            })
+    }
+}
+
+/// Looks a name up in each machine. If none has it, the most helpful of their complaints.
+fn in_any<H: Lent + ?Sized>(
+    machines: &[Machine<H>],
+    find: impl Fn(&Machine<H>) -> Result<Id, Error>,
+) -> Result<Id, String> {
+    let mut complaints = Vec::new();
+    for machine in machines {
+        match find(machine) {
+            Ok(found) => return Ok(found),
+            Err(error) => complaints.push(error.to_string()),
+        }
+    }
+    let best = complaints.into_iter().min_by_key(|it| !it.contains("did you mean"));
+    Err(best.unwrap_or_else(|| "there is no machine to look in".into()))
+}
