@@ -1,6 +1,7 @@
 //! A state-machine runtime for games.
 #![allow(dead_code, unused_imports)]
 
+mod build;
 mod chart;
 mod check;
 mod compile;
@@ -18,11 +19,13 @@ mod source;
 mod storage;
 #[cfg(feature = "lang")]
 mod testing;
+mod time;
 mod trace;
 mod typed;
 mod value;
 mod world;
 
+pub use build::{Builder, Choose, Code, MachineBuilder, Race, StateBuilder, Steps, Target};
 pub use chart::StateKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
@@ -30,11 +33,12 @@ pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn
 #[cfg(feature = "lang")]
 pub use lang::{Import, Source, format, quote_name};
 pub use library::{Extern, Library, Machine, Machines, Spawn};
-pub use name::{Destination, Id, Message, Name};
+pub use name::{Destination, Id, Message, Name, Names};
 pub use runtime::{Instance, World};
 pub use source::Place;
 #[cfg(feature = "lang")]
 pub use testing::{Test, TestFailure};
+pub use time::{Ticks, Time};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
 pub use world::{AgentView, Cx, Delivery, Phase, Status, Step, Ticket};

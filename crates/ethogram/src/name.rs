@@ -121,7 +121,11 @@ impl<'a> Key<'a> {
 }
 
 pub(crate) mod sealed {
-    use super::{IntoValues, Name};
+    use super::{Arc, IntoValues, Name};
+
+    pub trait Names {
+        fn names(self) -> Vec<Arc<str>>;
+    }
 
     pub trait Message {
         fn split(self) -> (impl Name, impl IntoValues);
@@ -130,6 +134,35 @@ pub(crate) mod sealed {
     pub trait Destination {
         fn state(&self) -> &impl Name;
         fn label(&self) -> Option<&str>;
+    }
+}
+
+/// One [`Name`], or an array, slice or `Vec` of them.
+pub trait Names: sealed::Names {}
+
+impl<N: sealed::Names> Names for N {}
+
+impl<N: Name> sealed::Names for N {
+    fn names(self) -> Vec<Arc<str>> {
+        vec![self.name().into()]
+    }
+}
+
+impl<N: Name> sealed::Names for &[N] {
+    fn names(self) -> Vec<Arc<str>> {
+        self.iter().map(|name| name.name().into()).collect()
+    }
+}
+
+impl<N: Name, const COUNT: usize> sealed::Names for [N; COUNT] {
+    fn names(self) -> Vec<Arc<str>> {
+        self.as_slice().names()
+    }
+}
+
+impl<N: Name> sealed::Names for Vec<N> {
+    fn names(self) -> Vec<Arc<str>> {
+        self.as_slice().names()
     }
 }
 

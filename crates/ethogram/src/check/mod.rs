@@ -23,6 +23,7 @@ mod variables;
 mod written;
 
 use self::report::Report;
+pub(crate) use self::scope::BUILT_IN_EVENTS;
 use self::scope::Scope;
 use crate::chart::Chart;
 use crate::diagnostic::Problem;

@@ -37,10 +37,7 @@ impl Report<'_> {
     pub fn add(&mut self, mut problem: Problem) {
         self.failures += usize::from(problem.severity == Severity::Error);
         if let Some(machine) = self.site.machine.map(shorten) {
-            problem.message += &match self.site.state.map(shorten) {
-                Some(state) => format!(" (in state `{state}` of machine `{machine}`)"),
-                None => format!(" (in machine `{machine}`)"),
-            };
+            problem = problem.within(&machine, self.site.state.map(shorten).as_deref());
         }
         self.problems.push(problem);
     }

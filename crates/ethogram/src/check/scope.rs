@@ -22,7 +22,7 @@ const BUILT_IN_TYPES: [(&str, Type); 8] = [
 ];
 
 /// The names of the events at `typed::START` and `typed::FINISHED`.
-pub(super) const BUILT_IN_EVENTS: [&str; 2] = ["START", "FINISHED"];
+pub(crate) const BUILT_IN_EVENTS: [&str; 2] = ["START", "FINISHED"];
 
 /// One namespace.
 pub(super) struct Names<'c, T>(HashMap<&'c str, (T, Span)>);

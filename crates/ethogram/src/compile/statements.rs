@@ -125,9 +125,12 @@ impl<'a> Emitter<'a> {
 
     fn effect(&mut self, expr: &'a Expr) {
         match expr.kind {
-            ExprKind::Extern(index, _) if self.module.externs[index as usize].closure => {
+            ExprKind::Extern(index, ref arguments)
+                if self.module.externs[index as usize].closure =>
+            {
+                let arguments = self.arguments(arguments);
                 let pushed = self.site_after_push();
-                self.emit(Op::Closure { index, pushed });
+                self.emit(Op::Closure { index, arguments, pushed });
             }
             _ => _ = self.computed(expr),
         }

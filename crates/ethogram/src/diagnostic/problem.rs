@@ -39,6 +39,15 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Says where it is. A call to the builder has no text to show, so the message must tell.
+    pub fn within(mut self, machine: &str, state: Option<&str>) -> Self {
+        self.message += &match state {
+            Some(state) => format!(" (in state `{state}` of machine `{machine}`)"),
+            None => format!(" (in machine `{machine}`)"),
+        };
+        self
+    }
+
     pub fn related(self, span: Span, note: impl Into<String>) -> Self {
         Self { related: Some((span, note.into())), ..self }
     }

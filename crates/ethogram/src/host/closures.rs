@@ -18,6 +18,18 @@ pub(crate) fn wrap<C: Context + ?Sized, A: FromValues, R: Outcome>(
     })
 }
 
+/// The same for a closure whose result, unless it is an error, is of no use.
+pub(crate) fn wrap_statement<C: Context + ?Sized, A: FromValues, R: Outcome>(
+    closure: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>, A) -> R + Send + Sync + 'static,
+) -> Closure<C> {
+    Arc::new(move |data, cx| {
+        if let Some(arguments) = cx.arguments() {
+            closure(data, cx, arguments).reply(cx);
+        }
+        Reply::Done(Word::Nothing)
+    })
+}
+
 /// What a closure's Rust types say of it. `None` is a type that is only known at run time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Signature {
@@ -44,6 +56,12 @@ pub(crate) struct Lifecycle<C: Context + ?Sized> {
 impl<C: Context + ?Sized> Default for Lifecycle<C> {
     fn default() -> Self {
         Self { is_valid: None, spawned: None, despawned: None, new_context: None }
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Lifecycle<C> {
+    fn clone(&self) -> Self {
+        self.or(self)
     }
 }
 

@@ -6,6 +6,6 @@ mod context;
 mod outcome;
 
 pub(crate) use binding::{Binding, Bound, Lender, Observer};
-pub(crate) use closures::{Closure, Closures, Lifecycle, Signature, wrap};
+pub(crate) use closures::{Closure, Closures, Lifecycle, Signature, wrap, wrap_statement};
 pub use context::{Borrowed, Borrows, Context, Kept, Lent, RunsIn};
 pub use outcome::{Outcome, Progress};

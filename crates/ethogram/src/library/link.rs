@@ -1,9 +1,10 @@
 //! Compiles a library, and matches its externs with the host's closures.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Library, Machines, Named};
-use crate::chart::{Chart, ExternKind};
+use crate::chart::{Chart, Event, ExternKind};
 use crate::diagnostic::{Diagnostic, Problem, Severity, closest};
 use crate::error::Error;
 use crate::host::{Closures, Context, Signature};
@@ -33,14 +34,7 @@ impl<C: Context + ?Sized> Library<C> {
     /// Makes the machines ready to run. The error lists every extern that is used and unbound, or
     /// that is bound to a closure of the wrong type.
     pub fn link(mut self) -> Result<Machines<C>, Error> {
-        let unit = match self.unit.take() {
-            Some(unit) => unit,
-            None => {
-                let (unit, warnings) = build(&self.chart, Vec::new())?;
-                self.warnings = warnings;
-                Arc::new(unit)
-            }
-        };
+        let unit = self.compile()?;
         let externs = &unit.module.externs;
         let problems: Vec<_> = externs.iter().filter_map(|it| self.problem(&unit, it)).collect();
         if !problems.is_empty() {
@@ -59,7 +53,28 @@ impl<C: Context + ?Sized> Library<C> {
             .map(|index| self.lifecycles.get(&index).unwrap_or(&self.lifecycle).or(&self.lifecycle))
             .collect();
         let closures = Arc::new(Closures { externs, cancels, machines });
-        Ok(Machines { unit, closures, warnings: self.warnings.into() })
+        Ok(Machines { unit, closures, library: Arc::new(self) })
+    }
+
+    /// Checks and compiles the chart, unless that is done.
+    pub(super) fn compile(&mut self) -> Result<Arc<Unit>, Error> {
+        if let Some(unit) = &self.unit {
+            return Ok(unit.clone());
+        }
+        let declared = self.chart.events.iter().map(|event| &*event.name.text);
+        let mut known: HashSet<_> = declared.chain(check::BUILT_IN_EVENTS).collect();
+        let implied = self.implied_events.iter().filter(|name| known.insert(&name.text));
+        let implied: Vec<_> =
+            implied.map(|name| Event { name: name.clone(), fields: Vec::new() }).collect();
+
+        // They are taken out again, since an edit may yet declare one of them.
+        let count = self.chart.events.len();
+        self.chart.events.extend(implied);
+        let built = build(&self.chart, std::mem::take(&mut self.problems));
+        self.chart.events.truncate(count);
+        let (unit, warnings) = built?;
+        self.warnings = warnings;
+        Ok(self.unit.insert(Arc::new(unit)).clone())
     }
 
     fn problem(&self, unit: &Unit, declared: &typed::Extern) -> Option<Problem> {

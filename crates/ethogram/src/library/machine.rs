@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Library;
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 use crate::host::{Closures, Context};
@@ -13,7 +14,7 @@ use crate::program::{Definition, Unit};
 pub struct Machines<C: Context + ?Sized = ()> {
     pub(crate) unit: Arc<Unit>,
     pub(crate) closures: Arc<Closures<C>>,
-    pub(crate) warnings: Arc<[Diagnostic]>,
+    pub(crate) library: Arc<Library<C>>,
 }
 
 /// A behaviour, which all of its agents share. It never changes, and is cheap to clone.
@@ -22,12 +23,14 @@ pub struct Machines<C: Context + ?Sized = ()> {
 pub struct Machine<C: Context + ?Sized = ()> {
     pub(crate) definition: Definition,
     pub(crate) closures: Arc<Closures<C>>,
+    /// What it was linked from, for an edit to start with.
+    pub(crate) library: Arc<Library<C>>,
 }
 
 impl<C: Context + ?Sized> Machines<C> {
     pub(crate) fn at(&self, machine: u32) -> Machine<C> {
         let definition = Definition { unit: self.unit.clone(), machine };
-        Machine { definition, closures: self.closures.clone() }
+        Machine { definition, closures: self.closures.clone(), library: self.library.clone() }
     }
 
     /// The machine of that name.
@@ -42,7 +45,7 @@ impl<C: Context + ?Sized> Machines<C> {
 
     /// What is probably a mistake in their definitions.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        self.library.warnings()
     }
 }
 
@@ -55,6 +58,17 @@ impl<C: Context + ?Sized> Machine<C> {
     /// Its parameters, its variables and its states' data, with the type of each.
     pub fn variables(&self) -> impl Iterator<Item = (&str, crate::Type)> {
         self.definition.program().variables.iter().map(|it| (&*it.name, it.ty))
+    }
+
+    /// All the machines that it was linked with, itself included.
+    pub fn machines(&self) -> Machines<C> {
+        let Self { definition, closures, library } = self.clone();
+        Machines { unit: definition.unit, closures, library }
+    }
+
+    /// What is probably a mistake in its definition, or in those that it was linked with.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.library.warnings()
     }
 
     /// Looks up a state once, for a hot path.
@@ -77,14 +91,19 @@ impl<C: Context + ?Sized> Machine<C> {
 
 impl<C: Context + ?Sized> Clone for Machines<C> {
     fn clone(&self) -> Self {
-        let Self { unit, closures, warnings } = self;
-        Self { unit: unit.clone(), closures: closures.clone(), warnings: warnings.clone() }
+        let Self { unit, closures, library } = self;
+        Self { unit: unit.clone(), closures: closures.clone(), library: library.clone() }
     }
 }
 
 impl<C: Context + ?Sized> Clone for Machine<C> {
     fn clone(&self) -> Self {
-        Self { definition: self.definition.clone(), closures: self.closures.clone() }
+        let Self { definition, closures, library } = self;
+        Self {
+            definition: definition.clone(),
+            closures: closures.clone(),
+            library: library.clone(),
+        }
     }
 }
 

@@ -17,8 +17,8 @@ pub(crate) use link::build;
 pub use machine::{Machine, Machines};
 pub use spawn::Spawn;
 
-use crate::chart::{Chart, ExternKind};
-use crate::diagnostic::Diagnostic;
+use crate::chart::{self, Chart, ExternKind};
+use crate::diagnostic::{Diagnostic, Problem};
 use crate::host::{Closure, Context, Kept, Lifecycle, Outcome, Signature, wrap};
 use crate::program::Unit;
 use crate::value::FromValues;
@@ -30,6 +30,10 @@ use crate::world::Cx;
 #[must_use = "a library does nothing until it is linked"]
 pub struct Library<C: Context + ?Sized = ()> {
     pub(crate) chart: Chart,
+    /// The events that builders name. Those that nothing declares have no payload.
+    pub(crate) implied_events: Vec<chart::Name>,
+    /// What was wrong with the calls to builders.
+    pub(crate) problems: Vec<Problem>,
     /// The chart, compiled, unless something has been added to it since.
     pub(crate) unit: Option<Arc<Unit>>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -58,6 +62,8 @@ impl<C: Context + ?Sized> Default for Library<C> {
     fn default() -> Self {
         Self {
             chart: Chart::default(),
+            implied_events: Vec::new(),
+            problems: Vec::new(),
             unit: None,
             warnings: Vec::new(),
             named: HashMap::new(),
@@ -65,6 +71,35 @@ impl<C: Context + ?Sized> Default for Library<C> {
             anonymous: HashMap::new(),
             lifecycle: Lifecycle::default(),
             lifecycles: HashMap::new(),
+        }
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Named<C> {
+    fn clone(&self) -> Self {
+        Self { closure: self.closure.clone(), ..*self }
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Anonymous<C> {
+    fn clone(&self) -> Self {
+        Self { closure: self.closure.clone(), cancel: self.cancel.clone() }
+    }
+}
+
+impl<C: Context + ?Sized> Clone for Library<C> {
+    fn clone(&self) -> Self {
+        Self {
+            chart: self.chart.clone(),
+            implied_events: self.implied_events.clone(),
+            problems: self.problems.clone(),
+            unit: self.unit.clone(),
+            warnings: self.warnings.clone(),
+            named: self.named.clone(),
+            cancels: self.cancels.clone(),
+            anonymous: self.anonymous.clone(),
+            lifecycle: self.lifecycle.clone(),
+            lifecycles: self.lifecycles.clone(),
         }
     }
 }

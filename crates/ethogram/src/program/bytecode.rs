@@ -132,6 +132,7 @@ pub(crate) enum Op {
     /// would if it asks for a change. In a label, `pushed` is where it waits after a `push`.
     Closure {
         index: u32,
+        arguments: Registers,
         pushed: Option<u32>,
     },
     Return(Operand),

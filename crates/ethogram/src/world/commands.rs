@@ -37,7 +37,10 @@ impl Actor<'_> {
                 self.finish(at.owner.state);
                 return STOP;
             }
-            Op::Closure { index, pushed } => return self.closure(host, index, pushed, at),
+            Op::Closure { index, arguments, pushed } => {
+                self.load_arguments(arguments, at);
+                return self.closure(host, index, pushed, at);
+            }
             Op::Log(parts) => {
                 if self.common.observed {
                     self.join_text(parts, at);
@@ -117,7 +120,6 @@ impl Actor<'_> {
         at: &Cursor,
     ) -> ControlFlow<Word> {
         let asked_before = self.common.visit.request.is_some();
-        self.common.visit.arguments.clear();
         self.call_extern(host, index, self.origin_at(at));
         self.go_on(at)?;
         let visit = &self.common.visit;

@@ -11,9 +11,9 @@ use super::queues::Post;
 use super::requests::Ask;
 use super::ticket::Ticket;
 use super::visit::Afterwards;
-use crate::chart::TimeUnit;
 use crate::error::Error;
 use crate::name::{Destination, Key, Message, Name};
+use crate::time::Time;
 use crate::trace::{Cause, Names, Operation, Reason};
 use crate::typed::ROOT;
 use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Symbol, Value, Word};
@@ -328,10 +328,9 @@ impl Cx<'_> {
     }
 
     /// Mails an event after a delay. It is sent even if this state is left.
-    pub fn send_after(&mut self, delay: Duration, to: Agent, message: impl Message) {
+    pub fn send_after<T: Time>(&mut self, delay: T, to: Agent, message: impl Message) {
         if let Some(event) = self.write(message) {
-            let delay = Word::Duration(value::nanoseconds(delay));
-            let deadline = self.actor.deadline(delay, TimeUnit::Duration);
+            let deadline = self.actor.deadline(delay.amount(), T::UNIT);
             self.actor.send_later(Some(to), event, deadline, self.origin);
         }
     }
