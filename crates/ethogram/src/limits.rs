@@ -16,7 +16,7 @@ pub(crate) const STATES: usize = 65_535;
 /// file could otherwise ask for exponentially much code.
 pub(crate) const INSTRUCTIONS: usize = 1 << 23;
 
-/// Events that may await one agent: sent, delayed or deferred. Stops a mail storm before it has
+/// Events that may await one agent: sent, raised, delayed or deferred. Stops a mail storm before it has
 /// eaten the host's memory.
 pub(crate) const MAIL: usize = 65_536;
 

@@ -10,7 +10,7 @@ use crate::program::{
     Change, Defer, Delay, Extent, Lanes, Observer, Program, State, Transition, Trigger, Triggered,
     Variable,
 };
-use crate::typed::{self, FINISHED, Module, ROOT, StateIndex, Target};
+use crate::typed::{self, FINISHED, Module, ROOT, START, StateIndex, Target};
 use crate::value::{Symbol, SymbolMap, Type};
 
 pub(super) fn compile(
@@ -198,8 +198,10 @@ impl<'a> Emitter<'a> {
         state.polls = state.update.is_some() || !state.when.is_empty() || !state.always.is_empty();
 
         state.awaits_finish = self.program.listens(&state, self.event(FINISHED));
+        let listens_for_start = self.program.listens(&state, self.event(START));
 
         let has = &mut self.program.has;
+        has.start_listeners |= listens_for_start;
         has.always |= !state.always.is_empty();
         has.observers |= !state.observers.is_empty();
         has.blocks |= state.blocks;
@@ -226,6 +228,7 @@ impl<'a> Emitter<'a> {
                 Trigger::When
             }
             typed::Trigger::When(time) => {
+                self.program.has.watchers |= written.target.is_none();
                 state.when.push(index);
                 Trigger::Watch { timer: new_timer(), time: time.as_ref().map(|it| self.delay(it)) }
             }

@@ -81,11 +81,13 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn wait_until(&mut self, condition: &'a Expr) {
-        let test = self.here();
-        let condition = self.scoped(|this| this.operand(condition));
-        let met = self.jump_if(condition, true);
-        self.wait(SiteKind::Until { test });
+        let at_once = self.scoped(|this| this.operand(condition));
+        let met = self.jump_if(at_once, true);
+        let site = self.wait(SiteKind::Until { test: self.here() + 1 });
+        let later = self.scoped(|this| this.operand(condition));
+        self.emit(Op::Return(later));
         self.land([met]);
+        self.resume_here(site);
     }
 
     /// Leaves the names that it binds in scope. They are zero if the wait is cancelled.

@@ -1,6 +1,6 @@
 //! Which states a change enters.
 
-use super::Program;
+use super::{Lanes, Program};
 use crate::chart::StateKind;
 use crate::typed::{ROOT, StateIndex};
 
@@ -25,6 +25,20 @@ impl Program {
                 state.children.iter().for_each(|&it| lanes[self.state(it).lane as usize] = it);
             } else if lanes[state.inner.start as usize] == ROOT {
                 state.initial.iter().for_each(|&initial| self.mark(lanes, initial, memory));
+            }
+        }
+    }
+
+    /// Has the histories of the states in `leaving` note what is active inside them.
+    #[inline]
+    pub fn remember(&self, lanes: &[StateIndex], leaving: Lanes, memory: &mut [StateIndex]) {
+        if !self.has.histories {
+            return;
+        }
+        for state in lanes[leaving.range()].iter().map(|&state| self.state(state)) {
+            for history in state.histories.iter().map(|&history| self.state(history)) {
+                let inside = &lanes[state.inner.range()][..history.memory.len()];
+                memory[history.memory.clone()].copy_from_slice(inside);
             }
         }
     }

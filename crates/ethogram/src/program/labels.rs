@@ -39,7 +39,7 @@ pub(crate) enum SiteKind {
     /// After a `push`.
     Pushed,
     Sleep,
-    /// Each poll runs the code at `test`, which may wait here again.
+    /// The code at `test` returns whether the condition holds.
     Until {
         test: Address,
     },

@@ -171,6 +171,9 @@ pub(crate) struct Features {
     pub blocks: bool,
     pub holds: bool,
     pub histories: bool,
+    /// A `when` with no target.
+    pub watchers: bool,
+    pub start_listeners: bool,
 }
 
 #[derive(Debug)]

@@ -69,6 +69,11 @@ impl State {
         if index == ROOT { 0 } else { self.lane as usize + 1 }
     }
 
+    /// Whether it gets `FINISHED` on entry.
+    pub fn has_nothing_to_do(&self) -> bool {
+        self.children.is_empty() && self.labels.is_empty() && self.update.is_none()
+    }
+
     /// Its transitions on `event`, in source order.
     #[inline]
     pub fn handlers(&self, event: Symbol) -> impl Iterator<Item = u32> {
@@ -122,6 +127,14 @@ pub(crate) struct Transition {
     pub action: Option<Address>,
     /// An ancestor's `when`, which is skipped while its targets are active.
     pub idles_at_target: bool,
+}
+
+impl Transition {
+    /// Whether it is a `when` with no target.
+    #[inline]
+    pub fn is_watcher(&self) -> bool {
+        matches!(self.trigger, Trigger::Watch { .. }) && self.change.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -121,13 +121,22 @@ impl<'a> Actor<'a> {
 
     #[inline]
     pub fn is_active(&self, state: StateIndex) -> bool {
-        self.program.is_active(self.lanes(), state)
+        self.program.is_active(self.top_lanes(), state)
+    }
+
+    /// The lanes of the top of the stack, even while a paused state is swapped in.
+    #[inline]
+    fn top_lanes(&self) -> &[StateIndex] {
+        match (self.common.visit.displaced, self.queues()) {
+            (Some(frame), Some(queues)) => &queues.paused.lanes[frame as usize],
+            _ => self.lanes(),
+        }
     }
 
     /// The lanes as they will be when the change that is under way, if any, is complete.
     #[inline]
     pub fn coming_lanes(&self) -> &[StateIndex] {
-        if self.common.visit.cause.is_some() { &self.common.visit.next } else { self.lanes() }
+        if self.common.visit.cause.is_some() { &self.common.visit.next } else { self.top_lanes() }
     }
 
     #[inline]

@@ -79,8 +79,13 @@ impl Actor<'_> {
                     |&it: &StateIndex| it != ROOT && self.program.state(it).children.is_empty();
                 let why = Why { from: leaving.find(is_leaf).unwrap_or(ROOT), ..why };
                 scopes.push(Scope { lanes, route, why });
-                self.remember(lanes);
+                if !matches!(kind, Change::Push(_)) {
+                    self.remember(lanes);
+                }
             }
+        }
+        if matches!(kind, Change::Replace(_)) && self.program.has.histories {
+            self.each_paused(|this| this.remember(this.program.state(ROOT).inner));
         }
         if scopes.len() > 1 {
             scopes.sort_unstable_by_key(|scope| scope.lanes);
@@ -100,20 +105,11 @@ impl Actor<'_> {
         scopes
     }
 
-    /// Has the histories of the states in `lanes` note what is active inside them.
     #[inline]
     fn remember(&mut self, lanes: Lanes) {
-        if !self.program.has.histories {
-            return;
-        }
         let (active, memory) =
             (&self.rows.frames.lanes[self.row], &mut self.rows.history[self.row]);
-        for state in active[lanes.range()].iter().map(|&state| self.program.state(state)) {
-            for history in state.histories.iter().map(|&history| self.program.state(history)) {
-                let inside = &active[state.inner.range()][..history.memory.len()];
-                memory[history.memory.clone()].copy_from_slice(inside);
-            }
-        }
+        self.program.remember(active, lanes, memory);
     }
 
     #[inline]
@@ -195,11 +191,8 @@ impl Actor<'_> {
             }
             self.rows.status[self.row] = Status::Ended;
             self.trace(host, RecordKind::End, Detail::None);
-        } else if state.awaits_finish && state.children.is_empty() && state.update.is_none() {
-            let has_label = self.threads()[state.threads.clone()].iter().any(|it| !it.is_idle());
-            if !has_label {
-                self.announce_finish(index);
-            }
+        } else if state.awaits_finish && state.has_nothing_to_do() {
+            self.announce_finish(index);
         }
     }
 }

@@ -85,7 +85,7 @@ impl Actor<'_> {
             Op::StopLabels => self.stop_labels(host),
             Op::Raise { event, payload } => {
                 self.load_arguments(payload, at);
-                self.raise(event);
+                self.raise(event, origin);
             }
             Op::Broadcast { event, payload } => {
                 self.load_arguments(payload, at);

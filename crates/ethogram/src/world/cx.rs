@@ -316,7 +316,7 @@ impl Cx<'_> {
         if self.checked(self.actor.definition.find_event(Key::of(&name))).is_some()
             && let Some(event) = self.write((name, payload))
         {
-            self.actor.raise(event);
+            self.actor.raise(event, self.origin);
         }
     }
 

@@ -25,12 +25,16 @@ impl<'a> Actor<'a> {
         let entries = self.entries();
         let visit = &mut self.common.visit;
         visit.held = false;
+        visit.watched.clear();
         visit.decided.clear();
         visit.decided.resize(entries, false);
         if self.program.has.urgent {
             self.pick_urgent(host, &candidates);
         }
         self.pick_ordinary(host, &candidates);
+        if self.program.has.watchers && !self.common.visit.selected.is_empty() {
+            self.check_other_watchers(host, &candidates);
+        }
         let visit = &self.common.visit;
         let picked = !visit.selected.is_empty() || !visit.watchers.is_empty();
         if picked {
@@ -96,6 +100,32 @@ impl<'a> Actor<'a> {
         }
     }
 
+    /// A winner ends the search, but hides nothing from the targetless `when`s of states that stay.
+    fn check_other_watchers<I: Iterator<Item = u32>>(
+        &mut self,
+        host: &mut dyn Host,
+        candidates: &impl Fn(StateIndex, &'a State) -> I,
+    ) {
+        let program = self.program;
+        self.common.visit.watched.sort_unstable();
+        let checked = self.common.visit.watched.len();
+        for entry in 0..self.entries() {
+            let Some((index, state)) = self.state_at(entry) else { continue };
+            let winners = self.common.visit.selected.iter();
+            let mut changes = winners.filter_map(|&it| program.transition(it).change.as_ref());
+            if index != ROOT && changes.any(|change| change.route().covers(state.lane)) {
+                continue;
+            }
+            for candidate in candidates(index, state) {
+                if program.transition(candidate).is_watcher()
+                    && self.common.visit.watched[..checked].binary_search(&candidate).is_err()
+                {
+                    self.is_enabled(host, candidate);
+                }
+            }
+        }
+    }
+
     /// Of two transitions that would leave the same state, the earlier wins, unless the later is
     /// declared inside it.
     fn select(&mut self, index: u32) {
@@ -124,9 +154,12 @@ impl<'a> Actor<'a> {
             !idles && transition.guard.is_none_or(|it| self.evaluate(host, it, owner).is_true());
         if let Trigger::Watch { timer, time } = transition.trigger {
             holds = self.watch(host, timer, time.filter(|_| holds), holds, owner);
-            if holds && transition.change.is_none() {
-                self.timers()[timer] = Timer::Spent;
-                self.common.visit.watchers.push(index);
+            if transition.is_watcher() {
+                self.common.visit.watched.push(index);
+                if holds {
+                    self.timers()[timer] = Timer::Spent;
+                    self.common.visit.watchers.push(index);
+                }
                 return false;
             }
         }

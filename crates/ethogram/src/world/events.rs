@@ -1,6 +1,6 @@
 //! Delivers events to an agent, and keeps those that it defers.
 
-use super::actor::{Actor, Owner};
+use super::actor::{Actor, Origin, Owner};
 use super::clock::Deadline;
 use super::frames::Marks;
 use super::host::Host;
@@ -28,7 +28,11 @@ pub enum Delivery {
 
 impl<'a> Actor<'a> {
     /// The payload is in `visit.arguments`.
-    pub fn raise(&mut self, event: Symbol) {
+    pub fn raise(&mut self, event: Symbol, origin: Origin) {
+        if self.common.visit.raised.len() >= limits::MAIL {
+            return self
+                .fault(origin, format_args!("more than {} events are raised", limits::MAIL));
+        }
         let visit = &mut self.common.visit;
         visit.raised.push_back(Raised::Event(event, visit.arguments.len()));
         visit.raised_words.extend(&visit.arguments);
@@ -132,11 +136,6 @@ impl<'a> Actor<'a> {
             self.each_paused(|this| taken |= this.wake_on(host, event, this.top_threads()));
         }
         taken
-    }
-
-    /// Whether it would be of any use to deliver the event now.
-    pub(super) fn listens_for(&self, event: Symbol) -> bool {
-        self.active().any(|(_, state)| self.program.listens(state, event))
     }
 
     /// The innermost active state that defers the event.

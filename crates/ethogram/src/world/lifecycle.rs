@@ -62,8 +62,8 @@ impl Actor<'_> {
         self.enter_lanes(host, root.inner, &Route::default());
         self.changed();
 
-        let start = self.definition.unit.module.events[START as usize].symbol;
-        if self.listens_for(start) {
+        if self.program.has.start_listeners {
+            let start = self.definition.unit.module.events[START as usize].symbol;
             // With no state active, what the machine's own `enter` raised would find no one.
             let raised = &mut self.common.visit.raised;
             raised.insert(

@@ -6,6 +6,7 @@ use super::host::Host;
 use super::outbox::{Birth, Letter, Receiver};
 use super::queues::{Delayed, Post};
 use super::requests::Ask;
+use super::table::Status;
 use super::visit::Afterwards;
 use crate::limits;
 use crate::name::Key;
@@ -110,6 +111,12 @@ impl Actor<'_> {
         self.common.outbox.births.push(Birth { agent, serial, definition, parent_table });
         self.common.outbox.spawns += 1;
         Some(agent)
+    }
+
+    /// Whether the letter that starts it is still in the post, behind the one in hand.
+    pub(super) fn is_unborn(&self) -> bool {
+        self.status() == Status::Starting
+            && self.queues().is_none_or(|queues| queues.inbox.first(self.row).is_none())
     }
 
     /// Keeps a letter for the agent's next turn.

@@ -3,6 +3,8 @@
 //! Code that asks in the middle of a change is judged by the states that the change will end in,
 //! since those are what its request will meet.
 
+use smallvec::SmallVec;
+
 use super::actor::Actor;
 use super::frames::Thread;
 use crate::program::{Change, Route};
@@ -25,9 +27,14 @@ impl Actor<'_> {
         if let Some(holder) = self.holder(change, passes) {
             return Err(Reason::HeldBy(holder));
         }
-        if self.program.has.allow || self.program.has.blocks {
-            let route = change.route();
-            route.targets.iter().try_for_each(|&target| self.judge_target(route, target))?;
+        let route = change.route();
+        if self.program.has.allow && !route.targets.iter().all(|&target| self.is_allowed(target)) {
+            return Err(Reason::NotAllowed(self.coming_states().collect()));
+        }
+        if self.program.has.blocks && !route.targets.is_empty() {
+            let mut blockers = std::iter::once(ROOT).chain(self.coming_states());
+            let blocks = |&it: &StateIndex| self.program.state(it).blocks && self.blocks(it, route);
+            return blockers.find(blocks).map_or(Ok(()), |it| Err(Reason::BlockedBy(it)));
         }
         Ok(())
     }
@@ -70,16 +77,8 @@ impl Actor<'_> {
         site.held.then_some(site.state)
     }
 
-    fn judge_target(&self, route: &Route, target: StateIndex) -> Result<(), Reason> {
-        let active = || self.coming_lanes().iter().copied().filter(|&state| state != ROOT);
-        if self.program.has.allow && !self.is_allowed(target) {
-            return Err(Reason::NotAllowed(active().collect()));
-        }
-        let mut blockers = std::iter::once(ROOT).chain(active());
-        match blockers.find(|&it| self.program.state(it).blocks && self.blocks(it, route, target)) {
-            Some(blocker) => Err(Reason::BlockedBy(blocker)),
-            None => Ok(()),
-        }
+    fn coming_states(&self) -> impl Iterator<Item = StateIndex> {
+        self.coming_lanes().iter().copied().filter(|&state| state != ROOT)
     }
 
     fn is_allowed(&self, target: StateIndex) -> bool {
@@ -89,16 +88,29 @@ impl Actor<'_> {
         rows.map(|&row| &table[row as usize]).any(|row| row.from.as_ref().is_none_or(any_active))
     }
 
-    fn blocks(&self, blocker: StateIndex, route: &Route, target: StateIndex) -> bool {
+    fn blocks(&self, blocker: StateIndex, route: &Route) -> bool {
         let program = self.program;
-        let holds_target = |&state: &StateIndex| program.contains(state, target);
-        let inside_blocker = blocker != ROOT && blocker != target && holds_target(&blocker);
+        let is_inside =
+            |target| blocker != ROOT && blocker != target && program.contains(blocker, target);
         self.definition.typed().states[usize::from(blocker)].blocks.iter().any(|it| match it {
-            // A state that the route does not cover is active already, and is not being entered.
-            Blocks::Only(states) => states
-                .iter()
-                .any(|state| holds_target(state) && route.covers(program.state(*state).lane)),
-            Blocks::AllExcept(states) => !inside_blocker && !states.iter().any(holds_target),
+            Blocks::Only(states) => self.enters_any(route, states),
+            Blocks::AllExcept(states) => route.targets.iter().any(|&target| {
+                !is_inside(target) && !states.iter().any(|&it| program.contains(it, target))
+            }),
+        })
+    }
+
+    /// Whether the route enters one of the states: as a target, on the way to one, or by default.
+    fn enters_any(&self, route: &Route, states: &[StateIndex]) -> bool {
+        let program = self.program;
+        let mut lanes = SmallVec::<[StateIndex; 16]>::from_slice(self.coming_lanes());
+        route.scopes.iter().for_each(|scope| lanes[scope.range()].fill(ROOT));
+        let mut memory = SmallVec::<[StateIndex; 16]>::from_slice(&self.rows.history[self.row]);
+        route.scopes.iter().for_each(|&it| program.remember(self.coming_lanes(), it, &mut memory));
+        program.complete(&mut lanes, route.targets.iter().copied(), &memory);
+        states.iter().any(|state| {
+            route.targets.contains(state)
+                || route.covers(program.state(*state).lane) && program.is_active(&lanes, *state)
         })
     }
 }

@@ -97,8 +97,9 @@ pub(crate) struct Paused {
     pub top: StateIndex,
     /// Its row in `Queues::paused`.
     pub frame: u32,
-    /// When its times were last right: the clock, the time that timers counted from, and the tick.
+    /// The time at which its `elapsed` was last right.
     pub now: i64,
+    /// When it was paused: the time that timers counted from, and the tick.
     pub base: i64,
     pub tick: i64,
 }

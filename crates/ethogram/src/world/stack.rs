@@ -72,7 +72,8 @@ impl Actor<'_> {
     fn lift(&mut self) -> bool {
         let Some(node) = self.highest_paused() else { return false };
         let (frame, row) = (self.bring_in(node), self.row);
-        self.queues_mut().stack.remove(row, node);
+        let paused = self.queues_mut().stack.remove(row, node);
+        self.postpone_deadlines(paused);
         self.queues_mut().spare_frames.push(frame);
         true
     }
@@ -108,27 +109,38 @@ impl Actor<'_> {
         let mut next = self.highest_paused();
         while let Some(node) = next {
             let frame = self.bring_in(node);
+            let outer = self.common.visit.displaced;
+            self.common.visit.displaced.get_or_insert(frame);
             work(self);
+            self.common.visit.displaced = outer;
             self.swap_top(frame);
             next = self.queues_mut().stack.next(node);
         }
     }
 
-    /// Swaps a paused state in, and moves its times on by as long as they have stood still.
+    /// Swaps a paused state in, with its `elapsed` as it was at the pause.
     fn bring_in(&mut self, node: Node) -> u32 {
-        let (now, base, tick) = (self.clock.now, self.common.visit.base, self.clock.tick);
+        let now = self.clock.now;
         let paused = self.queues_mut().stack.get_mut(node);
-        let was =
-            std::mem::replace(paused, Paused { now, base: base.max(paused.base), tick, ..*paused });
-        let (time, ticks) = (base.saturating_sub(was.base).max(0), tick - was.tick);
-        self.swap_top(was.frame);
+        let (frame, since) = (paused.frame, std::mem::replace(&mut paused.now, now));
+        self.swap_top(frame);
+        for entry in 1..self.entries() {
+            if self.state_at(entry).is_some_and(|(_, it)| !it.keep_time) {
+                let entered = &mut self.rows.frames.entered[self.row][entry];
+                *entered = entered.saturating_add(now.saturating_sub(since));
+            }
+        }
+        frame
+    }
 
+    /// Moves the top's deadlines on by as long as it was paused.
+    fn postpone_deadlines(&mut self, paused: Paused) {
+        let time = self.common.visit.base.saturating_sub(paused.base).max(0);
+        let ticks = self.clock.tick - paused.tick;
         for entry in 1..self.entries() {
             let Some((_, state)) = self.state_at(entry).filter(|(_, it)| !it.keep_time) else {
                 continue;
             };
-            let entered = &mut self.rows.frames.entered[self.row][entry];
-            *entered = entered.saturating_add(now.saturating_sub(was.now));
             for timer in &mut self.timers()[state.timers.clone()] {
                 if let Timer::Running(deadline) | Timer::Counting(deadline) = timer {
                     deadline.postpone(time, ticks);
@@ -140,8 +152,7 @@ impl Actor<'_> {
                 }
             }
         }
-        self.postpone_deferred(was.top, time, ticks);
-        was.frame
+        self.postpone_deferred(paused.top, time, ticks);
     }
 
     /// What came due during a pause takes effect on the resume, and no longer counts as on time.

@@ -185,16 +185,23 @@ impl<'a> Actor<'a> {
             }
             let site = self.site_of(thread);
             let SiteKind::Event { event: awaited, test } = site.kind else { continue };
-            if awaited == event {
-                self.load_locals(site.state);
-                if self.evaluate(host, test, Owner::state(site.state)).is_true() {
-                    self.store_locals(site.state);
-                    self.threads()[thread].wait = Wait::Ready(self.common.visit.base);
-                    woken = true;
-                }
-            }
+            woken |= awaited == event && self.wake_if(host, thread, test);
         }
         woken
+    }
+
+    /// Ends a thread's wait if the code at `test` gives true, and returns whether it did.
+    pub(super) fn wake_if(&mut self, host: &mut dyn Host, thread: usize, test: Address) -> bool {
+        let (state, before) = (self.site_of(thread).state, self.threads()[thread].wait);
+        self.load_locals(state);
+        // A host function in the test may itself end the wait.
+        let is_over = self.evaluate(host, test, Owner::state(state)).is_true()
+            && self.threads()[thread].wait == before;
+        if is_over {
+            self.store_locals(state);
+            self.threads()[thread].wait = Wait::Ready(self.common.visit.base);
+        }
+        is_over
     }
 
     pub(super) fn cancel_waits(&mut self, host: &mut dyn Host) {
@@ -218,19 +225,17 @@ impl<'a> Actor<'a> {
         }
     }
 
+    /// Spares the labels of states that are just being entered, so that an `enter` hook can stop
+    /// those of the others.
     pub(super) fn stop_labels(&mut self, host: &mut dyn Host) {
-        self.stop_top_labels(host);
-        self.each_paused(|this| this.stop_top_labels(host));
-    }
-
-    /// Spares a label that has not begun, so that a state can stop the others' as it is entered.
-    fn stop_top_labels(&mut self, host: &mut dyn Host) {
         for index in self.top_threads() {
-            let is_new = self.threads()[index].wait == Wait::STARTING
+            let is_new = self.common.visit.cause.is_some()
+                && self.threads()[index].wait == Wait::STARTING
                 && matches!(self.site_of(index).kind, SiteKind::Start);
             if !is_new {
                 self.cancel_threads(host, index..index + 1);
             }
         }
+        self.each_paused(|this| this.cancel_threads(host, this.top_threads()));
     }
 }

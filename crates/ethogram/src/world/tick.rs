@@ -153,7 +153,7 @@ impl Engine {
                         hosts,
                         Rows::first_listening,
                         |actor, host| {
-                            if actor.agent() != sender {
+                            if actor.agent() != sender && !actor.is_unborn() {
                                 hand_over(actor, host);
                             }
                         },
@@ -182,7 +182,11 @@ impl Engine {
         let mut births = std::mem::take(&mut self.common.outbox.births);
         for birth in births.drain(..) {
             let (parent, machine) = (birth.parent_table as usize, birth.definition.machine);
-            let table = self.table(&birth.definition, None, || hosts.add_table(parent, machine));
+            let inherited = birth.definition.typed().group.is_none();
+            let group = &self.groups[self.tables[parent].rows.group as usize].name;
+            let group = inherited.then(|| group.clone());
+            let table = self
+                .table(&birth.definition, group.as_deref(), || hosts.add_table(parent, machine));
             self.give_seat(birth.agent, table);
         }
         self.common.outbox.births = births;

@@ -15,9 +15,9 @@ use crate::value::Word;
 /// They sort in the order that breaks a tie between deadlines.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Alarm {
-    Written(Span, Written),
     /// By the index of its queue.
     Mail(usize),
+    Written(Span, Written),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

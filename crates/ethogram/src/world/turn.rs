@@ -130,11 +130,7 @@ impl Actor<'_> {
             return self.poll_if_action(host, index);
         }
         match self.site_of(index).kind {
-            SiteKind::Until { test } => {
-                self.run_thread(host, index, test);
-                let after = self.threads()[index];
-                (after.site, after.wait) != (before.site, before.wait)
-            }
+            SiteKind::Until { test } => self.wake_if(host, index, test),
             SiteKind::EveryTick { body } => {
                 self.run_thread(host, index, body);
                 true
@@ -193,11 +189,17 @@ impl Actor<'_> {
             }
         }
         if self.queues().is_some() {
-            self.next_delayed().into_iter().flatten().for_each(wake_at);
+            self.next_delayed().into_iter().flatten().for_each(&mut wake_at);
             polls |= self.paused_threads().any(is_polled);
         }
+        let rate = i64::from(self.program.rate);
+        if rate > 1 && self.is_running() {
+            // Even an idle agent takes its Nth ticks, so that `dt` is right once it has work again.
+            let phase = i64::from(self.rows.pace.value(self.row).phase);
+            wake_at(Deadline::Tick(self.clock.tick + rate - (self.clock.tick + phase) % rate));
+        }
         let validated = self.rows.validated && self.status() != Status::Despawned;
-        let polls = validated || (polls && self.program.rate > 0 && self.is_running());
+        let polls = validated || (polls && rate == 1 && self.is_running());
         self.rows.polling.set(self.row, polls);
         self.rows.time_alarms.set(self.row, time);
         self.rows.tick_alarms.set(self.row, tick);

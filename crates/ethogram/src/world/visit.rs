@@ -34,6 +34,8 @@ pub(crate) struct Visit {
     /// The transitions that a decision has picked, and the targetless `when`s that it found true.
     pub selected: Vec<u32>,
     pub watchers: Vec<u32>,
+    /// All the targetless `when`s that it has checked.
+    pub watched: Vec<u32>,
     /// For the machine and each lane, whether the decision is done with its state.
     pub decided: Vec<bool>,
     /// Whether the decision passed over a transition because of a hold.
@@ -42,6 +44,8 @@ pub(crate) struct Visit {
     /// While states are changing: why, and the lanes as they will be.
     pub cause: Option<Why>,
     pub next: Vec<StateIndex>,
+    /// While a paused state is swapped in, the paused frame that holds the real top.
+    pub displaced: Option<u32>,
     /// Whether the code that runs is leaving, pausing or cancelling something.
     pub leaving: bool,
 

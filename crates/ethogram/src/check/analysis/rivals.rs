@@ -22,7 +22,11 @@ impl<'a, 'c> Rivals<'a, 'c> {
             for blocks in &state.blocks {
                 match blocks {
                     Blocks::Only(states) => {
-                        states.iter().for_each(|&state| guarded[usize::from(state)] = true)
+                        // A change to an ancestor may enter the state by default.
+                        let lineages = states.iter().flat_map(|&state| outline.lineage(state));
+                        lineages
+                            .filter(|&it| it != ROOT)
+                            .for_each(|it| guarded[usize::from(it)] = true)
                     }
                     Blocks::AllExcept(_) => guarded[usize::from(ROOT)] = true,
                 }
