@@ -20,7 +20,7 @@ mod unreachable;
 mod unused;
 mod walk;
 
-use self::bodies::Code;
+use self::bodies::{Code, Role};
 use self::calls::Summary;
 use self::effects::Effects;
 use self::rivals::Rivals;
@@ -73,6 +73,10 @@ impl<'c> Analysis<'_, 'c> {
     fn warnings(&self, report: &mut Report<'c>) {
         let mut effects = vec![Effects::NONE; self.module.machines.len()];
         for code in &self.code {
+            if code.role == Role::Leaving {
+                report.site = code.site;
+                self.requests_while_leaving(code, report);
+            }
             if let Some((machine, _)) = code.owner {
                 effects[machine] = effects[machine] | self.effects_of_body(code.body);
             }

@@ -5,6 +5,7 @@ use super::bodies::{Code, Role};
 use super::effects::{self, Effects};
 use super::walk::{self, Node, Part};
 use crate::check::report::{Report, shorten};
+use crate::diagnostic::Problem;
 use crate::typed::StmtKind;
 
 /// What a place forbids.
@@ -37,10 +38,9 @@ impl Rules {
             Role::Label | Role::Function(_) | Role::Test => Self::FREE,
             Role::Hook => instant("a hook"),
             Role::Action => instant("the action of a transition"),
-            Role::Leaving => Self {
-                no_changes: Some((Effects::REQUEST | Effects::JUMP, LEAVING)),
-                ..instant(LEAVING)
-            },
+            Role::Leaving => {
+                Self { no_changes: Some((Effects::JUMP, LEAVING)), ..instant(LEAVING) }
+            }
             Role::Guard => Self::question("a guard"),
             Role::Time => Self::question("a time"),
             Role::Initial(_) => Self::question("an initial value"),
@@ -78,6 +78,17 @@ impl Analysis<'_, '_> {
             report.error(code, node.span(), message, help);
             Rules { reported: true, ..rules }
         });
+    }
+
+    /// Only a warning, since a function that the hook calls may ask on a path that it never takes.
+    pub(super) fn requests_while_leaving(&self, code: &Code, report: &mut Report) {
+        let nodes = walk::nodes(&code.body.block);
+        for node in nodes.filter(|&node| self.effects(node).any(Effects::REQUEST)) {
+            let subject = self.subject(node, "changes state");
+            let message = format!("{subject} is always refused in an `exit` or `pause` hook");
+            let help = "raise an event, and change state in its handler";
+            report.add(Problem::warning("W0106", node.span(), message).help(help));
+        }
     }
 
     /// What to call a node at fault. `does` is what is wrong with the function that it may call.
