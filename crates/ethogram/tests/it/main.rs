@@ -3,5 +3,5 @@
 
 mod examples;
 mod rig;
+mod rules;
 mod test_blocks;
-mod transitions;

@@ -5,7 +5,10 @@
 
 use std::time::Duration;
 
-use ethogram::{Agent, Library, Machines, Message, Record, RecordKind, Step, World};
+use ethogram::{
+    Agent, Error, ErrorKind, FromValue, IntoValue, Library, Machines, Message, Progress, Record,
+    RecordKind, Step, Ticket, World,
+};
 
 /// The host's data in a test: the trace so far, to which closures may add.
 pub type Trace = Vec<String>;
@@ -39,6 +42,45 @@ pub fn library(source: &str) -> Library<Trace> {
     Library::parse("test.fsm", source).unwrap()
 }
 
+/// On one line, so that it leaves the line numbers of what follows alone.
+const STOCK: &str = "event go; event back; event next; event hit(n: int); shared flag = false; \
+    extern fn ask(name: text, answer: bool) -> bool; extern fn fail(); \
+    extern action walk(to: int) -> int; extern action turn(polls: int) -> int; ";
+
+/// The source, with the events and externs that most tests need.
+///
+/// `ask` notes `?name` and gives its answer, and `fail` is a host error. `walk` waits for its
+/// ticket, and notes `~walk` when the host is told to cancel it. `turn` ends on its last poll.
+pub fn stocked(source: &str) -> Library<Trace> {
+    library(&format!("{STOCK}{source}"))
+        .function("ask", |trace, _, (name, answer): (String, bool)| {
+            trace.push(format!("?{name}"));
+            answer
+        })
+        .function("fail", |_, _, ()| Err::<(), _>("it broke"))
+        .action("walk", |_, _, _: i64| Progress::<i64>::Waiting)
+        .on_cancel("walk", |trace, _| trace.push("~walk".into()))
+        .action("turn", |_, cx, polls: i64| {
+            let so_far = cx.memo().unwrap_or(0_i64);
+            cx.set_memo(so_far + 1);
+            if so_far == polls { Progress::Done(polls) } else { Progress::Running }
+        })
+}
+
+/// An agent of a machine `M` with this body, from a [`stocked`] library.
+#[track_caller]
+pub fn machine(body: &str) -> Rig {
+    Rig::linked(stocked(&format!("machine M {{ {body}\n}}")))
+}
+
+/// The same, once the trace of its start has been checked.
+#[track_caller]
+pub fn started(body: &str, start: &str) -> Rig {
+    let mut rig = machine(body);
+    assert_eq!(rig.take(), start);
+    rig
+}
+
 pub struct Rig {
     pub world: World<Trace>,
     pub machines: Machines<Trace>,
@@ -64,9 +106,69 @@ impl Rig {
         std::mem::take(&mut self.trace).join(" ")
     }
 
-    pub fn dispatch(&mut self, message: impl Message) -> String {
-        self.world.dispatch(self.agent, message, &mut self.trace).unwrap();
+    /// Makes a call on the world. A refusal or a fault is left for the trace to show.
+    #[track_caller]
+    pub fn host<T>(
+        &mut self,
+        call: impl FnOnce(&mut World<Trace>, Agent, &mut Trace) -> Result<T, Error>,
+    ) -> String {
+        if let Err(error) = call(&mut self.world, self.agent, &mut self.trace) {
+            assert!(matches!(error.kind(), ErrorKind::Refused | ErrorKind::Fault), "{error}");
+        }
         self.take()
+    }
+
+    #[track_caller]
+    pub fn dispatch(&mut self, message: impl Message) -> String {
+        self.host(|world, agent, trace| world.dispatch(agent, message, trace))
+    }
+
+    pub fn goto(&mut self, state: &str) -> String {
+        self.host(|world, agent, trace| world.goto(agent, state, trace))
+    }
+
+    pub fn push(&mut self, state: &str) -> String {
+        self.host(|world, agent, trace| world.push(agent, state, trace))
+    }
+
+    pub fn force(&mut self, state: &str) -> String {
+        self.host(|world, agent, trace| world.force(agent, state, trace))
+    }
+
+    pub fn pop(&mut self) -> String {
+        self.host(World::pop)
+    }
+
+    pub fn send(&mut self, message: impl Message) {
+        self.world.send(self.agent, message).unwrap();
+    }
+
+    pub fn set(&mut self, variable: &str, value: impl IntoValue) {
+        self.world.set(self.agent, variable, value).unwrap();
+    }
+
+    pub fn get<T: FromValue>(&self, variable: &str) -> T {
+        self.world.get(self.agent, variable).unwrap()
+    }
+
+    /// Writes the stock `shared` value.
+    pub fn flag(&mut self, value: bool) {
+        self.world.set_shared("flag", value).unwrap();
+    }
+
+    pub fn active(&self) -> String {
+        Vec::from_iter(self.world.agent(self.agent).unwrap().active()).join(" ")
+    }
+
+    /// The ticket of the first pending action.
+    pub fn ticket(&self) -> Ticket {
+        self.world.agent(self.agent).unwrap().actions().next().unwrap().1
+    }
+
+    /// Adds a named agent, and leaves its start in the trace.
+    pub fn spawn(&mut self, machine: &str, name: &str) -> Agent {
+        let spawn = self.machines.get(machine).unwrap().agent().name(name);
+        self.world.spawn(spawn, &mut self.trace).unwrap()
     }
 
     pub fn tick(&mut self, step: impl Into<Step>) -> String {
