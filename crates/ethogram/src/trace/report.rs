@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Refusal;
+use crate::error::{Error, ErrorKind};
 use crate::program::Definition;
 use crate::source::{Place, Span};
 use crate::typed::{ROOT, StateIndex};
@@ -67,6 +68,11 @@ impl Report {
     /// The agents that faulted in the tick, or since the last one with no call to report it.
     pub fn faults(&self) -> &[Fault] {
         self.0.as_ref().map_or(&[], |notes| &notes.faults)
+    }
+
+    /// The first fault as an error, for a host that would rather stop than go on without the agent.
+    pub fn check(&self) -> Result<(), Error> {
+        self.faults().first().map_or(Ok(()), |fault| Err(Error::new(ErrorKind::Fault, fault)))
     }
 
     /// The changes that were refused in the tick.
