@@ -47,7 +47,7 @@ fn seen(bench: &Bench) -> Vec<String> {
     let lines = bench.notes.iter().filter_map(|(span, seen)| {
         let written = Vec::from_iter(sources.excerpt(*span)?.lines().map(str::trim)).join(" ");
         let shown = match seen {
-            Seen::States(agent) => return Some(format!("`{written}` {}", bench.states(agent))),
+            Seen::States(agent) => return Some(format!("`{written}` {}", states(bench, agent))),
             Seen::Value { value, quoted: true } => format!("{:?}", bench.show(value)),
             Seen::Value { value, quoted: false } => bench.show(value),
         };
@@ -57,6 +57,20 @@ fn seen(bench: &Bench) -> Vec<String> {
     });
     let mut known = HashSet::new();
     lines.filter(|line| known.insert(line.clone())).collect()
+}
+
+/// What an agent is doing, in words that follow its name.
+fn states(bench: &Bench, agent: &Value) -> String {
+    let Ok(agent) = bench.agent(agent) else { return "has despawned".into() };
+    let mut text = match Vec::from_iter(agent.active()).join(", ") {
+        active if active.is_empty() => "is in no state".into(),
+        active => format!("is in {active}"),
+    };
+    let paused = Vec::from_iter(agent.stack().skip(1));
+    if !paused.is_empty() {
+        text += &format!(", and has paused {}", paused.join(", "));
+    }
+    text
 }
 
 fn trace(bench: &Bench) -> Vec<String> {

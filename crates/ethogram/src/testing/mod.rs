@@ -8,7 +8,9 @@
 mod bench;
 mod driver;
 mod failure;
+mod operations;
 mod probe;
+mod rewrite;
 mod stand_in;
 
 use std::fmt;
@@ -22,6 +24,10 @@ use crate::host::Context;
 use crate::library::{Library, Machine, Machines};
 use crate::runtime::World;
 use crate::source::Place;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/testing.md")]
+struct Manual;
 
 /// A `test` block, ready to run. [`Library::tests`] gives them.
 #[derive(Clone)]
