@@ -9,7 +9,9 @@ mod files;
 mod fmt;
 mod load;
 mod run;
+mod survey;
 mod terminal;
+mod test;
 
 use std::process::ExitCode;
 
@@ -25,6 +27,8 @@ enum Command {
     Run(run::Arguments),
     /// Report the errors and warnings in machines and scenes
     Check(check::Arguments),
+    /// Run the `test` blocks in .fsm files
+    Test(test::Arguments),
     /// Tidy the layout of .fsm files
     Fmt(fmt::Arguments),
 }
@@ -33,6 +37,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::main(&arguments),
         Command::Check(arguments) => check::main(&arguments),
+        Command::Test(arguments) => test::main(&arguments),
         Command::Fmt(arguments) => fmt::main(&arguments),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
