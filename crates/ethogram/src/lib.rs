@@ -8,6 +8,7 @@ mod compile;
 mod diagnostic;
 mod error;
 mod host;
+mod kernel;
 #[cfg(feature = "lang")]
 mod lang;
 mod library;
@@ -41,4 +42,4 @@ pub use testing::{Test, TestFailure};
 pub use time::{Ticks, Time};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
-pub use world::{AgentView, Cx, Delivery, Phase, Status, Step, Ticket};
+pub use world::{AgentView, Batching, Cx, Delivery, Phase, Status, Step, Ticket};

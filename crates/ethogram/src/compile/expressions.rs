@@ -204,7 +204,7 @@ impl<'a> Emitter<'a> {
 }
 
 /// Whether evaluating it can neither wait nor change what another operand reads.
-fn is_pure(expr: &Expr) -> bool {
+pub(super) fn is_pure(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Call(..) | ExprKind::Extern(..) | ExprKind::Await(..) | ExprKind::If { .. } => {
             false

@@ -11,7 +11,7 @@ use crate::program::{
     Variable,
 };
 use crate::typed::{self, FINISHED, Module, ROOT, START, StateIndex, Target};
-use crate::value::{Symbol, SymbolMap, Type};
+use crate::value::{Symbol, SymbolMap};
 
 pub(super) fn compile(
     module: &Module,
@@ -89,13 +89,11 @@ impl<'a> Emitter<'a> {
     fn variables(&mut self) {
         for (index, variable) in (0..).zip(&self.machine.variables) {
             let layout = &mut self.program.layout;
-            let (columns, count) = match variable.ty {
-                Type::Bool | Type::Float => (&mut layout.narrow_columns, 1),
-                Type::Vec2 => (&mut layout.narrow_columns, 2),
-                Type::Vec3 => (&mut layout.narrow_columns, 3),
-                _ => (&mut layout.wide_columns, 1),
+            let columns = match variable.ty.is_wide() {
+                true => &mut layout.wide_columns,
+                false => &mut layout.narrow_columns,
             };
-            let column = std::mem::replace(columns, *columns + count);
+            let column = std::mem::replace(columns, *columns + variable.ty.numbers() as u32);
             let initial = self.optional(&variable.initial);
             let symbol = Symbol::of(&variable.name);
             self.program.variable_indices.insert(symbol, index);
@@ -187,6 +185,9 @@ impl<'a> Emitter<'a> {
             blocks: !written.blocks.is_empty(),
             keep_time,
             polls: false,
+            kernels: Vec::new(),
+            obstacles: Vec::new(),
+            batched: false,
             awaits_finish: false,
         };
         for transition in &written.transitions {

@@ -2,6 +2,7 @@
 
 mod emitter;
 mod expressions;
+mod kernels;
 mod machine;
 mod statements;
 mod waits;
@@ -14,9 +15,10 @@ use crate::value::Symbol;
 /// Fails only if a machine, with its waiting functions expanded, is past a limit.
 pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
     let mut texts = std::mem::take(&mut module.texts);
-    let programs = (module.machines.iter())
+    let mut programs: Vec<_> = (module.machines.iter())
         .map(|machine| machine::compile(&module, machine, &mut texts))
         .collect::<Result<_, _>>()?;
+    kernels::add_to(&mut programs, &module);
 
     // Mail names its event by symbol, and a trace must be able to name it in any other machine.
     texts.extend(module.events.iter().map(|event| (event.symbol, event.name.clone())));

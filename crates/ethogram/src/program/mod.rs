@@ -15,6 +15,7 @@ pub(crate) use route::{Change, Lanes, Route};
 pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger, Triggered};
 
 use crate::error::Error;
+use crate::kernel::Batch;
 use crate::source::Span;
 use crate::typed::{self, Module, ROOT, StateIndex};
 use crate::value::{Symbol, SymbolMap, Type, Word};
@@ -104,6 +105,7 @@ pub(crate) struct Program {
     pub sites: Vec<Site>,
     pub locals: Vec<Local>,
     pub chooses: Vec<Choose>,
+    pub batch: Batch,
 
     /// The rows of the `allow` table whose target is `*`.
     pub allow_anywhere: Vec<u32>,

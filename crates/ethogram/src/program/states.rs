@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Address, Change, Lanes};
 use crate::chart::{StateKind, TimeUnit};
+use crate::kernel::Obstacle;
 use crate::source::Span;
 use crate::typed::{ROOT, StateIndex};
 use crate::value::Symbol;
@@ -58,6 +59,10 @@ pub(crate) struct State {
     pub keep_time: bool,
     /// Whether it has work in every tick.
     pub polls: bool,
+    /// Whether kernels can do that work, which they are, and what they leave to an ordinary turn.
+    pub batched: bool,
+    pub kernels: Vec<u32>,
+    pub obstacles: Vec<Obstacle>,
     /// Whether anything in it listens for `FINISHED`.
     pub awaits_finish: bool,
 }

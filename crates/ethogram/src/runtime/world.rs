@@ -8,7 +8,7 @@ use crate::name::{Key, Name};
 use crate::storage::Sparse;
 use crate::trace::{Record, Report};
 use crate::value::{Agent, FromValue, IntoValue};
-use crate::world::{AgentView, Engine, Status, Step};
+use crate::world::{AgentView, Batching, Engine, Status, Step};
 
 /// Any number of agents, of any number of machines.
 ///
@@ -74,6 +74,11 @@ impl<H: Lent + ?Sized> World<H> {
     /// Has an agent keep its last 100 changes from now on, for [`AgentView::history`].
     pub fn keep_history(&mut self, agent: Agent) -> Result<(), Error> {
         self.engine.seat(agent).map(|_| self.engine.keep_history(agent))
+    }
+
+    /// Chooses how crowds are run. Every choice gives the same results.
+    pub fn set_batching(&mut self, batching: Batching) {
+        self.engine.common.batching = batching;
     }
 
     /// How many agents there are.

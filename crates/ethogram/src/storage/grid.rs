@@ -21,6 +21,13 @@ impl<T: Copy + Default> Grid<T> {
         &self.cells
     }
 
+    /// Reads one cell of any row.
+    #[inline]
+    pub fn column(&self, cell: usize) -> impl Fn(usize) -> T {
+        let (cells, width) = (&self.cells[cell..], self.width);
+        move |row| cells[row * width]
+    }
+
     pub fn retain_rows(&mut self, keep: &[bool]) {
         let mut kept = 0;
         for row in (0..keep.len()).filter(|&row| keep[row]) {

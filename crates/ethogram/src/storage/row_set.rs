@@ -20,6 +20,17 @@ impl RowSet {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.summary.iter().all(|&bits| bits == 0)
+    }
+
+    /// A bit for each of the 32 rows from `first`, which is a multiple of that.
+    #[inline]
+    pub fn block(&self, first: usize) -> u32 {
+        self.words.get(first / 64).map_or(0, |word| (word >> (first % 64)) as u32)
+    }
+
+    #[inline]
     pub fn insert(&mut self, row: usize) {
         self.add_word(row / 64, bit(row));
     }

@@ -37,6 +37,11 @@ impl<T: Default> Sparse<T> {
         &mut self.0[row]
     }
 
+    /// The rows up to the last that was written.
+    pub fn written_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+
     pub fn take(&mut self, row: usize) -> T {
         self.0.get_mut(row).map(std::mem::take).unwrap_or_default()
     }

@@ -28,6 +28,25 @@ pub enum Type {
     Enum(EnumId),
 }
 
+impl Type {
+    /// How many numbers a value is stored as.
+    #[inline]
+    pub(crate) fn numbers(self) -> usize {
+        match self {
+            Self::Nothing => 0,
+            Self::Vec2 => 2,
+            Self::Vec3 => 3,
+            _ => 1,
+        }
+    }
+
+    /// Whether they have 64 bits, and not 32.
+    #[inline]
+    pub(crate) fn is_wide(self) -> bool {
+        !matches!(self, Self::Bool | Self::Float | Self::Vec2 | Self::Vec3)
+    }
+}
+
 /// Tells the enums of one library apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EnumId(pub(crate) u32);

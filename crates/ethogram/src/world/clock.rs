@@ -72,6 +72,12 @@ impl Clock {
         }
     }
 
+    /// The phase of the agents that poll in this tick, in a machine with this `rate`.
+    #[inline]
+    pub fn polling_phase(&self, rate: u32) -> u32 {
+        (-self.tick).rem_euclid(rate.into()) as u32
+    }
+
     #[inline]
     pub fn has_reached(&self, deadline: Deadline) -> bool {
         match deadline {

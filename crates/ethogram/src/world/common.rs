@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::batch::Batching;
 use super::directory::{Directory, Seat};
 use super::outbox::Outbox;
 use super::texts::Texts;
@@ -22,6 +23,7 @@ pub(crate) struct Common {
     /// The name of each table's machine.
     pub machines: Vec<Arc<str>>,
     pub observed: bool,
+    pub batching: Batching,
 
     /// The rest is empty, or of no consequence, between calls from the host.
     pub outbox: Outbox,

@@ -145,13 +145,17 @@ impl<'a> Actor<'a> {
     /// Evaluates the guard. A `when` with no target is noted, and never counts as enabled.
     #[inline]
     pub(super) fn is_enabled(&mut self, host: &mut dyn Host, index: u32) -> bool {
-        let transition = self.program.transition(index);
-        let at_target =
-            |change: &Change| change.route().targets.iter().all(|&it| self.is_active(it));
-        let idles = transition.idles_at_target && transition.change.as_ref().is_some_and(at_target);
+        let (transition, visit) = (self.program.transition(index), &mut self.common.visit);
+        let answer = match visit.answered {
+            None => None,
+            Some((reached, _)) if reached != index => {
+                visit.watched.extend(transition.is_watcher().then_some(index));
+                return false;
+            }
+            Some(_) => visit.answered.take().and_then(|(_, holds)| holds),
+        };
         let owner = Owner::state(transition.source);
-        let mut holds =
-            !idles && transition.guard.is_none_or(|it| self.evaluate(host, it, owner).is_true());
+        let mut holds = answer.unwrap_or_else(|| self.guard_holds(host, transition));
         if let Trigger::Watch { timer, time } = transition.trigger {
             holds = self.watch(host, timer, time.filter(|_| holds), holds, owner);
             if transition.is_watcher() {
@@ -164,6 +168,15 @@ impl<'a> Actor<'a> {
             }
         }
         holds && self.is_permitted(host, transition)
+    }
+
+    #[inline]
+    fn guard_holds(&mut self, host: &mut dyn Host, transition: &Transition) -> bool {
+        let at_target =
+            |change: &Change| change.route().targets.iter().all(|&it| self.is_active(it));
+        let idles = transition.idles_at_target && transition.change.as_ref().is_some_and(at_target);
+        let owner = Owner::state(transition.source);
+        !idles && transition.guard.is_none_or(|it| self.evaluate(host, it, owner).is_true())
     }
 
     /// Notes one check of a `when` that remembers, and returns whether it is ripe.

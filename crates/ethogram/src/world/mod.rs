@@ -4,6 +4,7 @@
 //! holds the rules. Neither knows the host's types; `host` is all that they see of it.
 
 mod actor;
+mod batch;
 mod calls;
 mod change;
 mod clock;
@@ -38,6 +39,7 @@ mod turn;
 mod view;
 mod visit;
 
+pub use batch::Batching;
 pub use clock::Step;
 pub use cx::{Cx, Phase};
 pub(crate) use directory::Seat;

@@ -1,7 +1,10 @@
 //! The agents of one machine in one group, a row each, in spawn order.
 
+use std::collections::VecDeque;
+
 use rand_pcg::Pcg32;
 
+use super::batch::Handover;
 use super::clock::Clock;
 use super::columns::Columns;
 use super::directory::{Directory, Seat};
@@ -62,7 +65,8 @@ pub(crate) struct Rows {
     pub counters: Grid<i32>,
     pub queues: Option<Box<Queues>>,
 
-    /// Rows with work in every tick.
+    /// Rows with work in every tick: those for which that is only what a batch can do, and the rest.
+    pub steady: RowSet,
     pub polling: RowSet,
     /// Rows with work in the next tick. During a tick, those whose turn has not come.
     pub due: RowSet,
@@ -70,6 +74,8 @@ pub(crate) struct Rows {
     pub unsettled: RowSet,
     pub time_alarms: Alarms,
     pub tick_alarms: Alarms,
+    /// During a tick, the due rows that have had a part of their turn in a batch, in order.
+    pub handovers: VecDeque<Handover>,
 }
 
 /// For a machine whose `rate` is above 1.
@@ -158,6 +164,7 @@ impl Rows {
         self.history.retain_rows(keep);
         self.counters.retain_rows(keep);
         self.queues.iter_mut().for_each(|queues| queues.retain_rows(keep));
+        self.steady.retain_rows(keep);
         self.polling.retain_rows(keep);
         self.due.retain_rows(keep);
         self.unsettled.retain_rows(keep);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::actor::Actor;
+use super::batch::Worker;
 use super::clock::Step;
 use super::directory::Seat;
 use super::engine::Engine;
@@ -24,6 +25,7 @@ pub(crate) struct Buffers {
     words: Vec<Word>,
     keep: Vec<bool>,
     report: Report,
+    workers: Vec<Worker>,
 }
 
 impl Engine {
@@ -44,7 +46,9 @@ impl Engine {
         let group = &mut self.groups[index];
         group.clock.advance(step);
         for &table in &group.tables {
-            self.tables[table as usize].rows.wake(&group.clock);
+            let table = &mut self.tables[table as usize];
+            table.rows.wake(&group.clock);
+            table.run_batches(&group.clock, &self.common, &mut self.buffers.workers);
         }
         self.common.ticking = true;
         self.in_spawn_order(

@@ -1,12 +1,14 @@
 //! An agent's turn in a tick, and when its next one must be.
 
 use super::actor::{Actor, Owner};
+use super::batch::Handover;
 use super::clock::{self, Deadline};
 use super::cx::Phase;
 use super::frames::{Pending, Thread, Timer, Wait};
 use super::host::{Callback, Host, Reply};
 use super::table::Status;
-use crate::program::SiteKind;
+use crate::kernel::Resume;
+use crate::program::{self, SiteKind};
 use crate::storage::Alarms;
 use crate::trace::{Operation, Trigger, Why};
 use crate::typed::ROOT;
@@ -41,6 +43,13 @@ impl Actor<'_> {
     }
 
     pub fn take_turn(&mut self, host: &mut dyn Host) {
+        if let Some(&Handover { row, resume }) = self.rows.handovers.front()
+            && row as usize == self.row
+        {
+            self.rows.handovers.pop_front();
+            self.keep_pace();
+            return self.resume_turn(host, resume);
+        }
         if self.rows.validated && !self.is_valid(host) {
             return self.despawn(host, Why::new(Trigger::Host, Operation::Despawn));
         }
@@ -70,12 +79,12 @@ impl Actor<'_> {
     /// Whether the machine's `rate` has the agent poll in this tick. If so, sets `dt`.
     #[inline]
     fn keep_pace(&mut self) -> bool {
-        let rate = i64::from(self.program.rate);
+        let rate = self.program.rate;
         if rate <= 1 {
             return rate == 1;
         }
         let pace = self.rows.pace.entry(self.row);
-        let polls = (self.clock.tick + i64::from(pace.phase)) % rate == 0;
+        let polls = pace.phase == self.clock.polling_phase(rate);
         if polls {
             let last = std::mem::replace(&mut pace.last_poll, self.clock.now);
             self.common.visit.dt = clock::seconds(self.clock.now.saturating_sub(last));
@@ -86,23 +95,46 @@ impl Actor<'_> {
     /// Polled waits, then `update` hooks, then `when`, for as long as the states stay as they are.
     fn poll(&mut self, host: &mut dyn Host) {
         self.common.visit.changed = false;
-        let undisturbed = |this: &Self| !this.common.visit.changed && this.is_running();
         for thread in 0..self.top_threads().end {
             if self.poll_thread(host, thread) || self.is_asking() {
                 self.settle(host);
             }
-            if !undisturbed(self) {
+            if !self.is_undisturbed() {
                 return;
             }
         }
         self.each_paused(|this| {
             this.top_threads().for_each(|it| _ = this.poll_if_action(host, it))
         });
-        for entry in 0..self.entries() {
+        self.update_from(host, 0);
+    }
+
+    #[inline]
+    fn is_undisturbed(&self) -> bool {
+        !self.common.visit.changed && self.is_running()
+    }
+
+    /// Goes on with a turn in which nothing has happened so far.
+    pub(super) fn resume_turn(&mut self, host: &mut dyn Host, resume: Resume) {
+        self.common.visit.changed = false;
+        match resume {
+            Resume::Update(entry) => self.update_from(host, entry as usize),
+            Resume::Guard { transition, holds } => {
+                self.common.visit.answered = Some((transition, holds));
+                match self.program.transition(transition).trigger {
+                    program::Trigger::Always => self.update_from(host, self.entries()),
+                    _ => self.check_conditions(host),
+                }
+            }
+        }
+    }
+
+    fn update_from(&mut self, host: &mut dyn Host, entry: usize) {
+        for entry in entry..self.entries() {
             if self.is_asking() {
                 self.settle(host);
             }
-            if !undisturbed(self) {
+            if !self.is_undisturbed() {
                 return;
             }
             if let Some((index, state)) = self.state_at(entry) {
@@ -110,7 +142,7 @@ impl Actor<'_> {
             }
         }
         self.settle(host);
-        if undisturbed(self) {
+        if self.is_undisturbed() {
             self.check_conditions(host);
         }
     }
@@ -174,9 +206,11 @@ impl Actor<'_> {
             Deadline::Tick(at) => tick = tick.min(at),
         };
         let is_polled = |thread: &Thread| matches!(thread.wait, Wait::Action(it) if it.polled);
-        let lanes = self.lanes().iter();
-        let mut polls = self.program.state(ROOT).polls
-            || lanes.map(|&it| self.program.state(it)).any(|it| it.polls);
+        let root = self.program.state(ROOT);
+        let (mut states_poll, mut batched, mut polls) = (root.polls, root.batched, false);
+        for state in self.lanes().iter().map(|&state| self.program.state(state)) {
+            (states_poll, batched) = (states_poll | state.polls, batched & state.batched);
+        }
         for timer in &self.rows.frames.timers[self.row] {
             if let Timer::Running(deadline) = *timer {
                 wake_at(deadline);
@@ -192,15 +226,17 @@ impl Actor<'_> {
             self.next_delayed().into_iter().flatten().for_each(&mut wake_at);
             polls |= self.paused_threads().any(is_polled);
         }
-        let rate = i64::from(self.program.rate);
-        if rate > 1 && self.is_running() {
-            // Even an idle agent takes its Nth ticks, so that `dt` is right once it has work again.
+        let rate = if self.is_running() { i64::from(self.program.rate) } else { 0 };
+        let validated = self.rows.validated && self.status() != Status::Despawned;
+        // Even an idle agent takes its Nth ticks, so that `dt` is right once it has work again.
+        let has_work = rate > 1 || (rate == 1 && (polls || states_poll));
+        let is_steady = has_work && batched && !polls && !validated;
+        if rate > 1 && !is_steady {
             let phase = i64::from(self.rows.pace.value(self.row).phase);
             wake_at(Deadline::Tick(self.clock.tick + rate - (self.clock.tick + phase) % rate));
         }
-        let validated = self.rows.validated && self.status() != Status::Despawned;
-        let polls = validated || (polls && rate == 1 && self.is_running());
-        self.rows.polling.set(self.row, polls);
+        self.rows.steady.set(self.row, is_steady);
+        self.rows.polling.set(self.row, validated || (has_work && rate == 1 && !is_steady));
         self.rows.time_alarms.set(self.row, time);
         self.rows.tick_alarms.set(self.row, tick);
     }

@@ -38,6 +38,8 @@ pub(crate) struct Visit {
     pub watched: Vec<u32>,
     /// For the machine and each lane, whether the decision is done with its state.
     pub decided: Vec<bool>,
+    /// If a batch began the decision: the transition that it had got to, and what its guard said.
+    pub answered: Option<(u32, Option<bool>)>,
     /// Whether the decision passed over a transition because of a hold.
     pub held: bool,
 

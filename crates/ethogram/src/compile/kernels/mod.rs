@@ -1,0 +1,123 @@
+//! Compiles `update` hooks and guards a second time, as kernels.
+
+mod expressions;
+mod planner;
+mod sections;
+mod statements;
+mod tidy;
+
+use planner::Planner;
+
+use crate::chart::StateKind;
+use crate::kernel::{Batch, Kernel, Obstacle};
+use crate::limits;
+use crate::program::Program;
+use crate::typed::{Module, ROOT, StateIndex};
+
+/// A part of a turn that a state has. A turn runs them in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Update,
+    Always { urgent: bool },
+    When { urgent: bool },
+}
+
+pub(super) fn add_to(programs: &mut [Program], module: &Module) {
+    let mut budget = limits::LIBRARY_KERNEL_NODES;
+    for (program, machine) in programs.iter_mut().zip(&module.machines) {
+        let transitions = machine.states.iter().flat_map(|state| &state.transitions).collect();
+        let mut planner = Planner::new(module, machine, program, transitions, &mut budget);
+        let parts = parts_in_turn_order(program);
+        let mut compiled = Vec::new();
+        for parts in parts.chunk_by(|one, other| one.0 == other.0) {
+            let state = parts[0].0;
+            compiled.push((state, planner.kernel(state, parts.iter().map(|&(_, part)| part))));
+        }
+        let batch = planner.batch;
+        install(program, batch, compiled);
+    }
+}
+
+/// Keeps the kernels of the states that nothing keeps out.
+fn install(
+    program: &mut Program,
+    batch: Batch,
+    mut compiled: Vec<(StateIndex, (Kernel, Vec<Obstacle>))>,
+) {
+    program.batch = batch;
+    for (state, (_, obstacles)) in &mut compiled {
+        program.states[usize::from(*state)].obstacles.append(obstacles);
+    }
+    for state in &mut program.states {
+        state.batched = state.obstacles.iter().all(|obstacle| !obstacle.always);
+    }
+    for (state, (kernel, _)) in compiled {
+        let state = &mut program.states[usize::from(state)];
+        if state.batched {
+            state.kernels.push(program.batch.kernels.len() as u32);
+            program.batch.kernels.push(kernel);
+        }
+    }
+}
+
+/// One order that agrees with the turn of every agent, whichever of the states are active.
+fn parts_in_turn_order(program: &Program) -> Vec<(StateIndex, Part)> {
+    let outermost_first = || (0..program.states.len()).map(|state| state as StateIndex);
+    let (mut innermost_first, mut later) = (Vec::new(), Vec::new());
+    decision_order(program, ROOT, &mut innermost_first, &mut later);
+    innermost_first.append(&mut later);
+
+    let has = |&(state, part): &(StateIndex, Part)| match part {
+        Part::Update => program.state(state).update.is_some(),
+        _ => guards(program, state, part).next().is_some(),
+    };
+    let mut parts: Vec<_> = outermost_first().map(|state| (state, Part::Update)).collect();
+    for part in [|urgent| Part::Always { urgent }, |urgent| Part::When { urgent }] {
+        parts.extend(outermost_first().map(|state| (state, part(true))));
+        parts.extend(innermost_first.iter().map(|&state| (state, part(false))));
+    }
+    parts.retain(has);
+
+    // With no regions, a leaf's update is the last one. If its `when`s come next, they can share a
+    // kernel.
+    let plain =
+        |&(_, part): &(_, Part)| matches!(part, Part::Update | Part::When { urgent: false });
+    if parts.iter().all(plain) && program.states.iter().all(|it| it.kind != StateKind::Parallel) {
+        parts.sort_by_key(|&(state, part)| {
+            let early = part == Part::Update || program.state(state).children.is_empty();
+            if early { u32::from(state) } else { u32::MAX }
+        });
+    }
+    parts
+}
+
+/// A decision asks the first leaf and its ancestors, then each later leaf and those of its
+/// ancestors that are left. Adds `state` and its descendants to `first` or to `later` accordingly.
+fn decision_order(
+    program: &Program,
+    state: StateIndex,
+    first: &mut Vec<StateIndex>,
+    later: &mut Vec<StateIndex>,
+) {
+    let is_parallel = program.state(state).kind == StateKind::Parallel;
+    for (position, &child) in program.state(state).children.iter().enumerate() {
+        if is_parallel && position > 0 {
+            let mut last = Vec::new();
+            decision_order(program, child, later, &mut last);
+            later.append(&mut last);
+        } else {
+            decision_order(program, child, first, later);
+        }
+    }
+    first.push(state);
+}
+
+/// The transitions whose guards make up a part.
+fn guards(program: &Program, state: StateIndex, part: Part) -> impl Iterator<Item = u32> {
+    let (transitions, urgent) = match part {
+        Part::Update => (&[][..], false),
+        Part::Always { urgent } => (&program.state(state).always[..], urgent),
+        Part::When { urgent } => (&program.state(state).when[..], urgent),
+    };
+    transitions.iter().copied().filter(move |&it| program.transition(it).urgent == urgent)
+}

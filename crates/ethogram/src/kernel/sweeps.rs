@@ -1,0 +1,211 @@
+//! The operations that a processor can do for several agents at a time.
+//!
+//! Each must give the bits that `value` gives for one agent. Whatever is not listed here is computed
+//! by `value` itself, an agent at a time.
+
+use std::array;
+
+use multiversion::multiversion;
+
+use super::strips::{BLOCK, Block, Number, Strips};
+use super::{Scalar, Step};
+use crate::value::{BinaryOp, Function, Type, UnaryOp, formulas};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep(fn(&mut Strips, &Step));
+
+/// Written so that the compiler turns the loop over a block into vector instructions.
+#[multiversion(targets("x86_64+avx2"))]
+fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
+    strips: &mut Strips,
+    step: &Step,
+    formula: impl Fn([A; INPUTS]) -> [R; OUTPUTS],
+) {
+    let inputs: [_; INPUTS] = array::from_fn(|at| strips.cursor(step.inputs[at]));
+    let outputs: [_; OUTPUTS] = array::from_fn(|at| strips.cursor(step.outputs[at]));
+    let mask = step.mask.map(|mask| strips.cursor(mask));
+    for block in 0..strips.blocks {
+        let arguments: [_; INPUTS] = array::from_fn(|at| &A::blocks(strips)[inputs[at].at(block)]);
+        let mut results = [Block::default(); OUTPUTS];
+        for agent in 0..BLOCK {
+            let result = formula(array::from_fn(|at| A::decode(arguments[at].0[agent])));
+            (0..OUTPUTS).for_each(|at| results[at].0[agent] = result[at].encode());
+        }
+        for (mut result, output) in results.into_iter().zip(outputs) {
+            if let Some(mask) = mask {
+                let (mask, old) =
+                    (&strips.narrow[mask.at(block)], &R::blocks(strips)[output.at(block)]);
+                for agent in 0..BLOCK {
+                    let (new, old) = (result.0[agent], old.0[agent]);
+                    result.0[agent] = if bool::decode(mask.0[agent]) { new } else { old };
+                }
+            }
+            R::blocks_mut(strips)[output.at(block)] = result;
+        }
+    }
+}
+
+/// The sweep of a formula whose arguments are all of one type, with one result or an array of them.
+macro_rules! sweep {
+    ($ty:ty, |$($argument:ident),*| [..$results:expr]) => {
+        Sweep(|strips, step| map(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results))
+    };
+    ($ty:ty, |$($argument:ident),*| $result:expr) => {
+        sweep!($ty, |$($argument),*| [..[$result]])
+    };
+}
+
+/// What kernels do with masks, beyond the operators of the language.
+#[derive(Clone, Copy)]
+pub(crate) enum BoolLogic {
+    And,
+    AndNot,
+    Or,
+}
+
+impl Sweep {
+    #[inline]
+    pub fn run(self, strips: &mut Strips, step: &Step) {
+        self.0(strips, step);
+    }
+
+    /// Copies one strip of a value of this type.
+    pub fn copy(ty: Type) -> Self {
+        if ty.is_wide() { sweep!(i64, |a| a) } else { sweep!(u32, |a| a) }
+    }
+
+    pub fn logic(logic: BoolLogic) -> Self {
+        match logic {
+            BoolLogic::And => sweep!(u32, |a, b| a & b),
+            BoolLogic::AndNot => sweep!(u32, |a, b| a & !b),
+            BoolLogic::Or => sweep!(u32, |a, b| a | b),
+        }
+    }
+
+    pub fn of(what: Scalar, parameters: &[Type]) -> Option<Self> {
+        match (what, parameters) {
+            (Scalar::Unary(operator), &[ty]) => unary(operator, ty),
+            (Scalar::Binary(operator), &[left, right]) if left == right => binary(operator, left),
+            (Scalar::Builtin(function), &[Type::Vec2, ..]) => of_vec2(function),
+            (Scalar::Builtin(function), &[Type::Vec3, ..]) => of_vec3(function),
+            (Scalar::Builtin(function), &[ty, ..]) => of_numbers(function, ty),
+            _ => None,
+        }
+    }
+}
+
+fn unary(operator: UnaryOp, ty: Type) -> Option<Sweep> {
+    Some(match (operator, ty) {
+        (UnaryOp::Negate, Type::Float) => sweep!(f32, |a| -a),
+        (UnaryOp::Negate, Type::Int) => sweep!(i64, |a| a.wrapping_neg()),
+        (UnaryOp::Not, Type::Bool) => sweep!(u32, |a| !a),
+        (UnaryOp::Not, Type::Int) => sweep!(i64, |a| !a),
+        _ => return None,
+    })
+}
+
+fn binary(operator: BinaryOp, ty: Type) -> Option<Sweep> {
+    use BinaryOp::*;
+    use Type::*;
+    Some(match (operator, ty) {
+        (Add, Float) => sweep!(f32, |a, b| a + b),
+        (Subtract, Float) => sweep!(f32, |a, b| a - b),
+        (Multiply, Float) => sweep!(f32, |a, b| a * b),
+        (Divide, Float) => sweep!(f32, |a, b| a / b),
+        (_, Float) => return comparison::<f32>(operator),
+
+        (Add, Int) => sweep!(i64, |a, b| a.wrapping_add(b)),
+        (Subtract, Int) => sweep!(i64, |a, b| a.wrapping_sub(b)),
+        (Multiply, Int) => sweep!(i64, |a, b| a.wrapping_mul(b)),
+        (BitAnd, Int) => sweep!(i64, |a, b| a & b),
+        (BitOr, Int) => sweep!(i64, |a, b| a | b),
+        (BitXor, Int) => sweep!(i64, |a, b| a ^ b),
+        (ShiftLeft, Int) => sweep!(i64, |a, b| a.wrapping_shl(b as u32)),
+        (ShiftRight, Int) => sweep!(i64, |a, b| a.wrapping_shr(b as u32)),
+        (Add, Duration) => sweep!(i64, |a, b| a.saturating_add(b)),
+        (Subtract, Duration) => sweep!(i64, |a, b| a.saturating_sub(b)),
+        _ if ty.is_wide() => return comparison::<i64>(operator),
+
+        (And | BitAnd, Bool) => Sweep::logic(BoolLogic::And),
+        (Or | BitOr, Bool) => Sweep::logic(BoolLogic::Or),
+        (NotEqual | BitXor, Bool) => sweep!(u32, |a, b| a ^ b),
+        (Equal, Bool) => sweep!(u32, |a, b| !(a ^ b)),
+        _ => return None,
+    })
+}
+
+fn comparison<N: Number + PartialOrd>(operator: BinaryOp) -> Option<Sweep> {
+    Some(match operator {
+        BinaryOp::Equal => sweep!(N, |a, b| a == b),
+        BinaryOp::NotEqual => sweep!(N, |a, b| a != b),
+        BinaryOp::Less => sweep!(N, |a, b| a < b),
+        BinaryOp::LessOrEqual => sweep!(N, |a, b| a <= b),
+        BinaryOp::Greater => sweep!(N, |a, b| a > b),
+        BinaryOp::GreaterOrEqual => sweep!(N, |a, b| a >= b),
+        _ => return None,
+    })
+}
+
+fn of_numbers(function: Function, ty: Type) -> Option<Sweep> {
+    use Function as F;
+    use Type::*;
+    Some(match (function, ty) {
+        (F::Abs, Float) => sweep!(f32, |a| a.abs()),
+        (F::Sign, Float) => sweep!(f32, |a| formulas::sign(a)),
+        (F::Floor, Float) => sweep!(f32, |a| a.floor()),
+        (F::Ceil, Float) => sweep!(f32, |a| a.ceil()),
+        (F::Round, Float) => sweep!(f32, |a| a.round()),
+        (F::Sqrt, Float) => sweep!(f32, |a| a.sqrt()),
+        (F::Lerp, Float) => sweep!(f32, |a, b, c| formulas::lerp(a, b, c)),
+        (F::MoveToward, Float) => sweep!(f32, |a, b, c| formulas::move_toward(a, b, c)),
+        (F::Abs, Int) => sweep!(i64, |a| a.wrapping_abs()),
+        (F::Sign, Int) => sweep!(i64, |a| a.signum()),
+
+        (F::Int, Float) => sweep!(f32, |a| a as i64),
+        (F::Int, Bool) => sweep!(bool, |a| i64::from(a)),
+        (F::Float, Int) => sweep!(i64, |a| a as f32),
+        (F::Float, Bool) => sweep!(bool, |a| f32::from(a)),
+        (F::Float, Duration) => sweep!(i64, |a| formulas::to_seconds(a)),
+        (F::Seconds, Float) => sweep!(f32, |a| formulas::from_seconds(a)),
+        (_, Float) => return bound::<f32>(function),
+        (_, Int | Duration) => return bound::<i64>(function),
+        _ => return None,
+    })
+}
+
+fn bound<N: Number + PartialOrd>(function: Function) -> Option<Sweep> {
+    Some(match function {
+        Function::Min => sweep!(N, |a, b| formulas::min(a, b)),
+        Function::Max => sweep!(N, |a, b| formulas::max(a, b)),
+        Function::Clamp => sweep!(N, |a, b, c| formulas::clamp(a, b, c)),
+        _ => return None,
+    })
+}
+
+/// The functions of a vector, whose components and those of a second have these names.
+macro_rules! of_vectors {
+    ($function:expr, [$($a:ident),*], [$($b:ident),*], $cross:expr) => {
+        Some(match $function {
+            Function::Length => sweep!(f32, |$($a),*| formulas::length([$($a),*])),
+            Function::Normalize => sweep!(f32, |$($a),*| [..formulas::normalize([$($a),*])]),
+            Function::Dot => sweep!(f32, |$($a,)* $($b),*| formulas::dot([$($a),*], [$($b),*])),
+            Function::Cross => sweep!(f32, |$($a,)* $($b),*| [..$cross([$($a),*], [$($b),*])]),
+            Function::Distance => {
+                sweep!(f32, |$($a,)* $($b),*| formulas::distance([$($a),*], [$($b),*]))
+            }
+            Function::Lerp => sweep!(f32, |$($a,)* $($b,)* share|
+                [..formulas::lerp_vector([$($a),*], [$($b),*], share)]),
+            Function::MoveToward => sweep!(f32, |$($a,)* $($b,)* step|
+                [..formulas::move_vector_toward([$($a),*], [$($b),*], step)]),
+            _ => return None,
+        })
+    };
+}
+
+fn of_vec2(function: Function) -> Option<Sweep> {
+    of_vectors!(function, [x, y], [u, v], |a, b| [formulas::cross2(a, b)])
+}
+
+fn of_vec3(function: Function) -> Option<Sweep> {
+    of_vectors!(function, [x, y, z], [u, v, w], formulas::cross3)
+}

@@ -1,0 +1,64 @@
+//! Reads what agents have beside their variables into a strip.
+
+use super::Surroundings;
+use super::steps::Runner;
+use crate::kernel::{BLOCK, Fact, Number, Strip};
+use crate::world::clock;
+use crate::world::frames::Timer;
+
+impl Runner<'_, '_> {
+    pub fn read(&mut self, fact: Fact, to: Strip) {
+        let Surroundings { definition, rows, clock, common } = self.around;
+        let (program, frames) = (definition.program(), &rows.frames);
+        match fact {
+            Fact::Dt => {
+                let (pace, start) = (std::mem::take(&mut self.share.pace), self.share.rows.start);
+                self.fill(to, |row| {
+                    clock::seconds(clock.now.saturating_sub(pace[row - start].last_poll))
+                });
+                self.share.pace = pace;
+            }
+            Fact::Now => {
+                self.fill(to, |row| clock.now.saturating_add(rows.clock_offsets.value(row)))
+            }
+            Fact::Elapsed(state) => {
+                let entered = frames.entered.column(program.state(state).entry(state));
+                self.fill(to, |row| clock.now.saturating_sub(entered(row)));
+            }
+            Fact::In(state) if state == crate::typed::ROOT => self.fill(to, |_| true),
+            Fact::In(state) => {
+                let lane = frames.lanes.column(program.state(state).lane as usize);
+                self.fill(to, |row| lane(row) == state);
+            }
+            // A gap's slot may be anyone's by now, but nothing uses what is read for a gap.
+            Fact::This => {
+                self.fill(to, |row| common.directory.handle(rows.slots[row]).to_bits() as i64)
+            }
+            Fact::IsOff(timer) => {
+                let timer = frames.timers.column(timer);
+                self.fill(to, |row| matches!(timer(row), Timer::Off));
+            }
+            Fact::IsBiding(timer) => {
+                let timer = frames.timers.column(timer);
+                self.fill(to, |row| match timer(row) {
+                    Timer::Counting(deadline) => !clock.has_reached(deadline),
+                    other => other == Timer::Spent,
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill<N: Number>(&mut self, to: Strip, of_row: impl Fn(usize) -> N) {
+        let space = &mut *self.space;
+        let first = space.strips.cursor(to).at(0);
+        for (block, start) in
+            N::blocks_mut(&mut space.strips)[first..].iter_mut().zip((0..self.width).step_by(BLOCK))
+        {
+            for (bits, at) in block.0.iter_mut().zip(start..self.width) {
+                let position = if self.packed { space.packed[at].into() } else { at };
+                *bits = of_row(space.rows[position] as usize).encode();
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Runs a table's kernels before the turns of a tick.
+//!
+//! That order cannot be seen: a kernel touches only its agents' own data, which no other agent can
+//! read. Only **steady** agents take part, whose turn would be nothing but hooks and guards.
+
+mod facts;
+mod picks;
+mod steps;
+#[cfg(feature = "parallel")]
+mod threads;
+mod window;
+mod worker;
+
+use rand_pcg::Pcg32;
+pub(super) use worker::Worker;
+
+use super::clock::Clock;
+use super::columns::Columns;
+use super::common::Common;
+use super::table::{Pace, Rows, Table};
+use crate::kernel::Resume;
+use crate::program::Definition;
+
+/// With fewer agents than this, a turn each is faster than a batch.
+const FEWEST: usize = 6;
+
+/// How a world runs the hooks and guards that touch only an agent's own data. It changes the speed
+/// of a run and nothing else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Batching {
+    /// One agent at a time.
+    Off,
+    /// Many agents at once, on the thread that ticks.
+    #[default]
+    On,
+    /// The same, with large crowds shared out among the threads of the current rayon pool.
+    #[cfg(feature = "parallel")]
+    Parallel,
+}
+
+/// An agent that has left its batch, and is to finish its turn by itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handover {
+    pub row: u32,
+    pub resume: Resume,
+}
+
+/// What kernels may read. The columns that they write have been taken out of `rows`.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    definition: &'a Definition,
+    rows: &'a Rows,
+    clock: &'a Clock,
+    common: &'a Common,
+}
+
+/// What they may write, for a range of rows. Each slice begins with the first of them.
+struct Share<'a> {
+    rows: std::ops::Range<usize>,
+    variables: &'a mut dyn Variables,
+    random: &'a mut [Option<Pcg32>],
+    pace: &'a mut [Pace],
+}
+
+trait Variables: Send {
+    fn narrow(&mut self, column: usize) -> &mut [u32];
+    fn wide(&mut self, column: usize) -> &mut [i64];
+}
+
+impl Variables for Columns {
+    fn narrow(&mut self, column: usize) -> &mut [u32] {
+        &mut self.narrow[column]
+    }
+
+    fn wide(&mut self, column: usize) -> &mut [i64] {
+        &mut self.wide[column]
+    }
+}
+
+impl Table {
+    /// Gives each steady agent that is not due its turn, or as much of it as kernels can. Those that
+    /// have some left become due.
+    #[inline]
+    pub(super) fn run_batches(
+        &mut self,
+        clock: &Clock,
+        common: &Common,
+        workers: &mut Vec<Worker>,
+    ) {
+        if self.rows.steady.is_empty() {
+            return;
+        }
+        if common.batching == Batching::Off || self.rows.len() < FEWEST {
+            return self.rows.due.add_all(&self.rows.steady);
+        }
+        self.run_workers(clock, common, workers);
+    }
+
+    fn run_workers(&mut self, clock: &Clock, common: &Common, workers: &mut Vec<Worker>) {
+        let Self { definition, rows } = self;
+        if definition.program().batch.draws_random {
+            rows.random.entry(rows.slots.len() - 1);
+        }
+        let mut variables = std::mem::take(&mut rows.variables);
+        let (mut random, mut pace) =
+            (std::mem::take(&mut rows.random), std::mem::take(&mut rows.pace));
+        let around = Surroundings { definition, rows, clock, common };
+        let (all, streams, paces) = (0..rows.len(), random.written_mut(), pace.written_mut());
+        match common.batching {
+            #[cfg(feature = "parallel")]
+            Batching::Parallel if threads::are_worthwhile(rows) => {
+                threads::run(around, &mut variables, streams, paces, workers);
+            }
+            _ => {
+                if workers.is_empty() {
+                    workers.push(Worker::default());
+                }
+                let share =
+                    Share { rows: all, variables: &mut variables, random: streams, pace: paces };
+                workers[0].run(around, share);
+            }
+        }
+        (rows.variables, rows.random, rows.pace) = (variables, random, pace);
+
+        for handover in workers.iter_mut().flat_map(|worker| worker.handovers.drain(..)) {
+            rows.due.insert(handover.row as usize);
+            rows.handovers.push_back(handover);
+        }
+    }
+}

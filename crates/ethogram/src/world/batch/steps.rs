@@ -1,0 +1,149 @@
+//! Runs the steps of one kernel.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+use super::picks::{self, Picks};
+use super::window::Workspace;
+use super::{Share, Surroundings};
+use crate::kernel::{Action, BLOCK, Resume, Scalar, Step, Strip, Uniform};
+use crate::value::{Type, Word};
+use crate::world::random;
+
+pub(super) struct Runner<'a, 's> {
+    pub space: &'a mut Workspace,
+    pub around: Surroundings<'a>,
+    pub share: &'a mut Share<'s>,
+    /// How many positions the strips have, and whether they are those of packed agents.
+    pub width: usize,
+    pub packed: bool,
+}
+
+impl Runner<'_, '_> {
+    pub fn run(mut self, steps: &[Step], mut laps: u32) {
+        let mut next = 0;
+        while let Some(step) = steps.get(next) {
+            next += 1;
+            match step.action {
+                Action::Sweep(sweep) | Action::Copy(sweep) => {
+                    sweep.run(&mut self.space.strips, step)
+                }
+                Action::HandOver(resume) => self.hand_over(step.inputs[0], resume),
+                Action::Each { what, ref parameters } => self.each(step, what, parameters),
+                Action::Read(fact) => self.read(fact, step.outputs[0]),
+                Action::Splat(uniform) => {
+                    let word = self.uniform(uniform);
+                    self.space.strips.splat(&step.outputs, word);
+                }
+                Action::Skip(label) if self.is_for_no_one(step) => next = label as usize,
+                Action::Repeat(label) if laps > 0 => (next, laps) = (label as usize, laps - 1),
+                Action::Repeat(_) => {
+                    self.chosen(step).for_each(|at| self.space.strips.set(Strip::STUCK, at, true));
+                }
+                Action::Undraw => self.chosen(step).for_each(|at| self.undraw(at)),
+                Action::Skip(_) | Action::Label(_) => {}
+            }
+        }
+    }
+
+    /// Where in the window a position of the strips is.
+    #[inline(always)]
+    fn position(&self, at: usize) -> usize {
+        if self.packed { self.space.packed[at].into() } else { at }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, at: usize) -> usize {
+        self.space.rows[self.position(at)] as usize
+    }
+
+    fn chosen(&self, step: &Step) -> Picks {
+        let in_mask = |mask| picks::in_mask(self.space.strips.mask(mask));
+        step.mask.map_or(Picks::first(self.width), in_mask)
+    }
+
+    fn is_for_no_one(&self, step: &Step) -> bool {
+        let mask = step.mask.map(|mask| self.space.strips.mask(mask));
+        mask.is_some_and(|mask| picks::blocks_in_both(mask, mask) == 0)
+    }
+
+    fn uniform(&self, uniform: Uniform) -> Word {
+        match uniform {
+            Uniform::Constant(word) => word,
+            Uniform::Shared(index) => self.around.rows.shared[index as usize],
+            Uniform::Dt => Word::Float(self.around.clock.dt),
+            Uniform::Observed => Word::Bool(self.around.common.observed),
+        }
+    }
+
+    fn hand_over(&mut self, whom: Strip, resume: Resume) {
+        let strips = &self.space.strips;
+        let mut blocks = picks::blocks_in_both(strips.mask(whom), strips.mask(Strip::ACTIVE));
+        while blocks != 0 {
+            let (block, strips) = (blocks.trailing_zeros() as usize, &self.space.strips);
+            let [whom, active] = [whom, Strip::ACTIVE].map(|it| &strips.mask(it)[block]);
+            let mut agents = picks::agents_in_both(whom, active);
+            while agents != 0 {
+                let at = block * BLOCK + agents.trailing_zeros() as usize;
+                let position = self.position(at);
+                self.space.strips.set(Strip::ACTIVE, at, false);
+                self.space.staying.remove(position);
+                self.space.resumes[position] = resume;
+                agents &= agents - 1;
+            }
+            blocks &= blocks - 1;
+        }
+    }
+
+    fn each(&mut self, step: &Step, what: Scalar, parameters: &[Type]) {
+        self.chosen(step).for_each(|at| {
+            let (mut arguments, mut inputs) = ([Word::Nothing; 3], &step.inputs[..]);
+            for (argument, &ty) in arguments.iter_mut().zip(parameters) {
+                *argument = self.space.strips.word(ty, &mut inputs, at);
+            }
+            match self.apply(what, &arguments[..parameters.len()], at) {
+                Some(word) => self.space.strips.set_word(&step.outputs, at, word),
+                None => self.space.strips.set(Strip::STUCK, at, true),
+            }
+        });
+    }
+
+    /// Gives nothing where the interpreter would fault.
+    #[inline(always)]
+    fn apply(&mut self, what: Scalar, arguments: &[Word], at: usize) -> Option<Word> {
+        match what {
+            Scalar::Unary(operator) => Some(operator.apply(arguments[0])),
+            Scalar::Binary(operator) => operator.apply(arguments[0], arguments[1]).ok(),
+            Scalar::Builtin(function) => function.apply(arguments).ok(),
+            Scalar::Index(array) => {
+                let array = &self.around.definition.unit.module.arrays[array as usize];
+                array.get(usize::try_from(arguments[0].int()).ok()?).copied()
+            }
+            Scalar::Random => Some(random::between(self.draw(at), arguments[0], arguments[1])),
+            Scalar::Chance => {
+                Some(Word::Bool(random::happens(self.draw(at), arguments[0].number())))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn stream(&mut self, at: usize) -> &mut Pcg32 {
+        let (Surroundings { rows, common, .. }, row) = (self.around, self.row(at));
+        self.share.random[row - self.share.rows.start].get_or_insert_with(|| {
+            random::stream(common.seed, common.directory.slots[rows.slots[row] as usize].serial)
+        })
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, at: usize) -> u64 {
+        let drawn = self.space.strips.get::<u32>(Strip::DRAWN, at);
+        self.space.strips.set(Strip::DRAWN, at, drawn.wrapping_add(1));
+        self.stream(at).next_u64()
+    }
+
+    fn undraw(&mut self, at: usize) {
+        // A draw is two of the generator's steps.
+        let steps = 2 * u64::from(self.space.strips.get::<u32>(Strip::DRAWN, at));
+        self.stream(at).advance(steps.wrapping_neg());
+    }
+}
