@@ -98,6 +98,8 @@ pub(super) struct Function<'c> {
 /// The lists have the indices that the module's have.
 pub(super) struct Scope<'c> {
     pub chart: &'c Chart,
+    /// The chart's, and after them any text that is checked against it.
+    pub sources: &'c crate::source::Sources,
     pub globals: Names<'c, Global>,
     pub constants: Vec<Option<Constant>>,
     pub shared: Vec<Option<Type>>,
@@ -120,6 +122,7 @@ impl<'c> Scope<'c> {
     pub fn new(chart: &'c Chart) -> Self {
         Self {
             chart,
+            sources: &chart.sources,
             globals: Names::default(),
             constants: vec![None; chart.constants.len()],
             shared: vec![None; chart.shared.len()],

@@ -3,7 +3,6 @@
 use std::str::FromStr;
 
 use super::Library;
-use crate::chart::Chart;
 use crate::check::alone;
 use crate::error::Error;
 use crate::host::Context;
@@ -26,7 +25,9 @@ impl<C: Context + ?Sized> Library<C> {
     pub fn parse_event(&self, text: &str) -> Result<(String, Vec<Value>), Error> {
         let mut sources = self.chart.sources.clone();
         lang::parse_message(Source::new("<event>", text), &mut sources)
-            .and_then(|it| Ok((it.event.text.to_string(), alone::payload(&self.chart, &it)?)))
+            .and_then(|it| {
+                Ok((it.event.text.to_string(), alone::payload(&self.chart, &sources, &it)?))
+            })
             .map_err(|problems| Error::definition(problems, &sources))
     }
 }
@@ -43,7 +44,7 @@ impl FromStr for Value {
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut sources = Sources::default();
         lang::parse_expression(Source::new("<value>", text), &mut sources)
-            .and_then(|written| alone::value(&Chart::default(), &written))
+            .and_then(|written| alone::value(&sources, &written))
             .map_err(|problems| Error::definition(problems, &sources))
     }
 }

@@ -140,7 +140,7 @@ impl<'c> Coder<'_, 'c> {
 
     /// The code as it was written, if that is short enough to quote.
     pub(super) fn spelling(&self, span: Span) -> &'c str {
-        let excerpt = self.scope.chart.sources.excerpt(span);
+        let excerpt = self.scope.sources.excerpt(span);
         excerpt.filter(|code| shorten(code) == *code && !code.contains('\n')).unwrap_or("..")
     }
 }
