@@ -67,10 +67,15 @@ impl TextFile {
             return Err(cannot(format!("it is larger than the limit of {} MiB", LARGEST >> 20)));
         }
         let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
-        if is_malformed {
-            let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            let (line, name) = (before.matches('\n').count() + 1, encoding.name());
-            return Err(cannot(format!("line {line} is not valid {name}; save the file as UTF-8")));
+        // UTF-16 with no mark is often valid UTF-8, but has a NUL between any two letters.
+        let flaw = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+        if let Some((before, _)) = text.split_once(flaw) {
+            let line = before.matches('\n').count() + 1;
+            let cause = match is_malformed {
+                true => format!("is not valid {}", encoding.name()),
+                false => "has a NUL, as UTF-16 with no byte-order mark would".into(),
+            };
+            return Err(cannot(format!("line {line} {cause}; save the file as UTF-8")));
         }
         Ok(Self { text: text.into(), encoding, has_mark: Encoding::for_bom(&bytes).is_some() })
     }
@@ -92,7 +97,10 @@ impl TextFile {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let attempt = || {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+        // A temporary file is private, which a new file of the user's should not be.
+        let create = |path: &Path| File::create_new(path);
+        let mut draft =
+            tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
         if let Ok(old) = fs::metadata(&target) {
             // A rename would get past either, as a plain write would not.
             if old.permissions().readonly() || !old.is_file() {

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
@@ -22,7 +22,7 @@ const CHANGE: Style = Style::new().bold();
 const EVENT: Style = AnsiColor::Cyan.on_default();
 
 /// A column grows to fit its cells up to this width. A wider cell pushes only its own row aside.
-const WIDEST: usize = 40;
+const WIDEST: usize = 48;
 
 /// Characters of a cause that are shown. A transition may have a long action.
 const LONGEST_CAUSE: usize = 72;
@@ -30,6 +30,8 @@ const LONGEST_CAUSE: usize = 72;
 pub struct Timeline {
     output: BufWriter<StdoutLock<'static>>,
     is_styled: bool,
+    /// Someone at a terminal should not wait for a buffer to fill.
+    is_watched: bool,
     tick: u64,
     rows: Vec<Row>,
     /// The change whose records are still arriving.
@@ -53,8 +55,14 @@ struct Change {
     agent: Agent,
     cause: String,
     row: usize,
-    left: Vec<String>,
-    entered: Vec<String>,
+    left: Side,
+    entered: Side,
+}
+
+#[derive(Default)]
+struct Side {
+    states: Vec<String>,
+    mark: &'static str,
 }
 
 impl Timeline {
@@ -62,6 +70,7 @@ impl Timeline {
         Self {
             output: BufWriter::new(io::stdout().lock()),
             is_styled: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+            is_watched: io::stdout().is_terminal(),
             tick: 0,
             rows: Vec::new(),
             change: None,
@@ -84,33 +93,59 @@ impl Timeline {
         self.rows.push(Row { agent, what, style, place, why });
     }
 
+    /// Notes on an event's row that nothing took it. One that is offered again has no row yet.
+    fn add_fate(&mut self, record: &Record<'_>, event: String) {
+        let reason = record.text().map(|it| format!(": {it}")).unwrap_or_default();
+        let why = format!("{}{reason}", record.kind().as_str());
+        let agent = record.name();
+        let mut recent = self.rows.iter_mut().rev().take_while(|row| row.agent == agent);
+        match recent.find(|row| row.what.starts_with("event ")) {
+            Some(row) if row.what == event && row.why.is_empty() => row.why = why,
+            _ => self.rows.push(Row {
+                agent: agent.into(),
+                what: event,
+                style: EVENT,
+                why,
+                ..Row::default()
+            }),
+        }
+    }
+
     fn add_to_change(&mut self, record: &Record<'_>) {
         let (agent, state) = (record.agent(), record.state().unwrap_or_default());
         let cause = record.cause().map(|cause| cause.to_string()).unwrap_or_default();
         let is_leaving = matches!(record.kind(), RecordKind::Exit | RecordKind::Pause);
         // A change leaves all that it will before it enters anything.
         let goes_on = |it: &Change| {
-            it.agent == agent && it.cause == cause && (!is_leaving || it.entered.is_empty())
+            it.agent == agent && it.cause == cause && (!is_leaving || it.entered.states.is_empty())
         };
         let mut change = self.change.take_if(|it| goes_on(it)).unwrap_or_else(|| {
             self.finish_change();
             self.add(record, CHANGE, String::new());
-            Change { agent, cause, row: self.rows.len() - 1, left: vec![], entered: vec![] }
+            Change {
+                agent,
+                cause,
+                row: self.rows.len() - 1,
+                left: Side::default(),
+                entered: Side::default(),
+            }
         });
-        match record.kind() {
-            RecordKind::Exit => change.left.push(state.into()),
-            RecordKind::Pause => change.left.push(format!("{state} (paused)")),
-            RecordKind::Resume => change.entered.push(format!("{state} (resumed)")),
-            _ => change.entered.push(state.into()),
-        }
+        let side = if is_leaving { &mut change.left } else { &mut change.entered };
+        side.states.push(state.into());
+        side.mark = match record.kind() {
+            RecordKind::Pause => " (paused)",
+            RecordKind::Resume => " (resumed)",
+            _ => "",
+        };
         self.change = Some(change);
     }
 
     fn finish_change(&mut self) {
         if let Some(Change { row, left, entered, .. }) = self.change.take() {
-            let entered = if entered.is_empty() { "(no state)".into() } else { entered.join(", ") };
+            let [left, entered] = [left, entered].map(|side| side.states.join(", ") + side.mark);
+            let entered = if entered.is_empty() { "(no state)" } else { &entered };
             let space = if left.is_empty() { "" } else { " " };
-            self.rows[row].what = format!("{}{space}-> {entered}", left.join(", "));
+            self.rows[row].what = format!("{left}{space}-> {entered}");
         }
     }
 
@@ -163,12 +198,7 @@ impl Trace for Timeline {
             Event | Dropped if matches!(record.event(), Some("START" | "FINISHED")) => return,
             Spawn if self.tick == 0 => return,
             Event => (EVENT, format!("event {}", subject())),
-            Dropped | Deferred => {
-                let event = format!("event {}", subject());
-                self.rows.pop_if(|last| last.what == event && last.agent == record.name());
-                let reason = record.text().map(|it| format!(": {it}")).unwrap_or_default();
-                (FAINT, format!("{event} {}{reason}", record.kind().as_str()))
-            }
+            Dropped | Deferred => return self.add_fate(record, format!("event {}", subject())),
             Log => (Style::new(), format!("log {}", text())),
             Refused => (WARNING, format!("refused {}", text())),
             Fault => (ERROR, format!("fault: {}", text())),
@@ -192,7 +222,8 @@ impl Trace for Timeline {
 
     fn close_tick(&mut self, _: &World<Host>) -> io::Result<()> {
         self.finish_change();
-        self.write_rows()
+        self.write_rows()?;
+        if self.is_watched { self.output.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

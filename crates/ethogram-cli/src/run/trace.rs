@@ -28,10 +28,11 @@ pub struct Call<'a, 'c> {
     pub result: &'a Value,
 }
 
-/// A value among others, where a text needs its quotes.
+/// A value among others, where a text needs its quotes and a vector its name.
 pub fn literal(value: &Value) -> String {
     match value {
         Value::Text(text) => format!("\"{text}\""),
+        Value::Vec2(_) | Value::Vec3(_) => format!("{}{value}", value.ty()),
         _ => value.to_string(),
     }
 }

@@ -49,7 +49,10 @@ fn describe<H: Lent + ?Sized>(
         }
         mistakes.take(WRONG_VALUE, position.span(), Anatomy::of(&machine)).is_some()
     });
-    let parameters = agent.parameters.iter().map(|(name, written)| (name.as_str(), written));
+    let parameters = agent.parameters.iter().filter(|(name, _)| {
+        mistakes.take(UNKNOWN_NAME, name.span(), machine.variable(name.get_ref())).is_some()
+    });
+    let parameters = Vec::from_iter(parameters.map(|(name, it)| (name.get_ref().as_str(), it)));
     for (name, written) in position.map(|it| ("position", it)).into_iter().chain(parameters) {
         if let Some(value) = argument(&machine, name, written, mistakes) {
             spawn = spawn.set(name, value);
@@ -64,11 +67,9 @@ fn argument<H: Lent + ?Sized>(
     written: &Spanned<Toml>,
     mistakes: &mut Mistakes<'_>,
 ) -> Option<Value> {
-    mistakes.take(UNKNOWN_NAME, written.span(), machine.variable(name))?;
     let (_, ty) = machine.variables().find(|(variable, _)| *variable == name)?;
     let value = convert(written.get_ref(), ty);
-    let value =
-        value.ok_or_else(|| format!("this is no {ty}, as `{name}` must be; {}", advice(ty)));
+    let value = value.ok_or_else(|| format!("`{name}` must be of type {ty}; {}", advice(ty)));
     mistakes.take(WRONG_VALUE, written.span(), value)
 }
 

@@ -55,13 +55,17 @@ impl Scene {
             let (who, candidates) = match &end.get_ref().agent {
                 None => (Who::Anyone, machines.iter().collect()),
                 Some(name) => {
-                    let unknown = || format!("no `[[agent]]` has the name `{name}`");
-                    let machine = cast.get(name.get_ref()).ok_or_else(unknown);
-                    let Some(machine) = mistakes.take(UNKNOWN_NAME, name.span(), machine) else {
+                    let Some(machine) = cast.get(name.get_ref()) else {
+                        let help = "give one that `name`, or leave out `agent` to mean anyone";
+                        let message = format_args!("no `[[agent]]` is called `{name}`; {help}");
+                        mistakes.add(UNKNOWN_NAME, name.span(), message);
                         continue;
                     };
-                    let agent = living.get(name.get_ref().as_str()).copied();
-                    (Who::One(agent), Vec::from_iter(machines.get(machine.get_ref())))
+                    let found = machines.get(machine.get_ref());
+                    let Some(machine) = mistakes.take(UNKNOWN_NAME, machine.span(), found) else {
+                        continue;
+                    };
+                    (Who::One(living.get(name.get_ref().as_str()).copied()), vec![machine])
                 }
             };
             ends.extend(End::new(end, who, &candidates, &mut mistakes));

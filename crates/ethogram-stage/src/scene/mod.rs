@@ -34,8 +34,8 @@ impl Scene {
         match parsed {
             Ok(()) => scene.check(&mut mistakes),
             Err(error) => {
-                let message = error.message().replace(" field `", " key `");
-                mistakes.add(MALFORMED, error.span().unwrap_or_default(), message);
+                let at = error.span().unwrap_or_default();
+                mistakes.add(MALFORMED, at.clone(), explain(error.message(), text, at.start));
             }
         }
         mistakes.or(())?;
@@ -52,7 +52,13 @@ impl Scene {
         }
         let mut taken = HashSet::new();
         for name in agents.iter().filter_map(|agent| agent.name.as_ref()) {
-            if !taken.insert(name.get_ref()) {
+            if name.get_ref().trim().is_empty() {
+                mistakes.add(
+                    WRONG_VALUE,
+                    name.span(),
+                    "a name cannot be blank; write one, or leave out the key",
+                );
+            } else if !taken.insert(name.get_ref()) {
                 let message = format_args!("two agents are called `{name}`; rename one");
                 mistakes.add(WRONG_VALUE, name.span(), message);
             }
@@ -82,5 +88,22 @@ impl Scene {
             sight: written.sight.as_ref().map_or(default.sight, |it| *it.get_ref()),
             radius: written.radius.as_ref().map_or(default.radius, |it| *it.get_ref()),
         }
+    }
+}
+
+/// A message of the TOML reader's about the offset `at`, in a designer's words.
+fn explain(message: &str, text: &str, at: usize) -> String {
+    let words = [
+        (" field `", " key `"),
+        ("expected f32", "expected a number"),
+        ("expected u64", "expected a whole number from 0"),
+    ];
+    let message = words.iter().fold(message.to_owned(), |it, (from, to)| it.replace(from, to));
+    // Text that was pasted from a page may have spaces that only look like one.
+    let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    match line.chars().find(|it| it.is_whitespace() && !it.is_ascii()) {
+        Some(odd) => format!("{message}; this line has U+{:04X} for a plain space", odd as u32),
+        None => message,
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct Agent {
     pub machine: Spanned<String>,
     pub position: Option<Spanned<Value>>,
     #[serde(default)]
-    pub parameters: BTreeMap<String, Spanned<Value>>,
+    pub parameters: BTreeMap<Spanned<String>, Spanned<Value>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -1,0 +1,8 @@
+//! Runs the command as a user does, and compares all that it prints.
+
+mod check;
+mod files;
+mod fmt;
+mod folder;
+mod run;
+mod scenes;

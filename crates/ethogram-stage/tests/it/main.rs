@@ -1,0 +1,3 @@
+//! The stage through its public API. Scene files are tested through the command.
+
+mod senses;
