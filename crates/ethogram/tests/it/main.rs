@@ -2,6 +2,8 @@
 #![cfg(feature = "lang")]
 
 mod examples;
+mod generate;
+mod properties;
 mod rig;
 mod rules;
 mod test_blocks;
