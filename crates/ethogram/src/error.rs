@@ -23,6 +23,12 @@ pub enum ErrorKind {
     Fault,
     /// A limit was reached.
     Limit,
+    /// The bytes are no save, or the save is cut short, damaged, or not of the kind that was asked for.
+    BadSave,
+    /// The save is from a newer release.
+    NewerSave,
+    /// A context that the world keeps cannot be saved or loaded, and would be lost.
+    Context,
 }
 
 /// Why a call failed. Its kind and code are stable; its wording is not.
@@ -75,6 +81,9 @@ impl Error {
             ErrorKind::Refused => "E1004",
             ErrorKind::Fault => "E1005",
             ErrorKind::Limit => "E1006",
+            ErrorKind::BadSave => "E1010",
+            ErrorKind::NewerSave => "E1011",
+            ErrorKind::Context => "E1012",
         }
     }
 

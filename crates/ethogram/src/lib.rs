@@ -16,6 +16,7 @@ mod limits;
 mod name;
 mod program;
 mod runtime;
+mod save;
 mod source;
 mod storage;
 #[cfg(feature = "lang")]
@@ -36,6 +37,7 @@ pub use lang::{Import, Source, format, quote_name};
 pub use library::{Extern, Library, Machine, Machines, Spawn};
 pub use name::{Destination, Id, Message, Name, Names};
 pub use runtime::{Instance, World};
+pub use save::{Adjustment, AdjustmentKind, MachineSet, Migration, Save};
 pub use source::Place;
 #[cfg(feature = "lang")]
 pub use testing::{Test, TestFailure};

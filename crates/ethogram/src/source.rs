@@ -117,6 +117,26 @@ impl Sources {
         }
     }
 
+    /// Whether a span from elsewhere lies in these files.
+    pub fn holds(&self, span: Span) -> bool {
+        match self.files.get(span.file as usize).map(|file| &**file) {
+            Some(SourceFile::Text { .. }) => self.excerpt(span).is_some(),
+            Some(SourceFile::Builder { calls }) => (span.start as usize) < calls.len(),
+            None => false,
+        }
+    }
+
+    /// A hash that is the same for sources in which each span means the same.
+    pub fn fingerprint(&self) -> u64 {
+        use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
+        self.files.iter().fold(0, |seed, file| match &**file {
+            SourceFile::Text { text, .. } => hash(text.as_bytes(), seed),
+            SourceFile::Builder { calls } => calls.iter().fold(seed, |seed, call| {
+                hash([call.line(), call.column()].map(u32::to_le_bytes).as_flattened(), seed)
+            }),
+        })
+    }
+
     /// The text under a span. A call to the builder has none.
     pub fn excerpt(&self, span: Span) -> Option<&str> {
         self.text(span.file)?.get(span.start as usize..span.end as usize)

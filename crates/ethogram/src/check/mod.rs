@@ -22,6 +22,7 @@ mod tests;
 mod variables;
 mod written;
 
+pub(crate) use self::analysis::{Node, bodies, descend, nodes};
 use self::report::Report;
 pub(crate) use self::scope::BUILT_IN_EVENTS;
 use self::scope::Scope;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::emitter::{Emitter, LabelContext, Scope};
-use crate::program::{Address, Extent, Label, Op, Operand, Register, Site, SiteKind};
+use crate::program::{Address, Extent, Label, MEMO, Op, Operand, Register, Site, SiteKind};
 use crate::typed::{self, Block, Expr, RaceArm, StateIndex, Stmt, Time};
 use crate::value::{Type, Word};
 
@@ -117,7 +117,7 @@ impl<'a> Emitter<'a> {
         self.keep("#result", result, ty);
         let memo = self.temporary();
         self.set(memo, Word::Nothing);
-        self.keep("#memo", memo, Type::Nothing);
+        self.keep(MEMO, memo, Type::Nothing);
         self.wait(SiteKind::Action { index, arguments, result, memo });
     }
 

@@ -1,6 +1,6 @@
 //! Joins a table of the engine to its closures and to the contexts that its agents keep.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{Closures, Context, Lent, RunsIn};
@@ -32,6 +32,16 @@ pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
     fn contexts(&self) -> &dyn Any;
 
     fn contexts_mut(&mut self) -> &mut dyn Any;
+
+    /// The type of the contexts and its name, if they are kept.
+    fn context_type(&self) -> Option<(TypeId, &'static str)>;
+
+    fn context(&self, row: usize) -> Option<&dyn Any>;
+
+    fn take_context(&mut self, row: usize) -> Option<Box<dyn Any>>;
+
+    /// It is of the right type.
+    fn put_context(&mut self, row: usize, context: Box<dyn Any>);
 }
 
 pub(crate) struct Bound<C: Context + ?Sized> {
@@ -81,6 +91,22 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
 
     fn contexts_mut(&mut self) -> &mut dyn Any {
         &mut self.contexts
+    }
+
+    fn context_type(&self) -> Option<(TypeId, &'static str)> {
+        C::KEPT.then(|| (TypeId::of::<C::Own>(), std::any::type_name::<C::Own>()))
+    }
+
+    fn context(&self, row: usize) -> Option<&dyn Any> {
+        Some(self.contexts.get(row)?.as_ref()?)
+    }
+
+    fn take_context(&mut self, row: usize) -> Option<Box<dyn Any>> {
+        Some(Box::new(self.contexts.take(row)?))
+    }
+
+    fn put_context(&mut self, row: usize, context: Box<dyn Any>) {
+        *self.contexts.entry(row) = Some(*context.downcast().expect("its type was checked"));
     }
 }
 

@@ -69,6 +69,9 @@ pub(crate) enum SiteKind {
     },
 }
 
+/// The name of the local that holds an action's own state.
+pub(crate) const MEMO: &str = "#memo";
+
 /// A register that holds something across a wait.
 #[derive(Debug)]
 pub(crate) struct Local {

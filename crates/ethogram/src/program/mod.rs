@@ -10,7 +10,7 @@ mod states;
 use std::sync::Arc;
 
 pub(crate) use bytecode::{Address, Input, Op, Operand, Register, Registers};
-pub(crate) use labels::{Choose, ChooseArm, Local, Site, SiteKind};
+pub(crate) use labels::{Choose, ChooseArm, Local, MEMO, Site, SiteKind};
 pub(crate) use route::{Change, Lanes, Route};
 pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger, Triggered};
 

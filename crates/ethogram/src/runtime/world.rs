@@ -5,6 +5,7 @@ use std::fmt;
 use crate::error::Error;
 use crate::host::{Binding, Lender, Lent, Observer};
 use crate::name::{Key, Name};
+use crate::save::Codec;
 use crate::storage::Sparse;
 use crate::trace::{Record, Report};
 use crate::value::{Agent, FromValue, IntoValue};
@@ -20,12 +21,13 @@ pub struct World<H: Lent + ?Sized = ()> {
     /// One for each of the engine's tables.
     pub(crate) bindings: Vec<Box<dyn Binding<H>>>,
     pub(crate) observer: Option<Observer<H>>,
+    pub(crate) codecs: Vec<Codec>,
 }
 
 impl<H: Lent + ?Sized> World<H> {
     /// An empty world. The same seed, inputs and steps always give the same run.
     pub fn new(seed: u64) -> Self {
-        Self { engine: Engine::new(seed), bindings: Vec::new(), observer: None }
+        Self { engine: Engine::new(seed), bindings: Vec::new(), observer: None, codecs: Vec::new() }
     }
 
     #[inline]
@@ -33,7 +35,7 @@ impl<H: Lent + ?Sized> World<H> {
         &'a mut self,
         lent: &'a mut H::Data<'w, 's>,
     ) -> (&'a mut Engine, Lender<'a, 'w, 's, H>) {
-        let Self { engine, bindings, observer } = self;
+        let Self { engine, bindings, observer, .. } = self;
         (engine, Lender { bindings, observer, lent })
     }
 

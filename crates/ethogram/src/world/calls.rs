@@ -7,10 +7,12 @@ use super::cx::{ActionCall, Cx, Phase};
 use super::frames::{Pending, Wait};
 use super::host::{Callback, Host, Reply};
 use super::interpreter::Cursor;
+use super::repairs::Orphan;
 use super::ticket::Ticket;
 use super::visit::Afterwards;
 use crate::program::{Registers, SiteKind};
 use crate::trace::{Detail, RecordKind};
+use crate::typed::ROOT;
 use crate::value::Word;
 
 /// The parts of a site at which a label awaits an action.
@@ -145,7 +147,12 @@ impl Actor<'_> {
             // The call itself has stopped the label that was to wait for it.
             _ => {
                 self.load_arguments(awaited.arguments, at);
-                self.tell_of_cancel(host, awaited, ActionCall { phase: Phase::Cancel, ..call });
+                self.tell_of_cancel(
+                    host,
+                    awaited.index,
+                    awaited.origin,
+                    ActionCall { phase: Phase::Cancel, ..call },
+                );
                 self.go_on(at)
             }
         }
@@ -213,13 +220,53 @@ impl Actor<'_> {
     pub(super) fn cancel_action(&mut self, host: &mut dyn Host, site: u32, pending: Pending) {
         let awaited = self.awaited(site);
         let call = self.recall(awaited, pending, Phase::Cancel);
-        self.tell_of_cancel(host, awaited, call);
+        self.tell_of_cancel(host, awaited.index, awaited.origin, call);
     }
 
-    fn tell_of_cancel(&mut self, host: &mut dyn Host, awaited: Awaited, mut call: ActionCall) {
-        self.trace_action(host, RecordKind::ActionCancel, awaited, &[]);
-        let callback = Callback::Cancel(awaited.index);
-        self.leaving(|this| this.call_host(host, callback, awaited.origin, Some(&mut call)));
+    /// Cancels an action, and leaves its thread waiting for nothing, until a reload drops it.
+    pub(super) fn give_up_action(&mut self, host: &mut dyn Host, ticket: Ticket) {
+        let mut give_up = |this: &mut Self| {
+            if let Some(thread) = this.threads().iter_mut().find(|it| awaits(it.wait, ticket))
+                && let Wait::Action(pending) = std::mem::replace(&mut thread.wait, Wait::Branches)
+            {
+                let site = thread.site;
+                this.cancel_action(host, site, pending);
+            }
+        };
+        give_up(self);
+        self.each_paused(give_up);
+    }
+
+    pub(super) fn cancel_orphan(
+        &mut self,
+        host: &mut dyn Host,
+        &Orphan { ticket, action, memo }: &Orphan,
+    ) {
+        if let Some(index) = action {
+            self.common.visit.arguments.clear();
+            self.tell_of_cancel(
+                host,
+                index,
+                self.origin(ROOT),
+                ActionCall { ticket, phase: Phase::Cancel, memo },
+            );
+        }
+    }
+
+    fn tell_of_cancel(
+        &mut self,
+        host: &mut dyn Host,
+        index: u32,
+        origin: Origin,
+        mut call: ActionCall,
+    ) {
+        let (state, span) = (origin.owner.state, origin.span);
+        self.trace(
+            host,
+            RecordKind::ActionCancel,
+            Detail::Action { index, values: &[], state, span },
+        );
+        self.leaving(|this| this.call_host(host, Callback::Cancel(index), origin, Some(&mut call)));
     }
 }
 

@@ -184,7 +184,7 @@ impl Actor<'_> {
     #[inline]
     pub(super) fn complete_entry(&mut self, host: &mut dyn Host, index: StateIndex) {
         let state = self.program.state(index);
-        self.start_timers(host, index, state);
+        self.start_timers(host, state);
         if state.kind == StateKind::Final && self.is_running() {
             if state.parent != ROOT {
                 return self.finish(state.parent);

@@ -17,6 +17,10 @@ use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word};
 /// The group of a machine that names none.
 const DEFAULT_GROUP: &str = "default";
 
+pub(crate) fn declared_group(definition: &Definition) -> &str {
+    definition.typed().group.as_deref().unwrap_or(DEFAULT_GROUP)
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Engine {
     pub tables: Vec<Table>,
@@ -51,11 +55,12 @@ impl Engine {
 
     pub fn group(&mut self, name: &str) -> u32 {
         let known = self.groups.iter().position(|group| &*group.name == name);
-        known.unwrap_or_else(|| {
-            let group = Group { name: name.into(), clock: self.clock, tables: Vec::new() };
-            push_sparingly(&mut self.groups, group);
-            self.groups.len() - 1
-        }) as u32
+        known.map_or_else(|| self.add_group(name.into(), self.clock), |known| known as u32)
+    }
+
+    pub fn add_group(&mut self, name: Arc<str>, clock: Clock) -> u32 {
+        push_sparingly(&mut self.groups, Group { name, clock, tables: Vec::new() });
+        self.groups.len() as u32 - 1
     }
 
     /// The table for a machine's agents in a group, by default the machine's own. If it is new,
@@ -66,8 +71,16 @@ impl Engine {
         group: Option<&str>,
         bind: impl FnOnce() -> bool,
     ) -> u32 {
-        let group =
-            self.group(group.or(definition.typed().group.as_deref()).unwrap_or(DEFAULT_GROUP));
+        let group = self.group(group.unwrap_or(declared_group(definition)));
+        self.table_in(definition, group, bind)
+    }
+
+    pub fn table_in(
+        &mut self,
+        definition: &Definition,
+        group: u32,
+        bind: impl FnOnce() -> bool,
+    ) -> u32 {
         let mut tables = self.groups[group as usize].tables.iter().copied();
         if let Some(known) = tables.find(|&it| self.tables[it as usize].definition.is(definition)) {
             return known;

@@ -70,9 +70,7 @@ impl Actor<'_> {
                 .fault(origin, format_args!("more than {} events are delayed", limits::MAIL));
         }
         if let Some(queues) = &mut self.rows.queues {
-            let queue = &mut queues.delayed[usize::from(matches!(deadline, Deadline::Tick(_)))];
-            let (letter, payload) = (Delayed { event, to, deadline }, &self.common.visit.arguments);
-            queue.insert_in_order(row, letter, payload, |other| other.deadline > deadline);
+            queues.delay(row, Delayed { event, to, deadline }, &self.common.visit.arguments);
         }
     }
 

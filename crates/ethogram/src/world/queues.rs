@@ -6,7 +6,7 @@ use crate::program::Extent;
 use crate::storage::{Lists, Mailbox};
 use crate::trace::Why;
 use crate::typed::{Destination, StateIndex};
-use crate::value::{Agent, Symbol};
+use crate::value::{Agent, Symbol, Word};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queues {
@@ -28,6 +28,11 @@ pub(crate) struct Queues {
 impl Queues {
     pub fn new(frame: Extent) -> Box<Self> {
         Box::new(Self { paused: Frames::new(frame), ..Self::default() })
+    }
+
+    pub fn delay(&mut self, row: usize, letter: Delayed, payload: &[Word]) {
+        let queue = &mut self.delayed[usize::from(matches!(letter.deadline, Deadline::Tick(_)))];
+        queue.insert_in_order(row, letter, payload, |other| other.deadline > letter.deadline);
     }
 
     /// A row of `paused` in which no state is active.

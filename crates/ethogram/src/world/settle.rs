@@ -58,7 +58,7 @@ impl Actor<'_> {
     }
 
     /// Has the agent settle at the start of its next turn.
-    pub(super) fn settle_next_turn(&mut self) {
+    pub fn settle_next_turn(&mut self) {
         self.rows.unsettled.insert(self.row);
         self.rows.due.insert(self.row);
     }

@@ -15,7 +15,7 @@ use crate::typed::{ROOT, StateIndex};
 impl Actor<'_> {
     /// The paused states, highest first.
     #[inline]
-    pub(super) fn paused(&self) -> impl Iterator<Item = &Paused> {
+    pub fn paused(&self) -> impl Iterator<Item = &Paused> {
         self.queues().into_iter().flat_map(|it| it.stack.iter(self.row)).map(|(_, paused)| paused)
     }
 
@@ -25,7 +25,7 @@ impl Actor<'_> {
     }
 
     #[inline]
-    pub(super) fn is_paused(&self, top: StateIndex) -> bool {
+    pub fn is_paused(&self, top: StateIndex) -> bool {
         self.highest_paused().is_some() && self.paused().any(|paused| paused.top == top)
     }
 
@@ -52,9 +52,8 @@ impl Actor<'_> {
             return;
         }
         for entry in (1..self.entries()).rev() {
-            if let Some((index, state)) = self.state_at(entry) {
-                self.trace_change(host, RecordKind::Pause, index);
-                self.leaving(|this| this.run(host, state.pause, Owner::state(index)));
+            if let Some((index, _)) = self.state_at(entry) {
+                self.pause_state(host, index);
             }
         }
         let frame = self.queues_mut().empty_frame();
@@ -66,6 +65,18 @@ impl Actor<'_> {
             self.rows.frames.entered[row][1..]
                 .copy_from_slice(&queues.paused.entered[frame as usize][1..]);
         }
+    }
+
+    pub(super) fn pause_state(&mut self, host: &mut dyn Host, index: StateIndex) {
+        self.trace_change(host, RecordKind::Pause, index);
+        self.leaving(|this| this.run(host, this.program.state(index).pause, Owner::state(index)));
+    }
+
+    /// Moves the top to the bottom of the stack, as paused at these times. It is how a stack is loaded.
+    pub fn pause_at_bottom(&mut self, now: i64, base: i64, tick: i64) {
+        let (top, frame, row) = (self.lanes()[0], self.queues_mut().empty_frame(), self.row);
+        self.queues_mut().stack.push_back(row, Paused { top, frame, now, base, tick });
+        self.swap_top(frame);
     }
 
     /// Makes the highest paused state the top, in place of none. Returns whether there was one.
@@ -105,10 +116,29 @@ impl Actor<'_> {
 
     /// Does `work` with each paused state as the top, highest first. It must change no state.
     #[inline]
-    pub(super) fn each_paused(&mut self, mut work: impl FnMut(&mut Self)) {
+    pub(super) fn each_paused(&mut self, work: impl FnMut(&mut Self)) {
+        self.each_paused_by(Self::bring_in, work);
+    }
+
+    /// The same, for work that must leave no mark on the agent's data.
+    pub(super) fn each_paused_as_it_lies(&mut self, work: impl FnMut(&mut Self)) {
+        let swap_in = |this: &mut Self, node| {
+            let frame = this.queues_mut().stack.get(node).frame;
+            this.swap_top(frame);
+            frame
+        };
+        self.each_paused_by(swap_in, work);
+    }
+
+    #[inline]
+    fn each_paused_by(
+        &mut self,
+        swap_in: impl Fn(&mut Self, Node) -> u32,
+        mut work: impl FnMut(&mut Self),
+    ) {
         let mut next = self.highest_paused();
         while let Some(node) = next {
-            let frame = self.bring_in(node);
+            let frame = swap_in(self, node);
             let outer = self.common.visit.displaced;
             self.common.visit.displaced.get_or_insert(frame);
             work(self);

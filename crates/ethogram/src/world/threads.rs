@@ -35,7 +35,7 @@ impl<'a> Actor<'a> {
     }
 
     #[inline]
-    pub(super) fn start_label(&mut self, state: StateIndex, label: u32) {
+    pub fn start_label(&mut self, state: StateIndex, label: u32) {
         self.place(self.program.state(state).labels[label as usize].sites.start, Wait::STARTING);
     }
 

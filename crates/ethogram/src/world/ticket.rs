@@ -19,7 +19,7 @@ impl Ticket {
 }
 
 impl Actor<'_> {
-    pub(super) fn new_ticket(&mut self) -> Ticket {
+    pub fn new_ticket(&mut self) -> Ticket {
         self.common.tickets += 1;
         Ticket { agent: self.agent(), number: self.common.tickets, epoch: self.common.epoch }
     }

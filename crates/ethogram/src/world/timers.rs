@@ -9,7 +9,6 @@ use crate::chart::TimeUnit;
 use crate::limits;
 use crate::program::{State, Transition, Trigger};
 use crate::source::Span;
-use crate::typed::StateIndex;
 use crate::value::Word;
 
 /// They sort in the order that breaks a tie between deadlines.
@@ -33,12 +32,16 @@ impl<'a> Actor<'a> {
     }
 
     #[inline]
-    pub(super) fn start_timers(&mut self, host: &mut dyn Host, index: StateIndex, state: &State) {
-        for &transition in &state.after {
-            if let Trigger::After { timer, time } = self.program.transition(transition).trigger {
-                let amount = self.evaluate(host, time.code, Owner::state(index));
-                self.timers()[timer] = Timer::Running(self.deadline(amount, time.unit));
-            }
+    pub(super) fn start_timers(&mut self, host: &mut dyn Host, state: &State) {
+        state.after.iter().for_each(|&transition| self.start_timer(host, transition));
+    }
+
+    #[inline]
+    pub(super) fn start_timer(&mut self, host: &mut dyn Host, transition: u32) {
+        let transition = self.program.transition(transition);
+        if let Trigger::After { timer, time } = transition.trigger {
+            let amount = self.evaluate(host, time.code, Owner::state(transition.source));
+            self.timers()[timer] = Timer::Running(self.deadline(amount, time.unit));
         }
     }
 

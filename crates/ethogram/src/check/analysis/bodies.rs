@@ -6,7 +6,7 @@ use crate::typed::{Body, Module, ROOT, State, StateIndex, Trigger};
 
 /// What a body is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Label,
     /// `enter`, `update`, `resume` or `observe`.
     Hook,
@@ -56,7 +56,7 @@ pub(super) fn all_code<'a, 'c>(module: &'a Module, scope: &Scope<'c>) -> Vec<Cod
     all
 }
 
-fn bodies(state: &State) -> impl Iterator<Item = (Role, &Body)> {
+pub(crate) fn bodies(state: &State) -> impl Iterator<Item = (Role, &Body)> {
     let observers = state.observers.iter().map(|observer| &observer.body);
     let hooks = [&state.enter, &state.update, &state.resume].into_iter().flatten().chain(observers);
     let triggers = state.transitions.iter().filter_map(|transition| match &transition.trigger {

@@ -20,11 +20,12 @@ mod unreachable;
 mod unused;
 mod walk;
 
+pub(crate) use self::bodies::bodies;
 use self::bodies::{Code, Role};
 use self::calls::Summary;
 use self::effects::Effects;
 use self::rivals::Rivals;
-use self::walk::Node;
+pub(crate) use self::walk::{Node, descend, nodes};
 use super::report::Report;
 use super::scope::Scope;
 use crate::typed::{Body, Module};

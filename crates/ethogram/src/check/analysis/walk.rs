@@ -7,14 +7,14 @@ use crate::typed::{Destination, Expr, ExprKind, Place, Stmt, StmtKind, TestStmt}
 use crate::value::Word;
 
 #[derive(Clone, Copy)]
-pub(super) enum Node<'a> {
+pub(crate) enum Node<'a> {
     Stmt(&'a Stmt),
     Expr(&'a Expr),
 }
 
 /// How a node belongs to the one around it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Plain,
     LoopBody,
     /// A branch of `all`.
@@ -28,12 +28,12 @@ pub(super) enum Part {
 }
 
 /// The statements, and all inside them, in source order.
-pub(super) fn nodes(block: &[Stmt]) -> impl Iterator<Item = Node<'_>> {
+pub(crate) fn nodes(block: &[Stmt]) -> impl Iterator<Item = Node<'_>> {
     block.iter().flat_map(|stmt| Node::Stmt(stmt).tree())
 }
 
 /// Visits a block from the outside in. `visit` gets what it gave for the node around.
-pub(super) fn descend<'a, T: Copy>(
+pub(crate) fn descend<'a, T: Copy>(
     block: &'a [Stmt],
     outermost: T,
     mut visit: impl FnMut(Node<'a>, Part, T) -> T,

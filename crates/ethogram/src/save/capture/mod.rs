@@ -1,0 +1,184 @@
+//! Copies agents out of an engine, into the model.
+
+mod agent;
+
+use std::collections::{HashMap, HashSet};
+
+use super::model::{self, Crowd, Group, Model, Section, Value};
+use super::outline::Description;
+use crate::program::{Definition, Register};
+use crate::value::{Agent, Symbol, SymbolMap, Word};
+use crate::world::{Engine, Seat};
+
+pub(super) struct Capture {
+    pub model: Model,
+    /// For each of the model's machines, a table that runs it.
+    pub tables: Vec<u32>,
+    /// Where each of the model's agents is.
+    pub seats: Vec<Seat>,
+}
+
+/// A machine that has been met, and the waits that its agents have been found at.
+struct Known {
+    definition: Definition,
+    table: u32,
+    description: Description,
+    /// By site: its position among the outline's waits, and the registers of its locals.
+    waits: HashMap<u32, (u32, Vec<Register>)>,
+}
+
+/// The model's list of texts.
+struct Texts<'a> {
+    source: &'a crate::world::Texts,
+    list: Vec<std::sync::Arc<str>>,
+    positions: SymbolMap<u32>,
+}
+
+struct Writer<'a> {
+    engine: &'a Engine,
+    capture: Capture,
+    texts: Texts<'a>,
+    machines: Vec<Known>,
+    /// By the engine's indices.
+    groups: HashMap<u32, u32>,
+    crowds: HashMap<u32, u32>,
+    /// The agents whose faults the next tick will report.
+    unreported: HashSet<Agent>,
+}
+
+pub(super) fn world(engine: &Engine) -> Capture {
+    let mut writer = Writer::new(engine);
+    (0..engine.groups.len() as u32).for_each(|group| _ = writer.group(group));
+    (0..engine.tables.len() as u32).for_each(|table| _ = writer.crowd(table));
+    engine.agents().for_each(|view| writer.agent(view.agent()));
+
+    let mut shared: Vec<_> = engine.shared.values().collect();
+    shared.sort_unstable_by_key(|(name, _)| name);
+    let (common, directory) = (&engine.common, &engine.common.directory);
+    let world = model::World {
+        clock: engine.clock.into(),
+        spawned: directory.spawned,
+        tickets: common.tickets,
+        epoch: common.epoch,
+        generations: directory.slots.iter().map(|slot| slot.generation.get()).collect(),
+        free: directory.free.clone(),
+        shared: shared
+            .iter()
+            .map(|(name, word)| (name.clone(), writer.texts.value(*word)))
+            .collect(),
+    };
+    writer.capture.model.sections.push(Section::World(world));
+    writer.finish()
+}
+
+/// All of them are alive.
+pub(super) fn agents(engine: &Engine, mut agents: Vec<Agent>) -> Capture {
+    agents.sort_unstable_by_key(|agent| engine.common.directory.slots[agent.slot as usize].serial);
+    agents.dedup();
+    let mut writer = Writer::new(engine);
+    agents.into_iter().for_each(|agent| writer.agent(agent));
+    writer.finish()
+}
+
+impl<'a> Writer<'a> {
+    fn new(engine: &'a Engine) -> Self {
+        let (common, model) = (&engine.common, Model::default());
+        Self {
+            engine,
+            capture: Capture { model, tables: Vec::new(), seats: Vec::new() },
+            texts: Texts {
+                source: &common.texts,
+                list: Vec::new(),
+                positions: SymbolMap::default(),
+            },
+            machines: Vec::new(),
+            groups: HashMap::new(),
+            crowds: HashMap::new(),
+            unreported: common.notes.faults.iter().map(|fault| fault.agent).collect(),
+        }
+    }
+
+    fn finish(self) -> Capture {
+        let Self { engine, mut capture, texts, machines, .. } = self;
+        (capture.model.seed, capture.model.texts) = (engine.common.seed, texts.list);
+        (capture.tables, capture.model.machines) =
+            machines.into_iter().map(|it| (it.table, it.description.outline)).unzip();
+        capture
+    }
+
+    fn group(&mut self, index: u32) -> u32 {
+        *self.groups.entry(index).or_insert_with(|| {
+            let (group, groups) =
+                (&self.engine.groups[index as usize], &mut self.capture.model.groups);
+            groups.push(Group { name: group.name.clone(), clock: group.clock.into() });
+            groups.len() as u32 - 1
+        })
+    }
+
+    fn machine(&mut self, table: u32) -> u32 {
+        let definition = &self.engine.tables[table as usize].definition;
+        self.machines.iter().position(|it| it.definition.is(definition)).unwrap_or_else(|| {
+            let (description, waits) = (Description::of(definition), HashMap::new());
+            self.machines.push(Known { definition: definition.clone(), table, description, waits });
+            self.machines.len() - 1
+        }) as u32
+    }
+
+    fn crowd(&mut self, table: u32) -> u32 {
+        if let Some(&known) = self.crowds.get(&table) {
+            return known;
+        }
+        let rows = &self.engine.tables[table as usize].rows;
+        let crowd = Crowd {
+            machine: self.machine(table),
+            group: self.group(rows.group),
+            joined: rows.added,
+        };
+        let position = self.capture.model.crowds.len() as u32;
+        self.capture.model.crowds.push(crowd);
+        self.crowds.insert(table, position);
+        position
+    }
+
+    fn agent(&mut self, handle: Agent) {
+        let seat = self.engine.common.directory.slots[handle.slot as usize].seat;
+        let (crowd, table) = (self.crowd(seat.table), &self.engine.tables[seat.table as usize]);
+        let machine = self.capture.model.crowds[crowd as usize].machine;
+        let writer = agent::AgentWriter {
+            handle,
+            directory: &self.engine.common.directory,
+            program: table.definition.program(),
+            rows: &table.rows,
+            row: seat.row as usize,
+            reported: !self.unreported.contains(&handle),
+            machine: &mut self.machines[machine as usize],
+            texts: &mut self.texts,
+            parts: Vec::new(),
+        };
+        self.capture.model.agents.push(writer.write(crowd));
+        self.capture.seats.push(seat);
+    }
+}
+
+impl Texts<'_> {
+    fn position(&mut self, symbol: Symbol) -> u32 {
+        *self.positions.entry(symbol).or_insert_with(|| {
+            self.list.push(self.source.get(symbol).into());
+            self.list.len() as u32 - 1
+        })
+    }
+
+    fn value(&mut self, word: Word) -> Value {
+        match word {
+            Word::Nothing => Value::Nothing,
+            Word::Bool(value) => Value::Bool(value),
+            Word::Int(value) => Value::Int(value),
+            Word::Float(value) => Value::Float(value),
+            Word::Duration(value) => Value::Duration(value),
+            Word::Vec2(value) => Value::Vec2(value),
+            Word::Vec3(value) => Value::Vec3(value),
+            Word::Text(symbol) => Value::Text(self.position(symbol)),
+            Word::Agent(agent) => Value::Agent(agent.map(Into::into)),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A save, and its bytes: a header that says what they are, then the model.
+
+use std::fmt;
+
+use super::damaged;
+use super::model::{Model, Section};
+use crate::error::{Error, ErrorKind};
+
+/// The first byte is no ASCII and the last two are a line end, so that a copy made as text shows.
+const MAGIC: &[u8; 8] = b"\x89ETHO\x1a\r\n";
+const VERSION: u32 = 1;
+/// The magic number, the version, the length of the body, and its checksum.
+const HEADER: usize = 8 + 4 + 8 + 4;
+
+/// A world or some of its agents, by names and values. It outlives builds and edits.
+///
+/// [`World::save`](crate::World::save) makes one, and [`World::load`](crate::World::load) takes it.
+#[derive(Clone)]
+pub struct Save(pub(super) Model);
+
+impl Save {
+    /// The bytes for a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(&self.0, vec![0; HEADER])
+            .expect("every list in the model knows its length");
+        let (header, body) = bytes.split_at_mut(HEADER);
+        let (length, checksum) = (body.len() as u64, crc32fast::hash(body));
+        let fields =
+            [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()];
+        header.copy_from_slice(&fields.concat());
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one. The error
+    /// says whether the bytes are no save, or are cut short, damaged or from a newer release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        match postcard::take_from_bytes(body(bytes)?) {
+            Ok((model, [])) => Ok(Self(model)),
+            _ => Err(damaged("its contents cannot be read")),
+        }
+    }
+
+    /// Keeps bytes of the host's own in the save, in place of any with the same name.
+    pub fn attach(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        let sections = &mut self.0.sections;
+        sections.retain(|it| !matches!(it, Section::Attachment { name: old, .. } if old == name));
+        sections.push(Section::Attachment { name: name.to_owned(), bytes: bytes.into() });
+    }
+
+    /// What was [attached](Self::attach) under a name.
+    pub fn attachment(&self, name: &str) -> Option<&[u8]> {
+        self.0.sections.iter().find_map(|section| match section {
+            Section::Attachment { name: own, bytes } if own == name => Some(&bytes[..]),
+            _ => None,
+        })
+    }
+}
+
+fn body(bytes: &[u8]) -> Result<&[u8], Error> {
+    let bad = |message: &str| Error::new(ErrorKind::BadSave, message);
+    let cut_short = || bad("the save is cut short");
+    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+        return Err(bad("this is not an Ethogram save"));
+    }
+    let (_, rest) = bytes.split_first_chunk::<8>().ok_or_else(cut_short)?;
+    let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    match u32::from_le_bytes(*version) {
+        0 => return Err(damaged("its format version is 0")),
+        VERSION => {}
+        newer => {
+            let message = format!(
+                "the save has format {newer}, and is from a newer release of Ethogram; this one reads up to format {VERSION}"
+            );
+            return Err(Error::new(ErrorKind::NewerSave, message));
+        }
+    }
+    let (length, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    let (checksum, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    match (body.len() as u64).cmp(&u64::from_le_bytes(*length)) {
+        std::cmp::Ordering::Less => Err(cut_short()),
+        std::cmp::Ordering::Greater => Err(damaged("there are bytes after its end")),
+        _ if crc32fast::hash(body) != u32::from_le_bytes(*checksum) => {
+            Err(damaged("its checksum is wrong"))
+        }
+        _ => Ok(body),
+    }
+}
+
+impl fmt::Debug for Save {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Save").field("agents", &self.0.agents.len()).finish_non_exhaustive()
+    }
+}

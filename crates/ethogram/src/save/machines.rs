@@ -1,0 +1,97 @@
+//! The machines that a save is loaded into.
+
+use crate::host::{Binding, Bound, Lent, RunsIn};
+use crate::library::{Machine, Machines};
+use crate::program::Definition;
+
+/// Machines that a `World<H>` can run: a [`Machine`], the [`Machines`] of a library, or a
+/// reference, slice, `Vec` or tuple of any of these. A tuple may mix kinds of context.
+pub trait MachineSet<H: Lent + ?Sized>: sealed::MachineSet<H> {}
+
+impl<H: Lent + ?Sized, S: sealed::MachineSet<H> + ?Sized> MachineSet<H> for S {}
+
+/// A machine with the type of its context erased.
+pub(crate) struct Candidate<H: Lent + ?Sized> {
+    pub definition: Definition,
+    /// It has no agents.
+    pub binding: Box<dyn Binding<H>>,
+}
+
+impl<H: Lent + ?Sized> Candidate<H> {
+    pub fn all(machines: &impl MachineSet<H>) -> Vec<Self> {
+        let mut all = Vec::new();
+        machines.list(&mut all);
+        all
+    }
+
+    pub fn of(definition: &Definition, binding: &dyn Binding<H>) -> Self {
+        Self { definition: definition.clone(), binding: binding.sibling(definition.machine) }
+    }
+
+    /// The machine that a saved one has become. Of several with its name, it is that which is from
+    /// the same source, or else the first.
+    pub fn find(all: &[Self], name: &str, source: u64) -> Option<Self> {
+        let named = || all.iter().filter(|it| &**it.definition.program().name() == name);
+        let was = |it: &&Self| it.definition.typed().states[0].was.iter().any(|was| &**was == name);
+        let is_same = |it: &&Self| it.definition.unit.module.sources.fingerprint() == source;
+        let same = named().nth(1).and_then(|_| named().find(is_same));
+        let found = same.or_else(|| named().next()).or_else(|| all.iter().find(was))?;
+        Some(Self::of(&found.definition, &*found.binding))
+    }
+}
+
+#[expect(private_interfaces, reason = "users cannot name this trait, and so cannot call it")]
+mod sealed {
+    use super::{Bound, Candidate, Lent, Machine, Machines, RunsIn};
+
+    pub trait MachineSet<H: Lent + ?Sized> {
+        fn list(&self, all: &mut Vec<Candidate<H>>);
+    }
+
+    impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> MachineSet<H> for Machine<C> {
+        fn list(&self, all: &mut Vec<Candidate<H>>) {
+            let binding = Bound::new(self.closures.clone(), self.definition.machine);
+            all.push(Candidate { definition: self.definition.clone(), binding });
+        }
+    }
+
+    impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> MachineSet<H> for Machines<C> {
+        fn list(&self, all: &mut Vec<Candidate<H>>) {
+            self.iter().for_each(|machine| machine.list(all));
+        }
+    }
+
+    impl<H: Lent + ?Sized, S: MachineSet<H> + ?Sized> MachineSet<H> for &S {
+        fn list(&self, all: &mut Vec<Candidate<H>>) {
+            (**self).list(all);
+        }
+    }
+
+    impl<H: Lent + ?Sized, S: MachineSet<H>> MachineSet<H> for [S] {
+        fn list(&self, all: &mut Vec<Candidate<H>>) {
+            self.iter().for_each(|set| set.list(all));
+        }
+    }
+
+    impl<H: Lent + ?Sized, S: MachineSet<H>> MachineSet<H> for Vec<S> {
+        fn list(&self, all: &mut Vec<Candidate<H>>) {
+            self[..].list(all);
+        }
+    }
+
+    macro_rules! tuples {
+        ($(($($index:tt $part:ident),*))*) => {$(
+            impl<H: Lent + ?Sized, $($part: MachineSet<H>),*> MachineSet<H> for ($($part,)*) {
+                fn list(&self, all: &mut Vec<Candidate<H>>) {
+                    $(self.$index.list(all);)*
+                }
+            }
+        )*};
+    }
+
+    tuples! {
+        (0 A, 1 B)
+        (0 A, 1 B, 2 C)
+        (0 A, 1 B, 2 C, 3 D)
+    }
+}

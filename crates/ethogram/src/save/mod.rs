@@ -1,0 +1,40 @@
+//! Saves, and the migration that fits one to changed machines.
+//!
+//! ```text
+//! engine ──capture──> model ──file──> bytes
+//!                       └──mapping, restore──> engine ──repairs──> running again
+//! ```
+//!
+//! A reload takes the same way as a save and a load, without the bytes. So there is one migration,
+//! and a load into unchanged machines is only the case in which it finds nothing to do.
+
+mod capture;
+mod contexts;
+mod file;
+mod machines;
+mod mapping;
+mod model;
+mod outline;
+mod report;
+mod restore;
+mod shape;
+mod world;
+
+pub(crate) use contexts::Codec;
+pub use file::Save;
+pub use machines::MachineSet;
+pub use report::{Adjustment, AdjustmentKind, Migration};
+
+use crate::error::{Error, ErrorKind};
+
+/// For a save whose checksum is right, but which no world could have written.
+#[cold]
+fn damaged(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::BadSave, format_args!("the save is damaged: {what}"))
+}
+
+/// Follows a reference from one part of a save to another.
+fn item<'a, T>(items: &'a [T], position: u32, what: &str) -> Result<&'a T, Error> {
+    let missing = || damaged(format_args!("it refers to a {what} that it does not hold"));
+    items.get(position as usize).ok_or_else(missing)
+}

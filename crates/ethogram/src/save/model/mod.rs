@@ -1,0 +1,133 @@
+//! What a save holds. These types, as postcard writes them, are format 1 (docs/save-format.md).
+//!
+//! **They are for good.** No field may be added, removed or moved. An enum may gain variants at its
+//! end, with a new format version, and that is how the format grows: see [`Part`] and [`Section`].
+//!
+//! A `u32` that stands for a state, a text or the like is a position in one of the save's own
+//! lists, which has the name. Nothing here is an index into a program.
+
+mod agent;
+mod outline;
+
+use std::sync::Arc;
+
+pub(super) use agent::*;
+pub(super) use outline::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Model {
+    pub seed: u64,
+    /// Texts, and the names of events.
+    pub texts: Vec<Arc<str>>,
+    pub machines: Vec<Outline>,
+    pub groups: Vec<Group>,
+    pub crowds: Vec<Crowd>,
+    /// In spawn order.
+    pub agents: Vec<Agent>,
+    pub sections: Vec<Section>,
+}
+
+/// What only some saves have.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Section {
+    World(World),
+    /// The agent that an `Instance` stands for.
+    Instance(Handle),
+    Attachment {
+        name: String,
+        bytes: Vec<u8>,
+    },
+}
+
+/// What a save of chosen agents lacks.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct World {
+    pub clock: Clock,
+    pub spawned: u64,
+    pub tickets: u64,
+    pub epoch: u32,
+    /// For each slot, the generation of its present handle, or of its next.
+    pub generations: Vec<u32>,
+    /// The slots that new agents will take, the next one last.
+    pub free: Vec<u32>,
+    /// By name.
+    pub shared: Vec<(Arc<str>, Value)>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Group {
+    pub name: Arc<str>,
+    pub clock: Clock,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Clock {
+    pub now: i64,
+    pub tick: i64,
+    pub dt: f32,
+    pub carry: u32,
+    pub parts: u32,
+}
+
+/// The agents of one machine in one group.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Crowd {
+    pub machine: u32,
+    pub group: u32,
+    /// How many have ever joined, which decides the next one's phase under `rate`.
+    pub joined: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Handle {
+    pub slot: u32,
+    pub generation: std::num::NonZeroU32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Value {
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    Float(f32),
+    Duration(i64),
+    Vec2([f32; 2]),
+    Vec3([f32; 3]),
+    Text(u32),
+    Agent(Option<Handle>),
+}
+
+impl Model {
+    pub fn world(&self) -> Option<&World> {
+        self.sections.iter().find_map(|section| match section {
+            Section::World(world) => Some(world),
+            _ => None,
+        })
+    }
+
+    pub fn instance(&self) -> Option<Handle> {
+        self.sections.iter().find_map(|section| match *section {
+            Section::Instance(handle) => Some(handle),
+            _ => None,
+        })
+    }
+}
+
+impl From<crate::Agent> for Handle {
+    fn from(crate::Agent { slot, generation }: crate::Agent) -> Self {
+        Self { slot, generation }
+    }
+}
+
+impl From<Handle> for crate::Agent {
+    fn from(Handle { slot, generation }: Handle) -> Self {
+        Self { slot, generation }
+    }
+}
+
+impl From<crate::world::Clock> for Clock {
+    fn from(crate::world::Clock { now, tick, dt, carry, parts }: crate::world::Clock) -> Self {
+        Self { now, tick, dt, carry, parts }
+    }
+}

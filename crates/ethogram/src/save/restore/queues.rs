@@ -1,0 +1,150 @@
+//! Restores what is waiting for an agent: mail, deferred events and queued pushes.
+
+use std::sync::Arc;
+
+use super::agent::Restorer;
+use crate::error::Error;
+use crate::save::model::{self, Message, Part};
+use crate::save::report::AdjustmentKind;
+use crate::save::{damaged, item};
+use crate::typed::{Destination, ROOT};
+use crate::value::{Symbol, Word};
+use crate::world::{Deadline, Deferred, Delayed, Post, QueuedPush};
+
+impl<'m> Restorer<'_, 'm> {
+    pub(super) fn queues(&mut self, parts: &[Part]) -> Result<(), Error> {
+        let mut latest = None;
+        for part in parts {
+            match *part {
+                // Whether it fits the machine is checked when it is delivered, as for any mail.
+                Part::Mail(ref message) => {
+                    let (event, payload) = self.message(message)?;
+                    self.actor.keep_letter(Post::Event(event), &payload);
+                }
+                Part::Force { machine, state } => self.force(machine, state)?,
+                Part::Start(ref given) => self.start(given)?,
+                _ if !self.actor.is_running() => {}
+                Part::Delayed { ref message, to, deadline } => {
+                    let deadline = self.deadline(deadline);
+                    if latest.replace(deadline) > Some(deadline) {
+                        return Err(damaged("its delayed mail is out of order"));
+                    }
+                    self.delayed(message, to, deadline)?;
+                }
+                Part::Deferred { ref message, keeper, expiry } => {
+                    self.deferred(message, keeper, expiry)?
+                }
+                Part::QueuedPush { state, label, ticket, why } => {
+                    self.push(state, label, ticket, why)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, position: u32) -> Result<&'m Arc<str>, Error> {
+        item(&self.translation.model.texts, position, "text")
+    }
+
+    fn message(&mut self, message: &Message) -> Result<(Symbol, Vec<Word>), Error> {
+        let name = self.text(message.event)?;
+        let event = self.translation.symbol(message.event, &mut self.actor.common.texts)?;
+        let payload = message.payload.iter().map(|&value| self.word(value, (None, name)));
+        Ok((event, payload.collect::<Result<_, _>>()?))
+    }
+
+    /// A `force` names its machine and state, so it must follow them across a rename.
+    fn force(&mut self, machine: u32, state: u32) -> Result<(), Error> {
+        let (mapping, program) = (self.mapping, self.actor.program);
+        let (machine_name, state_name) = (self.text(machine)?, self.text(state)?);
+        let mut names = [Symbol::EMPTY; 2];
+        for (name, position) in names.iter_mut().zip([machine, state]) {
+            *name = self.translation.symbol(position, &mut self.actor.common.texts)?;
+        }
+        let saved = mapping.saved.states.iter().skip(1).position(|it| it.name == *state_name);
+        if *machine_name == mapping.saved.name || machine_name.is_empty() {
+            let mut symbol =
+                |state| self.actor.common.texts.intern(program.state(state).name.clone()).symbol();
+            if !machine_name.is_empty() {
+                names[0] = symbol(ROOT);
+            }
+            names[1] = saved.and_then(|at| mapping.states[at + 1]).map_or(names[1], symbol);
+        }
+        self.actor.keep_letter(Post::Force, &names.map(Word::Text));
+        Ok(())
+    }
+
+    fn start(&mut self, given: &[(u32, model::Value)]) -> Result<(), Error> {
+        let mut pairs = Vec::new();
+        for &(variable, value) in given {
+            if let Some((index, word)) = self.variable(variable, value)? {
+                pairs.extend([Word::Int(index.into()), word]);
+            }
+        }
+        self.actor.keep_letter(Post::Start, &pairs);
+        Ok(())
+    }
+
+    fn delayed(
+        &mut self,
+        message: &Message,
+        to: model::Handle,
+        deadline: Deadline,
+    ) -> Result<(), Error> {
+        let Some(to) = self.translation.handle(to) else {
+            self.note(AdjustmentKind::EventLost, (None, self.text(message.event)?));
+            return Ok(());
+        };
+        let ((event, payload), row) = (self.message(message)?, self.actor.row);
+        self.actor.queues_mut().delay(row, Delayed { event, to, deadline }, &payload);
+        Ok(())
+    }
+
+    fn deferred(
+        &mut self,
+        message: &Message,
+        keeper: u32,
+        expiry: Option<model::Deadline>,
+    ) -> Result<(), Error> {
+        let ((event, mut payload), definition) = (self.message(message)?, self.actor.definition);
+        if definition
+            .unit
+            .event(event)
+            .is_none_or(|it| definition.fit_payload(it, &mut payload).is_err())
+        {
+            self.note(AdjustmentKind::EventLost, (None, self.text(message.event)?));
+            return Ok(());
+        }
+        // If its keeper is lost, the states change, and so it is offered again.
+        let (keeper, row) = (self.state(keeper)?.0.unwrap_or(ROOT), self.actor.row);
+        let deferred = Deferred { event, keeper, expiry: expiry.map(|it| self.deadline(it)) };
+        self.actor.queues_mut().deferred.push(row, deferred, &payload);
+        Ok(())
+    }
+
+    fn push(
+        &mut self,
+        state: u32,
+        label: Option<u32>,
+        ticket: model::Ticket,
+        why: model::Why,
+    ) -> Result<(), Error> {
+        let (now, saved) = self.state(state)?;
+        let label = label.map(|it| item(&saved.labels, it, "label")).transpose()?;
+        let destination = now.filter(|&state| state != ROOT).and_then(|state| {
+            let label = label.map_or(Some(None), |it| self.mapping.label(state, it).map(Some))?;
+            Some(Destination { state, label })
+        });
+        let Some(destination) = destination else {
+            self.note(AdjustmentKind::PushLost, (None, &saved.name));
+            return Ok(());
+        };
+        let ((number, epoch), why, row) = (self.ticket(ticket), self.why(why)?, self.actor.row);
+        self.actor
+            .queues_mut()
+            .pushes
+            .push_back(row, QueuedPush { destination, why, number, epoch });
+        Ok(())
+    }
+}

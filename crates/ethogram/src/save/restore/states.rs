@@ -1,0 +1,223 @@
+//! Restores an agent's stack, and makes each level of it a legal set of states.
+//!
+//! The saved states are not copied but *claimed*, innermost first, each with its present ancestors
+//! and only if they agree with those before it. The engine's own entry rule then fills in the rest.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::LARGEST_COUNT;
+use super::agent::Restorer;
+use crate::chart::StateKind;
+use crate::error::Error;
+use crate::program::{Program, Trigger};
+use crate::save::model::{self, Countdown, Entry, MARKS, Part, Role};
+use crate::save::report::AdjustmentKind;
+use crate::save::{damaged, item};
+use crate::typed::{ROOT, START, StateIndex};
+use crate::world::{Marks, Status, Timer};
+
+type Lanes = SmallVec<[StateIndex; 16]>;
+
+/// One level of the stack, as it is going to be.
+struct Level<'s> {
+    lanes: Lanes,
+    /// The entries that go on.
+    kept: SmallVec<[(StateIndex, &'s Entry); 8]>,
+}
+
+/// Puts a state and its ancestors in their lanes, unless one of those has another state.
+fn claim(program: &Program, lanes: &mut [StateIndex], state: StateIndex) -> bool {
+    let lane = |state| program.state(state).lane as usize;
+    let is_free = program.path(state).all(|it| [ROOT, it].contains(&lanes[lane(it)]));
+    if is_free {
+        program.path(state).for_each(|it| lanes[lane(it)] = it);
+    }
+    is_free
+}
+
+impl Restorer<'_, '_> {
+    fn no_lanes(&self) -> Lanes {
+        smallvec![ROOT; self.actor.lanes().len()]
+    }
+
+    fn complete(&self, lanes: &mut [StateIndex], targets: &[StateIndex]) {
+        let memory = &self.actor.rows.history[self.actor.row];
+        self.actor.program.complete(lanes, targets.iter().copied(), memory);
+    }
+
+    pub(super) fn stack(&mut self, saved: &model::Agent) -> Result<(), Error> {
+        if self.actor.status() == Status::Starting {
+            return Ok(());
+        }
+        let mut top = self.plan(&saved.active, None)?;
+        for part in &saved.parts {
+            let Part::Paused { ref entries, now, base, tick } = *part else { continue };
+            let level = self.plan(entries, Some(top.lanes[0]))?;
+            if level.lanes[0] != ROOT {
+                self.fill(&level)?;
+                let tick = tick
+                    .saturating_add(self.berth.ticks)
+                    .clamp(-2 * LARGEST_COUNT, self.actor.clock.tick);
+                self.actor.pause_at_bottom(self.time(now), self.time(base), tick);
+            }
+        }
+        let had_states = !saved.active.is_empty() || self.mapping.saved.states.len() == 1;
+        let highest = self.actor.paused().next().map(|paused| paused.top);
+        match highest {
+            _ if top.lanes[0] != ROOT => {}
+            Some(state) => {
+                self.repairs.resumes = true;
+                self.note_state(AdjustmentKind::StateResumed, state);
+            }
+            None if had_states => self.complete(&mut top.lanes, self.first_states()),
+            None => {}
+        }
+        self.fill(&top)?;
+        self.entry(ROOT, &saved.machine)
+    }
+
+    /// Where the machine starts. For one with its own `on START`, where the first of those leads.
+    fn first_states(&self) -> &[StateIndex] {
+        let (program, events) = (self.actor.program, &self.actor.definition.unit.module.events);
+        let root = program.state(ROOT);
+        let mut starts = root.handlers(events[START as usize].symbol);
+        let start = starts.find_map(|it| program.transition(it).change.as_ref());
+        start.filter(|_| root.initial.is_empty()).map_or(&root.initial, |it| &it.route().targets)
+    }
+
+    /// For a paused level, `above` is the state at the top of the stack.
+    fn plan<'s>(
+        &mut self,
+        entries: &'s [Entry],
+        above: Option<StateIndex>,
+    ) -> Result<Level<'s>, Error> {
+        let program = self.actor.program;
+        let mut level = Level { lanes: self.no_lanes(), kept: SmallVec::new() };
+        if !entries.is_sorted_by(|one, next| one.state < next.state) {
+            return Err(damaged("an agent's states are out of order"));
+        }
+        for entry in entries.iter().rev() {
+            let (now, saved) = self.state(entry.state)?;
+            if now == Some(ROOT) || saved.role == Role::History {
+                return Err(damaged("an agent is in a state that cannot be active"));
+            }
+            let ends = |state| program.state(program.state(state).top).kind == StateKind::Final;
+            let may_be_here = |&state: &StateIndex| {
+                let top = program.state(state).top;
+                above.is_none_or(|above| top != above && !self.actor.is_paused(top) && !ends(top))
+            };
+            match now.filter(may_be_here).filter(|&it| claim(program, &mut level.lanes, it)) {
+                // One that has become final is entered again, since that is what has the effect.
+                Some(state)
+                    if self.mapping.now.states[usize::from(state)].role == saved.role
+                        && !(ends(state) && self.actor.is_running()) =>
+                {
+                    level.kept.push((state, entry));
+                }
+                _ => {
+                    self.note(AdjustmentKind::StateLost, (None, &saved.name));
+                    self.orphan_actions(entry)?;
+                }
+            }
+        }
+        self.complete(&mut level.lanes, &[]);
+        Ok(level)
+    }
+
+    /// Makes a level the agent's top, which is empty.
+    fn fill(&mut self, level: &Level<'_>) -> Result<(), Error> {
+        self.actor.rows.frames.lanes[self.actor.row].copy_from_slice(&level.lanes);
+        let mut new = level.lanes.clone();
+        for &(state, entry) in level.kept.iter().rev() {
+            new[self.actor.program.state(state).lane as usize] = ROOT;
+            self.entry(state, entry)?;
+        }
+        for state in new.into_iter().filter(|&state| state != ROOT) {
+            self.repairs.entries.push(state);
+            self.note_state(AdjustmentKind::StateEntered, state);
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, index: StateIndex, saved: &Entry) -> Result<(), Error> {
+        let state = self.actor.program.state(index);
+        self.actor.rows.frames.entered[self.actor.row][state.entry(index)] =
+            self.time(saved.entered);
+        let marks = self.actor.marks(index);
+        (0..)
+            .zip(MARKS)
+            .filter(|(bit, _)| saved.marks >> bit & 1 == 1)
+            .for_each(|(_, mark)| _ = marks.add(mark));
+        let marks = *marks;
+        if !self.actor.is_running() {
+            return Ok(());
+        }
+        self.timers(index, saved)?;
+        self.label(index, saved)?;
+        // It may have finished before anything listened, or have lost all that it had to do.
+        let is_idle = state.has_nothing_to_do();
+        if state.awaits_finish
+            && !marks.has(Marks::ANNOUNCED)
+            && (is_idle || marks.has(Marks::FINISHED))
+        {
+            self.repairs.finished.push(index);
+        }
+        Ok(())
+    }
+
+    fn timers(&mut self, index: StateIndex, saved: &Entry) -> Result<(), Error> {
+        let program = self.actor.program;
+        for &(position, countdown) in &saved.timers {
+            let transition =
+                item(&self.mapping.timers, position, "timer")?.map(|it| program.transition(it));
+            let trigger = transition.filter(|it| it.source == index).map(|it| it.trigger);
+            let (timer, state) = match (trigger, countdown) {
+                (Some(Trigger::After { timer, .. }), Countdown::Running(at)) => {
+                    (timer, Timer::Running(self.deadline(at)))
+                }
+                (Some(Trigger::After { timer, .. }), Countdown::Kept(at)) => {
+                    (timer, Timer::Kept(self.deadline(at)))
+                }
+                (Some(Trigger::Watch { timer, .. }), Countdown::Counting(at)) => {
+                    (timer, Timer::Counting(self.deadline(at)))
+                }
+                (Some(Trigger::Watch { timer, .. }), Countdown::Spent) => (timer, Timer::Spent),
+                _ => {
+                    self.note_state(AdjustmentKind::TimerLost, index);
+                    continue;
+                }
+            };
+            self.actor.timers()[timer] = state;
+        }
+        let new_timers = &self.mapping.new_timers;
+        for &new in program.state(index).after.iter().filter(|it| new_timers.contains(it)) {
+            self.repairs.timers.push(new);
+            self.note_state(AdjustmentKind::TimerStarted, index);
+        }
+        Ok(())
+    }
+
+    /// Has a history state remember what is left of the states that it did.
+    pub(super) fn remember(&mut self, history: u32, states: &[u32]) -> Result<(), Error> {
+        let (program, (now, saved)) = (self.actor.program, self.state(history)?);
+        let history = now.map(|it| program.state(it)).filter(|it| it.kind.is_history());
+        let (mut lanes, mut any) = (self.no_lanes(), false);
+        for &state in states.iter().rev() {
+            if let (Some(history), (Some(state), _)) = (history, self.state(state)?)
+                && state != history.parent
+                && program.contains(history.parent, state)
+                && !program.state(state).kind.is_history()
+            {
+                any |= claim(program, &mut lanes, state);
+            }
+        }
+        let Some(history) = history.filter(|_| any) else {
+            self.note(AdjustmentKind::HistoryLost, (None, &saved.name));
+            return Ok(());
+        };
+        self.complete(&mut lanes, &[]);
+        let inside = &lanes[program.state(history.parent).inner.range()][..history.memory.len()];
+        self.actor.rows.history[self.actor.row][history.memory.clone()].copy_from_slice(inside);
+        Ok(())
+    }
+}

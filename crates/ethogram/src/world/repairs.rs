@@ -1,0 +1,154 @@
+//! The part of a load or a reload that runs code. By now nothing can fail, except as a fault.
+
+use super::actor::{Actor, Owner};
+use super::cx::Phase;
+use super::engine::Engine;
+use super::host::{Host, Hosts};
+use super::ticket::Ticket;
+use crate::trace::{Operation, RecordKind, Trigger, Why};
+use crate::typed::{ROOT, StateIndex};
+use crate::value::{Agent, Word};
+
+/// What a restored agent needs before it goes on. With an unchanged machine, at most the offers.
+#[derive(Debug, Default)]
+pub(crate) struct Repairs {
+    /// Whether the host is to be told of its pending actions.
+    pub offers_actions: bool,
+    pub orphans: Vec<Orphan>,
+    /// Those that need their initial values.
+    pub variables: Vec<u32>,
+    /// States that are in their lanes, active or paused, and have not been entered.
+    pub entries: Vec<StateIndex>,
+    /// New `after` transitions of the states that go on.
+    pub timers: Vec<u32>,
+    /// States that are owed a `FINISHED`.
+    pub finished: Vec<StateIndex>,
+    /// Whether the top of the stack is lost, and the next state takes its place.
+    pub resumes: bool,
+    /// Whether a label has been started or dropped.
+    pub settles: bool,
+}
+
+/// A pending action that nothing waits for any more.
+#[derive(Debug)]
+pub(crate) struct Orphan {
+    pub ticket: Ticket,
+    /// Its extern, if there still is one.
+    pub action: Option<u32>,
+    pub memo: Word,
+}
+
+impl Repairs {
+    fn changes_states(&self) -> bool {
+        let lists = self.entries.len() + self.timers.len() + self.finished.len();
+        self.settles || self.resumes || lists > 0
+    }
+
+    pub fn are_needed(&self) -> bool {
+        self.offers_actions
+            || self.orphans.len() + self.variables.len() > 0
+            || self.changes_states()
+    }
+}
+
+impl Engine {
+    /// Takes another engine's agents, clocks and counts, and keeps its own settings.
+    pub fn replace_contents(&mut self, other: Self) {
+        let Self { tables, groups, clock, shared, common, .. } = other;
+        (self.tables, self.groups, self.clock, self.shared) = (tables, groups, clock, shared);
+        let own = &mut self.common;
+        (own.seed, own.tickets, own.epoch) = (common.seed, common.tickets, common.epoch);
+        (own.directory, own.texts, own.machines) =
+            (common.directory, common.texts, common.machines);
+    }
+
+    /// Cancels actions whose labels are about to be dropped.
+    pub fn give_up_actions(&mut self, hosts: &mut dyn Hosts, tickets: &[Ticket]) {
+        for &ticket in tickets {
+            if let Ok(seat) = self.seat(ticket.agent) {
+                self.visit(hosts, seat, |actor, host| actor.give_up_action(host, ticket));
+            }
+        }
+        self.conclude(hosts);
+    }
+
+    /// No mail is delivered until every agent is whole.
+    pub fn repair(&mut self, hosts: &mut dyn Hosts, agents: &[(Agent, Repairs)]) {
+        for (agent, repairs) in agents.iter().filter(|(_, it)| it.are_needed()) {
+            if let Ok(seat) = self.seat(*agent) {
+                self.visit(hosts, seat, |actor, host| actor.repair(host, repairs));
+            }
+        }
+        self.conclude(hosts);
+    }
+}
+
+impl Actor<'_> {
+    fn repair(&mut self, host: &mut dyn Host, repairs: &Repairs) {
+        for variable in repairs.variables.iter().map(|&it| &self.program.variables[it as usize]) {
+            if let Some(code) = variable.initial {
+                let word = self.execute(host, code, Owner::state(ROOT));
+                self.rows.variables.set(variable, self.row, word);
+            }
+        }
+        repairs.orphans.iter().for_each(|orphan| self.cancel_orphan(host, orphan));
+        if repairs.offers_actions {
+            self.offer_actions(host);
+        }
+        if repairs.changes_states() {
+            self.common.visit.cause = Some(Why::new(Trigger::Host, Operation::Migrate));
+            self.each_paused(|this| this.leaving(|this| this.repair_top(host, repairs, true)));
+            self.repair_top(host, repairs, false);
+            if repairs.resumes {
+                let resumed = self.paused_lanes().next().map(<[_]>::to_vec);
+                self.common.visit.next = resumed.unwrap_or_default();
+                self.resume_top(host);
+            }
+            self.changed();
+            self.settle(host);
+        }
+    }
+
+    fn offer_actions(&mut self, host: &mut dyn Host) {
+        let mut ended = false;
+        let mut offer = |this: &mut Self, threads: std::ops::Range<usize>| {
+            for thread in threads {
+                ended |= this.is_running() && this.poll_action(host, thread, Phase::Restored);
+            }
+        };
+        offer(self, 0..self.top_threads().end);
+        self.each_paused_as_it_lies(|this| offer(this, this.top_threads()));
+        if ended {
+            self.settle_next_turn();
+        }
+    }
+
+    /// A state that is entered under the top of the stack is paused at once, so that the `resume`
+    /// that it gets later has its pair.
+    fn repair_top(&mut self, host: &mut dyn Host, repairs: &Repairs, is_paused: bool) {
+        let (program, row) = (self.program, self.row);
+        let is_here = |this: &Self, state| {
+            program.is_active(this.lanes(), state) && !(is_paused && state == ROOT)
+        };
+        for &transition in &repairs.timers {
+            if is_here(self, program.transition(transition).source) {
+                self.start_timer(host, transition);
+            }
+        }
+        for &state in &repairs.finished {
+            if is_here(self, state) {
+                self.announce_finish(state);
+            }
+        }
+        let new: Vec<_> = repairs.entries.iter().copied().filter(|&it| is_here(self, it)).collect();
+        self.common.visit.next = self.lanes().to_vec();
+        new.iter()
+            .for_each(|&it| self.rows.frames.lanes[row][program.state(it).lane as usize] = ROOT);
+        for &state in &new {
+            self.rows.frames.lanes[row][program.state(state).lane as usize] = state;
+            self.trace_change(host, RecordKind::Enter, state);
+            self.enter(host, state, None);
+        }
+        new.iter().rev().filter(|_| is_paused).for_each(|&state| self.pause_state(host, state));
+    }
+}
