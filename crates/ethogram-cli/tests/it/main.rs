@@ -4,5 +4,7 @@ mod check;
 mod files;
 mod fmt;
 mod folder;
+mod manual;
 mod run;
 mod scenes;
+mod test;
