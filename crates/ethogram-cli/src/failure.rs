@@ -16,6 +16,8 @@ pub enum Failure {
     Message(String),
     /// A file has mistakes in it.
     Diagnostics(Vec<Diagnostic>),
+    /// An SCXML file has no translation.
+    Import(Vec<ethogram_scxml::Problem>),
     /// What went wrong has been said already.
     Reported,
     /// Whoever read the output has seen enough, as `head` does. That is no one's mistake.
@@ -28,6 +30,7 @@ impl Failure {
         match self {
             Self::Usage(message) | Self::Message(message) => terminal::error(message),
             Self::Diagnostics(diagnostics) => diagnostics.iter().for_each(terminal::diagnostic),
+            Self::Import(problems) => problems.iter().for_each(terminal::error),
             Self::Reported | Self::ClosedPipe => {}
         }
     }
@@ -36,7 +39,7 @@ impl Failure {
         self.report();
         ExitCode::from(match self {
             Self::ClosedPipe => 0,
-            Self::Message(_) | Self::Diagnostics(_) | Self::Reported => 1,
+            Self::Message(_) | Self::Diagnostics(_) | Self::Import(_) | Self::Reported => 1,
             Self::Usage(_) => 2,
         })
     }

@@ -21,6 +21,10 @@ pub fn is_machine_file(path: &Path) -> bool {
     has_extension(path, "fsm")
 }
 
+pub fn is_scxml(path: &Path) -> bool {
+    has_extension(path, "scxml")
+}
+
 /// The paths, with each folder replaced by the `wanted` files at any depth in it, sorted by name.
 /// Hidden entries and links to folders are passed over. `sort` names what is wanted.
 pub fn find(

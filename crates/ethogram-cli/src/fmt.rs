@@ -43,7 +43,7 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
 
 /// What the file should hold, if that is not what it does.
 fn tidied(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
-    if files::has_extension(path, "toml") || files::has_extension(path, "scxml") {
+    if files::has_extension(path, "toml") || files::is_scxml(path) {
         return Err(format!("cannot format `{}`: it is no .fsm file", path.display()).into());
     }
     let file = TextFile::read(path)?;

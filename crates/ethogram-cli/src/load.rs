@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ethogram::{Import, Library, Source};
+use ethogram::{Import, Library, Machine, Machines, Source};
 use ethogram_stage::Scene;
 
 use crate::failure::Failure;
@@ -21,9 +21,17 @@ pub struct Loader {
     /// The library knows a file by its name, so however a file is reached it keeps its first.
     names: HashMap<PathBuf, String>,
     paths: HashMap<String, PathBuf>,
+    /// Events that will be sent, which an SCXML file may match without naming them.
+    sent: Vec<String>,
 }
 
 impl Loader {
+    /// For a run with these `--send`s.
+    pub fn sending(sends: &[(u64, String)]) -> Self {
+        let names = sends.iter().filter_map(|(_, event)| crate::import::sent_name(event));
+        Self { sent: names.map(String::from).collect(), ..Self::default() }
+    }
+
     /// Loads a file of machines, a scene, or a folder that holds one.
     pub fn load<H>(&mut self, path: &Path) -> Result<Loaded<H>, Failure> {
         let path = &if path.is_dir() { scene_in(path)? } else { path.to_owned() };
@@ -32,6 +40,11 @@ impl Loader {
             let scene = Scene::parse(&name, &text)?;
             let sources = scene.read_machines(|file| self.source(&beside(path, file)))?;
             (Some(scene), sources)
+        } else if files::is_scxml(path) {
+            let (name, text) = self.read(path)?;
+            let text = crate::import::translate(&name, &text, &self.sent)?;
+            // The lines of diagnostics and traces are those that `ethogram import` prints.
+            (None, vec![Source::new(format!("{name} (imported)"), text)])
         } else {
             (None, vec![self.source(path)?])
         };
@@ -60,6 +73,21 @@ impl Loader {
             _ if import.name() == ethogram_stage::MODULE => Ok(ethogram_stage::module()),
             _ => Err("the modules are `engine` and `stage`".into()),
         }
+    }
+}
+
+/// The machine of `--machine`, or else the first.
+pub fn pick<H: 'static>(
+    machines: &Machines<H>,
+    name: Option<&str>,
+    path: &Path,
+) -> Result<Machine<H>, Failure> {
+    match name {
+        Some(name) => machines.get(name).map_err(|error| Failure::Usage(error.to_string())),
+        None => Ok(machines
+            .iter()
+            .next()
+            .ok_or_else(|| format!("`{}` has no machine", path.display()))?),
     }
 }
 

@@ -7,6 +7,8 @@ mod check;
 mod failure;
 mod files;
 mod fmt;
+mod graph;
+mod import;
 mod load;
 mod run;
 mod survey;
@@ -31,6 +33,10 @@ enum Command {
     Test(test::Arguments),
     /// Tidy the layout of .fsm files
     Fmt(fmt::Arguments),
+    /// Draw a machine, for Mermaid or Graphviz
+    Graph(graph::Arguments),
+    /// Print an SCXML file as .fsm text
+    Import(import::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +45,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::main(&arguments),
         Command::Test(arguments) => test::main(&arguments),
         Command::Fmt(arguments) => fmt::main(&arguments),
+        Command::Graph(arguments) => graph::main(&arguments),
+        Command::Import(arguments) => import::main(&arguments),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

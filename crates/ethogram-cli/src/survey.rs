@@ -15,7 +15,9 @@ pub fn survey<H: 'static>(
     named: &[PathBuf],
     mut work: impl FnMut(Loaded<H>, &mut Tally) -> Result<(), Failure>,
 ) -> Result<Tally, Failure> {
-    let is_wanted = |path: &Path| files::is_machine_file(path) || path.ends_with(SCENE);
+    let is_wanted = |path: &Path| {
+        files::is_machine_file(path) || files::is_scxml(path) || path.ends_with(SCENE)
+    };
     let mut paths = files::find(named, ".fsm files or scenes", is_wanted)?;
     // A scene's files are one namespace, so one of them alone may lack names that it has there.
     paths.sort_by_key(|path| !files::has_extension(path, "toml"));
@@ -36,7 +38,7 @@ pub fn survey<H: 'static>(
             Err(Failure::Diagnostics(diagnostics)) => tally.add(&diagnostics),
             Err(failure) => {
                 failure.report();
-                tally.errors += 1;
+                tally.errors += if let Failure::Import(all) = failure { all.len() } else { 1 };
             }
         }
         if files::has_extension(path, "toml") {

@@ -14,6 +14,7 @@ mod lang;
 mod library;
 mod limits;
 mod name;
+mod outline;
 mod program;
 mod runtime;
 mod save;
@@ -36,6 +37,7 @@ pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn
 pub use lang::{Import, Source, format, quote_name};
 pub use library::{Extern, Library, Machine, Machines, Spawn};
 pub use name::{Destination, Id, Message, Name, Names};
+pub use outline::{StateOutline, TransitionOutline};
 pub use runtime::{Instance, World};
 pub use save::{Adjustment, AdjustmentKind, MachineSet, Migration, Save};
 pub use source::Place;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use ethogram::{Library, Value, World};
 
-use super::Host;
+use super::{Arguments, Host};
 use crate::failure::Failure;
+use crate::{files, import};
 
 type Event = (String, Vec<Value>);
 
@@ -13,12 +14,17 @@ type Event = (String, Vec<Value>);
 pub struct Sends(BTreeMap<u64, Vec<Event>>);
 
 impl Sends {
-    pub fn parse(written: &[(u64, String)], library: &Library<Host>) -> Result<Self, Failure> {
+    pub fn parse(arguments: &Arguments, library: &Library<Host>) -> Result<Self, Failure> {
         let mut sends = BTreeMap::<_, Vec<_>>::new();
-        for (tick, text) in written {
+        for (tick, text) in &arguments.sends {
             // A name such as `door.open` needs quotes in a file, but a shell would eat them.
             let is_bare_name = !text.contains(['(', '"']);
-            let quoted = if is_bare_name { ethogram::quote_name(text) } else { text.clone() };
+            let quoted = match import::sent_name(text).filter(|_| files::is_scxml(&arguments.path))
+            {
+                Some(name) => ethogram::quote_name(&ethogram_scxml::event_name(name)),
+                None if is_bare_name => ethogram::quote_name(text),
+                None => text.clone(),
+            };
             let event = library.parse_event(&quoted).map_err(|error| {
                 let reasons =
                     error.diagnostics().iter().flat_map(|it| [Some(it.message()), it.help()]);

@@ -8,7 +8,7 @@ use super::sends::Sends;
 use super::timeline::Timeline;
 use super::{Arguments, Host};
 use crate::failure::Failure;
-use crate::load::{Loaded, Loader};
+use crate::load::{self, Loaded, Loader};
 use crate::terminal;
 
 pub struct Session {
@@ -26,13 +26,13 @@ pub struct Session {
 impl Session {
     /// Loads the machines, and runs tick 0.
     pub fn start(arguments: &Arguments, last_tick: u64) -> Result<Self, Failure> {
-        let Loaded { library, scene } = Loader::default().load(&arguments.path)?;
+        let Loaded { library, scene } = Loader::sending(&arguments.sends).load(&arguments.path)?;
         if scene.is_some() && (arguments.machine.is_some() || arguments.agents.is_some()) {
             let message = "a scene names its own agents; leave out --machine and --agents";
             return Err(Failure::Usage(message.into()));
         }
         library.warnings().iter().for_each(terminal::diagnostic);
-        let sends = Sends::parse(&arguments.sends, &library)?;
+        let sends = Sends::parse(arguments, &library)?;
         let senses = ethogram_stage::is_used(&library);
         let machines = Host::bind_and_warn(library).link()?;
 
@@ -102,10 +102,7 @@ fn spawn_crowd(
     host: &mut Host,
 ) -> Result<(), Failure> {
     let path = arguments.path.display();
-    let machine = match &arguments.machine {
-        Some(name) => machines.get(name).map_err(|error| Failure::Usage(error.to_string()))?,
-        None => machines.iter().next().ok_or_else(|| format!("`{path}` has no machine to run"))?,
-    };
+    let machine = load::pick(machines, arguments.machine.as_deref(), &arguments.path)?;
     let crowd = std::iter::repeat_n(&machine, arguments.agents.unwrap_or(1));
     let advice = "give it a default, or a value in a scene";
     world.spawn_all(crowd, host).map_err(|error| format!("{path}: {error}; {advice}"))?;

@@ -15,8 +15,10 @@ mod report;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod trigger;
 
 pub use format::format;
 pub use literal::quote_name;
 pub use load::{Import, Source};
 pub(crate) use load::{is_missing_file, load, parse_expression, parse_message};
+pub(crate) use trigger::trigger_of;

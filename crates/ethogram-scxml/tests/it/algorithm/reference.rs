@@ -78,7 +78,10 @@ impl<'a> Interpreter<'a> {
         while self.running {
             let mut enabled = self.select(None);
             if enabled.is_empty() {
-                let event = self.internal.pop_front().or_else(|| self.external.pop_front().map(String::from));
+                let event = self
+                    .internal
+                    .pop_front()
+                    .or_else(|| self.external.pop_front().map(String::from));
                 let Some(event) = event else { return Some(()) };
                 enabled = self.select(Some(&event));
             }

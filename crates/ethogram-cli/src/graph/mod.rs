@@ -1,0 +1,48 @@
+//! `ethogram graph`: draws a machine.
+//!
+//! What to draw is decided once, in [`diagram`], and each format only spells it. Nodes are known by
+//! number, so a user's text appears only in captions, where each format escapes it.
+
+mod diagram;
+mod dot;
+mod mermaid;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use diagram::Diagram;
+
+use crate::failure::Failure;
+use crate::load::Loader;
+use crate::run::Host;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .fsm or .scxml file, or a scene
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+    /// The language of the diagram
+    #[arg(long, value_enum, default_value_t = Format::Mermaid)]
+    format: Format,
+    /// The machine to draw [default: the file's first]
+    #[arg(long, value_name = "NAME")]
+    machine: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Mermaid,
+    Dot,
+}
+
+pub fn main(arguments: &Arguments) -> Result<(), Failure> {
+    let machines = Host::bind(Loader::default().load(&arguments.path)?.library).link()?;
+    let machine = crate::load::pick(&machines, arguments.machine.as_deref(), &arguments.path)?;
+    let diagram = Diagram::of(machine.outline());
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match arguments.format {
+        Format::Mermaid => mermaid::write(&diagram, &mut out)?,
+        Format::Dot => dot::write(&diagram, &mut out)?,
+    }
+    Ok(out.flush()?)
+}
