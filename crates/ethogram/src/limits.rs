@@ -32,6 +32,9 @@ pub(crate) const STEPS: usize = 1_000;
 /// Instructions that may run without a wait. More is an endless loop.
 pub(crate) const INSTRUCTIONS_WITHOUT_A_WAIT: u32 = 1_000_000;
 
+/// Calls of functions inside each other. More is a recursion that does not end.
+pub(crate) const CALLS: usize = 1_000;
+
 /// Timers that fire for one agent in one tick. After a long stall, the rest follow in later ticks.
 pub(crate) const TIMERS_IN_A_TICK: usize = 1_000;
 

@@ -1,6 +1,6 @@
 //! What the engine knows about the places where a label can wait.
 //!
-//! A label is one **thread**, and one more for each branch of an `all` or a `race`. Since nothing
+//! A label is one **thread**, and one more for each branch of an `all` or a `race`. Since no wait
 //! recurses, the compiler can number them all. A thread that is not running is at a **site**, and
 //! everything else about it (what it waits for, whether it holds, which locals are live) is a
 //! static fact about that site.

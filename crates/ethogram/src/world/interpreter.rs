@@ -47,7 +47,8 @@ impl Actor<'_> {
             }
         }
         let limit = limits::INSTRUCTIONS_WITHOUT_A_WAIT;
-        at.address = at.address.max(1);
+        // The instruction before the next may lie outside the loop, so the next one is blamed.
+        at.address += 1;
         _ = self.trap(host, &at, format_args!("{limit} instructions ran without a wait"));
         Word::Nothing
     }
@@ -119,6 +120,10 @@ impl Actor<'_> {
             Op::Choose { choose, weights } => {
                 at.address = self.choose(choose, weights.from(at.base));
                 return Continue(());
+            }
+            Op::Call { .. } if self.common.visit.returns.len() >= limits::CALLS => {
+                let limit = limits::CALLS;
+                return self.trap(host, at, format_args!("calls go more than {limit} deep"));
             }
             Op::Call { function, to, arguments } => {
                 self.call(function, at.base + to as usize, arguments, at);

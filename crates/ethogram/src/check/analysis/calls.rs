@@ -1,6 +1,6 @@
-//! Follows calls: refuses recursion, and sums up what each function may do.
+//! Follows calls: sums up what each function may do, and refuses recursion in those that wait.
 //!
-//! Without recursion, every local has a fixed place, which is what lets a waiting label be data.
+//! Without it, every local that outlives a wait has a fixed place, which lets a label be data.
 
 use super::Analysis;
 use super::bodies::Role;
@@ -13,13 +13,20 @@ use crate::limits::NESTING;
 use crate::typed::{Function, Module, Place};
 
 /// About a function and all that it calls.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Summary {
     pub effects: Effects,
     /// The last of the machine's variables that it reads or assigns.
     pub last_variable: Option<u32>,
-    /// Functions in its longest chain of calls, with itself.
-    depth: usize,
+}
+
+impl Summary {
+    fn with(self, other: Self) -> Self {
+        Self {
+            effects: self.effects | other.effects,
+            last_variable: self.last_variable.max(other.last_variable),
+        }
+    }
 }
 
 pub(super) fn summarize<'c>(
@@ -31,29 +38,22 @@ pub(super) fn summarize<'c>(
     let callees =
         |function: &Function| walk::nodes(&function.body.block).filter_map(Node::callee).collect();
     let callees: Vec<Vec<_>> = functions.iter().map(callees).collect();
+    let mut summaries: Vec<_> = functions.iter().map(|it| without_calls(it, module)).collect();
+    pass_to_callers(&mut summaries, &callees);
+
     let sorted = graph::sort(&callees);
-    let mut summaries = vec![Summary::default(); functions.len()];
-    for cycle in sorted.cycles {
-        let first = cycle.first();
-        summaries[first].effects = Effects::FAULTY;
-        report.site = scope.site_of_function(first);
-        let message =
-            format!("a function calls itself: {}", cycle.describe(|index| &functions[index].name));
-        report.error("E0505", functions[first].span, message, "there is no recursion; use a loop");
+    // In a label, a `push` waits too.
+    let waits = |index: usize| summaries[index].effects.any(Effects::WAIT | Effects::PUSH);
+    for cycle in sorted.cycles.iter().filter(|cycle| waits(cycle.first())) {
+        report.site = scope.site_of_function(cycle.first());
+        let steps = cycle.describe(|index| &functions[index].name);
+        let message = format!("a function that waits or pushes calls itself: {steps}");
+        report.error("E0505", functions[cycle.first()].span, message, "use a loop");
     }
+    let mut depths = vec![0; functions.len()];
     for index in sorted.order {
-        let mut summary = summaries[index];
-        for node in walk::nodes(&functions[index].body.block) {
-            let called = node.callee().map(|callee| summaries[callee]).unwrap_or_default();
-            summary.effects = summary.effects | effects::of(node, module).0 | called.effects;
-            summary.depth = summary.depth.max(called.depth);
-            summary.last_variable = summary.last_variable.max(called.last_variable);
-            if let Some(&Place::Variable(variable)) = node.place() {
-                summary.last_variable = summary.last_variable.max(Some(variable));
-            }
-        }
-        summary.depth += 1;
-        if summary.depth == NESTING + 1 && !summary.effects.any(Effects::FAULTY) {
+        depths[index] = 1 + callees[index].iter().map(|&it| depths[it]).max().unwrap_or(0);
+        if depths[index] == NESTING + 1 && !summaries[index].effects.any(Effects::FAULTY) {
             report.site = scope.site_of_function(index);
             let message = format!(
                 "calls from `{}` go deeper than the limit of {NESTING}",
@@ -61,9 +61,36 @@ pub(super) fn summarize<'c>(
             );
             report.error("E0702", functions[index].span, message, "merge some of the functions");
         }
-        summaries[index] = summary;
     }
     summaries
+}
+
+fn without_calls(function: &Function, module: &Module) -> Summary {
+    walk::nodes(&function.body.block).fold(Summary::default(), |summary, node| {
+        let last_variable = match node.place() {
+            Some(&Place::Variable(variable)) => Some(variable),
+            _ => None,
+        };
+        summary.with(Summary { effects: effects::of(node, module).0, last_variable })
+    })
+}
+
+/// The latest variables spread first, so a summary changes once for those and once for each effect.
+fn pass_to_callers(summaries: &mut [Summary], callees: &[Vec<usize>]) {
+    let mut callers = vec![Vec::new(); summaries.len()];
+    for (caller, callees) in callees.iter().enumerate() {
+        callees.iter().for_each(|&callee| callers[callee].push(caller));
+    }
+    let mut pending = Vec::from_iter(0..summaries.len());
+    pending.sort_by_key(|&index| summaries[index].last_variable);
+    while let Some(callee) = pending.pop() {
+        for &caller in &callers[callee] {
+            let merged = summaries[caller].with(summaries[callee]);
+            if std::mem::replace(&mut summaries[caller], merged) != merged {
+                pending.push(caller);
+            }
+        }
+    }
 }
 
 impl Analysis<'_, '_> {

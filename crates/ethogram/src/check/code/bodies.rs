@@ -122,14 +122,14 @@ impl<'c> Coder<'_, 'c> {
             (None, Some(value)) => self.value(value, Hint::Any),
             (Some(_), Some(value)) => {
                 let ty = self.declared_type(written);
-                Some(Operand { expr: self.expect(value, ty), truncated: false })
+                Some(self.expect(value, ty).into())
             }
             (_, None) => {
                 let ty = self.declared_type(written)?;
                 return Some(Constant::Value { word: self.module.zero(ty), ty, truncated: false });
             }
         };
-        let Some(Operand { expr, truncated }) = operand else {
+        let Some(Operand { expr, truncated, .. }) = operand else {
             self.report.fail_quietly();
             return None;
         };

@@ -181,7 +181,7 @@ impl<'c> Coder<'_, 'c> {
             },
             None => special(&name.text, arguments, span)?,
         };
-        Some(Operand { truncated, ..Operand::new(kind, ty, span) })
+        Some(Operand { truncated: truncated && ty == Type::Int, ..Operand::new(kind, ty, span) })
     }
 
     /// Picks the signature that the operands match, or failing that the first that they fit.

@@ -71,13 +71,21 @@ impl<'c> Coder<'_, 'c> {
             return self.mismatch(&operand.expr, ty, help);
         }
         if operand.expr.ty != ty {
-            self.keeps_its_fraction(&operand)?;
+            self.restore_fraction(&mut operand)?;
             make_float(&mut operand.expr);
         }
         Some(operand.expr)
     }
 
-    /// Refuses `1 / 2` in a place where 0.5 would have had a meaning.
+    /// Makes `1 / 2` 0.5, in a place where that has a meaning.
+    pub(super) fn restore_fraction(&mut self, operand: &mut Operand) -> Option<()> {
+        if let Some(word) = operand.as_float.filter(|_| operand.truncated) {
+            *operand = Operand::of(word, operand.expr.span);
+        }
+        self.keeps_its_fraction(operand)
+    }
+
+    /// Refuses an `int` that has lost a fraction, where its author may have wanted it.
     pub(super) fn keeps_its_fraction(&mut self, operand: &Operand) -> Option<()> {
         if !operand.truncated {
             return Some(());

@@ -14,7 +14,7 @@ impl<'c> Coder<'_, 'c> {
     pub(super) fn expression(&mut self, written: &'c chart::Expr, hint: Hint) -> Option<Operand> {
         let span = written.span;
         match &written.kind {
-            Written::Literal(word) => Some(Operand::of(*word, span)),
+            Written::Literal(word) => Some(Operand::literal(*word, span)),
             Written::Text(parts) => self.text(parts, span),
             Written::Array(_) => self.array_as_value(span),
             Written::Name(name) => self.name(name, hint),
@@ -131,16 +131,14 @@ impl<'c> Coder<'_, 'c> {
         if is_constant {
             let holds = |condition| constant_of(condition) == Some(Word::Bool(true));
             let taken = conditions.iter().position(holds).unwrap_or(conditions.len());
-            return Some(Operand {
-                expr: Expr { span, ..branches.swap_remove(taken).1 },
-                truncated,
-            });
+            let expr = Expr { span, ..branches.swap_remove(taken).1 };
+            return Some(Operand { truncated: truncated && expr.ty == Type::Int, ..expr.into() });
         }
         let otherwise = Box::new(branches.pop()?);
         let arms =
             conditions.into_iter().zip(branches).map(|(test, (block, value))| (test, block, value));
         let (ty, kind) = (otherwise.1.ty, ExprKind::If { arms: arms.collect(), otherwise });
-        Some(Operand { expr: Expr { kind, ty, span }, truncated })
+        Some(Operand { truncated: truncated && ty == Type::Int, ..Operand::new(kind, ty, span) })
     }
 
     fn valued_block(

@@ -80,9 +80,10 @@ pub(super) enum Binding {
 /// An expression whose use is not yet known.
 struct Operand {
     expr: Expr,
-    /// It is an `int` that comes of constants, and a division among them dropped a fraction. It
-    /// does not serve as a float, since `1 / 2` would be 0.0.
+    /// It is an `int` that comes of constants, and a division among them dropped a fraction.
     truncated: bool,
+    /// If it is arithmetic on `int` literals alone, its value with each of them read as a float.
+    as_float: Option<Word>,
 }
 
 /// What the surroundings of an expression want, which tells whose variant a bare name is.
@@ -100,9 +101,20 @@ impl From<Option<Type>> for Hint {
     }
 }
 
+impl From<Expr> for Operand {
+    fn from(expr: Expr) -> Self {
+        Self { expr, truncated: false, as_float: None }
+    }
+}
+
 impl Operand {
     fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
-        Self { expr: Expr { kind, ty, span }, truncated: false }
+        Expr { kind, ty, span }.into()
+    }
+
+    fn literal(word: Word, span: Span) -> Self {
+        let as_float = if let Word::Int(int) = word { Some(Word::Float(int as f32)) } else { None };
+        Self { as_float, ..Self::of(word, span) }
     }
 
     fn of(word: Word, span: Span) -> Self {

@@ -38,7 +38,7 @@ impl<'c> Coder<'_, 'c> {
         written: &'c chart::Expr,
         span: Span,
     ) -> Option<Operand> {
-        let Operand { expr, truncated } = self.value(written, Hint::Any)?;
+        let Operand { expr, truncated, as_float } = self.value(written, Hint::Any)?;
         let Some(ty) = operator.result(expr.ty) else {
             let message = format!(
                 "`{}` does not take `{}`",
@@ -52,7 +52,11 @@ impl<'c> Coder<'_, 'c> {
             return self.report.refuse("E0201", span, message, help);
         };
         Some(match constant_of(&expr) {
-            Some(word) => Operand { truncated, ..Operand::of(operator.apply(word), span) },
+            Some(word) => {
+                let as_float =
+                    as_float.filter(|_| operator == UnaryOp::Negate).map(|it| operator.apply(it));
+                Operand { truncated, as_float, ..Operand::of(operator.apply(word), span) }
+            }
             None => Operand::new(ExprKind::Unary(operator, Box::new(expr)), ty, span),
         })
     }
@@ -97,20 +101,17 @@ impl<'c> Coder<'_, 'c> {
     ) -> Option<Links> {
         let (mut links, mut right) = (links?, right?);
         if links.ty == Type::Float && serves_as_float(&right.expr) {
-            right = Operand { expr: self.convert(right, Type::Float)?, truncated: false };
+            right = self.convert(right, Type::Float)?.into();
         } else if right.expr.ty == Type::Float && links.serves_as_float() {
-            links = Links::new(Operand {
-                expr: self.convert(links.first, Type::Float)?,
-                truncated: false,
-            });
+            links = Links::new(self.convert(links.first, Type::Float)?.into());
         }
         let Some(ty) = operator.result(links.ty, right.expr.ty) else {
             return self.wrong_operands(&links, operator, &right.expr);
         };
         if matches!(ty, Type::Duration | Type::Vec2 | Type::Vec3) {
-            self.keeps_its_fraction(&right)?;
+            self.restore_fraction(&mut right)?;
             if links.rest.is_empty() {
-                self.keeps_its_fraction(&links.first)?;
+                self.restore_fraction(&mut links.first)?;
             }
         }
         let (true, Some(a), Some(b)) =
@@ -124,7 +125,11 @@ impl<'c> Coder<'_, 'c> {
         let inexact =
             operator == BinaryOp::Divide && BinaryOp::Remainder.apply(a, b) != Ok(Word::Int(0));
         let truncated = ty == Type::Int && (inexact || links.first.truncated || right.truncated);
-        Some(Links::new(Operand { truncated, ..Operand::of(word, span) }))
+        let floats = links.first.as_float.zip(right.as_float);
+        let as_float = floats
+            .filter(|_| operator.result(Type::Float, Type::Float) == Some(Type::Float))
+            .and_then(|(a, b)| operator.apply(a, b).ok());
+        Some(Links::new(Operand { truncated, as_float, ..Operand::of(word, span) }))
     }
 
     pub(super) fn untrapped(&mut self, result: Result<Word, Trap>, span: Span) -> Option<Word> {

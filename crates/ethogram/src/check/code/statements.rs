@@ -167,8 +167,8 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn weight(&mut self, written: &'c chart::Expr) -> Option<Expr> {
-        let weight = self.value(written, Hint::Any)?;
-        self.keeps_its_fraction(&weight)?;
+        let mut weight = self.value(written, Hint::Any)?;
+        self.restore_fraction(&mut weight)?;
         let is_negative = match constant_of(&weight.expr) {
             Some(Word::Int(weight)) => weight < 0,
             Some(Word::Float(weight)) => weight < 0.0,
