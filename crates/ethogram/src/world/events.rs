@@ -103,6 +103,8 @@ impl<'a> Actor<'a> {
         }
         let delivery = if self.offer(host, event) {
             Delivery::Taken
+        } else if !self.is_running() {
+            Delivery::Dropped
         } else if let Some((keeper, defer)) = self.deferrer(event) {
             self.defer(host, event, keeper, defer)
         } else {

@@ -154,3 +154,22 @@ fn it_settles_after_a_label_that_comes_back_to_the_same_wait() {
     rig.set("ready", true);
     assert_eq!(rig.ticks(1, 10), "@1 'go' 'update'");
 }
+
+#[test]
+fn a_parents_always_never_leaves_two_siblings_active() {
+    let rig = started("state P { always if in(A) -> B; state A {}; state B {} }", "+P +A -A +B");
+    assert_eq!(rig.active(), "P B");
+}
+
+#[test]
+fn an_event_raised_on_entry_waits_for_the_change_to_complete() {
+    let body =
+        "state Ground { on go -> Air }; state Air { enter { raise back }; on back -> Ground }";
+    let mut rig = started(body, "+Ground");
+    assert_eq!([(); 2].map(|()| rig.dispatch("go")), ["-Ground +Air -Air +Ground"; 2]);
+}
+
+#[test]
+fn asking_four_times_changes_once() {
+    started("state A { enter { repeat 4 { goto B } } }; state B {}", "+A -A +B");
+}

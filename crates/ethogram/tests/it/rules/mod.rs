@@ -1,11 +1,17 @@
 //! The rules of docs/rules.md, sentence by sentence, as whole traces.
 
+mod agents;
 mod completion;
 mod events;
+mod faults;
 mod finishing;
 mod holds;
 mod labels;
+mod limits;
+mod mail;
+mod observing;
 mod permission;
+mod scripts;
 mod stack;
 mod ticks;
 mod timers;

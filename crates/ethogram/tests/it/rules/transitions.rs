@@ -292,3 +292,43 @@ fn a_when_with_no_target_neither_blocks_another_nor_misses_its_moment() {
     );
     assert_eq!(rig.ticks(1, 10), "@1 ?M 'inner' 'outer' -A +B");
 }
+
+#[test]
+fn a_region_that_goes_to_its_own_history_leaves_the_other_alone() {
+    let mut rig = started(
+        "parallel P {
+            state R { history H -> B; on go -> H; state A {}; state B { on back -> H } }
+            state S { state C {} }
+        }",
+        "+P +R +A +S +C",
+    );
+    assert_eq!(rig.dispatch("go"), "-A +B");
+    assert_eq!(rig.dispatch("back"), "-B +B");
+}
+
+#[test]
+fn a_global_transition_applies_whatever_the_state_is_doing() {
+    let mut rig = started(
+        "urgent on go -> C
+        state A { on go -> B; run { hold { await walk(1) } } }; state B {}; state C {}",
+        "+A [action_start walk(1)]",
+    );
+    assert_eq!(rig.dispatch("go"), "-A [action_cancel walk] ~walk +C");
+    assert_eq!(rig.dispatch("go"), "-C +C");
+}
+
+#[test]
+fn a_guard_rolls_the_same_numbers_with_an_observer() {
+    let [observed, alone] = [true, false].map(|observed| {
+        let mut rig = started(
+            "var n = 0; state A { when chance(0.5) -> A { n = n * 2 + 1 }; update { n *= 2 } }",
+            "+A",
+        );
+        if !observed {
+            rig.world.stop_observing();
+        }
+        rig.ticks(30, 10);
+        rig.get::<i64>("n")
+    });
+    assert!(observed == alone && observed != 0);
+}

@@ -1,0 +1,105 @@
+//! Rule 20: a fault stops one agent.
+
+use std::time::Duration;
+
+use ethogram::{Library, Status, World};
+
+use crate::rig::{machine, started};
+
+#[test]
+fn each_kind_names_the_agent_the_state_and_the_line() {
+    for (code, message) in [
+        ("fail()", "it broke"),
+        ("zero = 1 / zero", "division by zero"),
+        ("zero = 1 % zero", "division by zero"),
+        ("zero = [1, 2][zero - 1]", "index -1 is outside an array of 2"),
+        ("while zero == 0 { zero *= 2 }", "1000000 instructions ran without a wait"),
+    ] {
+        let mut rig = started(&format!("var zero = 0\nstate A {{\nupdate {{ {code} }} }}"), "+A");
+        let report = rig.world.tick(Duration::ZERO, &mut rig.trace);
+        assert_eq!(rig.take(), format!("[fault {message}]"));
+        let [fault] = report.faults() else { panic!("{report:?}") };
+        assert_eq!((fault.agent(), fault.state(), fault.place().line()), (rig.agent, Some("A"), 3));
+        assert!(fault.to_string().starts_with("M#0 faulted in M.A at test.fsm:3"), "{fault}");
+    }
+}
+
+#[test]
+fn a_faulted_agent_keeps_its_data_and_does_nothing_while_the_others_go_on() {
+    let mut rig = started(
+        r#"var n = 0
+        run { await walk(1) }
+        state A { update { n += 1; log "{n}" }; after 2s {}; on go { n = 50; fail(); n = 60 }; exit { log "exit" } }"#,
+        "+A [action_start walk(1)]",
+    );
+    rig.spawn("M", "b");
+    rig.take();
+    assert_eq!(rig.dispatch("go"), "[fault it broke] [action_cancel walk] ~walk");
+    assert_eq!(rig.ticks(2, 1000), "@1 b:'1' @2 b:'2'");
+    assert_eq!(rig.dispatch("go"), "[dropped go: the agent is not running]");
+    assert_eq!((rig.world.status(rig.agent), rig.get("n")), (Status::Faulted, 50));
+    assert_eq!(rig.host(World::despawn), "-A 'exit' [despawn]");
+}
+
+#[test]
+fn a_failed_enter_leaves_legal_states_and_a_reset_forgets_what_it_raised() {
+    let mut rig = started(
+        r#"var n = 1
+        on back { log "no" }
+        state X { on go -> P }
+        state P {
+            enter { n = 2; raise back; fail() }
+            exit { log "exit P" }
+            state A { enter { log "no" }; exit { log "no" } }
+        }"#,
+        "+X",
+    );
+    assert_eq!(rig.dispatch("go"), "-X +P [fault it broke] +A");
+    assert_eq!(rig.active(), "P A");
+    assert_eq!(rig.host(World::reset) + &rig.ticks(2, 10), "-A -P 'exit P' +X");
+    assert_eq!((rig.world.status(rig.agent), rig.get("n")), (Status::Running, 1));
+}
+
+#[test]
+fn a_change_that_faults_on_the_way_out_still_runs_the_other_exit_hooks() {
+    let mut rig = started(
+        r#"state P { exit { log "P" }; state A { exit { fail() }; on go -> B { log "no" } } }
+        state B { enter { log "no" } }"#,
+        "+P +A",
+    );
+    assert_eq!(rig.dispatch("go"), "-A [fault it broke] -P 'P' +B");
+}
+
+#[test]
+fn a_guard_that_faults_lets_nothing_through() {
+    let mut rig = started(
+        "var zero = 0; state A { when 1 / zero == 0 -> B; when true -> B }; state B {}",
+        "+A",
+    );
+    assert_eq!(rig.ticks(2, 10), "@1 [fault division by zero]");
+    let mut rig = started(
+        "var zero = 0; state A { on go if 1 / zero == 0 -> B; defer go }; state B {}",
+        "+A",
+    );
+    assert_eq!(rig.dispatch("go"), "[fault division by zero]");
+}
+
+#[test]
+fn a_cycle_is_a_build_error_or_a_fault_that_names_it() {
+    let certain = "machine M { state A { always -> B }; state B { always -> A } }";
+    let error = Library::<()>::parse("test.fsm", certain).err().unwrap().to_string();
+    assert!(error.contains("E0406") && error.contains("`A` -> `B` -> `A`"), "{error}");
+
+    for link in ["always if !flag", "enter { raise go }; on go"] {
+        let rig = machine(&format!("state A {{ {link} -> B }}; state B {{ {link} -> A }}"));
+        let fault = rig.world.agent(rig.agent).unwrap().fault().unwrap();
+        assert_eq!(fault.message(), "1000 steps without settling: A -> B -> A");
+        assert_eq!(rig.active().len(), 1);
+    }
+}
+
+#[test]
+fn a_long_run_that_does_settle_is_no_fault() {
+    let rig = machine("var n = 0; always if n < 990 { n += 1 }");
+    assert_eq!((rig.world.status(rig.agent), rig.get("n")), (Status::Running, 990));
+}
