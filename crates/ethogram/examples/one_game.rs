@@ -39,7 +39,7 @@ fn guard() -> Result<Machine<Game>, Error> {
             s.var("post", 0)
                 .run(|l| {
                     l.forever(|l| {
-                        l.for_each("post", [3, 0], |l| {
+                        l.for_each("Patrol.post", [3, 0], |l| {
                             l.action("walk", Game::walk).wait(Duration::from_secs(1))
                         })
                     })

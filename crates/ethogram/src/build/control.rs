@@ -112,8 +112,8 @@ impl<C: Context + ?Sized> Steps<C> {
         self.step(|writer| StmtKind::Repeat(writer.call(times), writer.collect(steps)))
     }
 
-    /// Runs steps once for each item, which it first writes to a [variable](crate::Builder::var) of
-    /// this state or of one around it.
+    /// Runs steps once for each item, which it first writes to a [variable](crate::Builder::var).
+    /// A state's data is named like `Patrol.post`.
     #[track_caller]
     pub fn for_each(
         self,
@@ -125,8 +125,13 @@ impl<C: Context + ?Sized> Steps<C> {
         let (variable, steps) = (own_name(variable), Self::record(steps));
         self.step(move |writer| {
             let (name, items) = (writer.name(format!("next {variable}")), writer.literals(items));
-            let [place, value] =
-                [writer.name(variable), name.clone()].map(|name| writer.expr(ExprKind::Name(name)));
+            let read = |name| writer.expr(ExprKind::Name(name));
+            let place = match variable.rsplit_once('.') {
+                Some((state, data)) => writer
+                    .expr(ExprKind::Member(Box::new(read(writer.name(state))), writer.name(data))),
+                None => read(writer.name(variable)),
+            };
+            let value = read(name.clone());
             let mut body = vec![writer.stmt(StmtKind::Assign { place, operator: None, value })];
             writer.play(steps, &mut body);
             StmtKind::For { name, array: writer.expr(ExprKind::Array(items)), body }

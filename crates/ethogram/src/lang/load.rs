@@ -63,16 +63,21 @@ impl<'a> Import<'a> {
     }
 }
 
-/// The chart holds all that could be read, whatever the problems.
+/// Adds to `chart` all that can be read, whatever the problems. A file that it has is not read again.
 pub(crate) fn load(
+    mut chart: Chart,
     roots: Vec<Source>,
     resolve: &mut dyn FnMut(&Import<'_>) -> Result<Source, String>,
 ) -> (Chart, Vec<Problem>) {
-    let (mut chart, mut report) = (Chart::default(), Report::default());
-    let mut seen = HashSet::new();
+    let mut report = Report::default();
+    let names = chart.sources.files.iter().filter_map(|file| match &**file {
+        SourceFile::Text { name, .. } => Some(name.clone()),
+        SourceFile::Builder { .. } => None,
+    });
+    let mut seen: HashSet<_> = names.collect();
     let mut queue: VecDeque<_> =
         roots.into_iter().filter(|root| seen.insert(root.name.clone())).collect();
-    chart.roots = (0..queue.len() as u32).collect();
+    chart.roots.extend((chart.sources.files.len() as u32..).take(queue.len()));
 
     while let Some(source) = queue.pop_front() {
         let importer = source.name.clone();

@@ -1,9 +1,6 @@
 //! Libraries from `.fsm` text.
 
-use std::sync::Arc;
-
 use super::Library;
-use super::link::build;
 use crate::error::Error;
 use crate::host::Context;
 use crate::lang::{self, Import, Source};
@@ -21,14 +18,26 @@ impl<C: Context + ?Sized> Library<C> {
     /// why it cannot.
     pub fn load(
         sources: impl IntoIterator<Item = Source>,
+        resolve: impl FnMut(&Import<'_>) -> Result<Source, String>,
+    ) -> Result<Self, Error> {
+        Self::new().include(sources, resolve)
+    }
+
+    /// The same, into a library that has other things already. It is for text that names a
+    /// [machine from Rust](Self::machine), as in a `spawn`.
+    pub fn include(
+        mut self,
+        sources: impl IntoIterator<Item = Source>,
         mut resolve: impl FnMut(&Import<'_>) -> Result<Source, String>,
     ) -> Result<Self, Error> {
-        let (chart, problems) = lang::load(sources.into_iter().collect(), &mut resolve);
+        let (chart, problems) = lang::load(self.chart, sources.into_iter().collect(), &mut resolve);
         // With a whole file missing, every name from it would be reported as unknown.
         if problems.iter().any(lang::is_missing_file) {
             return Err(Error::definition(problems, &chart.sources));
         }
-        let (unit, warnings) = build(&chart, problems)?;
-        Ok(Self { chart, unit: Some(Arc::new(unit)), warnings, ..Self::default() })
+        (self.chart, self.unit) = (chart, None);
+        self.problems.extend(problems);
+        self.compile()?;
+        Ok(self)
     }
 }

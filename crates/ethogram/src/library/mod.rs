@@ -32,7 +32,7 @@ pub struct Library<C: Context + ?Sized = ()> {
     pub(crate) chart: Chart,
     /// The events that builders name. Those that nothing declares have no payload.
     pub(crate) implied_events: Vec<chart::Name>,
-    /// What was wrong with the calls to builders.
+    /// What was found wrong while the chart was added to.
     pub(crate) problems: Vec<Problem>,
     /// The chart, compiled, unless something has been added to it since.
     pub(crate) unit: Option<Arc<Unit>>,

@@ -1,5 +1,6 @@
 //! Calls to the host: functions that answer at once, and actions that take time.
 
+use std::cell::OnceCell;
 use std::ops::ControlFlow::{self, Continue};
 
 use super::actor::{Actor, Origin, Owner};
@@ -37,7 +38,9 @@ impl Actor<'_> {
         origin: Origin,
         action: Option<&mut ActionCall>,
     ) -> Reply {
-        let reply = host.call(callback, &mut Cx { actor: self.reborrow(), origin, action });
+        let mut cx = Cx { actor: self.reborrow(), origin, action, misread: OnceCell::new() };
+        let reply = host.call(callback, &mut cx);
+        cx.own_up();
         self.catch_up(host);
         reply
     }

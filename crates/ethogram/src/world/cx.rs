@@ -1,6 +1,7 @@
 //! What a host's closure can see and do.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
@@ -48,6 +49,9 @@ pub struct Cx<'a> {
     pub(super) actor: Actor<'a>,
     pub(super) origin: Origin,
     pub(super) action: Option<&'a mut ActionCall>,
+    /// The first read that failed. Reads take `&self`, so that they can be arguments of the calls
+    /// that write, and so cannot fault the agent themselves.
+    pub(super) misread: OnceCell<Error>,
 }
 
 /// For the code that wraps the host's closures.
@@ -81,6 +85,19 @@ impl Cx<'_> {
     #[inline]
     fn checked<T>(&mut self, result: Result<T, Error>) -> Option<T> {
         result.map_err(|error| self.fault(error)).ok()
+    }
+
+    #[inline]
+    fn or_default<T: Default>(&self, read: Result<T, Error>) -> T {
+        read.map_err(|error| self.misread.set(error)).unwrap_or_default()
+    }
+
+    /// Faults the agent if a read has failed.
+    #[inline]
+    pub(super) fn own_up(&mut self) {
+        if let Some(error) = self.misread.take() {
+            self.fault(error);
+        }
     }
 
     /// Leaves the payload in `visit.arguments`.
@@ -205,12 +222,12 @@ impl Cx<'_> {
 
     /// Reads a variable or a parameter. A state's data is named like `Patrol.laps`.
     #[inline]
-    pub fn get<T: FromValue + Default>(&mut self, variable: impl Name) -> T {
+    pub fn get<T: FromValue + Default>(&self, variable: impl Name) -> T {
         let Actor { definition, rows, common, row, .. } = &self.actor;
         let found = definition.find_variable(Key::of(&variable));
         let read =
             found.and_then(|(_, it)| common.texts.read(rows.variables.get(it, *row), &it.name));
-        self.checked(read).unwrap_or_default()
+        self.or_default(read)
     }
 
     /// Writes a variable.
@@ -221,7 +238,7 @@ impl Cx<'_> {
     }
 
     /// Reads a `shared` value that the machine's library declares.
-    pub fn shared<T: FromValue + Default>(&mut self, name: impl Name) -> T {
+    pub fn shared<T: FromValue + Default>(&self, name: impl Name) -> T {
         let Actor { definition, rows, common, .. } = &self.actor;
         let (name, declared) =
             (name.name(), || definition.unit.module.shared.iter().map(|it| &*it.name));
@@ -229,7 +246,7 @@ impl Cx<'_> {
             Some(index) => common.texts.read(rows.shared[index], name),
             None => Err(Error::unknown("the library", "shared value", name, declared())),
         };
-        self.checked(read).unwrap_or_default()
+        self.or_default(read)
     }
 
     /// The next number of the agent's own stream, in a range that excludes its end.
@@ -378,6 +395,7 @@ impl Cx<'_> {
     /// Faults the agent, as returning an `Err` does.
     #[cold]
     pub fn fault(&mut self, reason: impl Display) {
+        self.own_up();
         self.actor.fault(self.origin, format_args!("{reason}"));
     }
 

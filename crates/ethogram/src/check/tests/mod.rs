@@ -16,7 +16,9 @@ use crate::typed::Module;
 
 fn chart(text: &str) -> Chart {
     let (chart, problems) =
-        load(vec![Source::new("test.fsm", text)], &mut |_| Err("no files".into()));
+        load(Default::default(), vec![Source::new("test.fsm", text)], &mut |_| {
+            Err("no files".into())
+        });
     assert!(problems.is_empty(), "{problems:?}");
     chart
 }
@@ -39,7 +41,9 @@ fn code_lines(script: &str) -> Vec<&str> {
 fn annotated(script: &str) -> String {
     let lines = code_lines(script);
     let (chart, mut found) =
-        load(vec![Source::new("test.fsm", lines.join("\n"))], &mut |_| Err("no files".into()));
+        load(Default::default(), vec![Source::new("test.fsm", lines.join("\n"))], &mut |_| {
+            Err("no files".into())
+        });
     let (module, problems) = check(&chart);
     if found.is_empty() {
         let is_sound = problems.iter().all(|problem| problem.severity == Severity::Warning);

@@ -6,7 +6,8 @@ use crate::lang::{Source, load};
 
 fn with_import(root: &str, imported: &str) -> Chart {
     let root = Source::new("root.fsm", format!("import \"other.fsm\"\n{root}"));
-    let (chart, problems) = load(vec![root], &mut |_| Ok(Source::new("other.fsm", imported)));
+    let (chart, problems) =
+        load(Default::default(), vec![root], &mut |_| Ok(Source::new("other.fsm", imported)));
     assert!(problems.is_empty(), "{problems:?}");
     chart
 }

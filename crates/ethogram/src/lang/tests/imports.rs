@@ -6,7 +6,7 @@ use crate::lang::{Source, load};
 fn each_file_is_loaded_once_through_diamonds_and_cycles() {
     let mut asked = Vec::new();
     let root = Source::new("a", "import \"b\"\nimport stage\nimport \"b\"\nevent a");
-    let (chart, problems) = load(vec![root.clone(), root], &mut |import| {
+    let (chart, problems) = load(Default::default(), vec![root.clone(), root], &mut |import| {
         asked.push(format!("{} {} {}", import.importer(), import.name(), import.is_module()));
         Ok(Source::new(import.name(), format!("import \"a\"\nevent {}", import.name())))
     });

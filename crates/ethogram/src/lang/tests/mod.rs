@@ -15,7 +15,8 @@ const EVERYTHING: &str = include_str!("everything.fsm");
 
 fn read(text: &str) -> (Chart, Vec<Diagnostic>) {
     let roots = vec![Source::new("test.fsm", text)];
-    let (chart, problems) = load(roots, &mut |_| Err("there is no such file".into()));
+    let (chart, problems) =
+        load(Default::default(), roots, &mut |_| Err("there is no such file".into()));
     let diagnostics = Diagnostic::all(problems, &chart.sources);
     (chart, diagnostics)
 }
