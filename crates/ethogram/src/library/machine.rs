@@ -60,6 +60,20 @@ impl<C: Context + ?Sized> Machine<C> {
         self.definition.program().variables.iter().map(|it| (&*it.name, it.ty))
     }
 
+    /// The names of its states at every depth, in source order.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.definition.program().states[1..].iter().map(|state| &*state.name)
+    }
+
+    /// Whether its `allow` table, if it has one, leads from a state, or from one around that, to
+    /// another. `blocks` and holds may still refuse the change.
+    pub fn allows(&self, from: impl Name, to: impl Name) -> Result<bool, Error> {
+        let (definition, program) = (&self.definition, self.definition.program());
+        let from = definition.find_state(Key::of(&from))?;
+        let to = definition.find_state(Key::of(&to))?;
+        Ok(!program.has.allow || definition.has_allow_row(|state| program.contains(state, from), to))
+    }
+
     /// All the machines that it was linked with, itself included.
     pub fn machines(&self) -> Machines<C> {
         let Self { definition, closures, library } = self.clone();

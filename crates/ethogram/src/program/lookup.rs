@@ -125,6 +125,14 @@ impl Definition {
         Ok([Word::Int(index.into()), word])
     }
 
+    /// Whether a row of the `allow` table leads from an active state to the target.
+    pub fn has_allow_row(&self, is_active: impl Fn(StateIndex) -> bool, target: StateIndex) -> bool {
+        let (table, program) = (&self.typed().allow, self.program());
+        let any_active = |from: &Vec<_>| from.iter().any(|&state| is_active(state));
+        let rows = program.state(target).allowed_by.iter().chain(&program.allow_anywhere);
+        rows.map(|&row| &table[row as usize]).any(|row| row.from.as_ref().is_none_or(any_active))
+    }
+
     /// Another machine of the same library.
     pub fn sibling(&self, machine: u32) -> Self {
         Self { unit: self.unit.clone(), machine }

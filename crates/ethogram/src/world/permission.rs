@@ -82,10 +82,8 @@ impl Actor<'_> {
     }
 
     fn is_allowed(&self, target: StateIndex) -> bool {
-        let (table, lanes) = (&self.definition.typed().allow, self.coming_lanes());
-        let any_active = |from: &Vec<_>| from.iter().any(|&it| self.program.is_active(lanes, it));
-        let rows = self.program.state(target).allowed_by.iter().chain(&self.program.allow_anywhere);
-        rows.map(|&row| &table[row as usize]).any(|row| row.from.as_ref().is_none_or(any_active))
+        let lanes = self.coming_lanes();
+        self.definition.has_allow_row(|state| self.program.is_active(lanes, state), target)
     }
 
     fn blocks(&self, blocker: StateIndex, route: &Route) -> bool {
