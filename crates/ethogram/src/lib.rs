@@ -47,3 +47,7 @@ pub use time::{Ticks, Time};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
 pub use world::{AgentView, Batching, Cx, Delivery, Phase, Status, Step, Ticket};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct RustGuide;

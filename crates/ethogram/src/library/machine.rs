@@ -71,7 +71,8 @@ impl<C: Context + ?Sized> Machine<C> {
         let (definition, program) = (&self.definition, self.definition.program());
         let from = definition.find_state(Key::of(&from))?;
         let to = definition.find_state(Key::of(&to))?;
-        Ok(!program.has.allow || definition.has_allow_row(|state| program.contains(state, from), to))
+        Ok(!program.has.allow
+            || definition.has_allow_row(|state| program.contains(state, from), to))
     }
 
     /// All the machines that it was linked with, itself included.

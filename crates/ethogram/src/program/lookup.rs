@@ -126,7 +126,11 @@ impl Definition {
     }
 
     /// Whether a row of the `allow` table leads from an active state to the target.
-    pub fn has_allow_row(&self, is_active: impl Fn(StateIndex) -> bool, target: StateIndex) -> bool {
+    pub fn has_allow_row(
+        &self,
+        is_active: impl Fn(StateIndex) -> bool,
+        target: StateIndex,
+    ) -> bool {
         let (table, program) = (&self.typed().allow, self.program());
         let any_active = |from: &Vec<_>| from.iter().any(|&state| is_active(state));
         let rows = program.state(target).allowed_by.iter().chain(&program.allow_anywhere);

@@ -97,7 +97,8 @@ pub(crate) struct Function {
     pub result: Type,
     /// Whether it, or a function that it calls, waits or holds. If so, only labels reach it.
     pub waits: bool,
-    /// Whether it, or a function that it calls, has a `push`, which is a wait when a label runs it.
+    /// Whether it, or a function that it calls, has a `push`, which is a wait when a label runs it, or
+    /// a closure, which may push.
     pub pushes: bool,
     /// If there is a result, every path ends in a `return` of one, or never comes back.
     pub body: Body,

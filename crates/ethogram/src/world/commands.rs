@@ -120,6 +120,7 @@ impl Actor<'_> {
         at: &Cursor,
     ) -> ControlFlow<Word> {
         let asked_before = self.common.visit.request.is_some();
+        self.common.visit.jumped = false;
         self.call_extern(host, index, self.origin_at(at));
         self.go_on(at)?;
         let visit = &self.common.visit;
@@ -127,6 +128,7 @@ impl Actor<'_> {
             _ if visit.despawn.is_some() && !visit.leaving => self.end_code(host, at),
             (Some(Ask::Push(_)), Some(site)) => self.park(site, Wait::Ready(visit.base)),
             (Some(_), _) => self.end_code(host, at),
+            (None, _) if visit.jumped => STOP,
             (None, _) => Continue(()),
         }
     }

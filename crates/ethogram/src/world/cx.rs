@@ -308,6 +308,7 @@ impl Cx<'_> {
         if self.actor.common.visit.leaving {
             self.actor.refuse(self.actor.why(self.origin, Operation::Goto), Reason::Leaving);
         } else {
+            self.actor.common.visit.jumped = true;
             self.afterwards(Afterwards::Jump(state, label));
         }
     }

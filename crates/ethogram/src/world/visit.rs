@@ -58,6 +58,8 @@ pub(crate) struct Visit {
     pub text: String,
     /// Whether the code that runs has faulted.
     pub failed: bool,
+    /// Whether a closure has jumped to a label since this was last cleared.
+    pub jumped: bool,
     pub afterwards: VecDeque<Afterwards>,
     /// The active leaves in the last steps of a long run, to name a cycle by.
     pub trail: Vec<Vec<StateIndex>>,

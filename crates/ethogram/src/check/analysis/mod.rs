@@ -58,7 +58,7 @@ pub(super) fn run<'c>(module: &mut Module, scope: &Scope<'c>, report: &mut Repor
     }
     for (function, summary) in module.functions.iter_mut().zip(summaries) {
         function.waits = summary.effects.any(Effects::WAIT);
-        function.pushes = summary.effects.any(Effects::PUSH);
+        function.pushes = summary.effects.any(Effects::PUSH | Effects::CLOSURE);
     }
 }
 

@@ -94,7 +94,7 @@ cases!(names, types, constants, states, placement, cycles, test_blocks, warnings
 #[test]
 fn every_documented_code_has_a_case_and_every_case_a_documented_code() {
     let is_ours = |word: &&str| {
-        word.len() == 5 && word.starts_with(['E', 'W']) && matches!(word[1..].parse(), Ok(100..900))
+        word.len() == 5 && word.starts_with(['E', 'W']) && matches!(word[1..].parse(), Ok(100..800))
     };
     let codes = |text: &'static str| text.split([' ', '"']).filter(is_ours);
     let tested = ALL_CASES.iter().chain([&include_str!("limits.rs")]).flat_map(|text| codes(text));

@@ -61,7 +61,7 @@ fn hooks_know_the_cause_and_the_other_state() {
         .state("A", |s| hooks(s).on("go", Target::push("B")).after(SECOND, "B"))
         .state("B", |s| hooks(s).update(|_, cx| assert!(cx.cause().is_none())));
     let expected = [
-        "+A (Host start _>_)",
+        "+A (Host start _>A)",
         "|A (Event push A>B) +B (Event push A>B)",
         "-B (Host pop B>A) >A (Host pop B>A)",
         "-A (After goto A>B) +B (After goto A>B)",
@@ -144,7 +144,7 @@ fn mail_to_other_agents() {
     let rig = Rig::linked(Library::new().machine(boss).machine(minion));
     assert_eq!(
         play(rig, "go * *").replace("Minion#1:", ""),
-        "+A/+Idle 'rallied' -Idle +Cowed [dropped report(2)]//'rallied'"
+        "+A/+Idle 'rallied' -Idle +Cowed [dropped report(2): the machine has no such event]//'rallied'"
     );
 }
 

@@ -28,7 +28,7 @@ fn an_edit_adds_and_leaves_the_original_alone() {
     let edit = original.edit().state("E", |s| s.enter(say("new")));
     let edit = edit.edit_state("C", |s| s.on("go", "E"));
     assert_eq!(edited(edit, "* go go"), "+A/'a'/-A +P +C/-C -P +E 'new'");
-    assert_eq!(play(rig(&original), "go go"), "+A/-A +P +C/[dropped go]");
+    assert_eq!(play(rig(&original), "go go"), "+A/-A +P +C/[dropped go: nothing took it]");
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn transitions_and_hooks_are_removed() {
     assert_eq!(edited(edit(|s| s.remove_transitions_to("C")), "go"), "+A/-A +D");
     assert_eq!(
         edited(edit(|s| s.remove_transitions_on("go")), "go next"),
-        "+A/[dropped go]/-A +P +C"
+        "+A/[dropped go: nothing took it]/-A +P +C"
     );
     assert_eq!(edited(edit(|s| s.replace_update(say("b"))), "*"), "+A/'b'");
     assert_eq!(edited(edit(|s| s.clear_behaviour().on("go", "B")), "* go"), "+A//-A +P +B");

@@ -37,15 +37,10 @@ fn an_error_has_the_machine_the_state_the_line_and_a_remedy() {
 
 #[test]
 fn every_error_is_reported_at_once_in_the_order_of_the_calls() {
-    let errors = errors(
-        m().urgent()
-            .state("A", |s| s.always("B").run(|l| l.jump("nowhere")))
-            .state("B", |s| s.always("A"))
-            .states("B"),
-    );
+    let errors =
+        errors(m().urgent().state("A", |s| s.run(|l| l.jump("nowhere"))).states("B").states("B"));
     let codes: Vec<_> = errors.iter().map(|error| &error[..5]).collect();
-    assert_eq!((codes.len(), codes[0], codes[3]), (4, "E0800", "E0101"), "{errors:#?}");
-    assert!(codes.contains(&"E0106"), "{errors:#?}");
+    assert_eq!(codes, ["E0800", "E0106", "E0101"], "{errors:#?}");
 }
 
 #[test]

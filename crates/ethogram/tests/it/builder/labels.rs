@@ -57,7 +57,7 @@ fn waits_of_every_kind() {
         },
         "* * * * * +flag * go hit:1 hit:2",
     );
-    assert_eq!(trace, "+A/'a'//'b'/'c'//'d'/'e'/[dropped hit(1)]/'f 2' 'end'");
+    assert_eq!(trace, "+A/'a'//'b'/'c'//'d'/'e'/[dropped hit(1): nothing took it]/'f 2' 'end'");
 }
 
 #[test]
@@ -272,7 +272,7 @@ fn a_jump_ends_the_hook_that_makes_it() {
 fn mail() {
     assert_eq!(
         three_ways("raise hit(1)", |l| l.raise(("hit", 1)), |cx| cx.raise(("hit", 1)), ""),
-        "+A 'on' [dropped hit(1)]"
+        "+A 'on' [dropped hit(1): nothing took it]"
     );
     assert_eq!(
         three_ways(
@@ -281,7 +281,7 @@ fn mail() {
             |cx| cx.send_after(Ticks(2), cx.agent(), "go"),
             "* *"
         ),
-        "+A 'on'//[dropped go]"
+        "+A 'on'//[dropped go: nothing took it]"
     );
 }
 

@@ -99,7 +99,7 @@ fn each_machine_has_its_own_lifecycle_or_else_the_librarys() {
     let library = Library::<Trace>::new().on_spawn(|trace, _| trace.push("common".into()));
     let mut rig = Rig::linked(library.machine(own).machine(Machine::builder("Plain")));
     rig.spawn("Plain", "plain");
-    assert_eq!(play(rig, "go"), "born +A common/-A gone [despawn]");
+    assert_eq!(play(rig, "go"), "born +A common/-A [despawn] gone");
 }
 
 #[test]

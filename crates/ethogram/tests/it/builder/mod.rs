@@ -8,6 +8,7 @@ mod editing;
 mod errors;
 mod labels;
 mod linking;
+mod saving;
 mod states;
 mod transitions;
 

@@ -155,8 +155,11 @@ fn deferred_events() {
         }),
         "go back next * *",
     );
-    assert!(trace.starts_with("+A/[deferred go]/[deferred back]/[deferred next]/"), "{trace}");
-    assert!(trace.ends_with("-A +B 'go' 'next'"), "{trace}");
+    assert_eq!(
+        trace,
+        "+A/[deferred go]/[deferred back]/[deferred next]//\
+         -A +B 'go' [dropped back: it was deferred for too long] 'next'"
+    );
 }
 
 #[test]

@@ -62,9 +62,9 @@ fn a_transition_from_any_state_fires_even_in_its_target() {
 }
 
 #[test]
-fn a_state_that_is_only_a_target_does_nothing() {
+fn nothing_leaves_a_state_that_is_only_a_target() {
     let machine = m()
-        .when(ask("any", true), Target::restart("A"))
+        .when(|_, _| true, Target::restart("A"))
         .state("A", |s| s.when(|_, _| true, "End"))
         .state("End", |s| s.blocks_all());
     assert_eq!(play(built(machine), "* * *"), "+A/-A +End//");
@@ -96,4 +96,14 @@ fn an_instance_can_be_dumped() {
         format!("{:?}", machine.start(&mut Trace::new()).unwrap()),
         r#"Instance(Some(M#0 { status: Running, active: ["A"], variables: [("n", Int(1))] }))"#
     );
+}
+
+#[test]
+fn functions_and_transitions_are_added_after_ticking_and_a_later_function_replaces_an_earlier() {
+    let mut rig = built(m().states("Start").state("A", |s| s.update(say("old"))));
+    assert_eq!(rig.goto("A") + " " + &rig.tick(SECOND), "+Start -Start +A 'old'");
+    let edit = rig.machines.get("M").unwrap().edit().states("B");
+    let edit = edit.edit_state("A", |s| s.replace_update(say("new")).when(|_, _| true, "B"));
+    assert!(rig.world.reload(edit.build().unwrap(), &mut rig.trace).unwrap().is_empty());
+    assert_eq!(rig.tick(SECOND), "'new' -A +B");
 }

@@ -121,3 +121,28 @@ fn a_failing_instance_does_not_stop_the_others() {
     assert_eq!([pair.tick(), pair.tick()], ["[fault tripped]", ""]);
     assert_eq!(pair.steps(), [0, 2]);
 }
+
+#[test]
+fn states_and_transitions_are_added_and_removed_while_instances_run() {
+    let machine = walker().build().unwrap();
+    let mut pair = Pair::of([&machine; 2]);
+    pair.walker(1).steps = 10;
+    let reload = |pair: &mut Pair, machine: &Machine<Kept<Walker>>| {
+        let mut trace = Trace::new();
+        pair.world.reload(machine, &mut trace).unwrap();
+        trace.join(" ")
+    };
+
+    let tiring = machine.edit().states("Resting");
+    let tiring = tiring.edit_state("Walking", |s| s.when(|walker, _| walker.steps > 1, "Resting"));
+    let tiring = tiring.build().unwrap();
+    assert_eq!([reload(&mut pair, &tiring), pair.tick()], ["", "b:-Walking b:+Resting"]);
+
+    let keen = tiring.edit().edit_state("Walking", |s| s.remove_transitions_to("Resting"));
+    let keen = keen.build().unwrap();
+    assert_eq!([reload(&mut pair, &keen), pair.tick()], ["", ""]);
+
+    let restless = keen.edit().remove_state("Resting").build().unwrap();
+    assert_eq!([reload(&mut pair, &restless), pair.tick()], ["b:+Walking", ""]);
+    assert_eq!(pair.steps(), [3, 12]);
+}
