@@ -29,6 +29,8 @@ pub enum ErrorKind {
     NewerSave,
     /// A context that the world keeps cannot be saved or loaded, and would be lost.
     Context,
+    /// A [`SyncTest`](crate::SyncTest) found that a replay differs from the first run.
+    Desync,
 }
 
 /// Why a call failed. Its kind and code are stable; its wording is not.
@@ -84,6 +86,7 @@ impl Error {
             ErrorKind::BadSave => "E1010",
             ErrorKind::NewerSave => "E1011",
             ErrorKind::Context => "E1012",
+            ErrorKind::Desync => "E1013",
         }
     }
 

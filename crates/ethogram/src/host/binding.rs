@@ -24,6 +24,9 @@ pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
     /// A binding with no agents, for a machine of the same library.
     fn sibling(&self, machine: u32) -> Box<dyn Binding<H>>;
 
+    /// The same for two bindings that have the same closures for the same machine.
+    fn identity(&self) -> (usize, u32);
+
     fn is_validated(&self) -> bool;
 
     fn retain_rows(&mut self, keep: &[bool]);
@@ -75,6 +78,10 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
 
     fn sibling(&self, machine: u32) -> Box<dyn Binding<H>> {
         Self::new(self.closures.clone(), machine)
+    }
+
+    fn identity(&self) -> (usize, u32) {
+        (Arc::as_ptr(&self.closures).addr(), self.machine)
     }
 
     fn is_validated(&self) -> bool {

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::error::Error;
 use crate::host::{Binding, Lender, Lent, Observer};
 use crate::name::{Key, Name};
+use crate::rollback::Copier;
 use crate::save::Codec;
 use crate::storage::Sparse;
 use crate::trace::{Record, Report};
@@ -22,12 +23,14 @@ pub struct World<H: Lent + ?Sized = ()> {
     pub(crate) bindings: Vec<Box<dyn Binding<H>>>,
     pub(crate) observer: Option<Observer<H>>,
     pub(crate) codecs: Vec<Codec>,
+    pub(crate) copiers: Vec<Copier>,
 }
 
 impl<H: Lent + ?Sized> World<H> {
     /// An empty world. The same seed, inputs and steps always give the same run.
     pub fn new(seed: u64) -> Self {
-        Self { engine: Engine::new(seed), bindings: Vec::new(), observer: None, codecs: Vec::new() }
+        let (bindings, codecs, copiers) = Default::default();
+        Self { engine: Engine::new(seed), bindings, observer: None, codecs, copiers }
     }
 
     #[inline]
@@ -134,6 +137,31 @@ impl<H: Lent + ?Sized> World<H> {
         value: impl IntoValue,
     ) -> Result<(), Error> {
         self.engine.set(agent, Key::of(&variable), value.into_value())
+    }
+
+    /// Reads one variable of many agents, faster than [`get`](Self::get) for each.
+    pub fn get_each<T: FromValue>(
+        &self,
+        variable: impl Name,
+        agents: impl IntoIterator<Item = Agent>,
+    ) -> impl Iterator<Item = Result<T, Error>> {
+        let mut known = None;
+        agents.into_iter().map(move |agent| self.engine.get_known(agent, &variable, &mut known))
+    }
+
+    /// Writes one variable of many agents, faster than [`set`](Self::set) for each. It stops at the
+    /// first that fails.
+    pub fn set_each<T: IntoValue>(
+        &mut self,
+        variable: impl Name,
+        values: impl IntoIterator<Item = (Agent, T)>,
+    ) -> Result<(), Error> {
+        let mut known = None;
+        let set =
+            |(agent, value): (_, T)| self.engine.set_known(agent, &variable, value, &mut known);
+        let result = values.into_iter().try_for_each(set);
+        self.engine.tidy_texts();
+        result
     }
 
     /// Reads a `shared` value.

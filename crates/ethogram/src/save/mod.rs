@@ -10,6 +10,7 @@
 
 mod capture;
 mod contexts;
+mod digest;
 mod file;
 mod machines;
 mod mapping;
@@ -21,6 +22,7 @@ mod shape;
 mod world;
 
 pub(crate) use contexts::Codec;
+pub(crate) use digest::difference;
 pub use file::Save;
 pub use machines::MachineSet;
 pub use report::{Adjustment, AdjustmentKind, Migration};

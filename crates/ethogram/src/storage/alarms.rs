@@ -4,14 +4,18 @@
 //! alarm leaves no stale entry behind, and the due rows come out in row order, which is the order
 //! of their turns.
 
+use super::clone_in_place;
+
 /// Children of a node. Sixteen alarms fill two cache lines.
 const FAN: usize = 16;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Alarms {
     /// The first level has an alarm for each row. The last is no longer than `FAN`.
     levels: Vec<Vec<i64>>,
 }
+
+clone_in_place!(Alarms { nested: levels; });
 
 impl Alarms {
     pub const NEVER: i64 = i64::MAX;

@@ -1,12 +1,15 @@
 //! A fixed number of cells for each row.
 
+use super::clone_in_place;
 use std::ops::{Index, IndexMut, Range};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Grid<T> {
     cells: Vec<T>,
     width: usize,
 }
+
+clone_in_place!(Grid<T> { plain: width; owning: cells; });
 
 impl<T: Copy + Default> Grid<T> {
     pub fn new(width: u32) -> Self {

@@ -1,6 +1,6 @@
 //! A list for each row, with the nodes of all of them in one pool.
 
-use super::Sparse;
+use super::{Sparse, clone_in_place};
 
 /// Names an item for as long as it is in its list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +26,14 @@ struct Link<T> {
     next: Option<Node>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Pool<T> {
     links: Vec<Link<T>>,
     /// Unused nodes, chained through `next`.
     free: Option<Node>,
 }
+
+clone_in_place!(Pool<T> { plain: free; owning: links; });
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
@@ -86,11 +88,13 @@ impl<T: Copy> Pool<T> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Lists<T> {
     lists: Sparse<List>,
     pool: Pool<T>,
 }
+
+clone_in_place!(Lists<T> { owning: lists, pool; });
 
 impl<T> Default for Lists<T> {
     fn default() -> Self {

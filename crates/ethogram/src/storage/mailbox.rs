@@ -1,14 +1,16 @@
 //! For each row, a list of letters: a header of the owner's choosing, and a payload of any length.
 
 use super::lists::{List, Pool};
-use super::{Lists, Node};
+use super::{Lists, Node, clone_in_place};
 use crate::value::{Symbol, Word};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Mailbox<H> {
     letters: Lists<(H, List)>,
     words: Pool<Word>,
 }
+
+clone_in_place!(Mailbox<H> { owning: letters, words; });
 
 impl<H> Default for Mailbox<H> {
     fn default() -> Self {

@@ -6,6 +6,7 @@
 
 mod alarms;
 mod grid;
+mod in_place;
 mod lists;
 mod mailbox;
 mod row_set;
@@ -13,6 +14,7 @@ mod sparse;
 
 pub(crate) use alarms::Alarms;
 pub(crate) use grid::Grid;
+pub(crate) use in_place::{Footprint, clone_in_place};
 pub(crate) use lists::{Lists, Node};
 pub(crate) use mailbox::Mailbox;
 pub(crate) use row_set::RowSet;

@@ -1,12 +1,16 @@
 //! A set of rows that is walked in order, at a cost that follows its members, not the table.
 
-#[derive(Clone, Debug, Default)]
+use super::clone_in_place;
+
+#[derive(Debug, Default)]
 pub(crate) struct RowSet {
     /// A bit for each row.
     words: Vec<u64>,
     /// A bit for each word that is not zero.
     summary: Vec<u64>,
 }
+
+clone_in_place!(RowSet { owning: words, summary; });
 
 #[inline]
 fn bit(index: usize) -> u64 {

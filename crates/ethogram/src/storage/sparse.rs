@@ -1,7 +1,11 @@
 //! A column that ends at the last row that was written. The rows after it hold the default.
 
-#[derive(Clone, Debug)]
+use super::clone_in_place;
+
+#[derive(Debug)]
 pub(crate) struct Sparse<T>(Vec<T>);
+
+clone_in_place!(Sparse<T> { owning: 0; });
 
 impl<T> Default for Sparse<T> {
     fn default() -> Self {

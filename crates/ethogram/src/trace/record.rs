@@ -131,6 +131,7 @@ pub struct Record<'a> {
     pub(crate) key: u64,
     pub(crate) tick: u64,
     pub(crate) time: i64,
+    pub(crate) is_replay: bool,
     pub(crate) definition: &'a Definition,
     pub(crate) names: &'a dyn Names,
 }
@@ -169,6 +170,12 @@ impl<'a> Record<'a> {
     /// How many ticks the agent's group had begun.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// Whether its tick has been played before, and is played again after a
+    /// [`restore`](crate::World::restore).
+    pub fn is_replay(&self) -> bool {
+        self.is_replay
     }
 
     /// The time on the agent's clock.

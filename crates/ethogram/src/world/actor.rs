@@ -86,6 +86,11 @@ impl<'a> Actor<'a> {
         self.clock.now.saturating_add(self.rows.clock_offsets.value(self.row))
     }
 
+    /// A call between ticks belongs to the tick that follows it.
+    pub fn is_replay(&self) -> bool {
+        self.clock.tick + i64::from(!self.common.ticking) <= self.clock.replays_until
+    }
+
     /// The origin of what a state does with no code of its own.
     pub fn origin(&self, state: StateIndex) -> Origin {
         let span = self.definition.typed().states[usize::from(state)].span;
@@ -195,6 +200,7 @@ impl<'a> Actor<'a> {
             key: self.rows.keys.value(self.row),
             tick: self.clock.tick as u64,
             time: self.now(),
+            is_replay: self.is_replay(),
             definition: self.definition,
             names: self.common,
         });

@@ -46,9 +46,16 @@ pub(crate) struct Clock {
     /// A fraction of a nanosecond, `carry / parts`, that has passed and is not yet in `now`.
     pub carry: u32,
     pub parts: u32,
+    /// The last tick that had been played before a restore.
+    pub replays_until: i64,
 }
 
 impl Clock {
+    /// The last tick that has ever been played.
+    pub fn frontier(&self) -> i64 {
+        self.tick.max(self.replays_until)
+    }
+
     pub fn advance(&mut self, step: Step) {
         let carry = if step.parts == self.parts { self.carry } else { 0 };
         let (total, parts) = (step.nanoseconds + u64::from(carry), u64::from(step.parts));

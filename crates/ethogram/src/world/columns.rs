@@ -1,16 +1,18 @@
 //! Agents' variables, a column for each number, so that one instruction can sweep many agents.
 
 use crate::program::{Layout, Variable};
-use crate::storage::retain_rows;
+use crate::storage::{clone_in_place, retain_rows};
 use crate::value::{Agent, Symbol, Type, Word};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Columns {
     /// The bits of floats and of vectors' components, and bools as all ones or all zeros.
     pub narrow: Vec<Vec<u32>>,
     /// Ints, durations, and the bits of symbols and handles.
     pub wide: Vec<Vec<i64>>,
 }
+
+clone_in_place!(Columns { nested: narrow, wide; });
 
 impl Columns {
     pub fn new(layout: &Layout) -> Self {

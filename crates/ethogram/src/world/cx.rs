@@ -197,6 +197,12 @@ impl Cx<'_> {
         self.actor.clock.tick as u64
     }
 
+    /// Whether this tick has been played before, and is played again after a
+    /// [`restore`](crate::World::restore). Use it to skip a sound, never to change what happens.
+    pub fn is_replay(&self) -> bool {
+        self.actor.is_replay()
+    }
+
     /// How long this code's state has run.
     pub fn elapsed(&self) -> Duration {
         value::duration(self.actor.elapsed(self.origin.owner.state))

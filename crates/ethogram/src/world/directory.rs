@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use crate::storage::Sparse;
+use crate::storage::{Sparse, clone_in_place};
 use crate::trace::{Fault, Past};
 use crate::value::Agent;
 
@@ -30,7 +30,7 @@ pub(crate) struct Slot {
     pub serial: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Directory {
     pub slots: Vec<Slot>,
     pub free: Vec<u32>,
@@ -45,6 +45,11 @@ pub(crate) struct Directory {
     pub undelivered: Sparse<u32>,
     pub histories: Sparse<Option<VecDeque<Past>>>,
 }
+
+clone_in_place!(Directory {
+    plain: spawned, alive, has_released;
+    owning: slots, free, names, faults, undelivered, histories;
+});
 
 impl Directory {
     pub fn allocate(&mut self) -> Agent {

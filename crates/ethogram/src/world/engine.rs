@@ -12,6 +12,7 @@ use super::tick::Buffers;
 use crate::error::{Error, ErrorKind};
 use crate::name::Key;
 use crate::program::Definition;
+use crate::storage::clone_in_place;
 use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word};
 
 /// The group of a machine that names none.
@@ -33,12 +34,14 @@ pub(crate) struct Engine {
     pub buffers: Buffers,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Group {
     pub name: Arc<str>,
     pub clock: Clock,
     pub tables: Vec<u32>,
 }
+
+clone_in_place!(Group { plain: name, clock; owning: tables; });
 
 /// Most worlds have one of each, and an `Instance` should not pay for four.
 fn push_sparingly<T>(items: &mut Vec<T>, item: T) {

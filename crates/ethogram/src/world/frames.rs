@@ -2,13 +2,13 @@
 
 use super::clock::Deadline;
 use crate::program::Extent;
-use crate::storage::Grid;
+use crate::storage::{Grid, clone_in_place};
 use crate::typed::StateIndex;
 use crate::value::Word;
 
 /// A frame for each row. The part of a frame that no active state uses is always at its default,
 /// except in `entered` and `locals`.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Frames {
     /// An empty lane holds 0, which is the machine's own index and so no lane's.
     pub lanes: Grid<StateIndex>,
@@ -19,6 +19,8 @@ pub(crate) struct Frames {
     pub threads: Grid<Thread>,
     pub locals: Grid<Word>,
 }
+
+clone_in_place!(Frames { owning: lanes, entered, marks, timers, threads, locals; });
 
 impl Frames {
     pub fn new(extent: Extent) -> Self {
@@ -123,7 +125,13 @@ pub(crate) struct Thread {
 impl Thread {
     #[inline]
     pub fn is_idle(&self) -> bool {
-        self.wait == Wait::Idle
+        matches!(self.wait, Wait::Idle)
+    }
+
+    /// Whether it awaits an action that is asked in every tick.
+    #[inline]
+    pub fn is_polled(&self) -> bool {
+        matches!(self.wait, Wait::Action(Pending { polled: true, .. }))
     }
 }
 

@@ -28,6 +28,7 @@ mod queues;
 mod random;
 mod repairs;
 mod requests;
+mod rewind;
 mod settle;
 mod stack;
 mod table;
@@ -37,6 +38,7 @@ mod tick;
 mod ticket;
 mod timers;
 mod turn;
+mod variables;
 mod view;
 mod visit;
 

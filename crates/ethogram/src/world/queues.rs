@@ -3,12 +3,12 @@
 use super::clock::Deadline;
 use super::frames::Frames;
 use crate::program::Extent;
-use crate::storage::{Lists, Mailbox};
+use crate::storage::{Lists, Mailbox, clone_in_place};
 use crate::trace::Why;
 use crate::typed::{Destination, StateIndex};
 use crate::value::{Agent, Symbol, Word};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Queues {
     /// Mail for the agent's next turn.
     pub inbox: Mailbox<Post>,
@@ -24,6 +24,12 @@ pub(crate) struct Queues {
     pub paused_rows: u32,
     pub spare_frames: Vec<u32>,
 }
+
+clone_in_place!(Queues {
+    plain: paused_rows;
+    owning: inbox, deferred, pushes, stack, paused, spare_frames;
+    nested: delayed;
+});
 
 impl Queues {
     pub fn new(frame: Extent) -> Box<Self> {

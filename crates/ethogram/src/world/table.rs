@@ -11,7 +11,7 @@ use super::directory::{Directory, Seat};
 use super::frames::Frames;
 use super::queues::Queues;
 use crate::program::Definition;
-use crate::storage::{Alarms, Grid, RowSet, Sparse, retain_rows};
+use crate::storage::{Alarms, Grid, RowSet, Sparse, clone_in_place, retain_rows};
 use crate::typed::StateIndex;
 use crate::value::{Agent, Word};
 
@@ -31,13 +31,15 @@ pub enum Status {
     Despawned,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Table {
     pub definition: Definition,
     pub rows: Rows,
 }
 
-#[derive(Clone, Debug, Default)]
+clone_in_place!(Table { plain: definition; owning: rows; });
+
+#[derive(Debug, Default)]
 pub(crate) struct Rows {
     pub table: u32,
     pub group: u32,
@@ -77,6 +79,13 @@ pub(crate) struct Rows {
     /// During a tick, the due rows that have had a part of their turn in a batch, in order.
     pub handovers: VecDeque<Handover>,
 }
+
+clone_in_place!(Rows {
+    plain: table, group, validated, added, vacant;
+    owning: shared, slots, status, keys, random, pace, clock_offsets, variables, frames, history,
+        counters, steady, polling, due, unsettled, time_alarms, tick_alarms, handovers;
+    nested: queues;
+});
 
 /// For a machine whose `rate` is above 1.
 #[derive(Clone, Copy, Debug, Default)]

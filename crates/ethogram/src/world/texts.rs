@@ -8,9 +8,10 @@ use std::sync::Arc;
 use crate::error::{Error, ErrorKind};
 use crate::name::{Key, Name};
 use crate::program::{Definition, Unit};
+use crate::storage::clone_in_place;
 use crate::value::{FromValue, IntoValues, Symbol, SymbolMap, Value, Word};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Texts {
     pub units: Vec<Arc<Unit>>,
     pub dynamic: SymbolMap<Arc<str>>,
@@ -18,6 +19,8 @@ pub(crate) struct Texts {
     kept: (usize, usize),
     bytes: usize,
 }
+
+clone_in_place!(Texts { plain: kept, bytes; owning: units, dynamic; });
 
 impl Texts {
     pub fn add_unit(&mut self, unit: &Arc<Unit>) {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::actor::Actor;
 use super::batch::Worker;
@@ -26,6 +27,8 @@ pub(crate) struct Buffers {
     keep: Vec<bool>,
     report: Report,
     workers: Vec<Worker>,
+    /// During a restore, the tick that each group had reached.
+    pub reached: Vec<(Arc<str>, i64)>,
 }
 
 impl Engine {

@@ -103,9 +103,11 @@ impl Actor<'_> {
                 return;
             }
         }
-        self.each_paused(|this| {
-            this.top_threads().for_each(|it| _ = this.poll_if_action(host, it))
-        });
+        if self.highest_paused().is_some() && self.paused_threads().any(Thread::is_polled) {
+            self.each_paused(|this| {
+                this.top_threads().for_each(|it| _ = this.poll_if_action(host, it))
+            });
+        }
         self.update_from(host, 0);
     }
 
@@ -205,7 +207,6 @@ impl Actor<'_> {
             Deadline::Time(at) => time = time.min(at),
             Deadline::Tick(at) => tick = tick.min(at),
         };
-        let is_polled = |thread: &Thread| matches!(thread.wait, Wait::Action(it) if it.polled);
         let root = self.program.state(ROOT);
         let (mut states_poll, mut batched, mut polls) = (root.polls, root.batched, false);
         for state in self.lanes().iter().map(|&state| self.program.state(state)) {
@@ -219,12 +220,12 @@ impl Actor<'_> {
         for thread in &self.rows.frames.threads[self.row] {
             match thread.wait {
                 Wait::Sleep(deadline) => wake_at(deadline),
-                wait => polls |= wait == Wait::Poll || is_polled(thread),
+                wait => polls |= wait == Wait::Poll || thread.is_polled(),
             }
         }
         if self.queues().is_some() {
             self.next_delayed().into_iter().flatten().for_each(&mut wake_at);
-            polls |= self.paused_threads().any(is_polled);
+            polls |= self.paused_threads().any(Thread::is_polled);
         }
         let rate = if self.is_running() { i64::from(self.program.rate) } else { 0 };
         let validated = self.rows.validated && self.status() != Status::Despawned;

@@ -183,6 +183,7 @@ impl<'a> AgentView<'a> {
             key,
             tick: past.tick,
             time: past.time,
+            is_replay: false,
             definition,
             names: common,
         })

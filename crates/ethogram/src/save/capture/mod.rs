@@ -173,12 +173,17 @@ impl Texts<'_> {
             Word::Nothing => Value::Nothing,
             Word::Bool(value) => Value::Bool(value),
             Word::Int(value) => Value::Int(value),
-            Word::Float(value) => Value::Float(value),
+            Word::Float(value) => Value::Float(portable(value)),
             Word::Duration(value) => Value::Duration(value),
-            Word::Vec2(value) => Value::Vec2(value),
-            Word::Vec3(value) => Value::Vec3(value),
+            Word::Vec2(value) => Value::Vec2(value.map(portable)),
+            Word::Vec3(value) => Value::Vec3(value.map(portable)),
             Word::Text(symbol) => Value::Text(self.position(symbol)),
             Word::Agent(agent) => Value::Agent(agent.map(Into::into)),
         }
     }
+}
+
+/// Processors differ in the bits of a NaN, which nothing in the language can see.
+fn portable(number: f32) -> f32 {
+    if number.is_nan() { f32::from_bits(0x7fc0_0000) } else { number }
 }

@@ -127,7 +127,7 @@ impl From<Handle> for crate::Agent {
 }
 
 impl From<crate::world::Clock> for Clock {
-    fn from(crate::world::Clock { now, tick, dt, carry, parts }: crate::world::Clock) -> Self {
+    fn from(crate::world::Clock { now, tick, dt, carry, parts, .. }: crate::world::Clock) -> Self {
         Self { now, tick, dt, carry, parts }
     }
 }

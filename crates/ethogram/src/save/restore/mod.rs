@@ -142,7 +142,7 @@ fn clock(model::Clock { now, tick, dt, carry, parts }: model::Clock) -> Result<C
     let is_possible =
         now >= 0 && (0..=LARGEST_COUNT).contains(&tick) && dt >= 0.0 && carry < parts.max(1);
     is_possible
-        .then_some(Clock { now, tick, dt, carry, parts })
+        .then_some(Clock { now, tick, dt, carry, parts, replays_until: 0 })
         .ok_or_else(|| damaged("a clock is impossible"))
 }
 

@@ -126,12 +126,19 @@ impl Runner<'_, '_> {
         }
     }
 
+    fn new_stream(&self, at: usize) -> Pcg32 {
+        let Surroundings { rows, common, .. } = self.around;
+        random::stream(
+            common.seed,
+            common.directory.slots[rows.slots[self.row(at)] as usize].serial,
+        )
+    }
+
     #[inline(always)]
     fn stream(&mut self, at: usize) -> &mut Pcg32 {
-        let (Surroundings { rows, common, .. }, row) = (self.around, self.row(at));
-        self.share.random[row - self.share.rows.start].get_or_insert_with(|| {
-            random::stream(common.seed, common.directory.slots[rows.slots[row] as usize].serial)
-        })
+        let index = self.row(at) - self.share.rows.start;
+        let stream = self.share.random[index].take().unwrap_or_else(|| self.new_stream(at));
+        self.share.random[index].insert(stream)
     }
 
     #[inline(always)]
@@ -144,6 +151,12 @@ impl Runner<'_, '_> {
     fn undraw(&mut self, at: usize) {
         // A draw is two of the generator's steps.
         let steps = 2 * u64::from(self.space.strips.get::<u32>(Strip::DRAWN, at));
-        self.stream(at).advance(steps.wrapping_neg());
+        let stream = self.stream(at);
+        stream.advance(steps.wrapping_neg());
+        // A save tells an agent that has never drawn from one that has.
+        if stream.clone() == self.new_stream(at) {
+            let index = self.row(at) - self.share.rows.start;
+            self.share.random[index] = None;
+        }
     }
 }

@@ -1,0 +1,177 @@
+//! A herd in which every agent does a little in every tick, and the host frightens a few.
+
+mod by_hand;
+mod engine;
+mod with_statig;
+
+use ethogram::Batching;
+
+use self::by_hand::Matched;
+use self::engine::{Alone, Herd};
+use self::with_statig::Statig;
+use crate::race::{Course, Entrant, compare, race};
+use crate::report::{Goal, row};
+
+/// It makes all the arithmetic exact.
+const RATE: u32 = 64;
+const DT: f32 = 1.0 / RATE as f32;
+
+const STATES: [&str; 4] = ["Graze", "Wander", "Flee", "Rest"];
+const COURSE: Course = Course { warm_up: 0, laps: 16, steps_in_a_lap: 32 };
+
+#[derive(Clone, Copy)]
+struct Body {
+    x: f32,
+    energy: f32,
+    speed: f32,
+    threat: f32,
+}
+
+impl Body {
+    fn of(agent: usize) -> Self {
+        let bits = hash(agent as u32);
+        let (energy, speed) =
+            ((bits & 1023) as f32 / 64.0, 1.0 + ((bits >> 10) & 15) as f32 / 16.0);
+        Self { x: 0.0, energy, speed, threat: 0.0 }
+    }
+
+    fn graze(&mut self, dt: f32) {
+        self.energy += 2.0 * dt;
+    }
+
+    fn wander(&mut self, dt: f32) {
+        self.x += self.speed * dt;
+        self.energy -= dt;
+    }
+
+    fn flee(&mut self, dt: f32) {
+        self.x -= 3.0 * self.speed * dt;
+        self.energy -= 3.0 * dt;
+        self.threat -= 0.5 * dt;
+    }
+
+    fn rest(&mut self, dt: f32) {
+        self.energy += dt;
+        self.threat -= 0.5 * dt;
+    }
+}
+
+fn hash(mut x: u32) -> u32 {
+    x = (x ^ (x >> 16)).wrapping_mul(0x7feb_352d);
+    x = (x ^ (x >> 15)).wrapping_mul(0x846c_a68b);
+    x ^ (x >> 16)
+}
+
+/// Those whom the host frightens before a step.
+fn frightened(step: u32, agents: usize) -> impl Iterator<Item = usize> {
+    let first = step.wrapping_mul(1_000_003);
+    (0..agents as u32 / 512).map(move |k| hash(first.wrapping_add(k)) as usize % agents)
+}
+
+/// How many are in each state, and the sum of their places.
+fn tally(grazers: impl Iterator<Item = (usize, f32)>) -> String {
+    let (mut counts, mut sum) = ([0; STATES.len()], 0.0);
+    for (state, x) in grazers {
+        counts[state] += 1;
+        sum += f64::from(x);
+    }
+    format!("{counts:?} at {sum}")
+}
+
+fn per_agent<const N: usize>(
+    agents: usize,
+    course: Course,
+    entrants: [Entrant<'_>; N],
+) -> [f64; N] {
+    race(course, entrants).0.map(|time| time / agents as f64)
+}
+
+pub fn crowds() {
+    for (agents, name) in [(102_400, "102,400"), (1_024_000, "1,024,000")] {
+        let [ours, matched, statig] = per_agent(
+            agents,
+            COURSE,
+            [&|| Herd::scripted(agents, Batching::On), &|| Matched::herd(agents), &|| {
+                Statig::herd(agents)
+            }],
+        );
+        let workload = format!("{name} grazers, per agent-tick");
+        row(&workload, ours, "a `match`", matched, Goal::TimesAsFast(1.5));
+        row(&workload, ours, "statig", statig, Goal::TimesAsFast(1.5));
+    }
+}
+
+pub fn closures() {
+    for (agents, name) in [(102_400, "102,400"), (1_024_000, "1,024,000")] {
+        let [ours, matched] =
+            per_agent(agents, COURSE, [&|| Herd::built(agents), &|| Matched::herd(agents)]);
+        let workload = format!("{name} grazers from closures, per agent-tick");
+        row(&workload, ours, "a `match`", matched, Goal::AtMost(2.5));
+    }
+}
+
+pub fn beside_idlers() {
+    let course = Course { steps_in_a_lap: 512, ..COURSE };
+    let ([ours, alone], _) =
+        race(course, [&|| Herd::among_idlers(1_000, 1_000), &|| Herd::among_idlers(1_000, 0)]);
+    row(
+        "1,000 grazers among 1,000,000 idle agents, per tick",
+        ours,
+        "the 1,000 alone",
+        alone,
+        Goal::AtMost(1.5),
+    );
+}
+
+pub fn threads() {
+    let agents = 1_024_000;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let herd = |batching| Herd::scripted_with_checksum(agents, batching);
+    let [two, one] = pool.install(|| {
+        per_agent(agents, COURSE, [&|| herd(Batching::Parallel), &|| herd(Batching::On)])
+    });
+    row(
+        "1,024,000 grazers on two threads, per agent-tick",
+        two,
+        "one thread",
+        one,
+        Goal::TimesAsFast(1.5),
+    );
+}
+
+pub fn few() {
+    let course = Course { steps_in_a_lap: 4096, ..COURSE };
+    let [batched, unbatched, matched] = per_agent(
+        64,
+        course,
+        [&|| Herd::scripted(64, Batching::On), &|| Herd::scripted(64, Batching::Off), &|| {
+            Matched::herd(64)
+        }],
+    );
+    row("64 grazers, per agent-tick", batched, "a `match`", matched, Goal::None);
+    row("64 grazers, per agent-tick", batched, "batching off", unbatched, Goal::AtMost(1.0));
+    let [batched, unbatched, matched] = per_agent(
+        1,
+        course,
+        [&|| Alone::grazer(Batching::On), &|| Alone::grazer(Batching::Off), &|| Matched::herd(1)],
+    );
+    row("one `Instance`, per tick", batched, "a `match`", matched, Goal::None);
+    row("one `Instance`, per tick", batched, "batching off", unbatched, Goal::None);
+}
+
+pub fn scale() {
+    let herd = |agents| Herd::scripted(agents, Batching::On);
+    let ([many, few], _) = compare(COURSE, [&|| herd(1_000_000), &|| herd(10_000)]);
+    row("1,000,000 grazers, per agent-tick", many / 1e6, "10,000", few / 1e4, Goal::AtMost(2.0));
+}
+
+#[test]
+fn every_herd_ends_in_the_known_states() {
+    let agents = 102_400;
+    for mut herd in
+        [Herd::scripted(agents, Batching::On), Matched::herd(agents), Statig::herd(agents)]
+    {
+        (0..512).for_each(|step| herd.step(step));
+        assert_eq!(herd.result().split(" at").next(), Some("[44756, 37063, 15777, 4804]"));
+    }
+}
