@@ -8,9 +8,10 @@ use super::stand_in::StandIn;
 use crate::diagnostic::Problem;
 use crate::error::Error;
 use crate::library::Machines;
+use crate::limits;
 use crate::runtime::World;
 use crate::source::Span;
-use crate::trace::Names;
+use crate::trace::{Fault, Names};
 use crate::value::Value;
 use crate::world::AgentView;
 
@@ -21,7 +22,7 @@ pub(super) struct Bench {
     /// What the `expect` that is being evaluated has seen.
     pub notes: Vec<(Span, Seen)>,
     /// Why the test has failed.
-    pub problem: Option<Problem>,
+    problem: Option<Problem>,
     /// The probe that is being answered.
     at: Span,
     /// How many agents each `let` has named.
@@ -78,6 +79,19 @@ impl Bench {
             }
         };
         Err(Stopped)
+    }
+
+    /// Why the driver faulted: a probe stopped it, or else its own code went wrong.
+    pub fn verdict(&mut self, fault: &Fault) -> Problem {
+        self.at = fault.span;
+        self.problem.take().unwrap_or_else(|| {
+            // The engine's own words advise a wait, which a test cannot have.
+            let limit = format!("{} instructions", limits::INSTRUCTIONS_WITHOUT_A_WAIT);
+            match fault.message().starts_with(&limit) {
+                true => self.stop(format_args!("it has run {limit}")),
+                false => self.stop(fault.message()),
+            }
+        })
     }
 
     fn run(&mut self, probe: &Probe, mut values: Vec<Value>) -> Answer {

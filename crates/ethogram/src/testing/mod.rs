@@ -18,7 +18,6 @@ use std::fmt;
 use self::bench::Bench;
 pub use self::failure::TestFailure;
 use self::stand_in::StandIn;
-use crate::diagnostic::Problem;
 use crate::error::Error;
 use crate::host::Context;
 use crate::library::{Library, Machine, Machines};
@@ -87,9 +86,7 @@ impl Test {
         let Some(fault) = world.agent(driver).ok().and_then(|driver| driver.fault()) else {
             return Ok(());
         };
-        let problem = bench.problem.take().unwrap_or_else(|| {
-            Problem::error("E0612", fault.span, format!("the test stopped: {}", fault.message()))
-        });
+        let problem = bench.verdict(fault);
         Err(TestFailure::new(self.name(), problem, &bench))
     }
 }
