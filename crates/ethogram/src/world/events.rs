@@ -223,16 +223,18 @@ impl<'a> Actor<'a> {
     #[inline]
     pub(super) fn offer_again(&mut self) {
         let deferred = self.queues().and_then(|queues| queues.deferred.first(self.row));
-        self.common.visit.offers = Some(Offers { deferred, entry: 0 });
+        let left = self.queues().map_or(0, |queues| queues.deferred.len(self.row));
+        self.common.visit.offers = Some(Offers { deferred, left, entry: 0 });
     }
 
     /// Goes on offering until something is taken, and returns whether it was.
     #[inline]
     pub(super) fn offer_kept(&mut self, host: &mut dyn Host) -> bool {
         while let Some(offers) = self.common.visit.offers {
-            let taken = if let Some(node) = offers.deferred {
+            let taken = if let Some(node) = offers.deferred.filter(|_| offers.left > 0) {
                 let deferred = self.queues_mut().deferred.next(node);
-                self.common.visit.offers = Some(Offers { deferred, ..offers });
+                self.common.visit.offers =
+                    Some(Offers { deferred, left: offers.left - 1, ..offers });
                 self.offer_deferred(host, node)
             } else {
                 let marks = self.rows.frames.marks[self.row].iter().enumerate().skip(offers.entry);
@@ -254,6 +256,7 @@ impl<'a> Actor<'a> {
             return false;
         }
         let Some(Deferred { event, .. }) = self.recall_deferred(node) else { return false };
+        let before = self.common.visit.offers;
         self.common.visit.event = Some(event);
         let taken = self.offer(host, event);
         self.common.visit.event = None;
@@ -261,13 +264,11 @@ impl<'a> Actor<'a> {
             self.queues_mut().deferred.header_mut(node).keeper = keeper;
             return false;
         }
-        let (row, next) = (self.row, self.queues_mut().deferred.next(node));
+        let row = self.row;
         self.queues_mut().deferred.remove(row, node);
-        // If it changed the states, the offers have begun again, perhaps with this very event.
-        if let Some(offers) =
-            self.common.visit.offers.as_mut().filter(|it| it.deferred == Some(node))
-        {
-            offers.deferred = next;
+        // If it changed the states, the offers have begun again, with this very event among them.
+        if self.common.visit.offers != before {
+            self.offer_again();
         }
         if !taken {
             self.drop_event(host, event, "nothing took it");

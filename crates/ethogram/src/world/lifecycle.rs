@@ -176,6 +176,9 @@ impl Actor<'_> {
         self.rows.status[self.row] = Status::Running;
         self.rows.history[self.row].fill(ROOT);
         self.rows.counters[self.row].fill(0);
+        if self.program.rate > 1 {
+            self.rows.pace.entry(self.row).last_poll = self.clock.now;
+        }
         self.rows.frames.entered[self.row][0] = self.clock.now;
 
         let parameters = (0..).zip(&self.program.variables).filter(|(_, it)| it.parameter);

@@ -73,9 +73,11 @@ pub(crate) enum Raised {
 }
 
 /// How far the offering of deferred events and kept `FINISHED`s has got.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Offers {
     pub deferred: Option<Node>,
+    /// How many are still to be offered. Those deferred since have just had their chance.
+    pub left: usize,
     pub entry: usize,
 }
 

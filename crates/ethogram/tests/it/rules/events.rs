@@ -117,3 +117,14 @@ fn a_machine_with_its_own_start_transition_begins_in_no_state() {
     assert_eq!(rig.active(), "");
     assert_eq!(rig.dispatch("go"), "+A");
 }
+
+#[test]
+fn an_event_deferred_since_the_last_change_is_not_offered_again() {
+    let mut rig = started(
+        r#"defer hit; on hit(n) if ask("{n}", false) -> A
+        state A { on go -> B }; state B { enter { raise hit(2) } }"#,
+        "+A",
+    );
+    assert_eq!(rig.dispatch(("hit", 1)), "?1 [deferred hit(1)]");
+    assert_eq!(rig.dispatch("go"), "-A +B ?2 [deferred hit(2)] ?1");
+}

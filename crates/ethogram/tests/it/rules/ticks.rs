@@ -148,3 +148,10 @@ fn rate_zero_is_driven_by_mail_and_timers_alone() {
     rig.send("go");
     assert_eq!(rig.ticks(4, 1000), "@1 'mail' @2 'timer'");
 }
+
+#[test]
+fn with_a_rate_the_time_before_a_reset_is_not_counted() {
+    let mut rig = started(r#"rate 2; on go { fail() }; update { log "{dt}" }"#, "");
+    assert_eq!(rig.dispatch("go") + &rig.ticks(8, 1000), "[fault it broke]");
+    assert_eq!(rig.host(ethogram::World::reset) + &rig.ticks(2, 1000), "@2 '2'");
+}
