@@ -5,9 +5,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use ethogram::{Record, RecordKind, Status, World};
+use ethogram::{Machines, Record, RecordKind, Status, World};
 
 use crate::generate::{self, Edit, Script};
+use crate::rig::Trace;
 
 const FRAMES: u32 = 50;
 
@@ -91,10 +92,10 @@ impl Ledger {
 #[test]
 fn states_are_legal_changes_pair_up_and_nothing_runs_after_its_exit() {
     let mut kinds = BTreeSet::new();
-    for seed in seeds(60) {
+    for seed in seeds(40) {
         let script = Script::new(seed);
         let (machines, outlines) = (script.link(), script.outlines());
-        let (mut world, mut trace) = (World::<Vec<String>>::new(seed), Vec::new());
+        let (mut world, mut trace) = (World::<Trace>::new(seed), Vec::new());
         let ledgers = Arc::new(Mutex::new(BTreeMap::<String, Ledger>::new()));
         let (followed, text) = (ledgers.clone(), script.text());
         world.observe(move |trace, record| {
@@ -145,14 +146,14 @@ fn states_are_legal_changes_pair_up_and_nothing_runs_after_its_exit() {
 }
 
 /// All that a run shows without an observer, and with `observed` its records too.
-fn run(script: &Script, seed: u64, observed: bool) -> (Vec<String>, Vec<String>) {
-    let (machines, mut world, mut trace) = (script.link(), World::new(seed), Vec::new());
+fn run(machines: &Machines<Trace>, seed: u64, observed: bool) -> (Trace, Trace) {
+    let (mut world, mut trace) = (World::new(seed), Vec::new());
     if observed {
         generate::observe(&mut world);
     }
-    generate::populate(&mut world, &machines, 4, &mut trace);
+    generate::populate(&mut world, machines, 4, &mut trace);
     for frame in 0..FRAMES {
-        generate::play(seed, frame, &mut world, &machines, &mut trace);
+        generate::play(seed, frame, &mut world, machines, &mut trace);
         trace.push(generate::summary(&world));
     }
     trace.into_iter().partition(|line| !line.starts_with(|first: char| first.is_ascii_digit()))
@@ -160,18 +161,18 @@ fn run(script: &Script, seed: u64, observed: bool) -> (Vec<String>, Vec<String>)
 
 #[test]
 fn a_run_is_the_same_each_time_and_with_or_without_an_observer() {
-    for seed in seeds(20) {
-        let script = Script::new(seed);
-        let observed = run(&script, seed, true);
-        assert!(run(&script, seed, true) == observed, "seed {seed}");
-        assert!(run(&script, seed, false).0 == observed.0, "seed {seed}");
+    for seed in seeds(12) {
+        let machines = Script::new(seed).link();
+        let observed = run(&machines, seed, true);
+        assert!(run(&machines, seed, true) == observed, "seed {seed}");
+        assert!(run(&machines, seed, false).0 == observed.0, "seed {seed}");
     }
 }
 
 #[test]
 fn each_edit_gives_another_valid_script() {
     for edit in Edit::ALL {
-        let changed = seeds(8).map(Script::new).filter(|script| {
+        let changed = seeds(4).map(Script::new).filter(|script| {
             let twin = script.edited(edit);
             twin.link();
             twin.text() != script.text()

@@ -1,7 +1,7 @@
 //! Generates expressions and statements.
 //!
 //! Whatever could feed itself, such as a `raise` or a `goto` in an `enter`, first calls `spend()`,
-//! which is false once the agent's fuel is gone. So a cycle, and with it a fault, is rare.
+//! which is false once the fuel is gone. Only the host refuels an agent, so mail cannot multiply.
 
 use super::dice::Dice;
 use super::outline::{Kind, Outline};

@@ -31,7 +31,7 @@ const DECLARATIONS: &str = "\
 enum Mood { Calm, Angry, Afraid }
 const STEPS = [1, 2, 3]
 shared alarm = false
-event e0; event e1; event e2; event e3
+event e0; event e1; event e2; event e3; event refuel
 event hit(amount: int, from: agent, note: text)
 extern fn sense(n: int) -> bool
 extern action walk(to: int) -> int

@@ -35,9 +35,7 @@ pub fn machine(script: &Script, outline: &Outline, machines: &[Outline]) -> Stri
     });
     page.part(0, "group", if name == "N" { 40 } else { 0 }, |_| "group \"Other\"".into());
     page.part(0, "rate", 25, |it| format!("rate {}", it.dice.pick(&[0, 2, 3, 3])));
-    page.part(0, "fuel", 100, |_| {
-        "observe e0, e1 { if chance(0.5) { fuel = max(fuel, 1) } }".into()
-    });
+    page.part(0, "fuel", 100, |_| "observe refuel { fuel = 4 }".into());
     page.contents(0);
     let rows = page.changes.iter().map(|&(source, target)| {
         let from = outline
