@@ -122,6 +122,10 @@ impl<C: Context + ?Sized> Steps<C> {
         steps: impl FnOnce(Self) -> Self,
     ) -> Self {
         let items: Vec<_> = items.into_iter().map(IntoValue::into_value).collect();
+        if items.is_empty() {
+            // The language has no empty array, but the steps must still be checked.
+            return self.repeat(0, steps);
+        }
         let (variable, steps) = (own_name(variable), Self::record(steps));
         self.step(move |writer| {
             let (name, items) = (writer.name(format!("next {variable}")), writer.literals(items));

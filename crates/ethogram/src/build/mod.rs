@@ -14,6 +14,7 @@ mod state;
 mod steps;
 mod target;
 mod transitions;
+mod waits;
 mod writer;
 
 use std::fmt;

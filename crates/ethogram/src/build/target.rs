@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::writer::{Writer, own_destination};
+use super::writer::{Writer, own_destination, own_name};
 use crate::chart;
 use crate::host::Context;
 use crate::name::{Destination, Name, Names};
@@ -15,53 +15,56 @@ use crate::name::{Destination, Name, Names};
 /// | `("X", "label")` | `-> X at label` |
 /// | `["X", "Y"]` | `-> X, Y` |
 #[derive(Clone, Debug)]
-pub struct Target(Kind);
+pub struct Target {
+    kind: Kind,
+    label: Option<Arc<str>>,
+}
 
 #[derive(Clone, Debug)]
 enum Kind {
     Stay,
-    States { states: Vec<Arc<str>>, restart: bool, label: Option<Arc<str>> },
-    Push((Arc<str>, Option<Arc<str>>)),
+    States { states: Vec<Arc<str>>, restart: bool },
+    Push(Arc<str>),
     Pop,
 }
 
 impl Target {
     /// Nowhere: the transition only runs its action.
     pub fn stay() -> Self {
-        Self(Kind::Stay)
+        Self { kind: Kind::Stay, label: None }
     }
 
-    /// States in parallel regions, where their number is not known when compiling.
+    /// A state, or several in parallel regions.
     pub fn states(states: impl Names) -> Self {
-        Self(Kind::States { states: states.names(), restart: false, label: None })
+        Self { kind: Kind::States { states: states.names(), restart: false }, label: None }
     }
 
     /// Leaves and enters a state even if it is active. Of several, the others are inside the first.
     pub fn restart(states: impl Names) -> Self {
-        Self(Kind::States { states: states.names(), restart: true, label: None })
-    }
-
-    /// The same, with the last of the states starting at a label.
-    pub fn restart_at(states: impl Names, label: impl Name) -> Self {
-        let label = Some(label.name().into());
-        Self(Kind::States { states: states.names(), restart: true, label })
+        Self { kind: Kind::States { states: states.names(), restart: true }, label: None }
     }
 
     /// Pauses the top of the stack and enters a state above it.
     pub fn push(to: impl Destination) -> Self {
-        Self(Kind::Push(own_destination(to)))
+        let (state, label) = own_destination(to);
+        Self { kind: Kind::Push(state), label }
     }
 
     /// Exits the top of the stack and resumes the next.
     pub fn pop() -> Self {
-        Self(Kind::Pop)
+        Self { kind: Kind::Pop, label: None }
+    }
+
+    /// Has the last of its states start at a label.
+    pub fn at(self, label: impl Name) -> Self {
+        Self { label: Some(own_name(label)), ..self }
     }
 }
 
 impl<D: Destination> From<D> for Target {
     fn from(to: D) -> Self {
         let (state, label) = own_destination(to);
-        Self(Kind::States { states: vec![state], restart: false, label })
+        Self { kind: Kind::States { states: vec![state], restart: false }, label }
     }
 }
 
@@ -72,14 +75,17 @@ impl<N: Name, const COUNT: usize> From<[N; COUNT]> for Target {
 }
 
 impl<C: Context + ?Sized> Writer<C> {
-    pub fn target(&self, target: Target) -> Option<chart::Target> {
-        Some(match target.0 {
+    pub fn target(&mut self, Target { kind, label }: Target) -> Option<chart::Target> {
+        if label.is_some() && matches!(kind, Kind::Stay | Kind::Pop) {
+            self.misplaced("at", "a target with a state");
+        }
+        Some(match kind {
             Kind::Stay => return None,
-            Kind::States { states, restart, label } => {
+            Kind::States { states, restart } => {
                 let label = label.map(|label| self.name(label));
                 chart::Target::States { states: self.names(states), restart, label }
             }
-            Kind::Push(to) => chart::Target::Push(self.destination(to)),
+            Kind::Push(state) => chart::Target::Push(self.destination((state, label))),
             Kind::Pop => chart::Target::Pop,
         })
     }

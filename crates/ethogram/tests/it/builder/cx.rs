@@ -7,8 +7,10 @@ use ethogram::{Agent, Cx, Kept, Library, Machine, Progress, StateBuilder, Target
 use super::{SECOND, built, m, play, twins};
 use crate::rig::{Rig, Trace};
 
+type Hook = fn(&mut Trace, &mut Cx);
+
 /// The trace of a closure that an event runs, after a tick of a second.
-fn on_go(code: fn(&mut Trace, &mut Cx)) -> String {
+fn on_go(code: Hook) -> String {
     let machine = m().var("n", 1).shared("flag", true);
     let machine = machine.state("A", |s| s.on("go", Target::stay()).then(code)).states("B");
     play(built(machine), "* go").strip_prefix("+A//").unwrap().into()
@@ -93,7 +95,7 @@ fn a_request_says_whether_it_was_accepted() {
 
 #[test]
 fn a_mistake_faults_the_agent_and_its_requests_lapse() {
-    let cases: [(fn(&mut Trace, &mut Cx), &str); 11] = [
+    let cases: [(Hook, &str); 11] = [
         (|_, cx| cx.fault("no"), "no"),
         (|_, cx| _ = cx.goto("Z"), "machine `M` has no state `Z`"),
         (|_, cx| _ = cx.push(("B", "l")), "state `B` has no label `l`"),

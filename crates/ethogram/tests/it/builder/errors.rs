@@ -52,6 +52,7 @@ fn a_call_that_amends_needs_something_to_amend() {
             in_state(|s| s.on("go", stay()).enter(say("in")).then(say("?"))),
             "`.then` does not follow a transition",
         ),
+        (in_state(|s| s.on("go", stay().at("l"))), "`.at` does not follow a target with a state"),
         (in_state(|s| s.var_was("n", "m")), "`.var_was` does not follow a variable `n`"),
         (
             in_label(|l| l.wait(SECOND).on_cancel(say("?"))),

@@ -126,7 +126,7 @@ fn all_and_every_tick() {
         },
         "* * * *",
     );
-    assert!(trace.starts_with("+A 'now'/'one'/") && trace.ends_with("/'tick'/'tick'"), "{trace}");
+    assert_eq!(trace, "+A 'now'/'one'/'tick'/'tick'/'tick'");
 }
 
 #[test]
@@ -183,6 +183,7 @@ fn loops() {
             l.repeat(2, |l| l.then(count))
                 .repeat_with(|_, cx| n(cx), |l| l.log("r"))
                 .repeat_while(|_, cx| n(cx) < 4, |l| l.then(count).wait(SECOND))
+                .for_each("n", [0; 0], |l| l.log("never"))
                 .for_each("n", [7, 8, 9], |l| {
                     l.if_then(|_, cx| n(cx) == 8, |l| l.continue_loop()).then(show).wait(SECOND)
                 })

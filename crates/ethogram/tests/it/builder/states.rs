@@ -169,8 +169,7 @@ fn a_rate_spaces_out_updates_but_not_timers() {
             .state("A", |s| s.update(say("up")).after(Ticks(2), Target::stay()).then(say("due"))),
         "* * * * * *",
     );
-    assert_eq!(trace.matches("'up'").count(), 2);
-    assert!(trace.split('/').nth(2).unwrap().starts_with("'due'"), "{trace}");
+    assert_eq!(trace, "+A//'due'/'up'///'up'");
 }
 
 #[test]

@@ -49,11 +49,7 @@ fn conditions() {
             }),
         "* +flag * * * * -flag * *",
     );
-    assert_eq!(
-        trace.replace("'rose' ", "").replace(" 'rose'", "").replace("'rose'", ""),
-        "+A//-A +B///-B +C//-C +A"
-    );
-    assert_eq!(trace.matches("'rose'").count(), 1);
+    assert_eq!(trace, "+A//'rose' -A +B///-B +C//-C +A");
 }
 
 #[test]
@@ -104,7 +100,7 @@ fn several_targets_and_restarts() {
                 .state("S", |s| s.states(["C", "D"]))
                 .on("go", ["B", "D"])
                 .on("back", Target::restart("R"))
-                .on("next", Target::restart_at(["R", "B"], "l"))
+                .on("next", Target::restart(["R", "B"]).at("l"))
         }),
         "go back next",
     );
