@@ -1,0 +1,62 @@
+//! What every part needs: the folders, Cargo, and copying.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The build of one part.
+pub struct Dist {
+    /// The workspace.
+    pub root: PathBuf,
+    /// `target/dist/PART`, which starts empty.
+    pub folder: PathBuf,
+    target: PathBuf,
+    profile: &'static str,
+}
+
+impl Dist {
+    pub fn new(part: &str, profile: &'static str) -> Result<Self> {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("xtask has no parent")?;
+        let target = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
+        let target = std::path::absolute(target)?;
+        let folder = target.join("dist").join(part);
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::create_dir_all(&folder)?;
+        Ok(Self { root: root.to_owned(), folder, target, profile })
+    }
+
+    /// Runs `cargo build` with these arguments, and gives the folder of its results.
+    pub fn cargo_build(&self, arguments: &[&str]) -> Result<PathBuf> {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.args(["build", "--profile", self.profile, "--target-dir"]).arg(&self.target);
+        self.run(cargo.args(arguments))?;
+        Ok(self.target.join(if self.profile == "dev" { "debug" } else { self.profile }))
+    }
+
+    /// Runs a command in the workspace.
+    pub fn run(&self, command: &mut Command) -> Result {
+        let status = command.current_dir(&self.root).status();
+        match status.map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))? {
+            status if status.success() => Ok(()),
+            status => Err(format!("{command:?} failed: {status}").into()),
+        }
+    }
+
+    /// Copies a file or a folder, from a path in the workspace to one in the part's folder.
+    pub fn copy(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result {
+        let (from, to) = (self.root.join(from), self.folder.join(to));
+        if from.is_dir() {
+            return fs::read_dir(&from)?.try_for_each(|entry| {
+                let name = entry?.file_name();
+                self.copy(from.join(&name), to.join(name))
+            });
+        }
+        to.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::copy(&from, to).map_err(|error| format!("cannot copy {}: {error}", from.display()))?;
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+//! `cargo xtask dist [--debug] [PART...]` builds the bindings into `target/dist`.
+//!
+//! Each part has a module, with a `build` that fills `target/dist/PART`.
+
+mod dist;
+
+use std::process::ExitCode;
+
+use dist::{Dist, Result};
+
+type Build = fn(&Dist) -> Result;
+
+const PARTS: &[(&str, Build)] = &[];
+
+fn main() -> ExitCode {
+    let Err(error) = run(&Vec::from_iter(std::env::args().skip(1))) else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+fn run(arguments: &[String]) -> Result {
+    let names = Vec::from_iter(PARTS.iter().map(|(name, _)| *name));
+    let usage = format!("usage: cargo xtask dist [--debug] [PART...]\nparts: {}", names.join(", "));
+    let Some((_, options)) = arguments.split_first().filter(|(task, _)| *task == "dist") else {
+        return Err(usage.into());
+    };
+    let (debug, chosen): (Vec<_>, Vec<_>) =
+        options.iter().map(String::as_str).partition(|option| *option == "--debug");
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(name)) {
+        return Err(format!("there is no part `{unknown}`\n{usage}").into());
+    }
+    for (name, build) in PARTS.iter().filter(|it| chosen.is_empty() || chosen.contains(&it.0)) {
+        let dist = Dist::new(name, if debug.is_empty() { "release" } else { "dev" })?;
+        build(&dist)?;
+        println!("built {}", dist.folder.display());
+    }
+    Ok(())
+}
