@@ -66,7 +66,10 @@ impl Actor<'_> {
     #[cold]
     fn note_trail(&mut self, steps_left: usize) {
         let leaves = self.active().filter(|(_, state)| state.children.is_empty());
-        let leaves: Vec<_> = leaves.map(|(index, _)| index).collect();
+        let mut leaves: Vec<_> = leaves.map(|(index, _)| index).collect();
+        if leaves.is_empty() {
+            leaves.push(ROOT);
+        }
         let trail = &mut self.common.visit.trail;
         if steps_left == TRAIL {
             trail.clear();

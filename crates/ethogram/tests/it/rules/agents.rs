@@ -111,7 +111,7 @@ fn setting_the_state_runs_no_hook_and_the_new_state_works() {
 }
 
 #[test]
-fn state_data_lasts_the_agents_life_and_a_reset_keeps_only_parameters() {
+fn state_data_lasts_until_a_reset() {
     let mut rig = started(
         r#"state A { var n = 0; enter { n += 1 }; on go -> A }; on back { log "{A.n}" }"#,
         "+A",
@@ -148,4 +148,18 @@ fn a_range_of_ints_includes_its_high_end_and_one_of_times_does_not() {
         enter { repeat 200 { ints |= 1 << random(1, 3); times |= 1 << int(random(1ns, 3ns) / 1ns) } }",
     );
     assert_eq!((rig.get("ints"), rig.get("times")), (0b1110, 0b110));
+}
+
+#[test]
+fn a_reset_keeps_parameters_and_forgets_variables_and_histories() {
+    let mut rig = Rig::linked(stocked(
+        r#"machine M(size: int = 1) {
+            var count: int
+            enter { count += size; log "{count}" }
+            state P { initial H; history H -> A; state A {}; state B {} }
+        }"#,
+    ));
+    rig.set("size", 5);
+    assert_eq!(rig.goto("B"), "'1' +P +A -A -P +P +B");
+    assert_eq!(rig.host(World::reset), "-B -P '5' +P +A");
 }

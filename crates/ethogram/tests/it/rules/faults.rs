@@ -103,3 +103,10 @@ fn a_long_run_that_does_settle_is_no_fault() {
     let rig = machine("var n = 0; always if n < 990 { n += 1 }");
     assert_eq!((rig.world.status(rig.agent), rig.get("n")), (Status::Running, 990));
 }
+
+#[test]
+fn a_cycle_on_an_empty_stack_names_the_machine() {
+    let mut rig = started("on go { raise go }; state A {}", "+A");
+    assert_eq!(rig.pop(), "-A");
+    assert_eq!(rig.dispatch("go"), "[fault 1000 steps without settling: M -> M]");
+}
