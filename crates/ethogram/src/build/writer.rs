@@ -9,7 +9,7 @@ use crate::host::Context;
 use crate::library::Library;
 use crate::name::{Destination, Message, Name};
 use crate::source::{SourceFile, Span};
-use crate::value::{IntoValues, Type, Value, Word};
+use crate::value::{IntoValues, Type, Value};
 
 /// A method that amends the call before it has no such call to amend.
 pub(super) const MISPLACED: &str = "E0800";
@@ -173,22 +173,15 @@ impl<C: Context + ?Sized> Writer<C> {
     }
 
     pub fn literal(&mut self, value: Value) -> Expr {
-        let word = match value {
-            Value::Text(text) => return self.expr(ExprKind::Text(vec![TextPart::Literal(text)])),
-            Value::Nothing | Value::Agent(Some(_)) => {
-                let message = format!("`{value}` cannot be part of a definition");
-                self.error(UNFIT_TYPE, &message, "give it at the spawn, or from a closure");
-                return self.expr(ExprKind::Invalid);
-            }
-            Value::Agent(None) => Word::Agent(None),
-            Value::Bool(value) => Word::Bool(value),
-            Value::Int(value) => Word::Int(value),
-            Value::Float(value) => Word::Float(value),
-            Value::Duration(value) => Word::Duration(value),
-            Value::Vec2(value) => Word::Vec2(value),
-            Value::Vec3(value) => Word::Vec3(value),
-        };
-        self.expr(ExprKind::Literal(word))
+        if let Value::Nothing | Value::Agent(Some(_)) = value {
+            let message = format!("`{value}` cannot be part of a definition");
+            self.error(UNFIT_TYPE, &message, "give it at the spawn, or from a closure");
+            return self.expr(ExprKind::Invalid);
+        }
+        self.expr(match value.into_word() {
+            Ok(word) => ExprKind::Literal(word),
+            Err(text) => ExprKind::Text(vec![TextPart::Literal(text)]),
+        })
     }
 
     pub fn literals(&mut self, values: Vec<Value>) -> Vec<Expr> {

@@ -76,7 +76,10 @@ pub(crate) mod sealed {
         fn reply(self, cx: &mut Cx<'_>) -> Reply {
             match self {
                 Ok(outcome) => outcome.reply(cx),
-                Err(error) => cx.fault(error).reply(cx),
+                Err(error) => {
+                    cx.fault(error);
+                    Reply::Done(Word::Nothing)
+                }
             }
         }
     }

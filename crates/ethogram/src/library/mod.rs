@@ -10,6 +10,7 @@ mod spawn;
 mod typed_in;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::sync::Arc;
 
 pub use externs::Extern;
@@ -101,6 +102,13 @@ impl<C: Context + ?Sized> Clone for Library<C> {
             lifecycle: self.lifecycle.clone(),
             lifecycles: self.lifecycles.clone(),
         }
+    }
+}
+
+impl<C: Context + ?Sized> fmt::Debug for Library<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let machines = Vec::from_iter(self.chart.machines.iter().map(|it| &it.root.name.text));
+        f.debug_struct("Library").field("machines", &machines).finish_non_exhaustive()
     }
 }
 

@@ -50,6 +50,22 @@ impl Value {
         }
     }
 
+    /// Gives a text back, since only a world or a module can make a word of one.
+    #[inline]
+    pub(crate) fn into_word(self) -> Result<Word, Arc<str>> {
+        Ok(match self {
+            Self::Nothing => Word::Nothing,
+            Self::Bool(value) => Word::Bool(value),
+            Self::Int(value) => Word::Int(value),
+            Self::Float(value) => Word::Float(value),
+            Self::Duration(value) => Word::Duration(value),
+            Self::Vec2(value) => Word::Vec2(value),
+            Self::Vec3(value) => Word::Vec3(value),
+            Self::Text(text) => return Err(text),
+            Self::Agent(agent) => Word::Agent(agent),
+        })
+    }
+
     /// Its type. A variant of an enum counts as [`Type::Text`].
     pub fn ty(&self) -> Type {
         match self {

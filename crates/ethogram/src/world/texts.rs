@@ -54,17 +54,7 @@ impl Texts {
 
     #[inline]
     pub fn word(&mut self, value: Value) -> Word {
-        match value {
-            Value::Nothing => Word::Nothing,
-            Value::Bool(value) => Word::Bool(value),
-            Value::Int(value) => Word::Int(value),
-            Value::Float(value) => Word::Float(value),
-            Value::Duration(value) => Word::Duration(value),
-            Value::Vec2(value) => Word::Vec2(value),
-            Value::Vec3(value) => Word::Vec3(value),
-            Value::Text(text) => self.intern(text),
-            Value::Agent(agent) => Word::Agent(agent),
-        }
+        value.into_word().unwrap_or_else(|text| self.intern(text))
     }
 
     #[inline]

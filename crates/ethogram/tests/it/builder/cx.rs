@@ -23,7 +23,12 @@ fn who_and_where_the_agent_is() {
         cx.set_name("bob");
         cx.set_key(7);
         let states = ["A", "B", "Unknown"].map(|state| cx.is_in(state));
-        trace.push(format!("{} {} {states:?} {}", cx.name(), cx.key(), cx.is_alive(cx.agent())));
+        trace.push(format!(
+            "{} {} {states:?} {}",
+            cx.name_of(cx.agent()).unwrap(),
+            cx.key(),
+            cx.is_alive(cx.agent())
+        ));
     });
     assert_eq!(trace, r#"M#0 0 M Some("A") bob 7 [true, false, false] true"#);
 }
