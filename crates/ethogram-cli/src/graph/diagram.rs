@@ -7,6 +7,9 @@ use ethogram::{Operation, StateKind, StateOutline, TransitionOutline};
 
 use crate::terminal::harmless;
 
+/// Characters of a caption that are shown. Graphviz cannot lay out a much longer one.
+const LONGEST: usize = 1_000;
+
 pub struct Diagram<'a> {
     pub machine: StateOutline<'a>,
     pub edges: Vec<Edge<'a>>,
@@ -92,11 +95,19 @@ fn edge_caption(transition: &TransitionOutline) -> String {
         (None, _) => "stay".into(),
         (_, Some(first)) if transition.restarts() => format!("restart {}", first.name()),
         (Some(Operation::Goto), _) if !transition.is_statement() => {
-            return harmless(transition.trigger());
+            return shown(transition.trigger());
         }
         (Some(operation), _) => operation.to_string(),
     };
-    harmless(format_args!("{} / {effect}", transition.trigger()))
+    shown(format_args!("{} / {effect}", transition.trigger()))
+}
+
+fn shown(text: impl fmt::Display) -> String {
+    let text = harmless(text);
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("{}...", &text[..cut]),
+        None => text,
+    }
 }
 
 pub fn is_history(state: StateOutline) -> bool {
@@ -112,9 +123,9 @@ impl Node<'_> {
     pub fn caption(&self) -> String {
         match self {
             Self::State(state) => match state.kind() {
-                StateKind::ShallowHistory => format!("(H) {}", harmless(state.name())),
-                StateKind::DeepHistory => format!("(H*) {}", harmless(state.name())),
-                _ => harmless(state.name()),
+                StateKind::ShallowHistory => format!("(H) {}", shown(state.name())),
+                StateKind::DeepHistory => format!("(H*) {}", shown(state.name())),
+                _ => shown(state.name()),
             },
             Self::StandIn(StandIn::Any) => "(any state)".into(),
             Self::StandIn(StandIn::Below) => "(the state below)".into(),

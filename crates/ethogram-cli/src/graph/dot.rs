@@ -1,7 +1,8 @@
 //! A diagram in Graphviz's DOT language.
 //!
 //! A state with children is a cluster. Edges join only nodes, so each cluster holds an unseen one,
-//! and an edge to that is cut off at the cluster's border.
+//! and an edge to that is cut off at the cluster's border. An edge that stays inside cannot be, and
+//! then the node is shown as a small square.
 
 use std::io::{self, Write};
 use std::iter::successors;
@@ -9,9 +10,6 @@ use std::iter::successors;
 use ethogram::{StateKind, StateOutline};
 
 use super::diagram::{Diagram, Edge, Node, has_children, is_history};
-
-/// Characters in one quoted piece. Graphviz reads none of more than 16 KiB.
-const PIECE: usize = 2_000;
 
 pub fn write(diagram: &Diagram, out: &mut impl Write) -> io::Result<()> {
     let title = quote(&Node::State(diagram.machine).caption());
@@ -23,11 +21,16 @@ pub fn write(diagram: &Diagram, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "    {node} [label={}, shape=plaintext]", quote(&node.caption()))?;
     }
     for (parent, to) in starts {
-        let clip = clip("lhead", to, Node::State(parent));
-        writeln!(out, "    start{} -> {to} [label=\"\"{clip}]", parent.index())?;
+        let head = clip("lhead", to, Node::State(parent));
+        writeln!(out, "    start{} -> {to} [arrowhead=vee{head}]", parent.index())?;
     }
     for &Edge { from, to, ref caption, is_indirect } in &diagram.edges {
         let (tail, head) = (clip("ltail", from, to), clip("lhead", to, from));
+        for (end, clip) in [(from, &tail), (to, &head)] {
+            if matches!(end, Node::State(state) if has_children(state)) && clip.is_empty() {
+                writeln!(out, "    {end} [label=\"\", shape=square, width=0.12, style=solid]")?;
+            }
+        }
         let style = if is_indirect { ", style=dashed" } else { "" };
         writeln!(out, "    {from} -> {to} [label={}{tail}{head}{style}]", quote(caption))?;
     }
@@ -81,16 +84,5 @@ fn clip(attribute: &str, end: Node, other: Node) -> String {
 
 /// Graphviz gives a meaning to `\N` and its kin, and to HTML's entities.
 fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for (count, character) in (1..).zip(text.chars()) {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '&' => quoted += "&amp;",
-            _ => quoted.push(character),
-        }
-        if count % PIECE == 0 {
-            quoted += "\" + \"";
-        }
-    }
-    quoted + "\""
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
 }

@@ -4,6 +4,8 @@ mod check;
 mod files;
 mod fmt;
 mod folder;
+mod graph;
+mod import;
 mod manual;
 mod run;
 mod scenes;

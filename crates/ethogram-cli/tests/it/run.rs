@@ -276,7 +276,7 @@ fn an_event_that_is_never_sent_is_warned_of() {
 fn a_file_that_cannot_run_fails() {
     let needy = "machine M(pace: float) { state S { } }";
     assert_snapshot!(run("", "--quiet") + &run(needy, "--quiet"), @r"
-    ! error: `a.fsm` has no machine to run
+    ! error: `a.fsm` has no machine
     exit 1
     ! error: a.fsm: machine `M` needs a value for `pace: float`; give it a default, or a value in a scene
     exit 1

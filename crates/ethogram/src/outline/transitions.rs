@@ -122,6 +122,17 @@ impl<'a> StateOutline<'a> {
 impl<'a> TransitionOutline<'a> {
     /// What sets it off, on one line, as in `on hit(damage) if damage > 5`. For a statement, the
     /// code that it is in, as in `update` or `label lunge`. The builder's expressions read `..`.
+    ///
+    /// ```
+    /// let gate = ethogram::Machine::<()>::builder("Gate")
+    ///     .state("Locked", |s| s.on("coin", "Open"))
+    ///     .state("Open", |s| s.after(std::time::Duration::from_secs(5), "Locked"))
+    ///     .build()?;
+    /// let transitions = gate.outline().children().flat_map(|state| state.transitions());
+    /// let triggers: Vec<_> = transitions.map(|it| it.trigger().to_owned()).collect();
+    /// assert_eq!(triggers, ["on coin", "after .."]);
+    /// # Ok::<(), ethogram::Error>(())
+    /// ```
     pub fn trigger(&self) -> &str {
         &self.trigger
     }
