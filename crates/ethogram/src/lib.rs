@@ -53,3 +53,7 @@ pub use world::{AgentView, Batching, Cx, Delivery, Phase, Status, Step, Ticket};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct RustGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/saving.md")]
+struct SavingGuide;

@@ -80,6 +80,11 @@ impl Definition {
         &self.unit.module.machines[self.machine as usize]
     }
 
+    /// The same for two definitions just if one [`is`](Self::is) the other.
+    pub fn identity(&self) -> (*const Unit, u32) {
+        (Arc::as_ptr(&self.unit), self.machine)
+    }
+
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.unit, &other.unit) && self.machine == other.machine
     }

@@ -40,6 +40,13 @@ impl Save {
         }
     }
 
+    /// How many ticks the saved world had run. If its groups differ, the most of any.
+    pub fn ticks(&self) -> u64 {
+        let clocks =
+            self.0.groups.iter().map(|it| it.clock).chain(self.0.world().map(|it| it.clock));
+        clocks.map(|clock| clock.tick).fold(0, i64::max) as u64
+    }
+
     /// Keeps bytes of the host's own in the save, in place of any with the same name.
     pub fn attach(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
         let sections = &mut self.0.sections;

@@ -10,6 +10,7 @@ use crate::chart::DEFAULT_LABEL;
 use crate::error::Error;
 use crate::program::{Definition, Local, SiteKind};
 use crate::typed::{ROOT, StateIndex};
+use crate::value::{Symbol, SymbolMap};
 
 /// The first five lists are by position in the saved outline, and have `None` for what is lost.
 pub(super) struct Mapping<'a> {
@@ -28,8 +29,12 @@ pub(super) struct Mapping<'a> {
     pub new_timers: HashSet<u32>,
     /// The states that have gained a default label.
     pub new_labels: HashSet<StateIndex>,
+    /// The states that go on, by their saved names.
+    pub successors: SymbolMap<StateIndex>,
+    /// Those of the saved machine's name and group.
+    pub saved_symbols: (Symbol, Symbol),
     pub saved: &'a Outline,
-    pub now: Outline,
+    pub now: &'a Outline,
     pub definition: &'a Definition,
 }
 
@@ -43,10 +48,18 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Mapping<'a> {
-    pub fn new(saved: &'a Outline, definition: &'a Definition) -> Result<Self, Error> {
-        let Description { outline: now, timers, counters } = Description::of(definition);
+    pub fn new(
+        saved: &'a Outline,
+        definition: &'a Definition,
+        description: &'a Description,
+    ) -> Result<Self, Error> {
+        let Description { outline: now, timers, counters } = description;
+        let states = states(saved, now, definition)?;
+        let pairs = saved.states.iter().zip(&states).skip(1);
         let mut mapping = Self {
-            states: states(saved, &now, definition)?,
+            successors: pairs.filter_map(|(it, &now)| Some((Symbol::of(&it.name), now?))).collect(),
+            saved_symbols: (Symbol::of(&saved.name), Symbol::of(&saved.group)),
+            states,
             variables: Vec::new(),
             timers: Vec::new(),
             chooses: Vec::new(),
@@ -59,8 +72,8 @@ impl<'a> Mapping<'a> {
             definition,
         };
         mapping.match_variables()?;
-        mapping.match_timers(&timers);
-        mapping.match_chooses(&counters);
+        mapping.match_timers(timers);
+        mapping.match_chooses(counters);
         mapping.match_labels()?;
         Ok(mapping)
     }

@@ -79,8 +79,6 @@ pub enum AdjustmentKind {
     HandleLost,
     /// The machine declares another group, and its agents have moved there.
     GroupChanged,
-    /// The reloaded library no longer has the machine, so its agents run on with the old one.
-    MachineLost,
 }
 
 impl Adjustment {
@@ -128,7 +126,6 @@ impl fmt::Display for Adjustment {
             PushLost => ("a queued push of", "is dropped"),
             HandleLost => ("a handle in", "is now `none`"),
             GroupChanged => ("group", "is joined"),
-            MachineLost => ("machine", "is gone, and runs on as it was"),
         };
         let (machine, subject) = (&self.machine, self.subject());
         f.write_str(&printable::message(&match self.agents.len() {

@@ -4,12 +4,12 @@
 //! does any of the host's code run.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use super::capture::{self, Capture};
 use super::contexts::failure;
 use super::machines::Candidate;
 use super::model::{Model, Part, Section};
-use super::report::AdjustmentKind;
 use super::restore::{Placing, Restored, restore};
 use super::{MachineSet, Migration, Save, item};
 use crate::error::{Error, ErrorKind};
@@ -89,7 +89,8 @@ impl<H: Lent + ?Sized> World<H> {
     }
 
     /// Moves the running agents to new versions of their machines, which are matched by name. Agents
-    /// of other machines are left alone.
+    /// of other libraries are left alone. It is an error if the library has lost a machine that has
+    /// agents.
     ///
     /// Handles, tickets and kept contexts stay, and so do the host actions of labels that go on.
     /// Those of the other labels are cancelled. On an error nothing has changed.
@@ -127,13 +128,17 @@ impl<H: Lent + ?Sized> World<H> {
         let definition = |table: u32| &self.engine.tables[table as usize].definition;
         let replaced = capture.tables.iter().zip(&successors).filter(|(_, it)| it.is_some());
         let replaced: Vec<_> = replaced.map(|(&table, _)| &definition(table).unit).collect();
-        let mut lost = Vec::new();
         for (&table, successor) in capture.tables.iter().zip(&mut successors) {
             let (old, binding) = (definition(table), &*self.bindings[table as usize]);
-            let is_sibling = replaced.iter().any(|unit| std::sync::Arc::ptr_eq(unit, &old.unit));
+            // A machine that its library has lost gets no successor, which is an error if it has agents.
             let is_listed =
                 |it: &Candidate<H>| it.definition.unit.find_machine(old.program().name()).is_ok();
-            lost.push(successor.is_none() && is_sibling && !candidates.iter().any(is_listed));
+            if successor.is_none()
+                && replaced.iter().any(|unit| Arc::ptr_eq(unit, &old.unit))
+                && !candidates.iter().any(is_listed)
+            {
+                continue;
+            }
             let new = successor.get_or_insert_with(|| Candidate::of(old, binding));
             if let Some((ty, name)) = binding.context_type()
                 && new.binding.context_type().is_none_or(|(new, _)| new != ty)
@@ -146,14 +151,7 @@ impl<H: Lent + ?Sized> World<H> {
         }
         let (model, mut next) = (&capture.model, Self::new(0));
         let world = model.world().expect("the whole world was captured");
-        let mut restored = next.take_in(model, &successors, Placing::AsSaved(world))?;
-        for agent in &model.agents {
-            let machine = model.crowds[agent.crowd as usize].machine as usize;
-            if lost[machine] {
-                let (name, agent) = (&model.machines[machine].name, Some(agent.handle.into()));
-                restored.reporter.note(AdjustmentKind::MachineLost, name, (None, name), agent);
-            }
-        }
+        let restored = next.take_in(model, &successors, Placing::AsSaved(world))?;
         Ok((next, restored, capture))
     }
 

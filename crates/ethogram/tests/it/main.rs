@@ -7,5 +7,6 @@ mod generate;
 mod properties;
 mod rig;
 mod rules;
+mod saving;
 mod systems;
 mod test_blocks;

@@ -12,7 +12,7 @@ use crate::rig::Trace;
 
 const FRAMES: u32 = 50;
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("ETHOGRAM_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 

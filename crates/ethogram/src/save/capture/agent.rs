@@ -259,7 +259,7 @@ impl Known {
                 state: site.state.into(),
                 label: site.label,
                 place: index - program.state(site.state).labels[site.label as usize].sites.start,
-                action: action.filter(|it| !it.closure).map(|it| it.name.clone()),
+                action: action.map(|it| it.name.clone()),
                 locals: live.iter().map(|local| local.name.clone()).collect(),
             });
             (waits.len() as u32 - 1, live.iter().map(|local| local.register).collect())

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::model::{self, Crowd, Group, Model, Section, Value};
 use super::outline::Description;
-use crate::program::{Definition, Register};
+use crate::program::{Definition, Register, Unit};
 use crate::value::{Agent, Symbol, SymbolMap, Word};
 use crate::world::{Engine, Seat};
 
@@ -39,7 +39,8 @@ struct Writer<'a> {
     capture: Capture,
     texts: Texts<'a>,
     machines: Vec<Known>,
-    /// By the engine's indices.
+    /// Positions in the model, by the engine's own names for things.
+    definitions: HashMap<(*const Unit, u32), u32>,
     groups: HashMap<u32, u32>,
     crowds: HashMap<u32, u32>,
     /// The agents whose faults the next tick will report.
@@ -92,6 +93,7 @@ impl<'a> Writer<'a> {
                 positions: SymbolMap::default(),
             },
             machines: Vec::new(),
+            definitions: HashMap::new(),
             groups: HashMap::new(),
             crowds: HashMap::new(),
             unreported: common.notes.faults.iter().map(|fault| fault.agent).collect(),
@@ -117,11 +119,11 @@ impl<'a> Writer<'a> {
 
     fn machine(&mut self, table: u32) -> u32 {
         let definition = &self.engine.tables[table as usize].definition;
-        self.machines.iter().position(|it| it.definition.is(definition)).unwrap_or_else(|| {
+        *self.definitions.entry(definition.identity()).or_insert_with(|| {
             let (description, waits) = (Description::of(definition), HashMap::new());
             self.machines.push(Known { definition: definition.clone(), table, description, waits });
-            self.machines.len() - 1
-        }) as u32
+            self.machines.len() as u32 - 1
+        })
     }
 
     fn crowd(&mut self, table: u32) -> u32 {

@@ -87,7 +87,7 @@ pub(crate) struct Wait {
     pub label: u32,
     /// Which of the places at which the label can stand, in source order. Its start is 0.
     pub place: u32,
-    /// The extern that is awaited there, if it has a name.
+    /// The extern that is awaited there, if any.
     pub action: Option<Arc<str>>,
     /// The locals in scope, in order of declaration.
     pub locals: Vec<Arc<str>>,

@@ -130,19 +130,19 @@ impl<'m> Restorer<'_, 'm> {
             let memo = wait.locals.iter().rposition(|name| &**name == MEMO);
             let memo = memo
                 .map(|at| self.translation.word(thread.locals[at], &mut self.actor.common.texts));
-            let mut externs = self.actor.definition.unit.module.externs.iter();
-            let action = externs.position(|it| {
-                it.kind == ExternKind::Action
-                    && !it.closure
-                    && Some(&it.name) == wait.action.as_ref()
+            // Closures of the builder may share a name, and then there is no telling which it was.
+            let externs = (0..).zip(&self.actor.definition.unit.module.externs);
+            let mut named = externs.filter(|(_, it)| {
+                it.kind == ExternKind::Action && Some(&it.name) == wait.action.as_ref()
             });
+            let action = named.next().filter(|_| named.next().is_none());
             self.repairs.orphans.push(Orphan {
                 ticket: Ticket {
                     agent: self.actor.agent(),
                     number: ticket.number,
                     epoch: ticket.epoch,
                 },
-                action: action.map(|index| index as u32),
+                action: action.map(|(index, _)| index),
                 memo: memo.unwrap_or(Ok(Word::Nothing))?,
             });
         }

@@ -8,19 +8,21 @@ mod agent;
 mod labels;
 mod queues;
 mod states;
+mod world;
 
 use std::collections::HashMap;
-use std::num::NonZeroU32;
-use std::sync::Arc;
 
+use self::world::{berths, count, set_up, share};
 use super::mapping::Mapping;
-use super::model::{self, Crowd, Handle, Model, Value};
-use super::report::{AdjustmentKind, Reporter};
+use super::model::{self, Handle, Model, Value};
+use super::outline::Description;
+use super::report::Reporter;
 use super::{damaged, item};
-use crate::error::Error;
+use crate::diagnostic::printable;
+use crate::error::{Error, ErrorKind};
 use crate::program::Definition;
 use crate::value::{Agent, Symbol, Word};
-use crate::world::{Clock, Engine, Repairs, Seat, Slot, Texts, Ticket};
+use crate::world::{Engine, Repairs, Texts, Ticket};
 
 /// No count of ticks, tickets or spawns gets this far, and from here none can overflow.
 const LARGEST_COUNT: i64 = 1 << 60;
@@ -76,16 +78,24 @@ pub(super) fn restore(
     engine: &mut Engine,
     bind: &mut dyn FnMut(usize) -> bool,
 ) -> Result<Restored, Error> {
-    let mappings = model.machines.iter().zip(definitions);
-    let mappings = mappings.map(|(saved, now)| now.map(|now| Mapping::new(saved, now)).transpose());
-    let mappings = mappings.collect::<Result<Vec<_>, _>>()?;
+    let distinct: HashMap<_, _> =
+        definitions.iter().flatten().map(|&it| (it.identity(), it)).collect();
+    let descriptions: HashMap<_, _> =
+        distinct.iter().map(|(id, it)| (id, Description::of(it))).collect();
+    let map = |(saved, now): (_, &Option<_>)| {
+        now.map(|now| Mapping::new(saved, now, &descriptions[&Definition::identity(now)]))
+            .transpose()
+    };
+    let mappings =
+        model.machines.iter().zip(definitions).map(map).collect::<Result<Vec<_>, _>>()?;
     let mut translation =
         Translation { model, symbols: vec![None; model.texts.len()], handles: None };
     let mut restored = Restored::default();
     match placing {
         Placing::AsSaved(world) => {
             set_up(model, world, engine)?;
-            share(world, definitions, engine, &mut translation, &mut restored.reporter)?;
+            let definitions = Vec::from_iter(distinct.values().copied());
+            share(world, &definitions, engine, &mut translation, &mut restored.reporter)?;
         }
         Placing::AsNewcomers => {
             let directory = &mut engine.common.directory;
@@ -98,20 +108,11 @@ pub(super) fn restore(
         }
     }
 
-    let mut groups = (0..).zip(&engine.groups).map(|(at, it)| (it.name.clone(), at)).collect();
-    let berths =
-        model.crowds.iter().map(|it| berth(model, it, &mappings, &mut groups, engine, bind));
-    let berths = berths.collect::<Result<Vec<_>, _>>()?;
+    let berths = berths(model, &mappings, engine, bind)?;
     for saved in &model.agents {
         let Some(berth) = *item(&berths, saved.crowd, "machine")? else {
             let machine = &model.machines[model.crowds[saved.crowd as usize].machine as usize];
-            return Err(Error::new(
-                crate::ErrorKind::UnknownName,
-                crate::diagnostic::printable::message(&format!(
-                    "the save has agents of `{0}`, and there is no such machine; if it was renamed, add `was \"{0}\"` after its new name",
-                    machine.name
-                )),
-            ));
+            return Err(no_such_machine(&machine.name));
         };
         let handle = translation.handle(saved.handle).expect("every agent was given one");
         let seat = engine.give_seat(handle, berth.table);
@@ -134,100 +135,10 @@ pub(super) fn restore(
     Ok(restored)
 }
 
-fn count(count: u64) -> Result<u64, Error> {
-    if count <= LARGEST_COUNT as u64 { Ok(count) } else { Err(damaged("a count is too large")) }
-}
-
-fn clock(model::Clock { now, tick, dt, carry, parts }: model::Clock) -> Result<Clock, Error> {
-    let is_possible =
-        now >= 0 && (0..=LARGEST_COUNT).contains(&tick) && dt >= 0.0 && carry < parts.max(1);
-    is_possible
-        .then_some(Clock { now, tick, dt, carry, parts, replays_until: 0 })
-        .ok_or_else(|| damaged("a clock is impossible"))
-}
-
-/// Gives an empty engine the saved counts, clocks and handles.
-fn set_up(model: &Model, world: &model::World, engine: &mut Engine) -> Result<(), Error> {
-    engine.clock = clock(world.clock)?;
-    let mut names = std::collections::HashSet::new();
-    for group in &model.groups {
-        if !names.insert(&group.name) {
-            return Err(damaged("two groups have one name"));
-        }
-        engine.add_group(group.name.clone(), clock(group.clock)?);
-    }
-    let common = &mut engine.common;
-    (common.seed, common.tickets, common.epoch) = (model.seed, count(world.tickets)?, world.epoch);
-
-    let (directory, clash) = (&mut common.directory, || damaged("its handles do not agree"));
-    for &generation in &world.generations {
-        let generation = NonZeroU32::new(generation).ok_or_else(clash)?;
-        directory.slots.push(Slot { generation, occupied: false, seat: Seat::AWAITED, serial: 0 });
-    }
-    let mut used = vec![false; directory.slots.len()];
-    for slot in model.agents.iter().map(|it| it.handle.slot).chain(world.free.iter().copied()) {
-        *used.get_mut(slot as usize).filter(|used| !**used).ok_or_else(clash)? = true;
-    }
-    (directory.spawned, directory.alive) = (count(world.spawned)?, model.agents.len());
-    directory.free.clone_from(&world.free);
-    let mut unused = 0..world.spawned;
-    for agent in &model.agents {
-        let slot = &mut directory.slots[agent.handle.slot as usize];
-        if slot.generation != agent.handle.generation || !unused.contains(&agent.spawn_number) {
-            return Err(clash());
-        }
-        (slot.occupied, slot.serial, unused.start) =
-            (true, agent.spawn_number, agent.spawn_number + 1);
-    }
-    Ok(())
-}
-
-/// Sets the `shared` values that still fit every declaration of their names.
-fn share(
-    world: &model::World,
-    definitions: &[Option<&Definition>],
-    engine: &mut Engine,
-    translation: &mut Translation<'_>,
-    reporter: &mut Reporter,
-) -> Result<(), Error> {
-    for (name, value) in &world.shared {
-        let word = translation.word(*value, &mut engine.common.texts)?;
-        let fits = |unit: &crate::program::Unit| {
-            let mut declared = unit.module.shared.iter().filter(|it| it.name == *name);
-            declared.all(|it| unit.fit(word, it.ty).is_some())
-        };
-        if definitions.iter().flatten().all(|it| fits(&it.unit)) {
-            engine.shared.insert(Symbol::of(name), (name.clone(), word));
-        } else {
-            reporter.note(AdjustmentKind::VariableReset, &"".into(), (None, name), None);
-        }
-    }
-    Ok(())
-}
-
-/// Gives nothing for a crowd whose machine is gone, which matters only if it has agents.
-fn berth<'a>(
-    model: &Model,
-    crowd: &Crowd,
-    mappings: &'a [Option<Mapping<'a>>],
-    groups: &mut HashMap<Arc<str>, u32>,
-    engine: &mut Engine,
-    bind: &mut dyn FnMut(usize) -> bool,
-) -> Result<Option<Berth<'a>>, Error> {
-    let saved = item(&model.groups, crowd.group, "group")?;
-    let Some(mapping) = item(mappings, crowd.machine, "machine")? else { return Ok(None) };
-    // Agents that the host put in a group of its own choosing stay there.
-    let name = if saved.name == mapping.saved.group { &mapping.now.group } else { &saved.name };
-    let group =
-        *groups.entry(name.clone()).or_insert_with(|| engine.add_group(name.clone(), engine.clock));
-    let (then, now) = (clock(saved.clock)?, engine.groups[group as usize].clock);
-    Ok(Some(Berth {
-        mapping,
-        table: engine.table_in(mapping.definition, group, || bind(crowd.machine as usize)),
-        time: now.now - then.now,
-        ticks: now.tick - then.tick,
-        regrouped: *name != saved.name,
-    }))
+fn no_such_machine(name: &str) -> Error {
+    let help = format!("if it was renamed, add `was \"{name}\"` after its new name");
+    let message = format!("`{name}` has agents, and there is no such machine; {help}");
+    Error::new(ErrorKind::UnknownName, printable::message(&message))
 }
 
 impl Translation<'_> {

@@ -56,22 +56,17 @@ impl<'m> Restorer<'_, 'm> {
 
     /// A `force` names its machine and state, so it must follow them across a rename.
     fn force(&mut self, machine: u32, state: u32) -> Result<(), Error> {
-        let (mapping, program) = (self.mapping, self.actor.program);
-        let (machine_name, state_name) = (self.text(machine)?, self.text(state)?);
-        let mut names = [Symbol::EMPTY; 2];
-        for (name, position) in names.iter_mut().zip([machine, state]) {
-            *name = self.translation.symbol(position, &mut self.actor.common.texts)?;
-        }
-        let saved = mapping.saved.states.iter().skip(1).position(|it| it.name == *state_name);
-        if *machine_name == mapping.saved.name || machine_name.is_empty() {
-            let mut symbol =
-                |state| self.actor.common.texts.intern(program.state(state).name.clone()).symbol();
-            if !machine_name.is_empty() {
-                names[0] = symbol(ROOT);
-            }
-            names[1] = saved.and_then(|at| mapping.states[at + 1]).map_or(names[1], symbol);
-        }
-        self.actor.keep_letter(Post::Force, &names.map(Word::Text));
+        let (program, texts) = (self.actor.program, &mut self.actor.common.texts);
+        let machine = self.translation.symbol(machine, texts)?;
+        let state = self.translation.symbol(state, texts)?;
+        let mut name = |state| texts.intern(program.state(state).name.clone());
+        let is_for_it = [Symbol::EMPTY, self.mapping.saved_symbols.0].contains(&machine);
+        let names = match self.mapping.successors.get(&state).filter(|_| is_for_it) {
+            Some(&state) if machine == Symbol::EMPTY => [Word::Text(machine), name(state)],
+            Some(&state) => [name(ROOT), name(state)],
+            None => [machine, state].map(Word::Text),
+        };
+        self.actor.keep_letter(Post::Force, &names);
         Ok(())
     }
 

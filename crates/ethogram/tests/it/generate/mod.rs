@@ -19,7 +19,7 @@ mod states;
 
 use ethogram::{Library, Machines, Progress};
 
-use self::dice::Dice;
+pub use self::dice::Dice;
 pub use self::driver::{give_inputs, observe, play, populate, step, summary};
 pub use self::outline::Outline;
 use crate::rig::Trace;

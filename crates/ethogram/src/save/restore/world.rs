@@ -1,0 +1,121 @@
+//! Restores what the agents have in common: clocks, handles, `shared` values and tables.
+
+use std::collections::HashSet;
+use std::num::NonZeroU32;
+
+use super::{Berth, LARGEST_COUNT, Translation};
+use crate::error::Error;
+use crate::program::{Definition, Unit};
+use crate::save::mapping::Mapping;
+use crate::save::model::{self, Crowd, Model};
+use crate::save::report::{AdjustmentKind, Reporter};
+use crate::save::{damaged, item};
+use crate::value::{Symbol, SymbolMap};
+use crate::world::{Clock, Engine, Seat, Slot};
+
+pub(super) fn count(count: u64) -> Result<u64, Error> {
+    if count <= LARGEST_COUNT as u64 { Ok(count) } else { Err(damaged("a count is too large")) }
+}
+
+fn clock(model::Clock { now, tick, dt, carry, parts }: model::Clock) -> Result<Clock, Error> {
+    let is_possible =
+        now >= 0 && (0..=LARGEST_COUNT).contains(&tick) && dt >= 0.0 && carry < parts.max(1);
+    is_possible
+        .then_some(Clock { now, tick, dt, carry, parts, replays_until: 0 })
+        .ok_or_else(|| damaged("a clock is impossible"))
+}
+
+/// Gives an empty engine the saved counts, clocks and handles.
+pub(super) fn set_up(
+    model: &Model,
+    world: &model::World,
+    engine: &mut Engine,
+) -> Result<(), Error> {
+    engine.clock = clock(world.clock)?;
+    let mut names = HashSet::new();
+    for group in &model.groups {
+        if !names.insert(&group.name) {
+            return Err(damaged("two groups have one name"));
+        }
+        engine.add_group(group.name.clone(), clock(group.clock)?);
+    }
+    let common = &mut engine.common;
+    (common.seed, common.tickets, common.epoch) = (model.seed, count(world.tickets)?, world.epoch);
+
+    let (directory, clash) = (&mut common.directory, || damaged("its handles do not agree"));
+    for &generation in &world.generations {
+        let generation = NonZeroU32::new(generation).ok_or_else(clash)?;
+        directory.slots.push(Slot { generation, occupied: false, seat: Seat::AWAITED, serial: 0 });
+    }
+    let mut used = vec![false; directory.slots.len()];
+    for slot in model.agents.iter().map(|it| it.handle.slot).chain(world.free.iter().copied()) {
+        *used.get_mut(slot as usize).filter(|used| !**used).ok_or_else(clash)? = true;
+    }
+    (directory.spawned, directory.alive) = (count(world.spawned)?, model.agents.len());
+    directory.free.clone_from(&world.free);
+    let mut unused = 0..world.spawned;
+    for agent in &model.agents {
+        let slot = &mut directory.slots[agent.handle.slot as usize];
+        if slot.generation != agent.handle.generation || !unused.contains(&agent.spawn_number) {
+            return Err(clash());
+        }
+        (slot.occupied, slot.serial, unused.start) =
+            (true, agent.spawn_number, agent.spawn_number + 1);
+    }
+    Ok(())
+}
+
+/// Sets the `shared` values that still fit every declaration of their names.
+pub(super) fn share(
+    world: &model::World,
+    definitions: &[&Definition],
+    engine: &mut Engine,
+    translation: &mut Translation<'_>,
+    reporter: &mut Reporter,
+) -> Result<(), Error> {
+    for (name, value) in &world.shared {
+        let word = translation.word(*value, &mut engine.common.texts)?;
+        let fits = |unit: &Unit| {
+            let mut declared = unit.module.shared.iter().filter(|it| it.name == *name);
+            declared.all(|it| unit.fit(word, it.ty).is_some())
+        };
+        if definitions.iter().all(|it| fits(&it.unit)) {
+            engine.shared.insert(Symbol::of(name), (name.clone(), word));
+        } else {
+            reporter.note(AdjustmentKind::VariableReset, &"".into(), (None, name), None);
+        }
+    }
+    Ok(())
+}
+
+/// One for each crowd, but none if its machine is gone, which matters only if it has agents.
+pub(super) fn berths<'a>(
+    model: &Model,
+    mappings: &'a [Option<Mapping<'a>>],
+    engine: &mut Engine,
+    bind: &mut dyn FnMut(usize) -> bool,
+) -> Result<Vec<Option<Berth<'a>>>, Error> {
+    let saved_groups = Vec::from_iter(model.groups.iter().map(|it| (it, Symbol::of(&it.name))));
+    let mut groups: SymbolMap<_> =
+        engine.groups.iter().map(|it| Symbol::of(&it.name)).zip(0..).collect();
+    let berth = |crowd: &Crowd| {
+        let &(saved, was) = item(&saved_groups, crowd.group, "group")?;
+        let Some(mapping) = item(mappings, crowd.machine, "machine")? else { return Ok(None) };
+        // Agents that the host put in a group of its own choosing stay there.
+        let (name, symbol) = match was == mapping.saved_symbols.1 {
+            true => (&mapping.now.group, Symbol::of(&mapping.now.group)),
+            false => (&saved.name, was),
+        };
+        let group =
+            *groups.entry(symbol).or_insert_with(|| engine.add_group(name.clone(), engine.clock));
+        let (then, now) = (clock(saved.clock)?, engine.groups[group as usize].clock);
+        Ok(Some(Berth {
+            mapping,
+            table: engine.table_in(mapping.definition, group, || bind(crowd.machine as usize)),
+            time: now.now - then.now,
+            ticks: now.tick - then.tick,
+            regrouped: symbol != was,
+        }))
+    };
+    model.crowds.iter().map(berth).collect()
+}
