@@ -1,4 +1,4 @@
-//! What both targets do with a library that has loaded.
+//! What the targets for text do with a library that has loaded.
 
 use std::hint::black_box;
 use std::time::Duration;
