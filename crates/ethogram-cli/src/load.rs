@@ -56,6 +56,11 @@ impl Loader {
         self.names.keys().map(PathBuf::as_path)
     }
 
+    /// The same files, by the paths that led to them.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.values().map(PathBuf::as_path)
+    }
+
     fn read(&mut self, path: &Path) -> Result<(String, String), String> {
         let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let name = self.names.entry(canonical).or_insert_with(|| path.display().to_string());

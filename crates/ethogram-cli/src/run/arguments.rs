@@ -36,6 +36,15 @@ pub struct Arguments {
     /// Print only the closing summary
     #[arg(long)]
     pub quiet: bool,
+    /// Save the run after its last tick
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Go on from a save, with its agents, seed and tick numbers
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+    /// Run in real time, with no limit of 600 ticks, and reload the machines on each edit
+    #[arg(long)]
+    pub watch: bool,
 }
 
 impl Arguments {

@@ -4,11 +4,13 @@ mod arguments;
 mod host;
 mod json;
 mod progress;
+mod saves;
 mod sends;
 mod session;
 mod summary;
 mod timeline;
 mod trace;
+mod watch;
 
 use std::io::{self, Write};
 
@@ -16,27 +18,47 @@ pub use arguments::Arguments;
 pub use host::Host;
 use progress::Progress;
 use session::Session;
+use watch::{Due, Watch};
 
 use crate::failure::Failure;
+use crate::load::Loader;
 use crate::terminal;
 
 /// Ten seconds at the default step, so that a machine that never ends still gives the prompt back.
 const DEFAULT_TICKS: u64 = 600;
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
-    let last_tick = arguments.ticks.unwrap_or(DEFAULT_TICKS);
-    let mut session = Session::start(arguments, last_tick)?;
-    let progress = arguments.quiet.then(|| Progress::new(last_tick)).flatten();
+    let (last_tick, mut loader) =
+        (arguments.ticks.unwrap_or(DEFAULT_TICKS), Loader::sending(&arguments.sends));
+    let mut session = Session::start(arguments, &mut loader, last_tick)?;
+    let watch = arguments.watch.then(|| Watch::new(arguments.step().duration(), &loader));
+    let mut watch = watch.transpose()?;
+    let is_bounded = arguments.ticks.is_some() || !arguments.watch;
+    if is_bounded && arguments.load.is_some() && session.tick >= last_tick {
+        let tick = session.tick;
+        terminal::warning(format_args!(
+            "the save is at tick {tick}; to go on, give a later --ticks"
+        ));
+    }
+    let progress =
+        (arguments.quiet && !arguments.watch).then(|| Progress::new(last_tick)).flatten();
     let reason = loop {
         match arguments.ticks.is_none().then(|| session.natural_end()).flatten() {
             Some(reason) => break reason,
-            None if session.tick >= last_tick => break "stopped",
+            None if is_bounded && session.tick >= last_tick => break "stopped",
+            None => {}
+        }
+        match &mut watch {
+            Some(watch) => follow(watch, &mut session, arguments)?,
             None => session.advance()?,
         }
         progress.iter().for_each(|progress| progress.show(session.tick));
     };
     drop(progress);
     session.flush()?;
+    if let Some(path) = &arguments.save {
+        saves::write(path, &session.world)?;
+    }
 
     if !arguments.json {
         io::stdout().write_all(if arguments.quiet { b"" } else { b"\n" })?;
@@ -46,4 +68,25 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
         terminal::warning(format_args!("the run was over before the --send for tick {tick}"));
     }
     summary::report_faults(&session.world)
+}
+
+/// Shows what has happened so far, and waits for the next tick or edit.
+fn follow(watch: &mut Watch, session: &mut Session, arguments: &Arguments) -> Result<(), Failure> {
+    session.flush()?;
+    if let Due::Tick = watch.wait() {
+        return session.advance();
+    }
+    let mut loader = Loader::sending(&arguments.sends);
+    let reloaded = session.reload(arguments, &mut loader);
+    watch.follow(&loader);
+    match reloaded {
+        Ok(migration) => {
+            saves::report(format_args!("reloaded after tick {}", session.tick), &migration)
+        }
+        Err(failure) => {
+            failure.report();
+            terminal::warning("not reloaded; the old machines run on");
+        }
+    }
+    Ok(())
 }

@@ -226,7 +226,10 @@ impl Trace for Timeline {
         if self.is_watched { self.output.flush() } else { Ok(()) }
     }
 
+    /// A load or a reload has rows of its own, after their tick has closed.
     fn flush(&mut self) -> io::Result<()> {
+        self.finish_change();
+        self.write_rows()?;
         self.output.flush()
     }
 }

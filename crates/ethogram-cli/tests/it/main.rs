@@ -8,5 +8,6 @@ mod graph;
 mod import;
 mod manual;
 mod run;
+mod saves;
 mod scenes;
 mod test;

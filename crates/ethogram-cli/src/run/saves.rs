@@ -1,0 +1,36 @@
+//! `--save` and `--load`. The stage reads all that it knows from the agents, so a save needs
+//! nothing but the world.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::Path;
+
+use ethogram::{Migration, Save, World};
+
+use super::Host;
+use crate::failure::Failure;
+use crate::{files, terminal};
+
+pub fn write(path: &Path, world: &World<Host>) -> Result<(), Failure> {
+    Ok(files::write(path, &world.save()?.to_bytes())?)
+}
+
+pub fn read(path: &Path) -> Result<Save, Failure> {
+    // A device might never end.
+    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+        return Err(cannot_load(path, "it is no ordinary file"));
+    }
+    let bytes = fs::read(path).map_err(|error| cannot_load(path, error))?;
+    Save::from_bytes(&bytes).map_err(|error| cannot_load(path, error))
+}
+
+pub fn cannot_load(path: &Path, reason: impl Display) -> Failure {
+    Failure::Message(format!("cannot load `{}`: {reason}", path.display()))
+}
+
+/// Says that something was done, and what the migration had to change for it.
+pub fn report(done: impl Display, migration: &Migration) {
+    let colon = if migration.is_empty() { "" } else { ":" };
+    terminal::say(format_args!("{}{colon}", terminal::harmless(done)));
+    migration.adjustments().iter().for_each(|it| terminal::say(format_args!("  {it}")));
+}
