@@ -1,5 +1,6 @@
 //! Where a piece of a machine was written: in a text, or at a call to the Rust builder.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
@@ -44,6 +45,26 @@ impl fmt::Display for Place<'_> {
     }
 }
 
+/// Where a call to the builder was written: in Rust, or in the language of a binding.
+#[derive(Clone, Debug)]
+pub(crate) struct Caller {
+    file: Cow<'static, str>,
+    line: u32,
+    column: u32,
+}
+
+impl Caller {
+    #[track_caller]
+    pub fn in_rust() -> Self {
+        let call = Location::caller();
+        Self { file: call.file().into(), line: call.line(), column: call.column() }
+    }
+
+    pub fn foreign(file: &str, line: u32) -> Self {
+        Self { file: file.to_owned().into(), line, column: 1 }
+    }
+}
+
 /// One origin of spans.
 #[derive(Debug)]
 pub(crate) enum SourceFile {
@@ -55,7 +76,7 @@ pub(crate) enum SourceFile {
         characters: Vec<u32>,
     },
     Builder {
-        calls: Vec<&'static Location<'static>>,
+        calls: Vec<Caller>,
     },
 }
 
@@ -111,8 +132,8 @@ impl Sources {
                 Place { file: name, line: line as u32, column: column + 1 }
             }
             SourceFile::Builder { calls } => {
-                let call = calls[span.start as usize];
-                Place { file: call.file(), line: call.line(), column: call.column() }
+                let call = &calls[span.start as usize];
+                Place { file: &call.file, line: call.line, column: call.column }
             }
         }
     }
@@ -132,7 +153,7 @@ impl Sources {
         self.files.iter().fold(0, |seed, file| match &**file {
             SourceFile::Text { text, .. } => hash(text.as_bytes(), seed),
             SourceFile::Builder { calls } => calls.iter().fold(seed, |seed, call| {
-                hash([call.line(), call.column()].map(u32::to_le_bytes).as_flattened(), seed)
+                hash([call.line, call.column].map(u32::to_le_bytes).as_flattened(), seed)
             }),
         })
     }

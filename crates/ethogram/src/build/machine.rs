@@ -1,18 +1,18 @@
 //! What only a machine has, and the way from a builder to a machine that runs.
 
-use std::panic::Location;
 use std::sync::Arc;
 
 use super::code::{Code, Erased};
 use super::state::variable;
-use super::writer::{BAD_EDIT, Caller, Writer, own_name};
+use super::writer::{BAD_EDIT, Writer, own_name};
 use super::{Builder, Steps};
 use crate::chart::{self, ExprKind, TextPart};
 use crate::error::Error;
 use crate::host::{Context, Kept, Lifecycle, Outcome};
 use crate::library::{Library, Machine};
 use crate::name::{Name, Names};
-use crate::value::{FromValue, FromValues, IntoValue};
+use crate::source::Caller;
+use crate::value::{FromValue, FromValues, IntoValue, Type};
 
 /// Builds a [`Machine`]. [`Machine::builder`] and [`Machine::edit`] give one.
 pub type MachineBuilder<C = ()> = Builder<C, OfMachine<C>>;
@@ -46,7 +46,7 @@ impl<C: Context + ?Sized> Machine<C> {
     /// ```
     #[track_caller]
     pub fn builder(name: impl Name) -> MachineBuilder<C> {
-        Builder::new(OfMachine { name: own_name(name), caller: Location::caller(), original: None })
+        Builder::new(OfMachine { name: own_name(name), caller: Caller::in_rust(), original: None })
     }
 
     /// A builder that starts from this machine, whether that came from Rust or from text. It builds
@@ -54,7 +54,7 @@ impl<C: Context + ?Sized> Machine<C> {
     #[track_caller]
     pub fn edit(&self) -> MachineBuilder<C> {
         let (name, original) = (self.name().into(), Some(self.clone()));
-        Builder::new(OfMachine { name, caller: Location::caller(), original })
+        Builder::new(OfMachine { name, caller: Caller::in_rust(), original })
     }
 }
 
@@ -62,7 +62,8 @@ impl<C: Context + ?Sized> Library<C> {
     /// Adds a machine from Rust, which [`link`](Self::link) checks. It shares the library's events,
     /// `shared` values, functions and externs, and can spawn its other machines.
     pub fn machine(self, machine: MachineBuilder<C>) -> Self {
-        let Builder { calls, of: OfMachine { name, caller, original }, .. } = machine;
+        let Builder { calls, of: OfMachine { name, caller, original }, origin, .. } = machine;
+        let caller = origin.unwrap_or(caller);
         let mut writer = Writer::new(self, name, caller);
         if original.is_some() {
             let message = "an edit belongs to the library of the machine that it edits";
@@ -76,7 +77,8 @@ impl<C: Context + ?Sized> Library<C> {
 impl<C: Context + ?Sized> MachineBuilder<C> {
     /// Checks and compiles the machine. The error lists everything that is wrong with it.
     pub fn build(self) -> Result<Machine<C>, Error> {
-        let Self { calls, of: OfMachine { name, caller, original }, .. } = self;
+        let Self { calls, of: OfMachine { name, caller, original }, origin, .. } = self;
+        let caller = origin.unwrap_or(caller);
         let library = original.as_ref().map_or_else(Library::new, |it| (*it.library).clone());
         let mut writer = Writer::new(library, name, caller);
         if let Some(original) = original {
@@ -140,9 +142,20 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     /// a wrong payload is refused. An event with no payload need not be declared.
     #[track_caller]
     pub fn event<P: FromValues>(self, name: impl Name) -> Self {
-        let (name, types) = (own_name(name), P::TYPES);
+        self.declare_event(own_name(name), P::TYPES.map(Vec::from))
+    }
+
+    /// The same, with types that are only known when the program runs.
+    #[track_caller]
+    pub fn event_of(self, name: impl Name, types: impl IntoIterator<Item = Type>) -> Self {
+        self.declare_event(own_name(name), Some(types.into_iter().map(Some).collect()))
+    }
+
+    #[track_caller]
+    fn declare_event(self, name: Arc<str>, types: Option<Vec<Option<Type>>>) -> Self {
         self.add(move |writer, _| {
-            let event = chart::Event { name: writer.name(name), fields: writer.fields(types) };
+            let fields = writer.fields(types.as_deref());
+            let event = chart::Event { name: writer.name(name), fields };
             writer.library.chart.events.push(event);
         })
     }

@@ -29,6 +29,7 @@ pub use target::Target;
 use self::writer::{Calls, Writer};
 use crate::chart;
 use crate::host::Context;
+use crate::source::Caller;
 
 /// What a [`MachineBuilder`] and a [`StateBuilder`] share. A machine is its own outermost state,
 /// which is always active, so it can have all that a state can.
@@ -40,12 +41,24 @@ pub struct Builder<C: Context + ?Sized, Of> {
     calls: Calls<C, chart::State>,
     /// Whether the last call added a transition, or amended one.
     after_transition: bool,
+    /// Where a binding says that the builder itself was made.
+    origin: Option<Caller>,
     of: Of,
 }
 
 impl<C: Context + ?Sized, Of> Builder<C, Of> {
     fn new(of: Of) -> Self {
-        Self { calls: Calls::new(), after_transition: false, of }
+        Self { calls: Calls::new(), after_transition: false, origin: None, of }
+    }
+
+    /// For a binding to another language: has diagnostics, faults and traces place this builder's
+    /// next calls there, and not in the binding's Rust. As the first call, it places the machine too.
+    pub fn written_at(mut self, file: &str, line: u32) -> Self {
+        self.calls.foreign = Some(Caller::foreign(file, line));
+        if self.calls.is_empty() && self.origin.is_none() {
+            self.origin.clone_from(&self.calls.foreign);
+        }
+        self
     }
 
     #[track_caller]

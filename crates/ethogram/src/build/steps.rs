@@ -7,6 +7,7 @@ use super::writer::{Calls, Writer, own_destination, own_message, own_name, own_v
 use crate::chart::{Block, Callee, Expr, ExprKind, Stmt, StmtKind};
 use crate::host::{Context, Outcome};
 use crate::name::{Destination, Message, Name};
+use crate::source::Caller;
 use crate::time::Time;
 use crate::value::{IntoValue, IntoValues};
 
@@ -37,6 +38,12 @@ impl<C: Context + ?Sized> Steps<C> {
         kind: impl FnOnce(&mut Writer<C>) -> StmtKind + Send + 'static,
     ) -> Self {
         self.add(|writer, block| block.push(Stmt { kind: kind(writer), span: writer.span }))
+    }
+
+    /// As [`Builder::written_at`](crate::Builder::written_at), for the next steps.
+    pub fn written_at(mut self, file: &str, line: u32) -> Self {
+        self.0.foreign = Some(Caller::foreign(file, line));
+        self
     }
 
     /// Runs a closure. If that asks for a change of state, the label ends; after a `push`, it waits

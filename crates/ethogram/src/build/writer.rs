@@ -1,6 +1,5 @@
 //! Plays recorded calls into a library's chart.
 
-use std::panic::Location;
 use std::sync::Arc;
 
 use crate::chart::{self, Expr, ExprKind, Stmt, StmtKind, TextPart};
@@ -8,7 +7,7 @@ use crate::diagnostic::Problem;
 use crate::host::Context;
 use crate::library::Library;
 use crate::name::{Destination, Message, Name};
-use crate::source::{SourceFile, Span};
+use crate::source::{Caller, SourceFile, Span};
 use crate::value::{IntoValues, Type, Value};
 
 /// A method that amends the call before it has no such call to amend.
@@ -18,21 +17,28 @@ pub(super) const UNFIT_TYPE: &str = "E0801";
 /// An edit cannot be made.
 pub(super) const BAD_EDIT: &str = "E0802";
 
-pub(super) type Caller = &'static Location<'static>;
-
 type Call<C, T> = Box<dyn FnOnce(&mut Writer<C>, &mut T) + Send>;
 
 /// Calls to a builder, each of which will add to a `T`.
-pub(super) struct Calls<C: Context + ?Sized, T>(Vec<(Caller, Call<C, T>)>);
+pub(super) struct Calls<C: Context + ?Sized, T> {
+    made: Vec<(Caller, Call<C, T>)>,
+    /// Stands for the Rust that makes the next calls.
+    pub foreign: Option<Caller>,
+}
 
 impl<C: Context + ?Sized, T> Calls<C, T> {
     pub fn new() -> Self {
-        Self(Vec::new())
+        Self { made: Vec::new(), foreign: None }
     }
 
     #[track_caller]
     pub fn add(&mut self, call: impl FnOnce(&mut Writer<C>, &mut T) + Send + 'static) {
-        self.0.push((Location::caller(), Box::new(call)));
+        let caller = self.foreign.clone().unwrap_or(Caller::in_rust());
+        self.made.push((caller, Box::new(call)));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.made.is_empty()
     }
 }
 
@@ -80,7 +86,7 @@ impl<C: Context + ?Sized> Writer<C> {
 
     pub fn play<T>(&mut self, calls: Calls<C, T>, into: &mut T) {
         let outer = self.span;
-        for (caller, call) in calls.0 {
+        for (caller, call) in calls.made {
             let start = self.callers.len() as u32;
             self.callers.push(caller);
             self.span = Span { start, end: start, ..outer };

@@ -1,5 +1,3 @@
-use std::panic::Location;
-
 use super::{Diagnostic, Problem, Severity};
 use crate::limits::DIAGNOSTICS;
 use crate::source::{SourceFile, Sources, Span};
@@ -41,10 +39,10 @@ fn control_characters_are_made_visible() {
 
 #[test]
 fn a_call_to_the_builder_has_a_place_and_no_excerpt() {
-    let call = Location::caller();
+    let call = crate::source::Caller::foreign("door.c", 7);
     let problem = Problem::warning("W0001", at(0), "odd");
     let diagnostics = locate(SourceFile::Builder { calls: vec![call] }, vec![problem]);
-    assert_eq!(diagnostics[0].to_string(), format!("warning[W0001]: odd\n--> {call}"));
+    assert_eq!(diagnostics[0].to_string(), "warning[W0001]: odd\n--> door.c:7:1");
 }
 
 #[test]

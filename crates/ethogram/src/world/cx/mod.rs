@@ -48,7 +48,8 @@ pub struct Cx<'a> {
     pub(super) origin: Origin,
     pub(super) action: Option<&'a mut ActionCall>,
     /// The first read that failed. Reads take `&self`, so that they can be arguments of the calls
-    /// that write, and so cannot fault the agent themselves.
+    /// that write, and so cannot fault the agent themselves. A write that fails is noted here too,
+    /// for `check`.
     pub(super) misread: OnceCell<Error>,
 }
 
@@ -82,7 +83,13 @@ impl Cx<'_> {
 
     #[inline]
     fn checked<T>(&mut self, result: Result<T, Error>) -> Option<T> {
-        result.map_err(|error| self.fault(error)).ok()
+        result.map_err(|error| self.reject(error)).ok()
+    }
+
+    #[cold]
+    fn reject(&mut self, mistake: Error) {
+        self.fault(&mistake);
+        self.misread = mistake.into();
     }
 
     #[inline]
@@ -266,6 +273,13 @@ impl Cx<'_> {
                 self.origin.span,
             ));
         }
+    }
+
+    /// The mistake, if there was one, in the calls since the last check. It faults the agent whether
+    /// or not this is called; a binding uses it to stop its user's code there.
+    #[inline]
+    pub fn check(&mut self) -> Result<(), Error> {
+        self.misread.take().inspect(|mistake| self.fault(mistake)).map_or(Ok(()), Err)
     }
 
     /// Faults the agent, as returning an `Err` does.

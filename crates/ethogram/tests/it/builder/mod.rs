@@ -3,6 +3,7 @@
 //! Most tests here are of twins: a machine in text and one from the builder, which must give the
 //! same whole trace.
 
+mod bindings;
 mod cx;
 mod editing;
 mod errors;
