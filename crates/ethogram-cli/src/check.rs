@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use ethogram::World;
+use ethogram_stage::Level;
 
 use crate::failure::Failure;
 use crate::load::Loaded;
-use crate::run::Host;
+use crate::run::{Host, stand_in};
 use crate::survey::{Tally, survey};
 use crate::terminal::{self, count};
 
@@ -28,14 +28,8 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn check(Loaded { library, scene }: Loaded<Host>, tally: &mut Tally) -> Result<(), Failure> {
-    // Only a world can say whether it takes a scene's agents, so they start in one that is dropped.
-    if let Some(scene) = scene {
-        let machines = Host::bind(library).link()?;
-        let (mut world, mut host) = (World::new(0), Host::new(&machines, Some(&scene)));
-        let spawned = scene.spawn(&machines, &mut world, &mut host).err();
-        for error in spawned.into_iter().chain(scene.ending(&machines, &world).err()) {
-            tally.add(error.diagnostics());
-        }
+    if let Some(Err(error)) = scene.map(|scene| Level::new(stand_in(library), &scene)) {
+        tally.add(error.diagnostics());
     }
     Ok(())
 }

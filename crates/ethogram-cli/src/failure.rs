@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use ethogram::Diagnostic;
-use ethogram_stage::SceneError;
+use ethogram_stage::StageError;
 
 use crate::terminal;
 
@@ -47,16 +47,16 @@ impl Failure {
 
 impl From<ethogram::Error> for Failure {
     fn from(error: ethogram::Error) -> Self {
+        StageError::from(error).into()
+    }
+}
+
+impl From<StageError> for Failure {
+    fn from(error: StageError) -> Self {
         match error.diagnostics() {
             [] => Self::Message(error.to_string()),
             diagnostics => Self::Diagnostics(diagnostics.to_vec()),
         }
-    }
-}
-
-impl From<SceneError> for Failure {
-    fn from(error: SceneError) -> Self {
-        Self::Diagnostics(error.diagnostics().to_vec())
     }
 }
 

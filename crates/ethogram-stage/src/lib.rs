@@ -1,41 +1,57 @@
 //! A small, headless 2D world in which to try a behaviour before there is a game.
 //!
-//! The stage is a host like any other: it uses only the public API of `ethogram`. A machine says
-//! `import stage` to sense the others, and a [`Scene`] says who is there and when it is over.
+//! The stage raises each event of `import engine` from a real cause, and `import stage` lets a
+//! machine sense and act in it. A [`Scene`] says what is there, a [`Level`] is a scene checked against
+//! its machines, and a [`Stage`] plays one. It is a host like any other: it uses only the public API
+//! of `ethogram`.
 //!
 //! ```
-//! use ethogram::{Library, Source, Step, World};
-//! use ethogram_stage::{Scene, Stage};
+//! use ethogram::{Library, Source, Step};
+//! use ethogram_stage::{Level, Scene, Stage};
 //!
 //! let cat = "import stage
 //! machine Cat {
 //!     var position: vec2
-//!     state Calm { when sees(ANYONE) -> Wary }
-//!     state Wary { }
+//!     state Prowling { run { await move_to(vec2(4, 0)) }; on FINISHED -> Home }
+//!     state Home { }
 //! }";
 //! let scene = Scene::parse("scene.toml", r#"
 //!     machines = ["cat.fsm"]
-//!     agent = [{ machine = "Cat" }, { machine = "Cat", position = [2, 0] }]
-//!     end = [{ state = "Wary" }]
+//!     agent = [{ machine = "Cat" }]
+//!     wall = [{ from = [2, -1], to = [2, 1] }]
+//!     end = [{ state = "Home" }]
 //! "#)?;
 //! let library = Library::load([Source::new("cat.fsm", cat)], |_| Ok(ethogram_stage::module()))?;
-//! let machines = ethogram_stage::bind(library).link()?;
 //!
-//! let (mut world, mut stage) = (World::<Stage>::new(0), Stage::new(&machines, scene.settings()));
-//! scene.spawn(&machines, &mut world, &mut stage)?;
-//! let ending = scene.ending(&machines, &world)?;
-//! stage.sense(&world);
-//! world.tick(Step::hz(60), &mut stage);
-//! assert!(ending.is_reached(&world, 1));
+//! let mut stage = Stage::new(Level::new(library, &scene)?, 0, ());
+//! stage.start()?;
+//! while !stage.has_ended() {
+//!     stage.tick(Step::hz(60))?.check()?;
+//! }
+//! assert_eq!(stage.picture().bodies()[0].position(), [4.0, 0.0]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod body;
-mod crowd;
+mod controls;
+mod error;
+mod host;
+mod input;
+mod level;
 mod module;
+mod picture;
+mod plan;
 mod scene;
+mod space;
 mod stage;
+mod state;
+mod tracks;
 
-pub use module::{MODULE, bind, is_used, module};
-pub use scene::{Ending, Scene, SceneError};
-pub use stage::{Settings, Stage};
+pub use error::StageError;
+pub use host::Host;
+pub use input::Input;
+pub use level::Level;
+pub use module::{MODULE, module, provides};
+pub use picture::Picture;
+pub use scene::Scene;
+pub use space::{Area, AreaKind, Body};
+pub use stage::{Stage, StageSnapshot};

@@ -11,10 +11,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use diagram::Diagram;
+use ethogram_stage::Level;
 
 use crate::failure::Failure;
 use crate::load::Loader;
-use crate::run::Host;
+use crate::run::stand_in;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +37,9 @@ enum Format {
 }
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
-    let machines = Host::bind(Loader::default().load(&arguments.path)?.library).link()?;
+    let machines = Level::empty(stand_in(Loader::default().load(&arguments.path)?.library))?
+        .machines()
+        .clone();
     let machine = crate::load::pick(&machines, arguments.machine.as_deref(), &arguments.path)?;
     let diagram = Diagram::of(machine.outline());
     let mut out = io::BufWriter::new(io::stdout().lock());

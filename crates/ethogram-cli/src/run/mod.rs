@@ -15,7 +15,7 @@ mod watch;
 use std::io::{self, Write};
 
 pub use arguments::Arguments;
-pub use host::Host;
+pub use host::{Host, stand_in};
 use progress::Progress;
 use session::Session;
 use watch::{Due, Watch};
@@ -34,8 +34,8 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     let watch = arguments.watch.then(|| Watch::new(arguments.step().duration(), &loader));
     let mut watch = watch.transpose()?;
     let is_bounded = arguments.ticks.is_some() || !arguments.watch;
-    if is_bounded && arguments.load.is_some() && session.tick >= last_tick {
-        let tick = session.tick;
+    if is_bounded && arguments.load.is_some() && session.stage.ticks() >= last_tick {
+        let tick = session.stage.ticks();
         terminal::warning(format_args!(
             "the save is at tick {tick}; to go on, give a later --ticks"
         ));
@@ -45,29 +45,29 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     let reason = loop {
         match arguments.ticks.is_none().then(|| session.natural_end()).flatten() {
             Some(reason) => break reason,
-            None if is_bounded && session.tick >= last_tick => break "stopped",
+            None if is_bounded && session.stage.ticks() >= last_tick => break "stopped",
             None => {}
         }
         match &mut watch {
             Some(watch) => follow(watch, &mut session, arguments)?,
             None => session.advance()?,
         }
-        progress.iter().for_each(|progress| progress.show(session.tick));
+        progress.iter().for_each(|progress| progress.show(session.stage.ticks()));
     };
     drop(progress);
     session.flush()?;
     if let Some(path) = &arguments.save {
-        saves::write(path, &session.world)?;
+        saves::write(path, &session.stage.save()?)?;
     }
 
     if !arguments.json {
         io::stdout().write_all(if arguments.quiet { b"" } else { b"\n" })?;
-        summary::write(&session.world, session.tick, reason)?;
+        summary::write(session.stage.world(), session.stage.ticks(), reason)?;
     }
-    if let Some(tick) = session.sends.next_after(session.tick) {
+    if let Some(tick) = session.sends.next_after(session.stage.ticks()) {
         terminal::warning(format_args!("the run was over before the --send for tick {tick}"));
     }
-    summary::report_faults(&session.world)
+    summary::report_faults(session.stage.world())
 }
 
 /// Shows what has happened so far, and waits for the next tick or edit.
@@ -81,7 +81,7 @@ fn follow(watch: &mut Watch, session: &mut Session, arguments: &Arguments) -> Re
     watch.follow(&loader);
     match reloaded {
         Ok(migration) => {
-            saves::report(format_args!("reloaded after tick {}", session.tick), &migration)
+            saves::report(format_args!("reloaded after tick {}", session.stage.ticks()), &migration)
         }
         Err(failure) => {
             failure.report();

@@ -1,18 +1,16 @@
-//! `--save` and `--load`. The stage reads all that it knows from the agents, so a save needs
-//! nothing but the world.
+//! `--save` and `--load`.
 
 use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 
-use ethogram::{Migration, Save, World};
+use ethogram::{Migration, Save};
 
-use super::Host;
 use crate::failure::Failure;
 use crate::{files, terminal};
 
-pub fn write(path: &Path, world: &World<Host>) -> Result<(), Failure> {
-    Ok(files::write(path, &world.save()?.to_bytes())?)
+pub fn write(path: &Path, save: &Save) -> Result<(), Failure> {
+    Ok(files::write(path, &save.to_bytes())?)
 }
 
 pub fn read(path: &Path) -> Result<Save, Failure> {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use ethogram::{Library, Value, World};
+use ethogram::{Library, Value};
+use ethogram_stage::Stage;
 
+use super::host::Output;
 use super::{Arguments, Host};
 use crate::failure::Failure;
 use crate::{files, import};
@@ -41,18 +43,20 @@ impl Sends {
     }
 
     /// Tick 0 has no turns in which to read mail, so its events are delivered at once.
-    pub fn deliver_at_start(&self, world: &mut World<Host>, host: &mut Host) {
+    pub fn deliver_at_start(&self, stage: &mut Stage<Output>) {
         for event in self.at(0) {
-            for agent in Vec::from_iter(world.agents().map(|view| view.agent())) {
-                // An agent may be gone by now. One that faults is reported when the run ends.
-                _ = world.dispatch(agent, event, host);
-            }
+            stage.with_world(|world, host| {
+                for agent in Vec::from_iter(world.agents().map(|view| view.agent())) {
+                    // An agent may be gone by now. One that faults is reported when the run ends.
+                    _ = world.dispatch(agent, event, host);
+                }
+            });
         }
     }
 
     /// Posts the events of the tick that is about to run.
-    pub fn post(&self, tick: u64, world: &mut World<Host>) -> Result<(), Failure> {
-        Ok(self.at(tick).try_for_each(|event| world.broadcast(event))?)
+    pub fn post(&self, tick: u64, stage: &mut Stage<Output>) -> Result<(), Failure> {
+        Ok(self.at(tick).try_for_each(|it| stage.with_world(|world, _| world.broadcast(it)))?)
     }
 
     /// The first tick after this one that has an event.

@@ -1,113 +1,186 @@
-//! Puts a scene's agents in a world.
+//! Checks a scene's agents against their machines.
 
-use ethogram::{Agent, Lent, Machine, Machines, Spawn, Type, Value, World};
-use toml::{Spanned, Value as Toml};
+use std::collections::BTreeMap;
 
-use super::mistakes::{Mistakes, UNKNOWN_NAME, WRONG_VALUE};
-use super::{Scene, SceneError, written};
-use crate::body::Anatomy;
+use ethogram::{Lent, Machine, Machines, Type, Value};
+use parry2d::bounding_volume::Aabb;
+use toml::Spanned;
 
-impl Scene {
-    /// Spawns its agents, in the order in which they are written; on an error, none of them.
-    pub fn spawn<H: Lent + ?Sized>(
+use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
+use super::spawning::Scatter;
+use super::written::{self, Text};
+use crate::error::unknown;
+use crate::plan::Plan;
+
+/// Ten times the crowd that the engine is made for. More is a slip that would eat all memory.
+const MOST_AGENTS: u64 = 10_000_000;
+
+/// One `[[agent]]`, checked.
+#[derive(Debug, Default)]
+pub(crate) struct Role {
+    pub machine: String,
+    pub name: Option<String>,
+    /// Whether it has a `count`. Its agents are then numbered, and nothing can name one.
+    pub is_crowd: bool,
+    pub count: usize,
+    pub values: Vec<(String, Value)>,
+    /// Variables, each with the name of the agent that it is to hold.
+    pub links: Vec<(String, String)>,
+    pub scatter: Option<Aabb>,
+    pub is_dormant: bool,
+}
+
+/// The agents as written, for whatever names one.
+pub(super) struct Cast<'a> {
+    all: &'a [written::Agent],
+    named: BTreeMap<&'a str, &'a written::Agent>,
+}
+
+impl written::Agent {
+    fn is_dormant(&self) -> bool {
+        self.dormant.as_ref().is_some_and(|it| *it.get_ref())
+    }
+}
+
+impl<'a> Cast<'a> {
+    pub fn new(all: &'a [written::Agent], mistakes: &mut Mistakes<'_>) -> Self {
+        mistakes.names("agents", all.iter().filter_map(|it| it.name.as_ref()));
+        let named = all.iter().filter_map(|it| Some((it.name.as_ref()?.get_ref().as_str(), it)));
+        Self { all, named: named.collect() }
+    }
+
+    /// The single agent of that name.
+    pub fn one(&self, name: &Text, mistakes: &mut Mistakes<'_>) -> Option<&'a written::Agent> {
+        let found = match self.named.get(name.get_ref().as_str()) {
+            Some(agent) if agent.count.is_none() => Ok(*agent),
+            Some(_) => Err(format!("`{name}` is a crowd; name an `[[agent]]` that has no `count`")),
+            None => Err(unknown("`[[agent]]` called", name.get_ref(), self.named.keys().copied())),
+        };
+        mistakes.take(UNKNOWN_NAME, name.span(), found)
+    }
+
+    /// The name, if it is a single agent's.
+    pub fn name(&self, name: &Text, mistakes: &mut Mistakes<'_>) -> Option<String> {
+        self.one(name, mistakes).map(|_| name.get_ref().clone())
+    }
+
+    /// The plan has its walls.
+    pub fn fill<H: Lent + ?Sized>(
         &self,
+        plan: &mut Plan,
         machines: &Machines<H>,
-        world: &mut World<H>,
-        host: &mut H::Data<'_, '_>,
-    ) -> Result<Vec<Agent>, SceneError> {
-        let (agents, mut mistakes) = (&self.written.agents, Mistakes::new(self));
-        let spawns = agents.iter().filter_map(|agent| describe(agent, machines, &mut mistakes));
-        let spawns: Vec<_> = spawns.collect();
-        mistakes.or(())?;
+        mistakes: &mut Mistakes<'_>,
+    ) {
+        let mut total = 0;
+        for agent in self.all {
+            let mut role = Role {
+                machine: agent.machine.get_ref().clone(),
+                name: agent.name.as_ref().map(|it| it.get_ref().clone()),
+                is_crowd: agent.count.is_some(),
+                count: 1,
+                is_dormant: agent.is_dormant(),
+                ..Role::default()
+            };
+            match &agent.count {
+                Some(count) if *count.get_ref() > MOST_AGENTS - total => {
+                    let message = format_args!("a scene can have at most {MOST_AGENTS} agents");
+                    mistakes.add(WRONG_VALUE, count.span(), message);
+                }
+                Some(count) => {
+                    (role.count, total) = (*count.get_ref() as usize, total + count.get_ref())
+                }
+                None => {}
+            }
+            match (agent.dormant.as_ref().filter(|_| role.is_dormant), &role.name) {
+                (Some(_), Some(name)) if !role.is_crowd => {
+                    plan.dormant.insert(name.clone(), plan.roles.len());
+                }
+                (Some(key), _) => {
+                    let message =
+                        "a dormant agent is woken by name; give it a `name` and no `count`";
+                    mistakes.add(MALFORMED, key.span(), message);
+                }
+                (None, _) => {}
+            }
+            let machine = machines.get(&role.machine);
+            if let Some(machine) = mistakes.take(UNKNOWN_NAME, agent.machine.span(), machine) {
+                self.give_values(&mut role, agent, &machine, mistakes);
+                place(&mut role, agent, plan, mistakes);
+                check_spawn(&role, agent, &machine, mistakes);
+            }
+            plan.roles.push(role);
+        }
+    }
 
-        // The world stops at the first agent that it cannot take, so that is the last one drawn.
-        let (mut mistakes, mut last) = (Mistakes::new(self), 0..0);
-        let spawns = spawns.into_iter().zip(agents).map(|(spawn, agent)| {
-            last = agent.machine.span();
-            spawn
-        });
-        let spawned = world.spawn_all(spawns, host);
-        let spawned = mistakes.take(WRONG_VALUE, last, spawned);
-        mistakes.or(spawned.unwrap_or_default())
+    fn give_values<H: Lent + ?Sized>(
+        &self,
+        role: &mut Role,
+        agent: &written::Agent,
+        machine: &Machine<H>,
+        mistakes: &mut Mistakes<'_>,
+    ) {
+        for (key, written) in &agent.parameters {
+            let name = key.get_ref();
+            mistakes.take(UNKNOWN_NAME, key.span(), machine.variable(name));
+            let Some((_, ty)) = machine.variables().find(|it| it.0 == name) else { continue };
+            if let (Type::Agent, Some(other)) = (ty, written.get_ref().as_str()) {
+                let other = Spanned::new(written.span(), other.to_owned());
+                if self.one(&other, mistakes).is_some_and(written::Agent::is_dormant) {
+                    let help = "find it with `agent_named` once it is awake";
+                    mistakes.add(
+                        WRONG_VALUE,
+                        written.span(),
+                        format!("`{other}` is dormant; {help}"),
+                    );
+                }
+                role.links.push((name.clone(), other.into_inner()));
+            } else if let Some(value) = mistakes.value(name, written, ty) {
+                role.values.push((name.clone(), value));
+            }
+        }
     }
 }
 
-fn describe<H: Lent + ?Sized>(
+fn place(role: &mut Role, agent: &written::Agent, plan: &Plan, mistakes: &mut Mistakes<'_>) {
+    let ways = [agent.position.as_ref(), agent.scatter.as_ref().map(|it| &it.from)];
+    let Some(at) = ways.into_iter().flatten().next().map(Spanned::span) else { return };
+    let mut ways = ways.into_iter().flatten().chain(agent.parameters.get("position"));
+    if let Some(twin) = ways.nth(1) {
+        mistakes.add(WRONG_VALUE, twin.span(), "`position` is given twice; remove one");
+    }
+    if mistakes.take(WRONG_VALUE, at.clone(), plan.anatomies.placed(&role.machine)).is_none() {
+        return;
+    }
+    if let Some(point) = agent.position.as_ref().and_then(|it| mistakes.point("position", it)) {
+        role.values.push(("position".into(), Value::Vec2(point)));
+    }
+    role.scatter = agent.scatter.as_ref().and_then(|it| mistakes.rectangle(&it.from, &it.to));
+    if Scatter::new(plan, role, 0, 0).is_some_and(|mut it| it.next().is_err()) {
+        mistakes.add(WRONG_VALUE, at, "walls leave no room to scatter in; choose a wider area");
+    }
+}
+
+/// Asks the library what only it knows: which parameters need a value, and an enum's variants.
+fn check_spawn<H: Lent + ?Sized>(
+    role: &Role,
     agent: &written::Agent,
-    machines: &Machines<H>,
-    mistakes: &mut Mistakes<'_>,
-) -> Option<Spawn<H>> {
-    let machine = machines.get(agent.machine.get_ref());
-    let machine = mistakes.take(UNKNOWN_NAME, agent.machine.span(), machine)?;
-    let mut spawn = machine.agent();
-    if let Some(name) = &agent.name {
-        spawn = spawn.name(name.get_ref());
-    }
-    let position = agent.position.as_ref().filter(|position| {
-        if let Some(twin) = agent.parameters.get("position") {
-            mistakes.add(WRONG_VALUE, twin.span(), "`position` is given twice; remove one");
-        }
-        mistakes.take(WRONG_VALUE, position.span(), Anatomy::of(&machine)).is_some()
-    });
-    let parameters = agent.parameters.iter().filter(|(name, _)| {
-        mistakes.take(UNKNOWN_NAME, name.span(), machine.variable(name.get_ref())).is_some()
-    });
-    let parameters = Vec::from_iter(parameters.map(|(name, it)| (name.get_ref().as_str(), it)));
-    for (name, written) in position.map(|it| ("position", it)).into_iter().chain(parameters) {
-        if let Some(value) = argument(&machine, name, written, mistakes) {
-            spawn = spawn.set(name, value);
-        }
-    }
-    Some(spawn)
-}
-
-fn argument<H: Lent + ?Sized>(
     machine: &Machine<H>,
-    name: &str,
-    written: &Spanned<Toml>,
     mistakes: &mut Mistakes<'_>,
-) -> Option<Value> {
-    let (_, ty) = machine.variables().find(|(variable, _)| *variable == name)?;
-    let value = convert(written.get_ref(), ty);
-    let value = value.ok_or_else(|| format!("`{name}` must be of type {ty}; {}", advice(ty)));
-    mistakes.take(WRONG_VALUE, written.span(), value)
-}
-
-/// TOML has fewer types than a machine, so the variable's type says how to read the value.
-fn convert(written: &Toml, ty: Type) -> Option<Value> {
-    Some(match (ty, written) {
-        (Type::Bool, Toml::Boolean(value)) => Value::Bool(*value),
-        (Type::Int, Toml::Integer(value)) => Value::Int(*value),
-        (Type::Float, _) => Value::Float(float(written)?),
-        (Type::Duration, Toml::String(text)) => {
-            text.parse().ok().filter(|value: &Value| value.ty() == ty)?
-        }
-        (Type::Vec2, Toml::Array(parts)) => Value::Vec2(vector(parts)?),
-        (Type::Vec3, Toml::Array(parts)) => Value::Vec3(vector(parts)?),
-        (Type::Text | Type::Enum(_), Toml::String(text)) => Value::Text(text.as_str().into()),
-        _ => return None,
-    })
-}
-
-fn float(written: &Toml) -> Option<f32> {
-    let wide = written.as_float().or(written.as_integer().map(|whole| whole as f64))?;
-    Some(wide as f32).filter(|value| value.is_finite())
-}
-
-fn vector<const N: usize>(parts: &[Toml]) -> Option<[f32; N]> {
-    parts.iter().map(float).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
-fn advice(ty: Type) -> &'static str {
-    match ty {
-        Type::Bool => "write `true` or `false`, with no quotes",
-        Type::Int => "write a whole number, with no quotes",
-        Type::Float => "write a finite number, with no quotes",
-        Type::Duration => r#"write it in quotes with its unit, such as `"250ms"`"#,
-        Type::Vec2 => "write two finite numbers, such as `[3, 0.5]`",
-        Type::Vec3 => "write three finite numbers, such as `[3, 0.5, 0]`",
-        Type::Text => "write it in quotes",
-        Type::Enum(_) => "write the name of a variant in quotes",
-        _ => "a scene cannot give one: default it to `none`, and have the agent look for the other",
+) {
+    // One that was given wrongly has been reported, and is not missing too.
+    let is_given = |name: &str| {
+        let is_placed = agent.position.is_some() || agent.scatter.is_some();
+        agent.parameters.contains_key(name) || name == "position" && is_placed
+    };
+    for (name, ty) in machine.required_parameters().filter(|(name, _)| !is_given(name)) {
+        let message = format_args!(
+            "machine `{}` needs a value for `{name}: {ty}`; add it to this agent's `parameters`",
+            machine.name()
+        );
+        mistakes.add(WRONG_VALUE, agent.machine.span(), message);
+    }
+    for (name, value) in &role.values {
+        let at = agent.parameters.get(name.as_str()).map_or(agent.machine.span(), Spanned::span);
+        mistakes.take(WRONG_VALUE, at, machine.check_value(name, value.clone()));
     }
 }

@@ -1,32 +1,26 @@
 //! When a scene is over.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use ethogram::{Agent, AgentView, Error, Id, Lent, Machine, Machines, Type, Value, World};
+use ethogram::{AgentView, Error, Id, Lent, Machine, Machines, Type, Value, World};
 use toml::Spanned;
 
 use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
-use super::{Scene, SceneError, written};
+use super::{Cast, written};
+use crate::state::Game;
 
 /// A scene's `[[end]]` tables, with their names looked up. The default one is never reached.
 #[derive(Clone, Debug, Default)]
-pub struct Ending(Vec<End>);
+pub(crate) struct Ending(Vec<End>);
 
 /// It is reached when all of its parts hold.
 #[derive(Clone, Debug)]
 struct End {
     tick: u64,
-    who: Who,
+    /// `None` is anyone.
+    who: Option<String>,
     state: Option<Id>,
     gauge: Option<Gauge>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Who {
-    Anyone,
-    /// `None` if it had despawned before a save that was loaded.
-    One(Option<Agent>),
 }
 
 /// A number in a variable, and the values at which it ends the scene.
@@ -39,49 +33,32 @@ struct Gauge {
     machines: Vec<String>,
 }
 
-impl Scene {
-    /// Looks up what ends it, in a world that has its agents: just spawned, or loaded from a save.
-    pub fn ending<H: Lent + ?Sized>(
-        &self,
-        machines: &Machines<H>,
-        world: &World<H>,
-    ) -> Result<Ending, SceneError> {
-        let living: HashMap<_, _> = world.agents().map(|it| (it.name(), it.agent())).collect();
-        let cast = self.written.agents.iter();
-        let cast: HashMap<_, _> =
-            cast.filter_map(|it| Some((it.name.as_ref()?.get_ref(), &it.machine))).collect();
-        let (mut mistakes, mut ends) = (Mistakes::new(self), Vec::new());
-        for end in &self.written.ends {
-            let (who, candidates) = match &end.get_ref().agent {
-                None => (Who::Anyone, machines.iter().collect()),
-                Some(name) => {
-                    let Some(machine) = cast.get(name.get_ref()) else {
-                        let help = "give one that `name`, or leave out `agent` to mean anyone";
-                        let message = format_args!("no `[[agent]]` is called `{name}`; {help}");
-                        mistakes.add(UNKNOWN_NAME, name.span(), message);
-                        continue;
-                    };
-                    let found = machines.get(machine.get_ref());
-                    let Some(machine) = mistakes.take(UNKNOWN_NAME, machine.span(), found) else {
-                        continue;
-                    };
-                    (Who::One(living.get(name.get_ref().as_str()).copied()), vec![machine])
-                }
-            };
-            ends.extend(End::new(end, who, &candidates, &mut mistakes));
-        }
-        mistakes.or(Ending(ends))
-    }
-}
-
 impl Ending {
+    pub(super) fn new<H: Lent + ?Sized>(
+        ends: &[Spanned<written::End>],
+        cast: &Cast<'_>,
+        machines: &Machines<H>,
+        mistakes: &mut Mistakes<'_>,
+    ) -> Self {
+        let end = |end: &Spanned<written::End>| {
+            let Some(name) = &end.get_ref().agent else {
+                return End::new(end, None, &Vec::from_iter(machines.iter()), mistakes);
+            };
+            // If the machine is unknown, that has been said at the agent.
+            let machine = machines.get(cast.one(name, mistakes)?.machine.get_ref()).ok()?;
+            End::new(end, Some(name.get_ref().clone()), &[machine], mistakes)
+        };
+        Self(ends.iter().filter_map(end).collect())
+    }
+
     /// Whether the scene is over, now that `tick` has run.
-    pub fn is_reached<H: Lent + ?Sized>(&self, world: &World<H>, tick: u64) -> bool {
-        self.0.iter().filter(|end| tick >= end.tick).any(|end| match end.who {
+    pub fn is_reached<H: Lent + ?Sized>(&self, world: &World<H>, game: &Game, tick: u64) -> bool {
+        self.0.iter().filter(|end| tick >= end.tick).any(|end| match &end.who {
             _ if end.state.is_none() && end.gauge.is_none() => true,
-            Who::Anyone => world.agents().any(|agent| end.holds_for(agent)),
-            Who::One(agent) => {
-                agent.and_then(|it| world.agent(it).ok()).is_some_and(|it| end.holds_for(it))
+            None => world.agents().any(|agent| end.holds_for(agent)),
+            Some(name) => {
+                let agent = game.named(name).and_then(|it| world.agent(it).ok());
+                agent.is_some_and(|it| end.holds_for(it))
             }
         })
     }
@@ -91,7 +68,7 @@ impl End {
     /// `machines` are those that the agent may be of.
     fn new<H: Lent + ?Sized>(
         spanned: &Spanned<written::End>,
-        who: Who,
+        who: Option<String>,
         machines: &[Machine<H>],
         mistakes: &mut Mistakes<'_>,
     ) -> Option<Self> {

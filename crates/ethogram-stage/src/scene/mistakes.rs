@@ -1,11 +1,14 @@
 //! What is wrong with a scene, shown as the mistakes in a machine are.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
 use ethogram::Diagnostic;
 
 use super::Scene;
+use super::written::Text;
+use crate::error::StageError;
 
 /// The file is not TOML, or has a key that is unknown, missing or of the wrong type.
 pub(super) const MALFORMED: &str = "E1100";
@@ -16,31 +19,6 @@ pub(super) const UNREADABLE: &str = "E1103";
 /// Each diagnostic costs a pass over the file, and a generated scene may repeat one mistake in
 /// every agent.
 const SHOWN: usize = 20;
-
-/// The mistakes in a scene, each with its line.
-#[derive(Clone)]
-pub struct SceneError(Vec<Diagnostic>);
-
-impl SceneError {
-    /// The first twenty that were found.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.0
-    }
-}
-
-impl fmt::Display for SceneError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Vec::from_iter(self.0.iter().map(Diagnostic::to_string)).join("\n\n"))
-    }
-}
-
-impl fmt::Debug for SceneError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for SceneError {}
 
 /// Gathers mistakes, so that one pass reports them all.
 pub(super) struct Mistakes<'a> {
@@ -75,7 +53,22 @@ impl<'a> Mistakes<'a> {
         result.map_err(|error| self.add(code, at, error)).ok()
     }
 
-    pub fn or<T>(self, value: T) -> Result<T, SceneError> {
-        if self.found.is_empty() { Ok(value) } else { Err(SceneError(self.found)) }
+    /// Checks that names are neither blank nor shared. `sort` is their plural.
+    pub fn names<'n>(&mut self, sort: &str, names: impl Iterator<Item = &'n Text>) {
+        let mut taken = HashSet::new();
+        for name in names {
+            if name.get_ref().trim().is_empty() {
+                self.add(WRONG_VALUE, name.span(), "a name cannot be blank; write one");
+            } else if !taken.insert(name.get_ref()) {
+                let message = format_args!("two {sort} are called `{name}`; rename one");
+                self.add(WRONG_VALUE, name.span(), message);
+            }
+        }
+    }
+
+    /// The value, or else the mistakes in the order of their lines.
+    pub fn or<T>(mut self, value: T) -> Result<T, StageError> {
+        self.found.sort_by_key(|it| it.place().map(|place| place.line()));
+        if self.found.is_empty() { Ok(value) } else { Err(StageError::of(self.found)) }
     }
 }

@@ -1,4 +1,4 @@
-//! A scene file: which machines to load, who is on the stage, and when it is over.
+//! A scene file: which machines to load, what is on the stage, what happens to it, and when it is over.
 //!
 //! A scene reads no files itself. Its names can be checked only once the machines are loaded, so it
 //! keeps its text, and a later mistake still gets its line.
@@ -6,16 +6,23 @@
 mod cast;
 mod ending;
 mod mistakes;
+mod scenery;
+mod script;
+mod spawning;
+mod values;
 mod written;
 
-use std::collections::HashSet;
 use std::fmt::Display;
 
-pub use ending::Ending;
-pub use mistakes::SceneError;
-use mistakes::{MALFORMED, Mistakes, UNREADABLE, WRONG_VALUE};
+use cast::Cast;
+pub(crate) use cast::Role;
+pub(crate) use ending::Ending;
+use ethogram::{Lent, Library, Machines};
+use mistakes::{MALFORMED, Mistakes, UNREADABLE};
+pub(crate) use spawning::{spawn_cast, spawn_woken};
 
-use crate::stage::Settings;
+use crate::error::StageError;
+use crate::plan::Plan;
 
 /// The contents of a `scene.toml`.
 #[derive(Clone, Debug)]
@@ -27,12 +34,16 @@ pub struct Scene {
 
 impl Scene {
     /// Reads the text of a scene. `name` is what diagnostics call it.
-    pub fn parse(name: &str, text: &str) -> Result<Self, SceneError> {
+    pub fn parse(name: &str, text: &str) -> Result<Self, StageError> {
         let mut scene = Self { name: name.into(), text: text.into(), written: Default::default() };
         let parsed = toml::from_str(text).map(|written| scene.written = written);
         let mut mistakes = Mistakes::new(&scene);
         match parsed {
-            Ok(()) => scene.check(&mut mistakes),
+            Ok(()) if scene.written.agents.is_empty() => {
+                let message = "the scene has no agents; add an `[[agent]]` with its `machine`";
+                mistakes.add(MALFORMED, 0..0, message);
+            }
+            Ok(()) => {}
             Err(error) => {
                 let at = error.span().unwrap_or_default();
                 mistakes.add(MALFORMED, at.clone(), explain(error.message(), text, at.start));
@@ -42,38 +53,11 @@ impl Scene {
         Ok(scene)
     }
 
-    /// Finds what is wrong whatever the machines are.
-    fn check(&self, mistakes: &mut Mistakes<'_>) {
-        let written::File { stage, agents, .. } = &self.written;
-        for (key, size) in [("sight", &stage.sight), ("radius", &stage.radius)] {
-            if let Some(size) = size.as_ref().filter(|it| !(0.0..).contains(it.get_ref())) {
-                mistakes.add(WRONG_VALUE, size.span(), format_args!("`{key}` must be 0 or more"));
-            }
-        }
-        let mut taken = HashSet::new();
-        for name in agents.iter().filter_map(|agent| agent.name.as_ref()) {
-            if name.get_ref().trim().is_empty() {
-                mistakes.add(
-                    WRONG_VALUE,
-                    name.span(),
-                    "a name cannot be blank; write one, or leave out the key",
-                );
-            } else if !taken.insert(name.get_ref()) {
-                let message = format_args!("two agents are called `{name}`; rename one");
-                mistakes.add(WRONG_VALUE, name.span(), message);
-            }
-        }
-        if agents.is_empty() {
-            let message = "the scene has no agents; add an `[[agent]]` with its `machine`";
-            mistakes.add(MALFORMED, 0..0, message);
-        }
-    }
-
     /// Has `read` read each of its machine files, whose paths are relative to the scene's folder.
     pub fn read_machines<T, E: Display>(
         &self,
         mut read: impl FnMut(&str) -> Result<T, E>,
-    ) -> Result<Vec<T>, SceneError> {
+    ) -> Result<Vec<T>, StageError> {
         let mut mistakes = Mistakes::new(self);
         let paths = self.written.machines.iter();
         let files = paths.filter_map(|it| mistakes.take(UNREADABLE, it.span(), read(it.get_ref())));
@@ -81,13 +65,21 @@ impl Scene {
         mistakes.or(files)
     }
 
-    /// What it says under `[stage]`.
-    pub fn settings(&self) -> Settings {
-        let (written, default) = (&self.written.stage, Settings::default());
-        Settings {
-            sight: written.sight.as_ref().map_or(default.sight, |it| *it.get_ref()),
-            radius: written.radius.as_ref().map_or(default.radius, |it| *it.get_ref()),
-        }
+    /// Checks all of it, and puts it in a plan that has its machines' anatomies.
+    pub(crate) fn fill<H: Lent + ?Sized>(
+        &self,
+        plan: &mut Plan,
+        library: &Library<H>,
+        machines: &Machines<H>,
+    ) -> Result<(), StageError> {
+        let (file, mut mistakes) = (&self.written, Mistakes::new(self));
+        let cast = Cast::new(&file.agents, &mut mistakes);
+        scenery::fill(plan, file, &cast, &mut mistakes);
+        cast.fill(plan, machines, &mut mistakes);
+        script::fill_tracks(plan, file, &cast, &|event| library.parse_event(event), &mut mistakes);
+        script::fill_inputs(plan, file, &mut mistakes);
+        plan.ending = Ending::new(&file.ends, &cast, machines, &mut mistakes);
+        mistakes.or(())
     }
 }
 

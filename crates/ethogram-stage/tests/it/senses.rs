@@ -1,5 +1,5 @@
-use ethogram::{Agent, Library, Machines, Source, Spawn, Step, World};
-use ethogram_stage::{Settings, Stage};
+use ethogram::{Agent, Library, Machines, Source, Spawn, Step};
+use ethogram_stage::{Host, Level, Stage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -24,18 +24,17 @@ machine Flat(position: float = 0) { state S { update { sees(ANYONE) } } }
 machine Asks(whom: text, position: vec2 = vec2(0, 0)) { state S { update { sees(whom) } } }
 "#;
 
-fn machines() -> Machines<Stage> {
+fn empty_stage() -> Stage {
     let library = Library::load([Source::new("a.fsm", MACHINES)], |_| Ok(ethogram_stage::module()));
-    ethogram_stage::bind(library.unwrap()).link().unwrap()
+    let level = Level::empty(library.unwrap());
+    Stage::new(level.unwrap(), 0, ())
 }
 
-/// Gives the world after one tick, and its agents.
-fn tick(machines: &Machines<Stage>, spawns: Vec<Spawn<Stage>>) -> (World<Stage>, Vec<Agent>) {
-    let (mut world, mut stage) = (World::new(0), Stage::new(machines, Settings::default()));
-    let agents = world.spawn_all(spawns, &mut stage).unwrap();
-    stage.sense(&world);
-    world.tick(Step::hz(60), &mut stage);
-    (world, agents)
+/// Spawns agents, and runs one tick.
+fn tick(stage: &mut Stage, spawns: Vec<Spawn<Host>>) -> Vec<Agent> {
+    let agents = stage.with_world(|world, host| world.spawn_all(spawns, host)).unwrap();
+    stage.tick(Step::hz(60)).unwrap();
+    agents
 }
 
 /// On a small grid, so that ties, shared spots and exact distances are common.
@@ -49,7 +48,7 @@ struct Animal {
 }
 
 impl Animal {
-    fn spawn(self, machines: &Machines<Stage>) -> Spawn<Stage> {
+    fn spawn(self, machines: &Machines<Host>) -> Spawn<Host> {
         let machine = machines.get(if self.is_rat { "Rat" } else { "Cat" }).unwrap();
         let spawn = machine.agent().set("position", self.position.map(f32::from));
         let spawn = spawn.set("sight", f32::from(self.sight)).set("radius", f32::from(self.radius));
@@ -72,8 +71,10 @@ proptest! {
 
     #[test]
     fn the_senses_agree_with_comparing_every_pair(animals in prop::collection::vec(animal(), 1..80)) {
-        let machines = machines();
-        let (world, agents) = tick(&machines, animals.iter().map(|it| it.spawn(&machines)).collect());
+        let mut stage = empty_stage();
+    let machines = stage.level().machines().clone();
+        let agents = tick(&mut stage, animals.iter().map(|it| it.spawn(&machines)).collect());
+        let world = stage.world();
         for (index, &me) in animals.iter().enumerate() {
             let nearest = |reach: &dyn Fn(Animal) -> Option<i8>| {
                 let others = (0..animals.len()).filter(|&other| other != index);
@@ -95,25 +96,28 @@ proptest! {
 
 #[test]
 fn an_agent_at_no_finite_place_senses_nothing_and_is_not_sensed() {
-    let machines = machines();
+    let mut stage = empty_stage();
+    let machines = stage.level().machines().clone();
     let cat = Animal { is_rat: false, position: [0, 0], sight: 0, radius: 0, solid: true };
     let at = |x: f32| cat.spawn(&machines).set("position", [x, 0.0]).set("sight", f32::INFINITY);
-    let (world, agents) =
-        tick(&machines, [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN].map(at).into());
+    let agents = tick(&mut stage, [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN].map(at).into());
+    let world = stage.world();
     let saw = agents.iter().map(|&agent| world.get::<Option<Agent>>(agent, "saw").unwrap());
     assert_eq!(Vec::from_iter(saw), [None, None, Some(agents[3]), Some(agents[2])]);
 }
 
 #[test]
 fn a_question_that_can_have_no_answer_is_a_fault() {
-    let machines = machines();
+    let mut stage = empty_stage();
+    let machines = stage.level().machines().clone();
     let agent = |name: &str| machines.get(name).unwrap().agent();
     let asks = |whom: &str| agent("Asks").set("whom", whom);
     let spawns = vec![agent("Nowhere"), agent("Flat"), asks("Nowhere"), asks("Dog"), asks("Cat")];
-    let (world, _) = tick(&machines, spawns);
+    let _ = tick(&mut stage, spawns);
+    let world = stage.world();
     let faults = Vec::from_iter(world.agents().map(|it| it.fault().map(|fault| fault.message())));
     let placeless = Some("`Nowhere` has no place on the stage without `position: vec2`");
     let flat = Some("the stage needs `position` of `Flat` to be vec2, not float");
-    let unknown = Some("there is no machine `Dog`, only Asks, Cat, Flat, Nowhere, Rat");
+    let unknown = Some("there is no machine `Dog`; there are: Asks, Cat, Flat, Nowhere, Rat");
     assert_eq!(faults, [placeless, flat, placeless, unknown, None]);
 }

@@ -9,6 +9,8 @@ use crate::error::Error;
 use crate::host::{Closures, Context};
 use crate::name::{Id, Key, Name};
 use crate::program::{Definition, Unit};
+use crate::value::IntoValue;
+use crate::world::Texts;
 
 /// The machines of a linked [`Library`](crate::Library). Cheap to clone.
 pub struct Machines<C: Context + ?Sized = ()> {
@@ -58,6 +60,18 @@ impl<C: Context + ?Sized> Machine<C> {
     /// Its parameters, its variables and its states' data, with the type of each.
     pub fn variables(&self) -> impl Iterator<Item = (&str, crate::Type)> {
         self.definition.program().variables.iter().map(|it| (&*it.name, it.ty))
+    }
+
+    /// Its parameters that have no default, so that a spawn must give them.
+    pub fn required_parameters(&self) -> impl Iterator<Item = (&str, crate::Type)> {
+        let variables = self.definition.program().variables.iter();
+        variables.filter(|it| it.parameter && it.initial.is_none()).map(|it| (&*it.name, it.ty))
+    }
+
+    /// Checks a value for a variable, as a spawn or a `set` would, with no world.
+    pub fn check_value(&self, variable: impl Name, value: impl IntoValue) -> Result<(), Error> {
+        let word = Texts::default().word(value.into_value());
+        self.definition.argument(Key::of(&variable), word).map(drop)
     }
 
     /// The names of its states at every depth, in source order.

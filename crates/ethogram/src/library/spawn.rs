@@ -16,6 +16,8 @@ pub struct Spawn<C: Context + ?Sized = ()> {
     pub(crate) key: u64,
     pub(crate) group: Option<String>,
     pub(crate) values: Vec<(String, Value)>,
+    /// Indices of `values`, each with the place among the spawns of the agent that it is to be.
+    pub(crate) links: Vec<(usize, usize)>,
     pub(crate) history: bool,
     pub(crate) context: Option<C::Own>,
 }
@@ -36,8 +38,17 @@ impl<T: Send + Sync + 'static> Machine<Kept<T>> {
 
 impl<C: Context + ?Sized> From<Machine<C>> for Spawn<C> {
     fn from(machine: Machine<C>) -> Self {
-        let values = Vec::new();
-        Self { machine, name: None, key: 0, group: None, values, history: false, context: None }
+        let (values, links) = (Vec::new(), Vec::new());
+        Self {
+            machine,
+            name: None,
+            key: 0,
+            group: None,
+            values,
+            links,
+            history: false,
+            context: None,
+        }
     }
 }
 
@@ -67,6 +78,13 @@ impl<C: Context + ?Sized> Spawn<C> {
     pub fn set(mut self, variable: impl Name, value: impl IntoValue) -> Self {
         self.values.push((variable.name().to_owned(), value.into_value()));
         self
+    }
+
+    /// Gives a variable of type `agent` the agent at this index in the same
+    /// [`World::spawn_all`](crate::World::spawn_all), so that two can know each other from the start.
+    pub fn link(mut self, variable: impl Name, index: usize) -> Self {
+        self.links.push((self.values.len(), index));
+        self.set(variable, Value::Agent(None))
     }
 
     /// Has it keep its last 100 changes, for [`AgentView::history`](crate::AgentView::history).

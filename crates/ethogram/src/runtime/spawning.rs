@@ -18,6 +18,9 @@ impl<H: Lent + ?Sized> World<H> {
         host: &mut H::Data<'_, '_>,
     ) -> Result<Agent, Error> {
         let (mut spawn, mut values) = (spawn.into(), Vec::new());
+        if !spawn.links.is_empty() {
+            return Ok(self.spawn_all([spawn], host)?[0]);
+        }
         self.check(&mut spawn, &mut values)?;
         let (agent, seat) = self.admit(spawn);
         let (engine, mut hosts) = self.lend(host);
@@ -33,13 +36,20 @@ impl<H: Lent + ?Sized> World<H> {
         spawns: impl IntoIterator<Item: Into<Spawn<C>>>,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Vec<Agent>, Error> {
-        let (mut values, mut checked) = (Vec::new(), Vec::new());
+        let (mut values, mut checked, mut links) = (Vec::new(), Vec::new(), Vec::new());
         for spawn in spawns {
             let (mut spawn, start) = (spawn.into(), values.len());
             self.check(&mut spawn, &mut values)?;
+            // Each value is the second of a pair.
+            links.extend(spawn.links.iter().map(|&(value, to)| (start + 2 * value + 1, to)));
             checked.push((spawn, start..values.len()));
         }
+        if let Some((_, to)) = links.iter().find(|&&(_, to)| to >= checked.len()) {
+            let message = format!("a link is to index {to}, past the last agent of its spawn");
+            return Err(Error::new(ErrorKind::UnknownName, message));
+        }
         let admitted: Vec<_> = checked.into_iter().map(|(it, own)| (self.admit(it), own)).collect();
+        links.into_iter().for_each(|(at, to)| values[at] = Word::Agent(Some(admitted[to].0.0)));
         let (engine, mut hosts) = self.lend(host);
         for ((_, seat), own) in &admitted {
             engine.start(&mut hosts, *seat, &values[own.clone()]);

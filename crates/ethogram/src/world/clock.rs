@@ -29,6 +29,12 @@ impl Step {
     pub fn duration(self) -> Duration {
         Duration::from_nanos(self.nanoseconds / u64::from(self.parts))
     }
+
+    /// The length of this many in a row, rounded down only once, as a group's clock counts them.
+    pub fn times(self, count: u64) -> Duration {
+        let total = u128::from(self.nanoseconds) * u128::from(count) / u128::from(self.parts);
+        Duration::from_nanos(u64::try_from(total).unwrap_or(u64::MAX))
+    }
 }
 
 impl From<Duration> for Step {
@@ -56,7 +62,11 @@ impl Clock {
         self.tick.max(self.replays_until)
     }
 
-    pub fn advance(&mut self, step: Step) {
+    pub fn advance(&mut self, mut step: Step) {
+        // A game that is paused by steps of no length keeps its rhythm.
+        if step.nanoseconds == 0 {
+            step.parts = self.parts.max(1);
+        }
         let carry = if step.parts == self.parts { self.carry } else { 0 };
         let (total, parts) = (step.nanoseconds + u64::from(carry), u64::from(step.parts));
         self.now = self.now.saturating_add((total / parts) as i64);

@@ -1,0 +1,160 @@
+//! Clips and cutscenes. Each is a stretch of time with events along it.
+//!
+//! They move as a tick begins, so one of 100 ms ends in the very tick in which `wait 100ms` would.
+
+use std::sync::Arc;
+
+use ethogram::{Agent, Cx, Phase, Progress, Value};
+
+use crate::error::unknown;
+use crate::host::{Letter, Set, payload};
+use crate::state::{Game, Head, Playing};
+
+/// A tick that is longer than this many laps of a clip skips the rest.
+const LAPS_IN_A_TICK: u64 = 1_000;
+
+/// Times are in nanoseconds.
+#[derive(Debug)]
+pub(crate) struct Track {
+    /// More than 0.
+    pub length: u64,
+    /// By time.
+    pub cues: Vec<Cue>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Cue {
+    pub at: u64,
+    pub event: String,
+    pub payload: Vec<Value>,
+    /// In a cutscene, the one agent that it is for.
+    pub to: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Clip {
+    pub track: Track,
+    pub loops: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Cutscene {
+    pub track: Track,
+    /// `None` is everyone.
+    pub cast: Option<Vec<String>>,
+}
+
+impl Track {
+    /// Moves a head on. Gives the cues that it passed and, if it reached the end, the time left over.
+    fn advance(&self, head: &mut Head, time: u64) -> (&[Cue], Option<u64>) {
+        let to = head.unwrap_or(0).saturating_add(time);
+        let passed = |head: Head| self.cues.partition_point(|cue| Some(cue.at) <= head);
+        let cues = &self.cues[passed(*head)..passed(Some(to))];
+        *head = Some(to);
+        (cues, to.checked_sub(self.length))
+    }
+}
+
+impl Cue {
+    fn letter(&self, to: Option<Agent>) -> Letter {
+        Letter { to, event: self.event.clone().into(), payload: self.payload.clone() }
+    }
+}
+
+/// Whom to write to, for these names or else for everyone.
+fn receivers(game: &Game, names: Option<&[String]>) -> Vec<Option<Agent>> {
+    let named = |name: &String| game.named(name).map(Some);
+    names.map_or(vec![None], |names| names.iter().filter_map(named).collect())
+}
+
+impl Set {
+    pub fn begin_clip(&mut self, cx: &mut Cx<'_>, clip: Arc<str>) -> Result<Progress, String> {
+        let is_restored = cx.phase() == Some(Phase::Restored);
+        if let Some(playing) = cx.memo().and_then(|action| self.game.clips.get_mut(&action)) {
+            playing.ticket = cx.ticket();
+        } else if is_restored || self.plan.clips.contains_key(&*clip) {
+            let action = self.begin_action(cx);
+            self.game.clips.insert(action, Playing { clip, head: None, ticket: cx.ticket() });
+        } else {
+            return Err(unknown("clip", &clip, self.plan.clips.keys().map(String::as_str)));
+        }
+        Ok(Progress::Waiting)
+    }
+
+    pub fn cancel_clip(&mut self, cx: &mut Cx<'_>) {
+        if let Some(action) = cx.memo::<i64>() {
+            self.game.clips.remove(&action);
+        }
+    }
+
+    pub fn advance_clips(&mut self, time: u64) {
+        let Self { plan, game, outbox, .. } = self;
+        game.clips.retain(|_, Playing { clip: name, head, ticket }| {
+            let Some(agent) = ticket.map(|it| it.agent()) else { return false };
+            // One that an edit took out of the scene just ends.
+            if let Some(Clip { track, loops }) = plan.clips.get(&**name) {
+                let mut time = time.min(track.length.saturating_mul(LAPS_IN_A_TICK));
+                loop {
+                    let (cues, left) = track.advance(head, time);
+                    outbox.letters.extend(cues.iter().map(|cue| cue.letter(Some(agent))));
+                    let Some(left) = left else { return true };
+                    outbox.send(agent, "ANIMATION_FINISHED", payload![name.clone()]);
+                    if !loops {
+                        break;
+                    }
+                    // After an edit, the head may be many laps past the end.
+                    (*head, time) = (None, left.min(time));
+                }
+            }
+            outbox.finish(*ticket, Value::Nothing);
+            false
+        });
+    }
+
+    pub fn play_cutscene(&mut self, name: &str) {
+        if self.game.cutscenes.get(name).is_none_or(|showing| showing.paused) {
+            self.game.cutscenes.entry(name.into()).or_default().paused = false;
+            self.tell_cast(name, "PLAY_CUTSCENE");
+        }
+    }
+
+    pub fn pause_cutscene(&mut self, name: &str) {
+        if let Some(showing) = self.game.cutscenes.get_mut(name).filter(|it| !it.paused) {
+            showing.paused = true;
+            self.tell_cast(name, "PAUSE_CUTSCENE");
+        }
+    }
+
+    pub fn stop_cutscene(&mut self, name: &str) {
+        if self.game.cutscenes.remove(name).is_some() {
+            self.tell_cast(name, "STOP_CUTSCENE");
+        }
+    }
+
+    fn tell_cast(&mut self, name: &str, event: &'static str) {
+        let cast = self.plan.cutscenes.get(name).and_then(|it| it.cast.as_deref());
+        let letter = |to| Letter { to, event: event.into(), payload: payload![name] };
+        self.outbox.letters.extend(receivers(&self.game, cast).into_iter().map(letter));
+    }
+
+    pub fn advance_cutscenes(&mut self, time: u64) {
+        let plan = self.plan.clone();
+        let playing = self.game.cutscenes.iter().filter(|(_, it)| !it.paused);
+        for (name, mut head) in Vec::from_iter(playing.map(|(name, it)| (name.clone(), it.head))) {
+            let Some(Cutscene { track, cast }) = plan.cutscenes.get(&name) else {
+                self.stop_cutscene(&name);
+                continue;
+            };
+            let (cues, left) = track.advance(&mut head, time);
+            for cue in cues {
+                let names = cue.to.as_ref().map(std::slice::from_ref).or(cast.as_deref());
+                let letters = receivers(&self.game, names).into_iter().map(|to| cue.letter(to));
+                self.outbox.letters.extend(letters);
+            }
+            match left {
+                Some(_) => self.stop_cutscene(&name),
+                None => self.game.cutscenes.entry(name).or_default().head = head,
+            }
+        }
+    }
+}
