@@ -42,14 +42,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut world = world();
     let loaded = world.load(&save, &*MACHINES, &mut ());
     let added = world.load_agents(&save, &*MACHINES, &mut ());
-    black_box([loaded, added].map(|it| it.map(|it| it.to_string()).map_err(|it| it.to_string())));
+    _ = black_box(
+        [loaded, added].map(|it| it.map(|it| it.to_string()).map_err(|it| it.to_string())),
+    );
     for tick in 0..6 {
         for agent in world.agents() {
             black_box((agent.fault().map(|it| it.to_string()), format!("{agent:?}")));
             agent.history().for_each(|it| _ = black_box(format!("{it:?} {:?}", it.cause())));
         }
-        let actions = world.agents().flat_map(|agent| agent.actions());
-        for (_, ticket) in Vec::from_iter(actions.filter(|_| tick == 2)) {
+        let actions = world.agents().flat_map(|agent| agent.actions().map(|it| it.1));
+        for ticket in Vec::from_iter(actions.filter(|_| tick == 2)) {
             _ = world.finish(ticket, 1, &mut ());
         }
         _ = world.broadcast("go");

@@ -11,11 +11,14 @@ use crate::runtime::World;
 use crate::value::Agent;
 use crate::world::Ticket;
 
+/// A context, or why the bytes are none.
+type Decoded = Result<Box<dyn Any>, String>;
+
 /// Turns contexts of one type into bytes, and back.
 pub(crate) struct Codec {
     ty: TypeId,
     write: fn(&dyn Any) -> postcard::Result<Vec<u8>>,
-    read: fn(&[u8]) -> Result<Box<dyn Any>, String>,
+    read: fn(&[u8]) -> Decoded,
 }
 
 impl<H: Lent + ?Sized> World<H> {
