@@ -5,12 +5,12 @@
 
 mod check;
 mod failure;
-mod files;
 mod fmt;
 mod graph;
 mod import;
 mod load;
 mod run;
+mod studio;
 mod survey;
 mod terminal;
 mod test;
@@ -18,6 +18,7 @@ mod test;
 use std::process::ExitCode;
 
 use clap::Parser;
+use ethogram_files as files;
 
 use crate::failure::Failure;
 
@@ -37,6 +38,9 @@ enum Command {
     Graph(graph::Arguments),
     /// Print an SCXML file as .fsm text
     Import(import::Arguments),
+    /// See, edit and debug machines in a browser
+    #[command(disable_help_flag = true)]
+    Studio(studio::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +51,7 @@ fn main() -> ExitCode {
         Command::Fmt(arguments) => fmt::main(&arguments),
         Command::Graph(arguments) => graph::main(&arguments),
         Command::Import(arguments) => import::main(&arguments),
+        Command::Studio(arguments) => studio::main(&arguments),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

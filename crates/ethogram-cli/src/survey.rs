@@ -42,7 +42,7 @@ pub fn survey<H: 'static>(
             }
         }
         if files::has_extension(path, "toml") {
-            in_scenes.extend(loader.files().map(Path::to_owned));
+            in_scenes.extend(loader.reader.files().map(Path::to_owned));
         }
     }
     Ok(tally)

@@ -34,6 +34,9 @@ pub use chart::StateKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn};
+#[cfg(feature = "edit")]
+#[doc(hidden)]
+pub use lang::edit;
 #[cfg(feature = "lang")]
 pub use lang::{Import, Source, format, quote_name};
 pub use library::{Extern, Library, Machine, Machines, Spawn};

@@ -46,7 +46,7 @@ impl Watch {
     /// Adds the files that a loader tried to read. An import that is missing may yet be written.
     pub fn follow(&mut self, loader: &Loader) {
         // An edit through a link changes its target, and a rename replaces the link itself.
-        for file in loader.files().chain(loader.paths()).filter_map(in_real_folder) {
+        for file in loader.reader.files().chain(loader.reader.paths()).filter_map(in_real_folder) {
             let folder = file.parent().unwrap_or(&file);
             if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive) {
                 terminal::warning(format_args!("cannot watch `{}`: {error}", file.display()));

@@ -2,7 +2,7 @@
 //!
 //! One run reports every mistake, each once. So a module is always built to the end: what could
 //! not be checked is `None`, or a stand-in in code, and whatever meets either says nothing more.
-//! Such a module is thrown away.
+//! Such a module never runs, though an editor may draw it.
 
 #[cfg(feature = "lang")]
 pub(crate) mod alone;
@@ -34,10 +34,21 @@ use crate::typed::Module;
 /// An `Invalid` node also withholds the module, without a problem: the parser has reported it.
 /// An item that the parser dropped leaves no trace, so the caller must heed the parser's errors too.
 pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
+    let (module, report) = run(chart);
+    (module.filter(|_| !report.failed()), report.finish())
+}
+
+/// The module with whatever holes its mistakes leave, unless the chart is past a limit.
+#[cfg(feature = "edit")]
+pub(crate) fn draft(chart: &Chart) -> Option<Module> {
+    run(chart).0
+}
+
+fn run(chart: &Chart) -> (Option<Module>, Report<'_>) {
     let mut report = Report::new();
     size::check(chart, &mut report);
     if report.failed() {
-        return (None, report.finish());
+        return (None, report);
     }
     let module = Module { sources: chart.sources.clone(), ..Module::default() };
     let mut checker = Checker { scope: Scope::new(chart), report, module };
@@ -51,7 +62,7 @@ pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
 
     let Checker { scope, mut report, mut module } = checker;
     analysis::run(&mut module, &scope, &mut report);
-    ((!report.failed()).then_some(module), report.finish())
+    (Some(module), report)
 }
 
 /// What the stages share while they turn a chart into a module.

@@ -4,6 +4,8 @@
 //! stops at a mistake, so that one pass reports them all.
 
 mod brackets;
+#[cfg(feature = "edit")]
+pub mod edit;
 mod format;
 mod kind;
 mod lexer;

@@ -2,6 +2,8 @@
 //!
 //! It is read from the checked chart and not from the program, so it shows what was written.
 
+#[cfg(feature = "edit")]
+pub(crate) mod sketch;
 mod transitions;
 
 use std::fmt;

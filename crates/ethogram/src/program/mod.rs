@@ -56,10 +56,7 @@ impl Unit {
 
     /// A type as its author would write it.
     pub fn type_name(&self, ty: Type) -> String {
-        match ty {
-            Type::Enum(id) => self.module.enums[id.0 as usize].name.to_string(),
-            _ => ty.to_string(),
-        }
+        self.module.type_name(ty)
     }
 }
 

@@ -32,6 +32,14 @@ pub(crate) struct Module {
 }
 
 impl Module {
+    /// A type as its author would write it.
+    pub fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Enum(id) => self.enums[id.0 as usize].name.to_string(),
+            _ => ty.to_string(),
+        }
+    }
+
     /// What a cancelled action yields, and what an unbound extern answers.
     pub fn zero(&self, ty: Type) -> Word {
         match ty {

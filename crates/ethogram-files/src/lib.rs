@@ -1,4 +1,8 @@
-//! Finding, reading and writing files. Each error is a whole message that names its file.
+//! Finding, reading and writing files, for the command and the studio. Each error is a whole message
+//! that names its file.
+
+mod fence;
+mod reader;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -7,34 +11,50 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use walkdir::{DirEntry, WalkDir};
 
+pub use fence::Fence;
+pub use reader::Reader;
+
 /// The library's own limit on a source, applied here before the bytes are in memory.
 const LARGEST: u64 = 16 << 20;
 
 /// The file that makes a folder a scene.
 pub const SCENE: &str = "scene.toml";
 
+/// In either case of letters.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
+/// Whether it ends in `.fsm`.
 pub fn is_machine_file(path: &Path) -> bool {
     has_extension(path, "fsm")
 }
 
+/// Whether it ends in `.scxml`.
 pub fn is_scxml(path: &Path) -> bool {
     has_extension(path, "scxml")
 }
 
-/// The paths, with each folder replaced by the `wanted` files at any depth in it, sorted by name.
-/// Hidden entries and links to folders are passed over. `sort` names what is wanted.
+/// The `wanted` files at any depth in a folder, sorted by name. Hidden entries and links to folders
+/// are passed over.
+pub fn walk(
+    folder: &Path,
+    wanted: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = Result<PathBuf, String>> {
+    let is_visible = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible);
+    let paths = entries.map(|entry| entry.map(DirEntry::into_path).map_err(|it| it.to_string()));
+    paths.filter(move |path| path.as_ref().map_or(true, |path| wanted(path) && path.is_file()))
+}
+
+/// The paths, with each folder replaced by what [`walk`] finds in it. `sort` names what is wanted.
 pub fn find(
     paths: &[PathBuf],
     sort: &str,
     wanted: impl Fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>, String> {
-    let is_visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
     let mut found = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -42,9 +62,8 @@ pub fn find(
             continue;
         }
         let before = found.len();
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
-            let entry = entry.map_err(|error| error.to_string())?.into_path();
-            found.extend((wanted(&entry) && entry.is_file()).then_some(entry));
+        for file in walk(path, &wanted) {
+            found.push(file?);
         }
         if found.len() == before {
             return Err(format!("there are no {sort} in `{}`", path.display()));

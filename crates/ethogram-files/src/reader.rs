@@ -1,0 +1,78 @@
+//! Reads machines, scenes and what they import, and remembers which files those were.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use ethogram::{Import, Source};
+use ethogram_stage::{Scene, SceneError};
+
+use crate::{Fence, TextFile};
+
+/// Gives each file one name, however it is reached, since the library knows a file by its name.
+#[derive(Default)]
+pub struct Reader {
+    names: HashMap<PathBuf, String>,
+    paths: HashMap<String, PathBuf>,
+    fence: Option<Fence>,
+}
+
+impl Reader {
+    /// One that reads nothing outside the fence, and names files as the fence does.
+    pub fn within(fence: Fence) -> Self {
+        Self { fence: Some(fence), ..Self::default() }
+    }
+
+    /// The canonical path of each file that it has opened, even if loading then failed.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.names.keys().map(PathBuf::as_path)
+    }
+
+    /// The same files, by the paths that led to them.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.values().map(PathBuf::as_path)
+    }
+
+    /// The file's name, under which its imports can be found. The file is not read.
+    pub fn name(&mut self, path: &Path) -> Result<String, String> {
+        let (canonical, name) = match &self.fence {
+            Some(fence) => {
+                let canonical = fence.admit(path)?;
+                let name = fence.name(&canonical);
+                (canonical, name)
+            }
+            None => (path.canonicalize().unwrap_or(path.to_owned()), path.display().to_string()),
+        };
+        let name = self.names.entry(canonical).or_insert(name);
+        self.paths.entry(name.clone()).or_insert_with(|| path.to_owned());
+        Ok(name.clone())
+    }
+
+    /// The file's name and text.
+    pub fn read(&mut self, path: &Path) -> Result<(String, String), String> {
+        Ok((self.name(path)?, TextFile::read(path)?.text))
+    }
+
+    /// The same, for the library.
+    pub fn source(&mut self, path: &Path) -> Result<Source, String> {
+        self.read(path).map(|(name, text)| Source::new(name, text))
+    }
+
+    /// The machine files of the scene at `path`.
+    pub fn machines_of(&mut self, scene: &Scene, path: &Path) -> Result<Vec<Source>, SceneError> {
+        scene.read_machines(|file| self.source(&beside(path, file)))
+    }
+
+    /// Finds what a file that it has named imports.
+    pub fn import(&mut self, import: &Import<'_>) -> Result<Source, String> {
+        match self.paths.get(import.importer()) {
+            Some(importer) if !import.is_module() => self.source(&beside(importer, import.name())),
+            _ if import.name() == ethogram_stage::MODULE => Ok(ethogram_stage::module()),
+            _ => Err("the modules are `engine` and `stage`".into()),
+        }
+    }
+}
+
+/// A path that is written in a file is relative to that file's folder.
+fn beside(file: &Path, written: &str) -> PathBuf {
+    file.parent().unwrap_or(file).join(written)
+}

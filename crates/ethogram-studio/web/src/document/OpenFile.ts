@@ -1,0 +1,188 @@
+// A file that is being edited. Its text is the only truth: the graph is the server's reading of it.
+
+import { isolateHistory, redo, undo } from "@codemirror/commands";
+import { EditorState, type Text, type Transaction, type TransactionSpec } from "@codemirror/state";
+import type { Opened, Reading } from "../model";
+import { call, CHANGED_ON_DISK, reasonOf, Refusal } from "../server";
+import { extensions } from "../text/extensions";
+import { showReading } from "../text/reading";
+import { difference } from "./difference";
+import {
+  fromStored,
+  type Positions,
+  positionsField,
+  setPositions,
+  type StoredPositions,
+  toStored,
+} from "./positions";
+
+/** Milliseconds without typing, after which the text is read again. */
+const TYPING_PAUSE = 120;
+
+export interface Owner {
+  changed(): void;
+  saved(file: string): void;
+  complain(reason: string): void;
+}
+
+export class OpenFile {
+  state: EditorState;
+  /** Of the text as it was a moment ago. */
+  reading: Reading | null = null;
+  /** Whether the disk has something that saving would overwrite. */
+  hasConflict = false;
+  /** The text pane, while it shows this file. */
+  onTransactions: ((transactions: readonly Transaction[]) => void) | null = null;
+
+  private disk: { text: Text; version: string | null; positions: Positions };
+  private textRead: Text | null = null;
+  private timer?: ReturnType<typeof setTimeout>;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  static async open(name: string, owner: Owner): Promise<OpenFile> {
+    const opened = await call<Opened>("open", { file: name });
+    const file = new OpenFile(name, owner, opened, await positionsOnDisk(name, owner));
+    await file.read();
+    return file;
+  }
+
+  private constructor(
+    readonly name: string,
+    private readonly owner: Owner,
+    { text, version }: Opened,
+    positions: Positions,
+  ) {
+    const all = [extensions, positionsField.init(() => positions)];
+    this.state = EditorState.create({ doc: text, extensions: all });
+    this.disk = { text: this.state.doc, version, positions };
+  }
+
+  get positions(): Positions {
+    return this.state.field(positionsField);
+  }
+
+  get isUnsaved(): boolean {
+    return !this.state.doc.eq(this.disk.text) || this.positions !== this.disk.positions;
+  }
+
+  /** Every change goes through here, from either view. */
+  readonly dispatch = (...transactions: readonly Transaction[]): void => {
+    this.state = transactions.at(-1)?.state ?? this.state;
+    this.onTransactions?.(transactions);
+    if (transactions.some((it) => it.docChanged)) {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.attempt(() => this.read()), TYPING_PAUSE);
+    }
+    this.owner.changed();
+  };
+
+  undo(): void {
+    if (undo(this)) void this.attempt(() => this.read());
+  }
+
+  redo(): void {
+    if (redo(this)) void this.attempt(() => this.read());
+  }
+
+  /** One step of the history. */
+  change(spec: TransactionSpec): void {
+    this.dispatch(this.state.update(spec, { annotations: isolateHistory.of("full") }));
+  }
+
+  async read(): Promise<void> {
+    const text = this.state.doc;
+    if (text === this.textRead) return;
+    const reading = await call<Reading>("read", { file: this.name, text: text.toString() });
+    if (text === this.state.doc) this.adopt(reading);
+  }
+
+  /** The same, when a file that this one imports may have changed. */
+  reread(): Promise<void> {
+    this.textRead = null;
+    return this.attempt(() => this.read());
+  }
+
+  /** Takes a reading of the present text. */
+  adopt(reading: Reading): void {
+    [this.reading, this.textRead] = [reading, this.state.doc];
+    this.dispatch(this.state.update(showReading(this.state, reading, this.name)));
+  }
+
+  save(): Promise<void> {
+    return this.attempt(() => this.write());
+  }
+
+  /** Settles a conflict in favour of what is in the studio. */
+  overwrite(): Promise<void> {
+    return this.attempt(async () => {
+      const { text, version } = await call<Opened>("open", { file: this.name });
+      const positions = await positionsOnDisk(this.name, this.owner);
+      this.disk = { text: this.state.toText(text), version, positions };
+      await this.write();
+    });
+  }
+
+  /** Settles a conflict in favour of the disk. It can be undone. */
+  reload(): Promise<void> {
+    return this.attempt(async () => this.take(await call<Opened>("open", { file: this.name })));
+  }
+
+  /** Follows what another program wrote, unless that would lose anything. */
+  watch(): Promise<void> {
+    return this.inTurn(async () => {
+      const opened = await call<Opened>("open", { file: this.name });
+      if (opened.version === this.disk.version) return;
+      if (!this.isUnsaved && opened.version !== null) return this.take(opened);
+      this.hasConflict = true;
+      this.owner.changed();
+    });
+  }
+
+  /** Work on the file takes turns, so that none sees another half done. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private async attempt(work: () => Promise<void>): Promise<void> {
+    try {
+      await this.inTurn(work);
+    } catch (error) {
+      if (error instanceof Refusal && error.status === CHANGED_ON_DISK) this.hasConflict = true;
+      else this.owner.complain(reasonOf(error));
+    }
+    this.owner.changed();
+  }
+
+  private async write(): Promise<void> {
+    const [file, text, positions, before] = [this.name, this.state.doc, this.positions, this.disk];
+    const draft = { file, text: text.toString(), version: before.version };
+    this.disk = { ...before, text, version: await call<string>("save", draft) };
+    this.hasConflict = false;
+    if (this.disk.version !== before.version) this.owner.saved(file);
+    if (positions === before.positions) return;
+    const expected = toStored(before.positions);
+    await call("save-positions", { file, positions: toStored(positions), expected });
+    this.disk.positions = positions;
+  }
+
+  private async take({ text, version }: Opened): Promise<void> {
+    const positions = await positionsOnDisk(this.name, this.owner);
+    const changes = difference(this.state.doc.toString(), text);
+    this.change({ changes, effects: setPositions.of(positions) });
+    this.disk = { text: this.state.doc, version, positions };
+    this.hasConflict = false;
+    this.owner.saved(this.name);
+    await this.read();
+  }
+}
+
+async function positionsOnDisk(file: string, owner: Owner): Promise<Positions> {
+  try {
+    return fromStored(await call<StoredPositions>("positions", { file }));
+  } catch (error) {
+    owner.complain(reasonOf(error));
+    return new Map();
+  }
+}

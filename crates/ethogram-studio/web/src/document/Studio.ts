@@ -1,0 +1,103 @@
+// The files that the page has open, and which machine it shows. React subscribes to it.
+
+import type { Listing, Sketch } from "../model";
+import { call, reasonOf } from "../server";
+import { OpenFile, type Owner } from "./OpenFile";
+
+/** Milliseconds between looks at the disk. */
+const WATCH_EVERY = 1000;
+
+export class Studio implements Owner {
+  /** `null` until the server has answered. */
+  listing: Listing | null = null;
+  file: OpenFile | null = null;
+  /** The last thing that went wrong, until it is dismissed. */
+  complaint: string | null = null;
+  /** A line that the text pane should bring into view. Each request is a new object. */
+  revealed: { line: number } | null = null;
+
+  private machineName: string | null = null;
+  private readonly files = new Map<string, Promise<OpenFile>>();
+  private readonly opened = new Set<OpenFile>();
+  private readonly listeners = new Set<() => void>();
+  private readonly saveListeners = new Set<(file: string) => void>();
+  private revision = 0;
+  private wanted: string | null = null;
+
+  async start(): Promise<void> {
+    await this.list().catch((error: unknown) => this.complain(reasonOf(error)));
+    const first = this.listing?.machines[0];
+    if (first !== undefined) await this.show(first);
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, WATCH_EVERY));
+      // A file that another program is writing may be unreadable for a moment.
+      for (const file of this.opened) await file.watch().catch(() => undefined);
+    }
+  }
+
+  async list(): Promise<void> {
+    this.listing = await call<Listing>("list");
+    this.changed();
+  }
+
+  /** The machine of the open file that the graph shows. */
+  get machine(): Sketch | null {
+    const machines = this.file?.reading?.machines ?? [];
+    return machines.find((it) => it.name === this.machineName) ?? machines[0] ?? null;
+  }
+
+  get unsaved(): OpenFile[] {
+    return [...this.opened].filter((file) => file.isUnsaved);
+  }
+
+  /** Opens a file of the listing, at one of its machines or else its first. */
+  async show(name: string, machine: string | null = null): Promise<void> {
+    this.wanted = name;
+    const opening = this.files.get(name) ?? OpenFile.open(name, this);
+    this.files.set(name, opening);
+    try {
+      const file = await opening;
+      this.opened.add(file);
+      if (this.wanted !== name) return;
+      if (file !== this.file) this.revealed = null;
+      [this.file, this.machineName] = [file, machine];
+    } catch (error) {
+      this.files.delete(name);
+      this.complaint = reasonOf(error);
+    }
+    this.changed();
+  }
+
+  reveal(line: number): void {
+    this.revealed = { line };
+    this.changed();
+  }
+
+  /** Calls `listener` when a file has new text on disk, from here or from another program. */
+  onSaved(listener: (file: string) => void): () => void {
+    this.saveListeners.add(listener);
+    return () => this.saveListeners.delete(listener);
+  }
+
+  saved(name: string): void {
+    for (const file of this.opened) if (file.name !== name) void file.reread();
+    for (const listener of this.saveListeners) listener(name);
+  }
+
+  complain(reason: string | null): void {
+    this.complaint = reason;
+    this.changed();
+  }
+
+  changed(): void {
+    this.revision++;
+    for (const listener of this.listeners) listener();
+  }
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  readonly snapshot = (): number => this.revision;
+}

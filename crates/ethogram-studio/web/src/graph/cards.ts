@@ -1,0 +1,158 @@
+// What each state's card says, and how much room that takes.
+
+import type { Sketch, State, Transition } from "../model";
+import type { Box } from "./geometry";
+import { clipped, widthOf, wrapped } from "./lettering";
+
+export const HEADER = 30;
+export const LINE = 15;
+export const TAG = 22;
+export const INSET = 12;
+const WIDEST_TEXT = 200;
+const NARROWEST = 120;
+
+/** Orange is left out, as it means a global transition. */
+const HUES = [255, 150, 350, 205, 305, 115, 20, 178, 280, 328];
+
+/** A transition, by its state and its index there. */
+export interface TransitionId {
+  state: number;
+  transition: number;
+}
+
+export interface Row {
+  id: TransitionId;
+  lines: string[];
+  /** What it does, where an arrow alone would not say. */
+  effect: string;
+  tooltip: string;
+  targets: number[];
+  isDashed: boolean;
+  isStatement: boolean;
+  /** From the top of the card. */
+  top: number;
+  height: number;
+}
+
+/** A transition of the machine itself, or its start, above the state that it leads to. */
+export interface Tag {
+  id: TransitionId | null;
+  text: string;
+  tooltip: string;
+  width: number;
+  isStatement: boolean;
+}
+
+/** Its box is in the graph's coordinates, and leaves out the tags. */
+export interface Card extends Box {
+  /** Of the state. The machine has a card only for transitions that lead to no state. */
+  index: number;
+  state: State;
+  title: string;
+  badge: string;
+  hue: number;
+  isInitial: boolean;
+  rows: Row[];
+  tags: Tag[];
+  /** The size of the header and the rows. */
+  head: { width: number; height: number };
+  parent: Card | null;
+  children: Card[];
+  depth: number;
+}
+
+/** Parents come before their children. None has a place yet. */
+export function cardsOf(sketch: Sketch): Card[] {
+  const cards = new Map<number, Card>();
+  sketch.states.forEach((state, index) => {
+    const rows = rowsOf(sketch, state, index).filter((row) => index > 0 || !row.targets.length);
+    if (index === 0 && rows.length === 0) return;
+    const parent = state.parent ? (cards.get(state.parent) ?? null) : null;
+    const card = { ...faceOf(state, index, rows), parent, depth: parent ? parent.depth + 1 : 0 };
+    card.isInitial = sketch.states[state.parent ?? -1]?.initial.includes(index) ?? false;
+    parent?.children.push(card);
+    cards.set(index, card);
+  });
+
+  const tag = (target: number, words: string, id: TransitionId | null, isStatement: boolean) => {
+    const text = clipped(words, "tag", WIDEST_TEXT + 40);
+    const width = widthOf(text, "tag") + 18;
+    cards.get(target)?.tags.push({ id, text, tooltip: words, width, isStatement });
+  };
+  const machine = sketch.states[0];
+  for (const target of machine?.initial ?? []) tag(target, "START", null, false);
+  machine?.transitions.forEach((it, transition) => {
+    const effect = it.operation === "push" || it.restarts ? ` · ${effectOf(it)}` : "";
+    for (const target of endsOf(it)) {
+      tag(target, it.trigger + effect, { state: 0, transition }, it.isStatement);
+    }
+  });
+  return [...cards.values()];
+}
+
+function faceOf(state: State, index: number, rows: Row[]): Omit<Card, "parent" | "depth"> {
+  let height = HEADER;
+  for (const row of rows) [row.top, height] = [height, height + row.height];
+  const title = index === 0 ? "Any state" : clipped(state.name, "title", WIDEST_TEXT);
+  const badge = state.kind === "state" ? "" : state.kind;
+  const beside = (note: string): number => (note ? widthOf(note, "row") + 14 : 0);
+  const rowWidth = (row: Row): number =>
+    Math.max(...row.lines.map((line) => widthOf(line, "row"))) + beside(row.effect);
+  const widest = Math.max(widthOf(title, "title") + beside(badge) + 28, ...rows.map(rowWidth));
+  const head = { width: Math.max(NARROWEST, widest + 2 * INSET), height };
+  const hue = index === 0 ? 60 : (HUES[(index - 1) % HUES.length] ?? 0);
+  const face = { index, state, title, badge, hue, rows, head, isInitial: false };
+  return { ...face, ...head, x: 0, y: 0, tags: [], children: [] };
+}
+
+function rowsOf(sketch: Sketch, state: State, index: number): Row[] {
+  const seen = new Set<string>();
+  const rows = state.transitions.flatMap((it, transition) => {
+    const names = it.targets.map((target) => sketch.states[target]?.name).join(", ");
+    const tooltip = [it.trigger, effectOf(it) || "→", names].join(" ").trim();
+    // Code may ask for the same change in many places.
+    if (it.isStatement && seen.has(tooltip)) return [];
+    seen.add(tooltip);
+    const isDashed = it.isStatement || it.operation === "push";
+    const facts = { tooltip, isDashed, isStatement: it.isStatement, targets: endsOf(it) };
+    return {
+      ...lettered(it.trigger),
+      ...facts,
+      id: { state: index, transition },
+      effect: effectOf(it),
+    };
+  });
+  if (state.kind.endsWith("history") && state.initial.length > 0) {
+    const facts = { effect: "", tooltip: "default", isDashed: true, isStatement: true };
+    const id = { state: index, transition: -1 };
+    rows.push({ ...lettered("default"), ...facts, id, targets: state.initial });
+  }
+  return rows;
+}
+
+function lettered(text: string): Pick<Row, "lines" | "top" | "height"> {
+  const lines = wrapped(text, "row", WIDEST_TEXT, 3);
+  return { lines, top: 0, height: lines.length * LINE + 9 };
+}
+
+function effectOf({ operation, restarts, isStatement }: Transition): string {
+  if (restarts) return "restart";
+  return operation === "goto" && !isStatement ? "" : (operation ?? "stay");
+}
+
+/** A `restart X, Y` only passes through X. */
+function endsOf({ restarts, targets }: Transition): number[] {
+  return restarts && targets.length > 1 ? targets.slice(1) : targets;
+}
+
+/** The card with its tags. */
+export function extentOf({ x, y, width, height, tags }: Card): Box {
+  const above = tags.length * TAG + (tags.length && 6);
+  const widest = Math.max(width, ...tags.map((tag) => tag.width));
+  return { x, y: y - above, width: widest, height: height + above };
+}
+
+/** Whether `card` is `outer`, or inside it at any depth. */
+export function isWithin(card: Card | null, outer: Card): boolean {
+  return card !== null && (card === outer || isWithin(card.parent, outer));
+}

@@ -1,0 +1,22 @@
+import { useMemo } from "react";
+import type { Places } from "../document/positions";
+import type { Sketch, State } from "../model";
+import { arrowsOf } from "./arrows";
+import type { Drawing } from "./Graph";
+import { layOut } from "./layout";
+
+/** Lays a machine out. Most typing only moves lines, and that is no reason to do it again. */
+export function useDrawing(sketch: Sketch | null, places: Places): Drawing | null {
+  const shape = useMemo(
+    () =>
+      JSON.stringify(sketch?.states ?? [], (key, it: unknown) =>
+        key === "line" || key === "column" ? 0 : it,
+      ),
+    [sketch],
+  );
+  const picture = useMemo(() => {
+    const cards = layOut({ name: "", file: "", states: JSON.parse(shape) as State[] }, places);
+    return { cards, arrows: arrowsOf(cards) };
+  }, [shape, places]);
+  return useMemo(() => sketch && { sketch, ...picture }, [sketch, picture]);
+}

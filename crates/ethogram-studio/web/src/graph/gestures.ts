@@ -1,0 +1,141 @@
+// What the pointer does in the graph. Hits are found by geometry and `data-` attributes, so the
+// shapes stay plain pictures with no handlers.
+
+import { type Node, type ReactFlowProps, useReactFlow } from "@xyflow/react";
+import { type HTMLAttributes, type MouseEvent, useState } from "react";
+import { type Card, isWithin, type TransitionId } from "./cards";
+import { contains, distance, type Point } from "./geometry";
+import type { GraphProps } from "./Graph";
+import { curve } from "./routes";
+import type { StateData } from "./StateNode";
+
+/** A state, by its index in the sketch, or one of its transitions. */
+export interface Selection {
+  state: number;
+  transition?: number;
+}
+
+export interface Editing {
+  /** The card was dropped with its corner at a point, on a state or on the canvas. */
+  move(card: Card, to: Point, parent: Card | null): void;
+  add(at: Point, parent: Card | null): void;
+  connect(from: Card, to: Card): void;
+  /** `old` is the index of the target that was dragged away, if it was one of several. */
+  retarget(transition: TransitionId, to: Card, old: number | null): void;
+}
+
+interface Gestures {
+  flow: ReactFlowProps<Node<StateData>>;
+  frame: HTMLAttributes<HTMLDivElement>;
+  drag: { card: Card; by: Point } | null;
+  /** The path of an arrow that is being drawn. */
+  wire: string | null;
+  dropTarget: Card | null;
+}
+
+/** Pixels that the pointer may stray in a click. */
+const SLACK = 5;
+
+export function useGestures({ drawing, editing, marks, onSelect }: GraphProps): Gestures {
+  const { screenToFlowPosition } = useReactFlow();
+  const [drag, setDrag] = useState<Gestures["drag"]>(null);
+  const [wire, setWire] = useState<string | null>(null);
+  const [dropTarget, setDropTarget] = useState<Card | null>(null);
+
+  const pointOf = (event: { clientX: number; clientY: number } | TouchEvent): Point => {
+    const { clientX = 0, clientY = 0 } =
+      ("clientX" in event ? event : event.changedTouches[0]) ?? {};
+    return screenToFlowPosition({ x: clientX, y: clientY });
+  };
+  const stateAt = (point: Point, except?: Card): Card | null =>
+    drawing.cards.findLast(
+      (card) => card.index > 0 && contains(card, point) && !(except && isWithin(card, except)),
+    ) ?? null;
+  const cardOf = (target: Element): Card | undefined => {
+    const id = target.closest(".react-flow__node")?.getAttribute("data-id");
+    return drawing.cards.find((card) => String(card.index) === id);
+  };
+
+  /** Follows the pointer with a wire, until it is let go on a state or elsewhere. */
+  const pull = (press: MouseEvent, drop: (to: Card) => void): void => {
+    const [from, pressed] = [pointOf(press), { x: press.clientX, y: press.clientY }];
+    const done = new AbortController();
+    const listen = { signal: done.signal };
+    let isPulled = false;
+    const end = (): void => [done.abort(), setWire(null), setDropTarget(null)][0];
+    const move = (event: PointerEvent): void => {
+      isPulled ||= distance(pressed, { x: event.clientX, y: event.clientY }) > SLACK;
+      if (!isPulled) return;
+      const to = pointOf(event);
+      const dx = to.x < from.x ? -1 : 1;
+      setWire(curve({ ...from, dx, dy: 0 }, { ...to, dx: -dx, dy: 0 }).path);
+      setDropTarget(stateAt(to));
+    };
+    const release = (event: PointerEvent): void => {
+      const to = isPulled && stateAt(pointOf(event));
+      end();
+      if (to) drop(to);
+    };
+    addEventListener("pointermove", move, listen);
+    addEventListener("pointerup", release, listen);
+    addEventListener("pointercancel", end, listen);
+    addEventListener("keydown", (event) => event.key === "Escape" && end(), listen);
+  };
+
+  const frame: Gestures["frame"] = {
+    onMouseDownCapture(event) {
+      if (!editing || event.button !== 0) return;
+      const target = event.target as Element;
+      const [card, id] = [cardOf(target), transitionOf(target)];
+      const transition = id && drawing.sketch.states[id.state]?.transitions[id.transition];
+      if (card && target.closest(".connector")) {
+        pull(event, (to) => editing.connect(card, to));
+      } else if (id && transition) {
+        const old = target.closest(".tag")
+          ? card?.index
+          : target.closest<SVGElement>(".arrow")?.dataset.target;
+        pull(event, (to) => editing.retarget(id, to, old === undefined ? null : Number(old)));
+      } else return;
+      // Or the canvas would pan too.
+      event.stopPropagation();
+    },
+    onClick(event) {
+      const target = event.target as Element;
+      if (!target.closest(".react-flow__renderer") || target.closest(".connector")) return;
+      const [card, id] = [cardOf(target), transitionOf(target)];
+      if (card && target.closest(".breakpoint-dot")) marks?.onToggleBreakpoint?.(card.state.name);
+      else if (id) onSelect(id.transition < 0 ? { state: id.state } : id);
+      else onSelect(card ? { state: card.index } : null);
+    },
+    onDoubleClick(event) {
+      const point = pointOf(event);
+      if ((event.target as Element).matches(".react-flow__pane"))
+        editing?.add(point, stateAt(point));
+    },
+  };
+
+  const parentAt = (point: Point, card: Card): Card | null => {
+    const parent = card.index > 0 ? stateAt(point, card) : null;
+    const canHold = parent?.state.kind === "state" || parent?.state.kind === "parallel";
+    return !parent || canHold ? parent : parent.parent;
+  };
+  const flow: Gestures["flow"] = {
+    onNodeDrag(event, { position, data: { card } }) {
+      setDrag({ card, by: { x: position.x - card.x, y: position.y - card.y } });
+      const parent = parentAt(pointOf(event), card);
+      setDropTarget(parent === card.parent ? null : parent);
+    },
+    onNodeDragStop(event, { position, data: { card } }) {
+      setDrag(null);
+      setDropTarget(null);
+      editing?.move(card, position, parentAt(pointOf(event), card));
+    },
+  };
+  return { flow, frame, drag, wire, dropTarget };
+}
+
+function transitionOf(target: Element): TransitionId | null {
+  const name = target.closest<SVGElement>("[data-transition]")?.dataset.transition;
+  const [state, transition] = name?.split(":").map(Number) ?? [];
+  return state === undefined || transition === undefined ? null : { state, transition };
+}

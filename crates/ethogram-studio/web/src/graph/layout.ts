@@ -1,0 +1,102 @@
+// Gives each card its place. The children of each state are laid out on their own, innermost first,
+// so a nested state is a plain box to its siblings.
+
+import type { Places } from "../document/positions";
+import type { Sketch } from "../model";
+import { arrange } from "./arrange";
+import { type Card, cardsOf, extentOf } from "./cards";
+import { around, grown, overlaps, type Point } from "./geometry";
+
+/** Between a state's border and its children: room for their arrows. */
+const PADDING = { x: 36, y: 22 };
+/** The least room between two cards. */
+const GAP = 16;
+
+export function layOut(sketch: Sketch, places: Places): Card[] {
+  const cards = cardsOf(sketch);
+  const links = linksOf(cards);
+  for (const card of cards.filter((it) => it.children.length > 0).reverse()) {
+    place(card.children, links.get(card) ?? [], places);
+    const inside = around(card.children.map(extentOf));
+    for (const child of card.children)
+      [child.x, child.y] = [child.x - inside.x, child.y - inside.y];
+    card.width = Math.max(card.head.width, inside.width + 2 * PADDING.x);
+    card.height = card.head.height + inside.height + 2 * PADDING.y;
+  }
+  const outermost = cards.filter((card) => !card.parent);
+  place(outermost, links.get(null) ?? [], places);
+  for (const card of cards) {
+    const origin = insideOf(card.parent);
+    [card.x, card.y] = [Math.round(card.x + origin.x), Math.round(card.y + origin.y)];
+  }
+  return cards;
+}
+
+/** The point from which the places of a state's children count. */
+export function insideOf(parent: Card | null): Point {
+  if (!parent) return { x: 0, y: 0 };
+  return { x: parent.x + PADDING.x, y: parent.y + parent.head.height + PADDING.y };
+}
+
+/** The machine's own card has the empty name, which no state can. */
+export function keyOf(card: Card): string {
+  return card.index === 0 ? "" : card.state.name;
+}
+
+export function placeIn(parent: Card | null, { x, y }: Point): [number, number] {
+  const origin = insideOf(parent);
+  return [Math.round(x - origin.x), Math.round(y - origin.y)];
+}
+
+/** The places that keep every card where it is now. */
+export function placesOf(cards: readonly Card[]): Map<string, readonly [number, number]> {
+  return new Map(cards.map((card) => [keyOf(card), placeIn(card.parent, card)]));
+}
+
+/** Each arrow as a link between two siblings, by their parent. */
+function linksOf(cards: Card[]): Map<Card | null, [Card, Card][]> {
+  const byIndex = new Map(cards.map((card) => [card.index, card]));
+  const links = new Map<Card | null, [Card, Card][]>();
+  for (const card of cards) {
+    for (const target of card.rows.flatMap((row) => row.targets)) {
+      let [from, to] = [card, byIndex.get(target) ?? card];
+      while (from.parent !== to.parent) {
+        if (from.depth > to.depth) from = from.parent ?? from;
+        else to = to.parent ?? to;
+      }
+      if (!links.has(from.parent)) links.set(from.parent, []);
+      if (from !== to) links.get(from.parent)?.push([from, to]);
+    }
+  }
+  return links;
+}
+
+function place(siblings: Card[], links: [Card, Card][], places: Places): void {
+  const pinned = siblings.filter((card) => places.has(keyOf(card)));
+  const free = siblings.filter((card) => !places.has(keyOf(card)));
+  for (const card of pinned) [card.x, card.y] = places.get(keyOf(card)) ?? [0, 0];
+  arrange(free, links);
+  if (pinned.length === 0) return;
+
+  const taken = around(pinned.map(extentOf));
+  for (const card of free)
+    [card.x, card.y] = [card.x + taken.x, card.y + taken.y + taken.height + 48];
+  separate(siblings);
+}
+
+/** A card grows with its text and its children. Those that it would cover give way. */
+function separate(siblings: Card[]): void {
+  const settled: Card[] = [];
+  for (const card of siblings.toSorted((a, b) => a.x + a.y - (b.x + b.y))) {
+    for (;;) {
+      const own = extentOf(card);
+      const other = settled.map(extentOf).find((box) => overlaps(grown(box, GAP), own));
+      if (!other) break;
+      const right = other.x + other.width + 3 * GAP - own.x;
+      const down = other.y + other.height + 2 * GAP - own.y;
+      if (right < down) card.x += right;
+      else card.y += down;
+    }
+    settled.push(card);
+  }
+}

@@ -1,0 +1,94 @@
+// Starts the real program on a folder of its own, and opens its page in Chromium.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after, type TestContext } from "node:test";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+
+export const REPOSITORY = resolve(import.meta.dirname, "../../../..");
+export const TARGET = join(process.env.CARGO_TARGET_DIR ?? join(REPOSITORY, "target"), "debug");
+const PATIENCE = 30_000;
+
+let browser: Promise<Browser> | undefined;
+after(async () => (await browser)?.close());
+
+/** A folder with these files, or a copy of the example of this name. It is gone after the test. */
+export function folderOf(
+  t: TestContext,
+  content: string | Record<string, string | Buffer>,
+): string {
+  const folder = mkdtempSync(join(tmpdir(), "studio-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  if (typeof content === "string") {
+    cpSync(join(REPOSITORY, "examples", content), folder, { recursive: true });
+    return folder;
+  }
+  for (const [name, text] of Object.entries(content)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+/** Gives the address that the program prints. */
+export async function serve(t: TestContext, path: string, ...options: string[]): Promise<string> {
+  const server = spawn(join(TARGET, "ethogram-studio"), [path, "--no-open", ...options], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  t.after(() => server.kill());
+  await once(server, "spawn");
+  for await (const line of createInterface(server.stdout)) return line;
+  throw new Error("the studio printed no address");
+}
+
+/** The test fails if the page throws, or asks for anything from another address. */
+export async function visit(
+  t: TestContext,
+  url: string,
+  colorScheme: "light" | "dark" = "light",
+): Promise<Page> {
+  browser ??= chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+  const page = await (
+    await browser
+  ).newPage({ viewport: { width: 1600, height: 950 }, colorScheme });
+  page.setDefaultTimeout(PATIENCE);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+export function state(page: Page, name: string): Locator {
+  return page.locator(`[data-state=${JSON.stringify(name)}]`);
+}
+
+/** Waits until `look` gives what is expected, and fails with the difference if it never does. */
+export async function eventually<Value>(
+  look: () => Value | Promise<Value>,
+  expected: Value,
+): Promise<void> {
+  for (const deadline = Date.now() + PATIENCE; ;) {
+    try {
+      return assert.deepEqual(await look(), expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
+}
+
+/** Presses Save, and waits for the file to hold `expected`. */
+export async function saveAs(page: Page, path: string, expected: string): Promise<void> {
+  await page.getByRole("button", { name: "Save", exact: true }).click();
+  await eventually(() => readFileSync(path, "utf8"), expected);
+}
