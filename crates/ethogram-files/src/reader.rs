@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use ethogram::{Import, Source};
-use ethogram_stage::{Scene, SceneError};
+use ethogram_stage::{Scene, StageError};
 
 use crate::{Fence, TextFile};
 
@@ -58,7 +58,7 @@ impl Reader {
     }
 
     /// The machine files of the scene at `path`.
-    pub fn machines_of(&mut self, scene: &Scene, path: &Path) -> Result<Vec<Source>, SceneError> {
+    pub fn machines_of(&mut self, scene: &Scene, path: &Path) -> Result<Vec<Source>, StageError> {
         scene.read_machines(|file| self.source(&beside(path, file)))
     }
 
