@@ -47,13 +47,15 @@ impl fmt::Debug for StageError {
 
 impl std::error::Error for StageError {}
 
-/// Says that there is no `sort` called `name`, and after a semicolon, what there is.
+/// Says that there is no `sort` called `name`, and what there is instead.
 pub(crate) fn unknown<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     const LISTED: usize = 12;
     let mut known = Vec::from_iter(known.take(LISTED + 1));
     if let Some(last) = known.get_mut(LISTED) {
         *last = "...";
     }
-    let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-    format!("there is no {sort} `{name}`; there are: {known}")
+    match known[..] {
+        [] => format!("there is no {sort} `{name}`, nor any other"),
+        _ => format!("there is no {sort} `{name}`; there are: {}", known.join(", ")),
+    }
 }

@@ -60,10 +60,6 @@ impl Outbox {
     pub fn broadcast(&mut self, event: &'static str, payload: Vec<Value>) {
         self.letters.push(Letter { to: None, event: event.into(), payload });
     }
-
-    pub fn finish(&mut self, ticket: Option<Ticket>, result: Value) {
-        self.results.extend(ticket.map(|ticket| (ticket, result)));
-    }
 }
 
 impl<H> Host<H> {
@@ -121,13 +117,6 @@ impl Set {
 
     pub fn player(&self) -> Option<Agent> {
         self.game.named(self.plan.player.as_ref()?)
-    }
-
-    /// Numbers an action that is starting.
-    pub fn begin_action(&mut self, cx: &mut Cx<'_>) -> i64 {
-        self.game.actions = self.game.actions.wrapping_add(1);
-        cx.set_memo(self.game.actions);
-        self.game.actions
     }
 }
 

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use crate::host::{Host, Set};
 use crate::input::Input;
-use crate::space::Sense;
+use crate::space::{BODY_VARIABLES, Sense};
 
 /// The name that follows `import`.
 pub const MODULE: &str = "stage";
@@ -18,7 +18,7 @@ const FILE: &str = "<stage>";
 
 /// The source for `import stage`, to give to [`Library::load`].
 pub fn module() -> Source {
-    Source::new(FILE, include_str!("stage.fsm"))
+    Source::new(FILE, include_str!("stage.fsm")).host_reads(&BODY_VARIABLES)
 }
 
 /// Whether an extern is the stage's, and so needs no closure from the host.
@@ -87,11 +87,11 @@ pub(crate) fn bind<H: 'static>(library: Library<Host<H>>) -> Library<Host<H>> {
         .function("agent_named", |set, cx, name: Arc<str>| {
             set.game.named(&name).filter(|&agent| cx.is_alive(agent))
         })
-        .action("move_to", Set::begin_walk, Set::cancel_walk)
+        .action("move_to", Set::move_to, Set::cancel_walk)
         .function("teleport", Set::teleport)
         .function("cast_ray", Set::cast_ray)
         .function("launch", Set::launch)
-        .action("play", Set::begin_clip, Set::cancel_clip)
+        .action("play", Set::play_clip, Set::cancel_clip)
         .order("play_cutscene", Input::PlayCutscene)
         .order("pause_cutscene", Input::PauseCutscene)
         .order("stop_cutscene", Input::StopCutscene)

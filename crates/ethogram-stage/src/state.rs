@@ -28,6 +28,8 @@ pub(crate) struct Game {
     pub actions: i64,
     pub walks: BTreeMap<Handle, Walk>,
     pub clips: BTreeMap<i64, Playing>,
+    /// The actions that are over, and have yet to say so.
+    pub ended: BTreeMap<i64, Ended>,
     pub cutscenes: BTreeMap<String, Showing>,
     pub projectiles: Vec<Projectile>,
     /// Who is in which volume or water.
@@ -84,6 +86,14 @@ pub(crate) struct Walk {
 pub(crate) struct Playing {
     pub clip: Arc<str>,
     pub head: Head,
+    #[serde(skip)]
+    pub ticket: Option<Ticket>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ended {
+    /// A walk's. A clip has none.
+    pub result: Option<bool>,
     #[serde(skip)]
     pub ticket: Option<Ticket>,
 }

@@ -68,28 +68,33 @@ fn receivers(game: &Game, names: Option<&[String]>) -> Vec<Option<Agent>> {
 }
 
 impl Set {
-    pub fn begin_clip(&mut self, cx: &mut Cx<'_>, clip: Arc<str>) -> Result<Progress, String> {
+    pub fn play_clip(&mut self, cx: &mut Cx<'_>, clip: Arc<str>) -> Result<Progress, String> {
+        if let Some(answer) = self.game.last_word(cx, drop) {
+            return Ok(answer);
+        }
         let is_restored = cx.phase() == Some(Phase::Restored);
         if let Some(playing) = cx.memo().and_then(|action| self.game.clips.get_mut(&action)) {
             playing.ticket = cx.ticket();
         } else if is_restored || self.plan.clips.contains_key(&*clip) {
-            let action = self.begin_action(cx);
+            let action = self.game.begin_action(cx);
             self.game.clips.insert(action, Playing { clip, head: None, ticket: cx.ticket() });
         } else {
             return Err(unknown("clip", &clip, self.plan.clips.keys().map(String::as_str)));
         }
-        Ok(Progress::Waiting)
+        Ok(Progress::Running)
     }
 
     pub fn cancel_clip(&mut self, cx: &mut Cx<'_>) {
         if let Some(action) = cx.memo::<i64>() {
             self.game.clips.remove(&action);
+            self.game.ended.remove(&action);
         }
     }
 
     pub fn advance_clips(&mut self, time: u64) {
         let Self { plan, game, outbox, .. } = self;
-        game.clips.retain(|_, Playing { clip: name, head, ticket }| {
+        let mut clips = std::mem::take(&mut game.clips);
+        clips.retain(|&action, Playing { clip: name, head, ticket }| {
             let Some(agent) = ticket.map(|it| it.agent()) else { return false };
             // One that an edit took out of the scene just ends.
             if let Some(Clip { track, loops }) = plan.clips.get(&**name) {
@@ -106,9 +111,10 @@ impl Set {
                     (*head, time) = (None, left.min(time));
                 }
             }
-            outbox.finish(*ticket, Value::Nothing);
+            game.end_action(action, *ticket, None);
             false
         });
+        game.clips = clips;
     }
 
     pub fn play_cutscene(&mut self, name: &str) {

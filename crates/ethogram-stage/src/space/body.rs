@@ -74,6 +74,10 @@ impl Body {
     }
 }
 
+/// Those of an [`Anatomy`].
+pub(crate) const BODY_VARIABLES: [&str; 7] =
+    ["position", "facing", "field_of_view", "sight", "radius", "speed", "solid"];
+
 /// The variables in which one machine's agents keep their bodies.
 #[derive(Clone, Debug)]
 pub(crate) struct Anatomy {

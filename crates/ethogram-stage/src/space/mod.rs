@@ -18,8 +18,8 @@ mod zones;
 
 pub use area::{Area, AreaKind};
 pub(crate) use bodies::Bodies;
-pub(crate) use body::Anatomies;
 pub use body::Body;
+pub(crate) use body::{Anatomies, BODY_VARIABLES};
 pub(crate) use routes::Routes;
 pub(crate) use senses::Sense;
 pub(crate) use walls::{EXTENT, MOST_WALLS, Walls};

@@ -3,7 +3,7 @@
 //! The stage moves the walkers itself, after the agents' turns. So a walk goes on whatever its
 //! machine's `rate`, and while its state is paused.
 
-use ethogram::{Agent, Cx, Progress, Value};
+use ethogram::{Agent, Cx, Progress};
 use glam::Vec2;
 
 use super::bodies::{Allowance, Bodies};
@@ -29,25 +29,25 @@ impl Set {
         Ok(())
     }
 
-    pub fn begin_walk(
-        &mut self,
-        cx: &mut Cx<'_>,
-        target: [f32; 2],
-    ) -> Result<Progress<bool>, String> {
+    pub fn move_to(&mut self, cx: &mut Cx<'_>, target: [f32; 2]) -> Result<Progress<bool>, String> {
+        if let Some(answer) = self.game.last_word(cx, |reached| reached == Some(true)) {
+            return Ok(answer);
+        }
         if let Some(walk) = self.own_walk(cx) {
             walk.ticket = cx.ticket();
-            return Ok(Progress::Waiting);
+            return Ok(Progress::Running);
         }
         self.plan.anatomies.here(cx)?;
-        let (target, action) = (finite("target", target)?, self.begin_action(cx));
+        let (target, action) = (finite("target", target)?, self.game.begin_action(cx));
         let walk = Walk { action, target, path: None, at: None, ticket: cx.ticket() };
         if let Some(earlier) = self.game.walks.insert(Handle(cx.agent()), walk) {
-            self.outbox.finish(earlier.ticket, Value::Bool(false));
+            self.game.end_action(earlier.action, earlier.ticket, Some(false));
         }
-        Ok(Progress::Waiting)
+        Ok(Progress::Running)
     }
 
     pub fn cancel_walk(&mut self, cx: &mut Cx<'_>) {
+        self.game.last_word(cx, drop);
         if self.own_walk(cx).is_some() {
             self.game.walks.remove(&Handle(cx.agent()));
         }
@@ -165,7 +165,7 @@ impl Set {
 
     fn end_walk(&mut self, agent: Agent, walk: &Walk, end: End) {
         let target = walk.target.to_array();
-        self.outbox.finish(walk.ticket, Value::Bool(matches!(end, End::Reached)));
+        self.game.end_action(walk.action, walk.ticket, Some(matches!(end, End::Reached)));
         match end {
             End::NoPath => self.outbox.send(agent, "PATH_NOT_FOUND", payload![target]),
             End::Blocked(by) => self.outbox.send(agent, "AGENT_BLOCKED", payload![by, target]),

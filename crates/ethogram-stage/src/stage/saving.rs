@@ -108,6 +108,7 @@ impl<H: 'static> Stage<H> {
         // No one has claimed these, so their labels or their agents were lost in a migration.
         game.walks.retain(|_, walk| walk.ticket.is_some());
         game.clips.retain(|_, clip| clip.ticket.is_some());
+        game.ended.retain(|_, ended| ended.ticket.is_some());
         if save.attachment(ATTACHMENT).is_none() && plan.level.is_some() {
             let named = self.world.agents().map(|it| (it.name().into(), Handle(it.agent())));
             game.names = named.collect();

@@ -28,6 +28,7 @@ impl<H: 'static> Stage<H> {
         self.post();
 
         let report = self.world.tick(passed, &mut self.host);
+        self.host.set.finish_unpolled();
         self.move_bodies(passed.duration().as_secs_f32());
         slots.into_iter().for_each(|slot| self.save_game(slot));
         self.conclude(report)

@@ -31,6 +31,8 @@ pub(crate) struct Chart {
     pub sources: Sources,
     /// The files that were asked for by name. Unused declarations are only warned of in these.
     pub roots: Vec<u32>,
+    /// The names of variables that a host reads, as its module says.
+    pub host_variables: Vec<String>,
     pub constants: Vec<Variable>,
     pub enums: Vec<Enum>,
     pub shared: Vec<Variable>,

@@ -15,12 +15,20 @@ use crate::source::{SourceFile, Sources};
 pub struct Source {
     name: String,
     text: String,
+    host_variables: Vec<String>,
 }
 
 impl Source {
     /// The name is shown in diagnostics, and identifies the file: each name is loaded once.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), host_variables: Vec::new() }
+    }
+
+    /// For a host's module: names variables that the host reads. Where the module is loaded, a
+    /// variable of such a name is not warned of as unused.
+    #[must_use]
+    pub fn host_reads(self, variables: &[&str]) -> Self {
+        Self { host_variables: variables.iter().map(|&name| name.into()).collect(), ..self }
     }
 
     /// Adds the file to `sources`, points `report` at it, and gives its text with plain line ends.
@@ -79,7 +87,8 @@ pub(crate) fn load(
         roots.into_iter().filter(|root| seen.insert(root.name.clone())).collect();
     chart.roots.extend((chart.sources.files.len() as u32..).take(queue.len()));
 
-    while let Some(source) = queue.pop_front() {
+    while let Some(mut source) = queue.pop_front() {
+        chart.host_variables.append(&mut source.host_variables);
         let importer = source.name.clone();
         let tree = parser::file(source.open(&mut chart.sources, &mut report), &mut report);
         let mut asked = HashSet::new();

@@ -93,7 +93,10 @@ impl<'c> Analysis<'_, 'c> {
         }
         for (machine, outline) in self.scope.outlines.iter().enumerate() {
             for (index, variable) in (0..).zip(&outline.variables) {
-                let exempt = variable.parameter || effects[machine].any(Effects::CLOSURE);
+                let is_read = |name: &String| **name == *variable.written.name.text;
+                let exempt = variable.parameter
+                    || self.scope.chart.host_variables.iter().any(is_read)
+                    || effects[machine].any(Effects::CLOSURE);
                 if !exempt && !mentions.variables.contains(&(machine, index)) {
                     report.site = outline.site(variable.owner);
                     let name = &variable.written.name;
