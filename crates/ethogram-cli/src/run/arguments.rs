@@ -45,6 +45,9 @@ pub struct Arguments {
     /// Run in real time, with no limit of 600 ticks, and reload the machines on each edit
     #[arg(long)]
     pub watch: bool,
+    /// Run in real time, with no limit of 600 ticks, and draw the stage in the terminal
+    #[arg(long, conflicts_with_all = ["json", "quiet", "watch"])]
+    pub view: bool,
 }
 
 impl Arguments {

@@ -10,6 +10,7 @@ mod session;
 mod summary;
 mod timeline;
 mod trace;
+mod view;
 mod watch;
 
 use std::io::{self, Write};
@@ -28,12 +29,15 @@ use crate::terminal;
 const DEFAULT_TICKS: u64 = 600;
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.view {
+        view::check_terminal()?;
+    }
     let (last_tick, mut loader) =
         (arguments.ticks.unwrap_or(DEFAULT_TICKS), Loader::sending(&arguments.sends));
     let mut session = Session::start(arguments, &mut loader, last_tick)?;
     let watch = arguments.watch.then(|| Watch::new(arguments.step().duration(), &loader));
     let mut watch = watch.transpose()?;
-    let is_bounded = arguments.ticks.is_some() || !arguments.watch;
+    let is_bounded = arguments.ticks.is_some() || !(arguments.watch || arguments.view);
     if is_bounded && arguments.load.is_some() && session.stage.ticks() >= last_tick {
         let tick = session.stage.ticks();
         terminal::warning(format_args!(
@@ -42,11 +46,16 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     }
     let progress =
         (arguments.quiet && !arguments.watch).then(|| Progress::new(last_tick)).flatten();
+    let ending = |session: &Session| {
+        let stopped = (is_bounded && session.stage.ticks() >= last_tick).then_some("stopped");
+        arguments.ticks.is_none().then(|| session.natural_end()).flatten().or(stopped)
+    };
+    if arguments.view {
+        view::show(&mut session, arguments.step().duration(), &ending)?;
+    }
     let reason = loop {
-        match arguments.ticks.is_none().then(|| session.natural_end()).flatten() {
-            Some(reason) => break reason,
-            None if is_bounded && session.stage.ticks() >= last_tick => break "stopped",
-            None => {}
+        if let Some(reason) = ending(&session).or(arguments.view.then_some("stopped")) {
+            break reason;
         }
         match &mut watch {
             Some(watch) => follow(watch, &mut session, arguments)?,
@@ -61,7 +70,7 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     }
 
     if !arguments.json {
-        io::stdout().write_all(if arguments.quiet { b"" } else { b"\n" })?;
+        io::stdout().write_all(if arguments.quiet || arguments.view { b"" } else { b"\n" })?;
         summary::write(session.stage.world(), session.stage.ticks(), reason)?;
     }
     if let Some(tick) = session.sends.next_after(session.stage.ticks()) {

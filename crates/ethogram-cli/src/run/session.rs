@@ -60,7 +60,7 @@ impl Session {
     ) -> Result<Self, Failure> {
         let agents = if arguments.load.is_some() { 0 } else { arguments.agents.unwrap_or(1) };
         let (level, sends) = load_level(arguments, loader, agents)?;
-        let output: Output = match (arguments.quiet, arguments.json) {
+        let output: Output = match (arguments.quiet || arguments.view, arguments.json) {
             (true, _) => None,
             (_, true) => Some(Box::new(Json::new())),
             _ => Some(Box::new(Timeline::new(last_tick))),

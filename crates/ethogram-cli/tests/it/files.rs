@@ -36,7 +36,7 @@ fn the_encoding_and_line_ends_change_no_result_and_no_place() {
 
     stopped after tick 0 (0s), with 1 agent
       1 Лиса in 走る
-    ! error[E1100]: unknown key `postion`, expected one of `name`, `machine`, `position`, `parameters`
+    ! error[E1100]: unknown key `postion`, expected one of `name`, `machine`, `position`, `count`, `scatter`, `dormant`, `parameters`
     !  --> bad.toml:5:1
     !   |
     ! 5 | postion = [1, 2]

@@ -157,9 +157,9 @@ machine M { state S {
        M#1  -> S
        M#1  await walk(vec2(1, 2))    a.fsm:4
     1  M#0  done walk                 a.fsm:4
+       M#1  done walk                 a.fsm:4
        M#0  log false                 a.fsm:4
        M#0  call danger(3) = 0
-       M#1  done walk                 a.fsm:4
        M#1  log false                 a.fsm:4
        M#1  call danger(3) = 0
 

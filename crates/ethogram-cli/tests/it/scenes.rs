@@ -101,13 +101,13 @@ variable = 'steps'";
     !   |
     !   = help: did you mean `Walker`?
     !
-    ! error[E1101]: machine `Walker` has no variable `pase`
-    !  --> scene.toml:7:16
+    ! error[E1102]: machine `Walker` needs a value for `pace: float`
+    !  --> scene.toml:5:11
     !   |
-    ! 7 | parameters = { pase = 1, rest = 2 }
-    !   |                ^^^^
+    ! 5 | machine = 'Walker'
+    !   |           ^^^^^^^^
     !   |
-    !   = help: did you mean `pace`?
+    !   = help: add it to this agent's `parameters`
     !
     ! error[E1102]: `position` must be of type vec2
     !  --> scene.toml:6:12
@@ -116,6 +116,14 @@ variable = 'steps'";
     !   |            ^^^
     !   |
     !   = help: write two finite numbers, such as `[3, 0.5]`
+    !
+    ! error[E1101]: machine `Walker` has no variable `pase`
+    !  --> scene.toml:7:16
+    !   |
+    ! 7 | parameters = { pase = 1, rest = 2 }
+    !   |                ^^^^
+    !   |
+    !   = help: did you mean `pace`?
     !
     ! error[E1102]: `rest` must be of type duration
     !  --> scene.toml:7:33
@@ -139,13 +147,11 @@ variable = 'steps'";
     !    |
     !    = help: did you mean `Rest`?
     !
-    ! error[E1101]: no `[[agent]]` is called `nobody`
+    ! error[E1101]: there is no `[[agent]]` called `nobody`, nor any other
     !   --> scene.toml:14:9
     !    |
     ! 14 | agent = 'nobody'
     !    |         ^^^^^^^^
-    !    |
-    !    = help: give one that `name`, or leave out `agent` to mean anyone
     !
     ! error[E1102]: `position` is no number
     !   --> scene.toml:16:12
@@ -163,24 +169,41 @@ variable = 'steps'";
     !    |
     !    = help: add `at_least` or `at_most`
     !
-    ! checked 1 file: 9 errors
+    ! checked 1 file: 10 errors
     exit 1
     "#);
 }
 
 #[test]
-fn what_only_the_world_refuses_is_blamed_on_the_right_agent() {
+fn each_missing_parameter_and_wrong_variant_is_blamed_on_its_agent() {
     let scene = "agent = [
     { machine = 'Ghost' },
     { machine = 'Walker', parameters = { pace = 1, gait = 'Quick' } },
-    { machine = 'Ghost' },
+    { machine = 'Walker' },
+    { machine = 'Walker' },
 ]";
     assert_snapshot!(walkers(scene, "run scene.toml"), @r"
     ! error[E1102]: `gait` must be a variant of `Gait`: Slow, Fast
-    !  --> scene.toml:4:17
+    !  --> scene.toml:4:59
     !   |
     ! 4 |     { machine = 'Walker', parameters = { pace = 1, gait = 'Quick' } },
+    !   |                                                           ^^^^^^^
+    !
+    ! error[E1102]: machine `Walker` needs a value for `pace: float`
+    !  --> scene.toml:5:17
+    !   |
+    ! 5 |     { machine = 'Walker' },
     !   |                 ^^^^^^^^
+    !   |
+    !   = help: add it to this agent's `parameters`
+    !
+    ! error[E1102]: machine `Walker` needs a value for `pace: float`
+    !  --> scene.toml:6:17
+    !   |
+    ! 6 |     { machine = 'Walker' },
+    !   |                 ^^^^^^^^
+    !   |
+    !   = help: add it to this agent's `parameters`
     !
     exit 1
     ");
@@ -207,7 +230,7 @@ fn a_malformed_scene_names_the_cause() {
     ! error[E1100]: the scene has no agents
     !  --> scene.toml:1:1
     !   = help: add an `[[agent]]` with its `machine`
-    ! error[E1100]: unknown key `sigth`, expected `sight` or `radius`
+    ! error[E1100]: unknown key `sigth`, expected one of `level`, `player`, `sight`, `radius`, `speed`, `reach`
     !  --> scene.toml:3:1
     ! error[E1100]: invalid type: string "3", expected a number
     !  --> scene.toml:3:9
@@ -262,4 +285,24 @@ fn the_manual_shows_what_the_command_does() {
     let block = |language| page.split("```").find_map(|it| it.strip_prefix(language)).unwrap();
     let folder = Folder::with(&[("cat.fsm", block("fsm")), ("scene.toml", block("toml"))]);
     assert!(folder.ethogram("run . --quiet").contains("1 Cat in Fed (ended)"));
+}
+
+#[test]
+fn the_view_needs_a_terminal() {
+    assert_snapshot!(ethogram(&repository(), "run examples/meadow --view"), @r"
+    ! error: --view needs a terminal; for a file or a pipe, use --json
+    exit 2
+    ");
+}
+
+#[test]
+fn a_stand_in_action_ends_on_the_next_tick_at_any_rate() {
+    for rate in [0, 1, 7] {
+        let text = format!(
+            "extern action work()
+            machine M {{ rate {rate}; state S {{ run {{ await work(); await work() }}; on FINISHED -> F }}; final F {{ }} }}"
+        );
+        let output = Folder::with(&[("a.fsm", &text)]).ethogram("run a.fsm --quiet");
+        assert!(output.starts_with("nothing was left to run after tick 2 "), "{output}");
+    }
 }
