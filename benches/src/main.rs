@@ -6,6 +6,7 @@ mod boss;
 mod events;
 mod grazer;
 mod growth;
+mod meadow;
 mod race;
 mod report;
 mod rollback;
@@ -27,6 +28,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("few", grazer::few),
     ("scale", grazer::scale),
     ("growth", growth::run),
+    ("meadow", meadow::run),
     ("snapshots", rollback::snapshots),
     ("saves", rollback::saves),
 ];
