@@ -1,3 +1,10 @@
-//! The stage through its public API. Scene files are tested through the command.
+//! The stage, through its public API.
 
+mod actions;
+mod examples;
+mod game;
+mod mistakes;
+mod play;
+mod saving;
 mod senses;
+mod space;
