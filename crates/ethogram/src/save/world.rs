@@ -99,8 +99,27 @@ impl<H: Lent + ?Sized> World<H> {
         machines: impl MachineSet<H>,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Migration, Error> {
-        let candidates = Candidate::all(&machines);
-        let (mut next, mut restored, mut capture) = self.rehearse(&candidates)?;
+        self.migrate(None, &Candidate::all(&machines), host)
+    }
+
+    /// A [`reload`](Self::reload) of just the agents whose machines were linked with `old`. Other
+    /// libraries may then use the same names, and a library that has lost all its machines is noticed.
+    pub fn reload_library(
+        &mut self,
+        old: impl MachineSet<H>,
+        new: impl MachineSet<H>,
+        host: &mut H::Data<'_, '_>,
+    ) -> Result<Migration, Error> {
+        self.migrate(Some(&Candidate::all(&old)), &Candidate::all(&new), host)
+    }
+
+    fn migrate(
+        &mut self,
+        replaced: Option<&[Candidate<H>]>,
+        candidates: &[Candidate<H>],
+        host: &mut H::Data<'_, '_>,
+    ) -> Result<Migration, Error> {
+        let (mut next, mut restored, mut capture) = self.rehearse(replaced, candidates)?;
         // An action is cancelled in the machine that started it, since the new one may not know it.
         // What the host does then must carry over too, so the agents are captured again.
         for _ in 0..limits::ROUNDS {
@@ -110,7 +129,7 @@ impl<H: Lent + ?Sized> World<H> {
             }
             let (engine, mut hosts) = self.lend(host);
             engine.give_up_actions(&mut hosts, &orphans);
-            (next, restored, capture) = self.rehearse(&candidates)?;
+            (next, restored, capture) = self.rehearse(replaced, candidates)?;
         }
         let seats = capture.seats.iter();
         let contexts = seats
@@ -121,22 +140,29 @@ impl<H: Lent + ?Sized> World<H> {
         Ok(self.resume(restored, contexts, host))
     }
 
-    /// This world as a reload would leave it, without its contexts.
-    fn rehearse(&self, candidates: &[Candidate<H>]) -> Result<(Self, Restored, Capture), Error> {
+    /// This world as a reload would leave it, without its contexts. Unless they are given, the
+    /// libraries that are replaced are those of which some machine has a successor.
+    fn rehearse(
+        &self,
+        replaced: Option<&[Candidate<H>]>,
+        candidates: &[Candidate<H>],
+    ) -> Result<(Self, Restored, Capture), Error> {
         let capture = capture::world(&self.engine);
         let mut successors = successors(&capture.model, candidates);
         let definition = |table: u32| &self.engine.tables[table as usize].definition;
-        let replaced = capture.tables.iter().zip(&successors).filter(|(_, it)| it.is_some());
-        let replaced: Vec<_> = replaced.map(|(&table, _)| &definition(table).unit).collect();
+        let succeeded = capture.tables.iter().zip(&successors).filter(|(_, it)| it.is_some());
+        let replaced: Vec<_> = match replaced {
+            Some(machines) => machines.iter().map(|it| &it.definition.unit).collect(),
+            None => succeeded.map(|(&table, _)| &definition(table).unit).collect(),
+        };
         for (&table, successor) in capture.tables.iter().zip(&mut successors) {
             let (old, binding) = (definition(table), &*self.bindings[table as usize]);
             // A machine that its library has lost gets no successor, which is an error if it has agents.
             let is_listed =
                 |it: &Candidate<H>| it.definition.unit.find_machine(old.program().name()).is_ok();
-            if successor.is_none()
-                && replaced.iter().any(|unit| Arc::ptr_eq(unit, &old.unit))
-                && !candidates.iter().any(is_listed)
-            {
+            if !replaced.iter().any(|unit| Arc::ptr_eq(unit, &old.unit)) {
+                *successor = None;
+            } else if successor.is_none() && !candidates.iter().any(is_listed) {
                 continue;
             }
             let new = successor.get_or_insert_with(|| Candidate::of(old, binding));

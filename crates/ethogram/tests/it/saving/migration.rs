@@ -328,3 +328,15 @@ fn an_edit_from_rust_is_the_same_migration() {
     );
     assert_eq!(trace.join(" "), "+Shut -Shut +Open -Open +Jammed +Shut");
 }
+
+#[test]
+fn one_library_reloads_without_another_of_the_same_names() {
+    let link = |source| ethogram::Library::<()>::parse("m.fsm", source).unwrap().link().unwrap();
+    let [old, other] = ["machine M { state A { } }"; 2].map(link);
+    let mut world = ethogram::World::<()>::new(0);
+    world.spawn_all([&old, &other].map(|it| it.get("M").unwrap()), &mut ()).unwrap();
+
+    world.reload_library(&old, link("machine N { state A { } }"), &mut ()).unwrap_err();
+    world.reload_library(&old, link("machine M { state B { } }"), &mut ()).unwrap();
+    assert_eq!(Vec::from_iter(world.agents().map(|it| it.state())), [Some("B"), Some("A")]);
+}
