@@ -1,0 +1,127 @@
+//! Snapshots and saves, and finding each agent its entity afterwards.
+
+use std::fmt;
+use std::mem::take;
+
+use bevy_ecs::system::SystemParam;
+use ethogram::{Error, MachineSet, Migration, Save, World};
+
+use crate::ties::{Identity, Tie, Ties};
+use crate::{Agents, Behaviour, Ecs, Host};
+
+/// All the agents at one moment, with the entity of each. It holds none of their components.
+pub struct Snapshot<P: SystemParam + 'static = ()> {
+    world: ethogram::Snapshot<Host<P>>,
+    ties: Ties,
+}
+
+impl<P: SystemParam + 'static> Agents<P> {
+    /// Copies all the agents, for [`restore`](Self::restore).
+    pub fn snapshot(&self) -> Result<Snapshot<P>, Error> {
+        Ok(Snapshot { world: self.world.snapshot()?, ties: self.ties.clone() })
+    }
+
+    /// Goes back to a snapshot. Each agent has the entity that it had then, or a new one if that is
+    /// gone. An entity whose agent came later is treated as if that had despawned.
+    pub fn restore(&mut self, snapshot: &Snapshot<P>, ecs: &mut Ecs<P>) {
+        self.run(ecs, |world, ecs| {
+            let order = ties_in_order(world, ecs);
+            let before = take(&mut ecs.call.ties);
+            world.restore(&snapshot.world);
+            for view in world.agents() {
+                let tie = snapshot.ties.tie(view.agent());
+                let Some(tie) = tie.filter(|tie| ecs.entities.contains(tie.entity)) else {
+                    continue;
+                };
+                ecs.call.ties.insert(view.agent(), tie);
+                ecs.call.changed.push(tie.entity);
+                if before.agent(tie.entity).is_none() {
+                    ecs.notes.take(tie.entity);
+                    let behaviour = Behaviour::<P>::adopted(view.machine());
+                    ecs.before.entity(tie.entity).try_insert_if_new(behaviour);
+                    ecs.announce_spawn(tie.entity, view.machine(), false);
+                }
+            }
+            pair_the_rest(world, order, ecs);
+        });
+    }
+
+    /// Saves all the agents. A save names no entities, so any other binding can load it.
+    pub fn save(&self) -> Result<Save, Error> {
+        self.world.save()
+    }
+
+    /// Replaces all the agents with those of a save. On an error nothing has changed.
+    ///
+    /// Each takes the entity whose agent, or waiting [`Behaviour`], has its machine and its key, or
+    /// with no key its name. If there is none it gets a new entity. An entity that is left without
+    /// the agent that it had is treated as if that had despawned.
+    pub fn load(
+        &mut self,
+        save: &Save,
+        machines: impl MachineSet<Host<P>>,
+        ecs: &mut Ecs<P>,
+    ) -> Result<Migration, Error> {
+        self.run(ecs, |world, ecs| {
+            let order = ties_in_order(world, ecs);
+            offer_entities(world, ecs);
+            let before = take(&mut ecs.call.ties);
+            let loaded = world.load(save, machines, ecs);
+            match loaded {
+                Ok(_) => pair_the_rest(world, order, ecs),
+                Err(_) => ecs.call.ties = before,
+            }
+            ecs.call.offers.by_identity.clear();
+            loaded
+        })
+    }
+}
+
+fn ties_in_order<P: SystemParam + 'static>(world: &World<Host<P>>, ecs: &Ecs<P>) -> Vec<Tie> {
+    world.agents().filter_map(|view| ecs.call.ties.tie(view.agent())).collect()
+}
+
+fn offer_entities<P: SystemParam + 'static>(world: &World<Host<P>>, ecs: &mut Ecs<P>) {
+    let call = &mut *ecs.call;
+    let mut offer =
+        |identity, tie| call.offers.by_identity.entry(identity).or_default().extend(tie);
+    for view in world.agents() {
+        offer(Identity::new(view.machine(), view.key(), &view.name()), call.ties.tie(view.agent()));
+    }
+    for (entity, behaviour) in ecs.notes.waiting() {
+        let options = &behaviour.options;
+        let name = options.name.as_deref().unwrap_or_default();
+        let tie = Tie { entity, keeps_entity: options.keeps_entity };
+        offer(Identity::new(behaviour.machine(), options.key, name), Some(tie));
+    }
+}
+
+/// Finds an entity for each agent that has none, and retires those of `before` that have no agent.
+fn pair_the_rest<P: SystemParam + 'static>(
+    world: &World<Host<P>>,
+    before: Vec<Tie>,
+    ecs: &mut Ecs<P>,
+) {
+    for view in world.agents() {
+        if ecs.entity_of(view.agent()).is_none() {
+            ecs.welcome(view.agent(), view.machine(), view.key(), &view.name());
+        }
+    }
+    for tie in before {
+        if ecs.agent_of(tie.entity).is_none() {
+            ecs.retire(tie);
+        }
+    }
+}
+
+impl<P: SystemParam + 'static> Clone for Snapshot<P> {
+    fn clone(&self) -> Self {
+        Self { world: self.world.clone(), ties: self.ties.clone() }
+    }
+}
+
+impl<P: SystemParam + 'static> fmt::Debug for Snapshot<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.world.fmt(f)
+    }
+}
