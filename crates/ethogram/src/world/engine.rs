@@ -96,6 +96,7 @@ impl Engine {
         });
         let mut table = Table::new(definition.clone(), index, group, shared.collect());
         table.rows.validated = bind();
+        table.rows.group_name = self.groups[group as usize].name.clone();
         push_sparingly(&mut self.tables, table);
         self.groups[group as usize].tables.push(index);
         self.common.machines.push(definition.program().name().clone());

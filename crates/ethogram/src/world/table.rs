@@ -43,6 +43,7 @@ clone_in_place!(Table { plain: definition; owning: rows; });
 pub(crate) struct Rows {
     pub table: u32,
     pub group: u32,
+    pub group_name: std::sync::Arc<str>,
     /// Whether the host is asked, on each turn, if an agent's context is still valid.
     pub validated: bool,
     /// The world's `shared` values, by this machine's indices.
@@ -81,7 +82,7 @@ pub(crate) struct Rows {
 }
 
 clone_in_place!(Rows {
-    plain: table, group, validated, added, vacant;
+    plain: table, group, group_name, validated, added, vacant;
     owning: shared, slots, status, keys, random, pace, clock_offsets, variables, frames, history,
         counters, steady, polling, due, unsettled, time_alarms, tick_alarms, handovers;
     nested: queues;

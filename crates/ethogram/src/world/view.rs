@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
+use super::Cx;
+use super::actor::Actor;
 use super::clock::Clock;
 use super::common::Common;
 use super::engine::Engine;
@@ -14,8 +16,8 @@ use crate::error::Error;
 use crate::name::{Key, Name};
 use crate::program::{Definition, SiteKind, State};
 use crate::trace::{Detail, Fault, Names, Record};
-use crate::typed::{ROOT, StateIndex};
-use crate::value::{self, Agent, FromValue, Value};
+use crate::typed::{self, ROOT, StateIndex};
+use crate::value::{self, Agent, FromValue, Type, Value};
 
 /// One agent, to read. [`World::agent`](crate::World::agent) gives it.
 #[derive(Clone, Copy)]
@@ -24,7 +26,6 @@ pub struct AgentView<'a> {
     definition: &'a Definition,
     rows: &'a Rows,
     row: usize,
-    group: &'a str,
     clock: &'a Clock,
     common: &'a Common,
 }
@@ -34,9 +35,8 @@ impl Engine {
     pub fn view(&self, agent: Agent) -> Result<AgentView<'_>, Error> {
         let seat = self.seat(agent)?;
         let Table { definition, rows } = &self.tables[seat.table as usize];
-        let (group, row) = (&self.groups[rows.group as usize], seat.row as usize);
-        let (group, clock, common) = (&*group.name, &group.clock, &self.common);
-        Ok(AgentView { agent, definition, rows, row, group, clock, common })
+        let (clock, row) = (&self.groups[rows.group as usize].clock, seat.row as usize);
+        Ok(AgentView { agent, definition, rows, row, clock, common: &self.common })
     }
 
     /// The living agents, in spawn order.
@@ -46,6 +46,15 @@ impl Engine {
         let mut slots: Vec<u32> = occupied.map(|(slot, _)| slot).collect();
         slots.sort_unstable_by_key(|&slot| directory.slots[slot as usize].serial);
         slots.into_iter().filter_map(|slot| self.view(directory.handle(slot)).ok())
+    }
+}
+
+impl Cx<'_> {
+    /// The agent, to read as its world would. In the middle of a change, it has the states that
+    /// have been entered and not yet left.
+    pub fn view(&self) -> AgentView<'_> {
+        let Actor { definition, rows, row, clock, common, .. } = &self.actor;
+        AgentView { agent: self.agent(), definition, rows, row: *row, clock, common }
     }
 }
 
@@ -72,7 +81,7 @@ impl<'a> AgentView<'a> {
 
     /// The name of its group.
     pub fn group(&self) -> &'a str {
-        self.group
+        &self.rows.group_name
     }
 
     /// Where it is in its life.
@@ -161,6 +170,22 @@ impl<'a> AgentView<'a> {
 
     /// The host actions that it awaits, paused states' included, with the name of each.
     pub fn actions(&self) -> impl Iterator<Item = (&'a str, Ticket)> + use<'a> {
+        self.pending().map(|(action, ticket)| (&*action.name, ticket))
+    }
+
+    /// The type of the result that a pending action is to be [finished](crate::World::finish) with.
+    pub fn result_type(&self, ticket: Ticket) -> Option<Type> {
+        self.pending().find(|(_, it)| *it == ticket).map(|(action, _)| action.result)
+    }
+
+    /// The types of an event's payload, if its library knows the event. They are for a host whose
+    /// numbers do not say whether they are an `int`, a `float` or a `duration`.
+    pub fn payload_types(&self, event: &str) -> Option<impl Iterator<Item = Type> + use<'a>> {
+        let event = self.definition.unit.event(Key::of(event).symbol)?;
+        Some(event.fields.iter().map(|field| field.ty))
+    }
+
+    fn pending(&self) -> impl Iterator<Item = (&'a typed::Extern, Ticket)> + use<'a> {
         let Self { agent, definition, .. } = *self;
         self.threads().filter_map(move |thread| {
             let Wait::Action(pending) = thread.wait else { return None };
@@ -168,7 +193,7 @@ impl<'a> AgentView<'a> {
                 return None;
             };
             let ticket = Ticket { agent, number: pending.number, epoch: pending.epoch };
-            Some((&*definition.unit.module.externs[index as usize].name, ticket))
+            Some((&definition.unit.module.externs[index as usize], ticket))
         })
     }
 

@@ -50,3 +50,27 @@ fn a_ticket_survives_as_numbers() {
     assert!(world.finish(Ticket::from_bits(bits).unwrap(), (), &mut bits).unwrap());
     assert_eq!(Ticket::from_bits([0; 3]), None);
 }
+
+#[test]
+fn a_view_gives_the_types_that_an_agent_expects() {
+    let door = Machine::<()>::builder("Door")
+        .event::<(f32, i64)>("kick")
+        .state("Shut", |s| s.run(|l| l.action("creak", |_, _| Progress::<bool>::Waiting)));
+    let fsm = door.build().unwrap().start(&mut ()).unwrap();
+    let view = fsm.view().unwrap();
+    assert_eq!(Vec::from_iter(view.payload_types("kick").unwrap()), [Type::Float, Type::Int]);
+    assert!(view.payload_types("knock").is_none());
+    assert_eq!(view.result_type(view.actions().next().unwrap().1), Some(Type::Bool));
+}
+
+#[test]
+fn a_closure_can_view_its_agent() {
+    let note = |seen: &mut Vec<String>, cx: &mut ethogram::Cx| {
+        seen.push(format!("{} {:?}", cx.view().group(), Vec::from_iter(cx.view().stack())));
+    };
+    let door =
+        Machine::builder("Door").group("doors").states("Shut").state("Open", |s| s.enter(note));
+    let mut seen = Vec::new();
+    door.build().unwrap().start(&mut seen).unwrap().push("Open", &mut seen).unwrap();
+    assert_eq!(seen, [r#"doors ["Open", "Shut"]"#]);
+}
