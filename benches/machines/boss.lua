@@ -21,7 +21,7 @@
 ---@field evade_ready integer
 ---@field streaks integer[] picks in a row, or if negative, misses
 ---@field touched_wall boolean
----@field resume fun()?
+---@field resume? fun(...: any)
 
 ---@type Host, integer
 local host, count = ...

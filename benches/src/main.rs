@@ -6,6 +6,7 @@ mod boss;
 mod events;
 mod grazer;
 mod growth;
+mod lua_call;
 mod meadow;
 mod race;
 mod report;
@@ -24,6 +25,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("idlers", grazer::beside_idlers),
     ("events", events::run),
     ("bosses", boss::beside_lua),
+    ("lua-call", lua_call::run),
     ("threads", grazer::threads),
     ("few", grazer::few),
     ("scale", grazer::scale),

@@ -3,6 +3,7 @@
 //! Each part has a module, with a `build` that fills `target/dist/PART`.
 
 mod dist;
+mod lua;
 
 use std::process::ExitCode;
 
@@ -10,7 +11,7 @@ use dist::{Dist, Result};
 
 type Build = fn(&Dist) -> Result;
 
-const PARTS: &[(&str, Build)] = &[];
+const PARTS: &[(&str, Build)] = &[("lua", lua::build)];
 
 fn main() -> ExitCode {
     let Err(error) = run(&Vec::from_iter(std::env::args().skip(1))) else {

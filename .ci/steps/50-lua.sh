@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Lua and Luau: embedded, and as a native module in Debian's interpreters.
+need gcc g++ libc6-dev lua5.1 lua5.4 luajit lua-check
+crate=crates/ethogram-lua
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+tools=$PWD/target/lua-tools
+[[ -x $tools/bin/stylua ]] || micromamba create -y -q -p "$tools" -c conda-forge stylua lua-language-server
+"$tools/bin/stylua" --check "$crate" benches/machines
+luacheck --quiet "$crate" benches/machines
+for folder in "$crate" benches/machines; do
+    "$tools/bin/lua-language-server" --check "$folder" --configpath "$PWD/.luarc.json" \
+        --checklevel Warning --logpath "$scratch/log" --metapath "$scratch/meta"
+done
+
+cargo test --locked -p ethogram-lua
+cargo clippy --locked --no-deps -p ethogram-lua --all-targets -- -D warnings
+cargo clippy --locked --no-deps -p ethogram-lua --no-default-features --features lua51,module -- -D warnings
+# Clippy is not run on this, since it would build Luau's C++ a second time.
+cargo test --locked -p ethogram-lua --no-default-features --features luau --test it
+
+cargo xtask dist --debug lua
+courier=examples/courier
+cargo run --locked -q -p ethogram --example courier -- $courier/courier.fsm --save "$scratch/rust.save" >/dev/null
+sed -n '/^loaded$/,$p' $courier/expected.txt >"$scratch/second-half.txt"
+for pair in lua5.1:5.1 luajit:5.1 lua5.4:5.4; do
+    lua=(env LUA_CPATH="target/dist/lua/${pair#*:}/?.so" LUA_PATH="$crate/tests/lua/?.lua" "${pair%:*}")
+    for script in "$crate"/tests/lua/*.lua; do
+        "${lua[@]}" "$script" >/dev/null
+    done
+    play=("${lua[@]}" "$crate/examples/courier.lua" "$courier/courier.fsm")
+    "${play[@]}" --save "$scratch/lua.save" | diff $courier/expected.txt -
+    "${play[@]}" --load "$scratch/rust.save" | diff "$scratch/second-half.txt" -
+    cargo run --locked -q -p ethogram --example courier -- $courier/courier.fsm --load "$scratch/lua.save" |
+        diff "$scratch/second-half.txt" -
+done

@@ -1,0 +1,102 @@
+//! Runs the scripts of `tests/lua` and of the manual in the embedded interpreter. CI also runs the
+//! former in Debian's interpreters, against the native module.
+
+use ethogram_lua::mlua::prelude::*;
+
+/// Luau's `require` takes no bare names.
+const REQUIRE: &str = r#"
+    local check, inner = ..., require
+    require = function(name)
+        return name == "check" and check or inner(_VERSION:find("Luau") and "@" .. name or name)
+    end"#;
+
+fn interpreter() -> Lua {
+    let lua = Lua::new();
+    ethogram_lua::install(&lua).unwrap();
+    let check: LuaTable = lua.load(include_str!("../lua/check.lua")).eval().unwrap();
+    lua.load(REQUIRE).call::<()>(check).unwrap();
+    lua
+}
+
+fn run(lua: &Lua, name: &str, script: &str) {
+    lua.load(script).set_name(format!("={name}")).exec().unwrap_or_else(|error| panic!("{error}"));
+}
+
+macro_rules! scripts {
+    ($($name:ident),*) => {$(
+        #[test]
+        fn $name() {
+            let script = include_str!(concat!("../lua/", stringify!($name), ".lua"));
+            run(&interpreter(), concat!(stringify!($name), ".lua"), script);
+        }
+    )*};
+}
+
+scripts!(callbacks, permitted_transitions, polled_predicates, tables, text);
+
+/// Each snippet goes on from the one before.
+#[test]
+fn the_manual_runs() {
+    let blocks = include_str!("../../../../docs/lua.md").split("```lua").skip(1);
+    let blocks = Vec::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
+    assert!(blocks.len() > 5);
+    run(&interpreter(), "lua.md", &blocks.concat());
+}
+
+#[test]
+fn the_courier_gives_the_shared_trace() -> LuaResult<()> {
+    let (lua, lines) = (
+        interpreter(),
+        "local lines = {}
+        print = function(line) lines[#lines + 1] = line end
+        local source = ...
+        io = { open = function() return { read = function() return source end, close = type } end }
+        return lines",
+    );
+    let lines: LuaTable =
+        lua.load(lines).call(include_str!("../../../../examples/courier/courier.fsm"))?;
+    lua.load(include_str!("../../examples/courier.lua")).call::<()>("courier.fsm")?;
+    let expected = include_str!("../../../../examples/courier/expected.txt");
+    assert_eq!(
+        lines.sequence_values().collect::<LuaResult<Vec<String>>>()?,
+        Vec::from_iter(expected.lines())
+    );
+    Ok(())
+}
+
+#[test]
+fn the_definitions_list_exactly_the_functions_that_exist() -> LuaResult<()> {
+    let listed = include_str!("../../lua/types/ethogram.lua").lines();
+    let listed = listed.filter_map(|line| line.strip_prefix("function ")?.split('(').next());
+    let mut listed = Vec::from_iter(listed.map(|name| name.replace(':', ".")));
+
+    let lua = interpreter();
+    let mut existing = Vec::new();
+    for owner in ["ethogram", "Library", "Machine", "World", "Agent"] {
+        let table: LuaTable = match owner {
+            "ethogram" => lua.load("require 'ethogram'").eval()?,
+            class => lua.named_registry_value(&format!("ethogram.{class}"))?,
+        };
+        table.for_each(|name: String, value: LuaValue| {
+            let is_public = value.is_function() && !name.starts_with('_');
+            existing.extend(is_public.then(|| format!("{owner}.{name}")));
+            Ok(())
+        })?;
+    }
+    listed.sort();
+    existing.sort();
+    assert_eq!(listed, existing);
+    Ok(())
+}
+
+#[cfg(feature = "luau")]
+#[test]
+fn it_runs_in_a_luau_sandbox_and_takes_its_vectors() -> LuaResult<()> {
+    let lua = Lua::new();
+    ethogram_lua::install(&lua)?;
+    lua.sandbox(true)?;
+    let script = "local machine = require('@ethogram').machine({ vars = { at = { 0, 0, 0 } }, states = { A = {} } })
+        return machine:start({ vars = { at = vector.create(1, 2, 3) } }):get('at').z";
+    assert_eq!(lua.load(script).eval::<f32>()?, 3.0);
+    Ok(())
+}
