@@ -2,6 +2,8 @@
 //!
 //! Each part has a module, with a `build` that fills `target/dist/PART`.
 
+mod c;
+mod csharp;
 mod dist;
 mod lua;
 
@@ -11,7 +13,7 @@ use dist::{Dist, Result};
 
 type Build = fn(&Dist) -> Result;
 
-const PARTS: &[(&str, Build)] = &[("lua", lua::build)];
+const PARTS: &[(&str, Build)] = &[("c", c::build), ("csharp", csharp::build), ("lua", lua::build)];
 
 fn main() -> ExitCode {
     let Err(error) = run(&Vec::from_iter(std::env::args().skip(1))) else {

@@ -1,0 +1,109 @@
+#nullable enable
+using System;
+using System.Runtime.InteropServices;
+
+namespace Ethogram.Interop
+{
+    /// <summary>
+    /// The only managed code that the library calls. Each entry is static, as ahead-of-time compilers need, and lets
+    /// no exception out.
+    /// </summary>
+    internal static unsafe class Callbacks
+    {
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        private delegate void CallEntry(IntPtr data, EthoCall* call);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        private delegate void RecordEntry(IntPtr data, EthoRecord* record);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        private delegate void ImportEntry(IntPtr data, EthoImport* import, byte** name, EthoBytes* text);
+
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        private delegate void DestroyEntry(IntPtr data);
+
+        private static readonly void* CallPointer = Pin<CallEntry>(OnCall);
+        private static readonly void* RecordPointer = Pin<RecordEntry>(OnRecord);
+        private static readonly void* ImportPointer = Pin<ImportEntry>(OnImport);
+        private static readonly void* DestroyPointer = Pin<DestroyEntry>(OnDestroy);
+
+        /// <summary>It tells whichever observer the calling world has, and so does not keep that world alive.</summary>
+        public static EthoObserver Observer => new EthoObserver { function = RecordPointer };
+
+        /// <summary>The library frees it, so it must be the last argument that is made for its call.</summary>
+        public static EthoCallback Of(Hook? hook) =>
+            hook == null ? default : new EthoCallback { function = CallPointer, user = Own(hook) };
+
+        public static EthoCallback Of(HostAction action, Hook? cancel) => Of(call =>
+        {
+            if (call.Phase == Phase.Cancel)
+            {
+                cancel?.Invoke(call);
+            }
+            else
+            {
+                action(call).Answer(call);
+            }
+        });
+
+        public static EthoResolver Of(Library.Search search) =>
+            new EthoResolver { function = ImportPointer, user = Own(search) };
+
+        private static EthoUser Own(object target) =>
+            new EthoUser { data = (void*)GCHandle.ToIntPtr(GCHandle.Alloc(target)), destroy = DestroyPointer };
+
+        // The pointer is good only while its delegate lives, so that is never let go.
+        private static void* Pin<T>(T entry) where T : Delegate
+        {
+            GCHandle.Alloc(entry);
+            return (void*)Marshal.GetFunctionPointerForDelegate(entry);
+        }
+
+        [MonoPInvokeCallback(typeof(CallEntry))]
+        private static void OnCall(IntPtr data, EthoCall* call)
+        {
+            try
+            {
+                ((Hook)GCHandle.FromIntPtr(data).Target!)(new Call(call));
+            }
+            catch (Exception exception)
+            {
+                using var scope = new Scope(null);
+                Scope.World.Attachments.Keep(call->agent, exception);
+                _ = Native.etho_call_fault(call, Scope.Line(Describe(exception)));
+            }
+        }
+
+        private static string Describe(Exception exception)
+        {
+            try
+            {
+                return $"{exception.GetType().Name}: {exception.Message}";
+            }
+            catch (Exception)
+            {
+                // Message is the user's code too.
+                return exception.GetType().Name;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(RecordEntry))]
+        private static void OnRecord(IntPtr data, EthoRecord* record) => Scope.World.Tell(record);
+
+        [MonoPInvokeCallback(typeof(ImportEntry))]
+        private static void OnImport(IntPtr data, EthoImport* import, byte** name, EthoBytes* text) =>
+            *text = ((Library.Search)GCHandle.FromIntPtr(data).Target!).Find(import);
+
+        [MonoPInvokeCallback(typeof(DestroyEntry))]
+        private static void OnDestroy(IntPtr data) => GCHandle.FromIntPtr(data).Free();
+    }
+
+    /// <summary>Mono and IL2CPP know this attribute by its name alone.</summary>
+    [AttributeUsage(AttributeTargets.Method)]
+    internal sealed class MonoPInvokeCallbackAttribute : Attribute
+    {
+        public MonoPInvokeCallbackAttribute(Type type) => Type = type;
+
+        public Type Type { get; }
+    }
+}

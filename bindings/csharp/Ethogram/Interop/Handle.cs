@@ -1,0 +1,20 @@
+#nullable enable
+using System;
+using System.Runtime.InteropServices;
+
+namespace Ethogram.Interop
+{
+    /// <summary>Owns one native object.</summary>
+    internal sealed unsafe class Handle<T> : SafeHandle where T : unmanaged
+    {
+        public Handle(T* raw) : base(IntPtr.Zero, ownsHandle: true) => SetHandle((IntPtr)raw);
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        // The library checks each handle and holds its object for the length of a call, so a racing
+        // Dispose does no harm. A Scope only has to keep the finalizer away.
+        public T* Raw => IsClosed ? throw new ObjectDisposedException(typeof(T).Name["Etho".Length..]) : (T*)handle;
+
+        protected override bool ReleaseHandle() => Native.etho_free((void*)handle) == Native.ETHO_OK;
+    }
+}

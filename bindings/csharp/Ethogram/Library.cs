@@ -1,0 +1,135 @@
+#nullable enable
+using System;
+using System.Runtime.ExceptionServices;
+using Ethogram.Interop;
+
+namespace Ethogram
+{
+    /// <summary>Gives the text of an import, or null if there is none. A module is imported without quotes.</summary>
+    public delegate string? ImportResolver(string name, string importer, bool isModule);
+
+    /// <summary>Definitions of machines, and the callbacks for the externs that they declare.</summary>
+    public sealed unsafe class Library : IDisposable
+    {
+        private readonly Handle<EthoLibrary> handle;
+
+        /// <summary>A library with no machines.</summary>
+        public Library()
+        {
+            EthoLibrary* library;
+            Scope.Check(Native.etho_library_new(&library));
+            handle = new Handle<EthoLibrary>(library);
+            OnSpawn(null).OnDespawn(null);
+        }
+
+        /// <summary>Frees it. Machines that it linked stay good.</summary>
+        public void Dispose() => handle.Dispose();
+
+        /// <summary>Reads and checks a file and all that it imports, each from beside its importer.</summary>
+        public Library AddFile(string path)
+        {
+            using var scope = new Scope(this);
+            Scope.Check(Native.etho_library_add_file(handle.Raw, Scope.Name(path)));
+            return this;
+        }
+
+        /// <summary>The same for a text in memory, which diagnostics call by a name. It touches no file.</summary>
+        public Library AddText(string name, string text, ImportResolver? resolver = null)
+        {
+            using var scope = new Scope(this);
+            var search = new Search(resolver);
+            uint status = Native.etho_library_add_text(
+                handle.Raw, Scope.Name(name), Scope.Bytes(text), resolver == null ? default : Callbacks.Of(search));
+            search.Thrown?.Throw();
+            Scope.Check(status);
+            return this;
+        }
+
+        /// <summary>Adds a built machine, which shares the text's events and can spawn its machines.</summary>
+        public Library Add<T>(MachineBuilder<T> machine) where T : class
+        {
+            using var scope = new Scope(this);
+            using Handle<EthoBuilder> builder = machine.Handle;
+            Scope.Check(Native.etho_library_add_machine(handle.Raw, builder.Raw));
+            return this;
+        }
+
+        /// <summary>Binds an extern fn.</summary>
+        public Library Function(string name, HostFunction function)
+        {
+            using var scope = new Scope(this);
+            Hook hook = call => call.Return(function(call));
+            Scope.Check(Native.etho_library_bind_function(handle.Raw, Scope.Name(name), Callbacks.Of(hook)));
+            return this;
+        }
+
+        /// <summary>Binds an extern fn that has no result.</summary>
+        public Library Procedure(string name, Hook procedure)
+        {
+            using var scope = new Scope(this);
+            Scope.Check(Native.etho_library_bind_function(handle.Raw, Scope.Name(name), Callbacks.Of(procedure)));
+            return this;
+        }
+
+        /// <summary>Binds an extern action, and what is called if that is cancelled before it ends.</summary>
+        public Library Action(string name, HostAction action, Hook? cancel = null)
+        {
+            using var scope = new Scope(this);
+            Scope.Check(Native.etho_library_bind_action(handle.Raw, Scope.Name(name), Callbacks.Of(action, cancel)));
+            return this;
+        }
+
+        /// <summary>Is called for each new agent of a machine from text, before its first enter.</summary>
+        public Library OnSpawn(Hook? hook) => Set(Native.ETHO_SPAWN, Attachments.Arrival + hook);
+
+        /// <summary>Is called for each such agent that despawns, after its last exit.</summary>
+        public Library OnDespawn(Hook? hook) => Set(Native.ETHO_DESPAWN, Attachments.Departure + hook);
+
+        /// <summary>
+        /// Is asked for a bool at the start of each agent's turn. One for which it is false is despawned.
+        /// </summary>
+        public Library ValidWhile(HostFunction isValid) =>
+            Set(Native.ETHO_IS_VALID, call => call.Return(isValid(call)));
+
+        /// <summary>Makes the machines ready to run. It throws with every extern that is unbound.</summary>
+        public Machines Link()
+        {
+            using var scope = new Scope(this);
+            EthoMachines* machines;
+            Scope.Check(Native.etho_library_link(handle.Raw, &machines));
+            return new Machines(machines);
+        }
+
+        private Library Set(uint kind, Hook? hook)
+        {
+            using var scope = new Scope(this);
+            Scope.Check(Native.etho_library_hook(handle.Raw, kind, Callbacks.Of(hook)));
+            return this;
+        }
+
+        /// <summary>One text's search for its imports.</summary>
+        internal sealed class Search
+        {
+            private readonly ImportResolver? resolver;
+
+            public Search(ImportResolver? resolver) => this.resolver = resolver;
+
+            public ExceptionDispatchInfo? Thrown { get; private set; }
+
+            // What it finds is in the Scope of AddText.
+            public EthoBytes Find(EthoImport* import)
+            {
+                try
+                {
+                    string name = Scope.Read(import->name)!, importer = Scope.Read(import->importer)!;
+                    return resolver?.Invoke(name, importer, import->is_module != 0) is string text ? Scope.Bytes(text) : default;
+                }
+                catch (Exception exception)
+                {
+                    Thrown ??= ExceptionDispatchInfo.Capture(exception);
+                    return default;
+                }
+            }
+        }
+    }
+}

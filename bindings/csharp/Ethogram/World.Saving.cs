@@ -1,0 +1,128 @@
+#nullable enable
+using System;
+using Ethogram.Interop;
+
+namespace Ethogram
+{
+    /// <summary>
+    /// All that was in a world at one moment, for rollback. It holds which context each agent had, and not what was
+    /// in those.
+    /// </summary>
+    public sealed class Snapshot : IDisposable
+    {
+        internal Snapshot(Handle<EthoSnapshot> handle) => Handle = handle;
+
+        internal Handle<EthoSnapshot> Handle { get; }
+
+        internal Attachments Attachments { get; } = new Attachments();
+
+        /// <summary>Frees it.</summary>
+        public void Dispose() => Handle.Dispose();
+    }
+
+    // Snapshots, checksums, saves and reloads.
+    public sealed unsafe partial class World
+    {
+        /// <summary>Copies everything in the world.</summary>
+        public Snapshot Snapshot()
+        {
+            using var scope = new Scope(this);
+            EthoSnapshot* raw;
+            Check(Native.etho_world_snapshot(Raw, &raw));
+            var snapshot = new Snapshot(new Handle<EthoSnapshot>(raw));
+            snapshot.Attachments.CopyFrom(Attachments);
+            return snapshot;
+        }
+
+        /// <summary>The same, over an earlier snapshot, whose native memory is used again.</summary>
+        public void SnapshotInto(Snapshot snapshot)
+        {
+            using var scope = new Scope(this);
+            Check(Native.etho_world_snapshot_into(Raw, snapshot.Handle.Raw));
+            snapshot.Attachments.CopyFrom(Attachments);
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Goes back to a snapshot. No callback runs. The agents and tickets of that moment are valid again.
+        /// </summary>
+        public void Restore(Snapshot snapshot)
+        {
+            using var scope = new Scope(this);
+            Check(Native.etho_world_restore(Raw, snapshot.Handle.Raw));
+            Attachments.CopyFrom(snapshot.Attachments);
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// A number that is the same for two worlds in the same state, from any language, within one release.
+        /// </summary>
+        public ulong Checksum()
+        {
+            using var scope = new Scope(this);
+            ulong checksum;
+            Check(Native.etho_world_checksum(Raw, &checksum));
+            return checksum;
+        }
+
+        /// <summary>The world as bytes for a file, without its contexts. They outlive builds and edits.</summary>
+        public byte[] Save()
+        {
+            using var scope = new Scope(this);
+            EthoBytes save;
+            Check(Native.etho_world_save(Raw, &save));
+            return new ReadOnlySpan<byte>(save.data, checked((int)save.length)).ToArray();
+        }
+
+        /// <summary>
+        /// Replaces all that is in the world with a save. Contexts come from <see cref="FindContext"/>. Returns a
+        /// line for each thing that did not carry over as it was. If it is refused, nothing has changed.
+        /// </summary>
+        public string Load(ReadOnlySpan<byte> save, params Machines[] machines)
+        {
+            using var scope = new Scope(this);
+            EthoWorld* world = Raw;
+            EthoMachinesList list = List(machines);
+            // The save's handles may be those of agents that are here now, and its actions are called at once.
+            var before = new Attachments();
+            before.CopyFrom(Attachments);
+            Attachments.CopyFrom(new Attachments());
+            fixed (byte* data = save)
+            {
+                byte* changes;
+                var bytes = new EthoBytes { data = data, length = (nuint)save.Length };
+                uint status = Native.etho_world_load(world, bytes, list, &changes);
+                GC.KeepAlive(machines);
+                if (status != Native.ETHO_OK)
+                {
+                    Attachments.CopyFrom(before);
+                }
+                Check(status);
+                return Scope.Read(changes)!;
+            }
+        }
+
+        /// <summary>
+        /// Moves the running agents, with their contexts, to new versions of their machines. It returns as <see
+        /// cref="Load"/> does.
+        /// </summary>
+        public string Reload(params Machines[] machines)
+        {
+            using var scope = new Scope(this);
+            byte* changes;
+            Check(Native.etho_world_reload(Raw, List(machines), &changes));
+            GC.KeepAlive(machines);
+            return Scope.Read(changes)!;
+        }
+
+        private static EthoMachinesList List(Machines[] machines)
+        {
+            var items = (EthoMachines**)Scope.Allocate<IntPtr>(machines.Length);
+            for (int index = 0; index < machines.Length; index++)
+            {
+                items[index] = machines[index].Raw;
+            }
+            return new EthoMachinesList { items = items, count = (nuint)machines.Length };
+        }
+    }
+}

@@ -1,0 +1,249 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.ExceptionServices;
+using Ethogram.Interop;
+
+namespace Ethogram
+{
+    /// <summary>What a new agent is given, apart from its context.</summary>
+    public sealed class SpawnOptions
+    {
+        /// <summary>Its name in traces and faults.</summary>
+        public string? Name { get; set; }
+
+        /// <summary>A group other than its machine's.</summary>
+        public string? Group { get; set; }
+
+        /// <summary>A number that ties it to the game's own object.</summary>
+        public ulong Key { get; set; }
+
+        /// <summary>Whether it keeps its last 100 changes.</summary>
+        public bool KeepHistory { get; set; }
+
+        /// <summary>Values for its parameters, and for variables in place of their initial ones.</summary>
+        public Dictionary<string, Value> Values { get; } = new Dictionary<string, Value>();
+    }
+
+    /// <summary>Any number of agents, of any number of machines. It is for one thread at a time.</summary>
+    public sealed unsafe partial class World : IDisposable
+    {
+        private readonly Handle<EthoWorld> handle;
+        private Action<Record>? observer;
+        private ExceptionDispatchInfo? observerThrew;
+
+        /// <summary>An empty world. The same seed, inputs and steps always give the same run.</summary>
+        public World(ulong seed = 0)
+        {
+            var options = new EthoWorldOptions { size = (nuint)sizeof(EthoWorldOptions), seed = seed };
+            EthoWorld* world;
+            Scope.Check(Native.etho_world_new(&options, &world));
+            handle = new Handle<EthoWorld>(world);
+        }
+
+        /// <summary>Is asked once for each agent whose context the world does not have.</summary>
+        public ContextFinder? FindContext { get => Attachments.Finder; set => Attachments.Finder = value; }
+
+        /// <summary>Every agent, in spawn order.</summary>
+        public IReadOnlyList<Agent> Agents
+        {
+            get
+            {
+                using var scope = new Scope(this);
+                nuint count;
+                Check(Native.etho_world_agents(Raw, null, 0, &count));
+                var all = new Agent[count];
+                ulong* ids = Scope.Allocate<ulong>(all.Length);
+                Check(Native.etho_world_agents(Raw, ids, count, &count));
+                for (int index = 0; index < all.Length; index++)
+                {
+                    all[index] = new Agent(this, ids[index]);
+                }
+                return all;
+            }
+        }
+
+        internal EthoWorld* Raw => handle.Raw;
+
+        internal Attachments Attachments { get; } = new Attachments();
+
+        /// <summary>Frees the world. No hook runs.</summary>
+        public void Dispose() => handle.Dispose();
+
+        /// <summary>Adds an agent with no context, and enters its first states.</summary>
+        public Agent Spawn(Machine machine, SpawnOptions? options = null) => Spawn(machine, null, options);
+
+        /// <summary>
+        /// Adds an agent and enters its first states. If it faults as it starts, it is spawned all the same, and the
+        /// next tick reports the fault.
+        /// </summary>
+        public Agent Spawn<T>(Machine<T> machine, T context, SpawnOptions? options = null) where T : class =>
+            Spawn((Machine)machine, (object)context, options);
+
+        /// <summary>
+        /// Ticks one group, or every group. An agent that faults stops no other, and is in the result.
+        /// </summary>
+        public IReadOnlyList<Fault> Tick(TimeSpan step, string? group = null)
+        {
+            using var scope = new Scope(this);
+            return Ticked(Native.etho_world_tick(Raw, Scope.Name(group), Value.Nanoseconds(step)));
+        }
+
+        /// <summary>The same, by one tick of a rate in a second, exactly: at 60 Hz, 100 ms is always 6 ticks.</summary>
+        public IReadOnlyList<Fault> TickHz(uint rate, string? group = null)
+        {
+            using var scope = new Scope(this);
+            return Ticked(Native.etho_world_tick_hz(Raw, Scope.Name(group), rate));
+        }
+
+        /// <summary>Queues an event for the next turn of every agent that is running.</summary>
+        public void Broadcast(string name, params Value[] payload)
+        {
+            using var scope = new Scope(this);
+            Check(Native.etho_world_broadcast(Raw, Scope.Name(name), Scope.Values(payload)));
+        }
+
+        /// <summary>Ends a host action with its result. Returns whether it was still pending.</summary>
+        public bool Finish(Ticket ticket, Value result = default)
+        {
+            using var scope = new Scope(this);
+            EthoTicket raw = ticket.Raw;
+            bool wasPending;
+            Check(Native.etho_world_finish(Raw, raw, result.ToNative(), &wasPending), raw.bits[0]);
+            return wasPending;
+        }
+
+        /// <summary>Withdraws a queued push. Returns whether it was still queued.</summary>
+        public bool CancelPush(Ticket ticket)
+        {
+            using var scope = new Scope(this);
+            bool wasQueued;
+            Check(Native.etho_world_cancel_push(Raw, ticket.Raw, &wasQueued));
+            return wasQueued;
+        }
+
+        /// <summary>Reads a shared value.</summary>
+        public Value GetShared(string name)
+        {
+            using var scope = new Scope(this);
+            EthoValue value;
+            Check(Native.etho_world_get_shared(Raw, Scope.Name(name), &value));
+            return Value.From(value);
+        }
+
+        /// <summary>Writes a shared value for every machine that declares it.</summary>
+        public void SetShared(string name, Value value)
+        {
+            using var scope = new Scope(this);
+            Check(Native.etho_world_set_shared(Raw, Scope.Name(name), value.ToNative()));
+        }
+
+        /// <summary>
+        /// Has everything that happens reported, or with null, nothing. If the observer throws, the call that it was
+        /// told of is completed, and then throws the same.
+        /// </summary>
+        public void Observe(Action<Record>? observer)
+        {
+            Check(Native.etho_world_observe(Raw, observer == null ? default : Callbacks.Observer));
+            this.observer = observer;
+        }
+
+        internal List<Record> HistoryOf(ulong agent)
+        {
+            using var scope = new Scope(this);
+            var (records, usual) = (new List<Record>(), observer);
+            EthoWorld* world = Raw;
+            observer = records.Add;
+            uint status = Native.etho_agent_history(world, agent, Callbacks.Observer);
+            observer = usual;
+            Check(status);
+            return records;
+        }
+
+        internal void Tell(EthoRecord* record)
+        {
+            try
+            {
+                observer?.Invoke(new Record(record));
+            }
+            catch (Exception exception)
+            {
+                observerThrew ??= ExceptionDispatchInfo.Capture(exception);
+            }
+        }
+
+        /// <summary>Ends a native call. If the agent has faulted in it, what that threw is the cause.</summary>
+        internal void Check(uint status, ulong agent = 0)
+        {
+            Exception? cause = status == Native.ETHO_FAULT ? Attachments.ThrownBy(agent) : null;
+            // A call that is turned away ran nothing, and the one that is under way has yet to end.
+            if (status != Native.ETHO_BUSY)
+            {
+                Attachments.ForgetTheDeparted();
+                ExceptionDispatchInfo? thrown = observerThrew;
+                observerThrew = null;
+                thrown?.Throw();
+            }
+            Scope.Check(status, cause);
+        }
+
+        internal bool Accepted(uint status, ulong agent)
+        {
+            Check(status == Native.ETHO_REFUSED ? Native.ETHO_OK : status, agent);
+            return status == Native.ETHO_OK;
+        }
+
+        private Agent Spawn(Machine machine, object? context, SpawnOptions? given)
+        {
+            using var scope = new Scope(this);
+            var options = new EthoSpawnOptions
+            {
+                size = (nuint)sizeof(EthoSpawnOptions),
+                name = Scope.Name(given?.Name ?? (context as IContext)?.Name),
+                group = Scope.Name(given?.Group),
+                settings = given == null ? default : Scope.Settings(given.Values.Select(it => (it.Key, it.Value)).ToArray()),
+                key = given?.Key ?? 0,
+                keep_history = Convert.ToByte(given?.KeepHistory == true),
+            };
+            var outer = Attachments.Newcomer;
+            try
+            {
+                ulong agent;
+                Attachments.Newcomer = (true, context);
+                uint status = Native.etho_world_spawn(Raw, machine.Machines.Raw, Scope.Name(machine.Name), &options, &agent);
+                if (status == Native.ETHO_OK)
+                {
+                    Attachments.SetContext(agent, context);
+                }
+                Check(status);
+                return new Agent(this, agent);
+            }
+            finally
+            {
+                Attachments.Newcomer = outer;
+                GC.KeepAlive(machine);
+            }
+        }
+
+        private Fault[] Ticked(uint status)
+        {
+            Fault[] all = Array.Empty<Fault>();
+            if (status == Native.ETHO_FAULT)
+            {
+                EthoFault* faults;
+                nuint count;
+                status = Native.etho_world_faults(Raw, &faults, &count);
+                all = new Fault[status == Native.ETHO_OK ? count : 0];
+                for (int index = 0; index < all.Length; index++)
+                {
+                    ulong agent = faults[index].agent;
+                    string message = Scope.Read(faults[index].message)!;
+                    all[index] = new Fault(new Agent(this, agent), message, Attachments.ThrownBy(agent));
+                }
+            }
+            Check(status);
+            return all;
+        }
+    }
+}

@@ -1,0 +1,189 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using static Ethogram.Tests.Check;
+using static Ethogram.Tests.Pawn;
+
+namespace Ethogram.Tests
+{
+    internal static class Running
+    {
+        public static void EveryTypeGoesBothWays()
+        {
+            var all = new Value[]
+            {
+                true, long.MinValue, 0.1f, -Second, new Vector2(1, 2), new Vector3(1, 2, 3), "狐\0🦊", default(Agent),
+            };
+            var builder = Machine.Define<Pawn>("M");
+            Array.ForEach(all, value => builder.Variable($"my {value.Kind}", value).Shared($"{value.Kind}", value));
+            using var world = new World();
+            Agent agent = world.Spawn(builder.Build(), new Pawn());
+            foreach (Value value in all)
+            {
+                Equal(agent.Get($"my {value.Kind}").ToString(), value.ToString());
+                Equal(world.GetShared($"{value.Kind}").ToString(), value.ToString());
+            }
+            agent.Set("my Agent", agent);
+            Equal(agent.Get("my Agent").AsAgent, agent);
+        }
+
+        public static void GroupsAndRatesSayWhoUpdates()
+        {
+            using var world = new World();
+            Pawn fast = new Pawn(), slow = new Pawn();
+            world.Spawn(Define().Build(), fast, new SpawnOptions { Group = "Fast" });
+            world.Spawn(Define().Group("Slow").Rate(3).Build(), slow);
+            world.Tick(Second, "Fast");
+            Equal((fast.Notes, slow.Notes), ("+A A ", "+A "));
+            for (int tick = 0; tick < 6; tick++)
+            {
+                world.Tick(Second, "Slow");
+            }
+            Equal((fast.Notes, slow.Notes), ("+A A ", "+A A A "));
+        }
+
+        public static void AnInvalidContextIsExitedAndRemoved()
+        {
+            using var world = new World();
+            var pawn = new Pawn { Name = "ada" };
+            Agent agent = world.Spawn(Define().Build(), pawn);
+            Equal(agent.Name, "ada");
+            pawn.IsValid = false;
+            world.Tick(Second);
+            Equal((pawn.Notes, agent.Life, world.Agents.Count), ("+A -A ", Life.Despawned, 0));
+        }
+
+        public static void AMachineIsEditedWhileItRuns()
+        {
+            using var world = new World();
+            var pawn = new Pawn();
+            Machine<Pawn> machine = Define().Transition("A", "B", _ => true).Build();
+            Agent agent = world.Spawn(machine, pawn);
+            machine = machine.Edit()
+                .RemoveTransition("A", "B")
+                .State("C", s => s.Enter(it => it.Notes += "+C "))
+                .Transition("A", "C", _ => true)
+                .Build();
+            Equal(world.Reload(machine), "");
+            world.Tick(Second);
+            Contains(world.Reload(machine.Edit().RemoveState("C").Build()), "`C`");
+            agent.Force("B");
+            pawn.IsValid = false;
+            world.Tick(Second);
+            Equal(pawn.Notes, "+A A -A +C +A -A +B -B ");
+        }
+
+        public static void EventsTheStackAndLabels()
+        {
+            using var world = new World();
+            var trace = new List<string>();
+            Machine<Pawn> machine = Machine.Define<Pawn>("M")
+                .Event("hit", ValueKind.Float)
+                .State("A", s => s.On("hit", Target.Push("B"), guard: (_, call) => call[0].AsFloat > 1))
+                .State("B", s => s
+                    .Run(l => l
+                        .Then((_, call) => call.Log(string.Join(" ", call.State, call.Name)))
+                        .Race(r => r.Wait(2).Action("limp", (_, _) => Progress.Running, (_, call) => call.Log("halt"))))
+                    .On("FINISHED", Target.Pop))
+                .Build();
+            Agent agent = world.Spawn(machine, new Pawn(), new SpawnOptions { KeepHistory = true });
+            Equal(agent.Dispatch("hit", 0.5f), Delivery.Dropped);
+            world.Observe(record => trace.Add(record.ToString()));
+            Equal(agent.Dispatch("hit", 2), Delivery.Taken);
+            Equal((string.Concat(agent.Stack), agent.Push("A")), ("BA", false));
+            world.TickHz(60);
+            world.TickHz(60);
+            Equal(string.Join("; ", trace), "event hit(2); pause A; enter B; log B pawn; action_start limp; "
+                + "refused push A: A is already on the stack; action_cancel limp; log halt; event FINISHED; "
+                + "exit B; resume A");
+            Equal(string.Join(" ", agent.History.Select(it => it.Cause?.Operation)), "start push push pop pop");
+        }
+
+        public static void ATicketFinishesAnAction()
+        {
+            Ticket ticket = default;
+            using var library = new Library()
+                .AddText("m", "import asks\nmachine M { var n = 0; run { n = await ask() } }", (name, _, isModule) =>
+                    name == "asks" && isModule ? "extern action ask() -> int" : null)
+                .Action("ask", call =>
+                {
+                    ticket = call.Ticket;
+                    return Progress.Waiting;
+                });
+            using var world = new World();
+            Agent agent = world.Spawn(library.Link()["M"]);
+            Equal(agent.Pending.Single().Action, "ask");
+            Equal((world.Finish(ticket, 42), world.Finish(ticket, 43)), (true, false));
+            world.Tick(Second);
+            Equal(agent.Get("n").AsInt, 42);
+        }
+
+        public static void AnAgentFromAScriptGetsItsOwnContext()
+        {
+            using var library = new Library()
+                .AddText("m", "extern fn note(); machine Parent { enter { spawn Child(); note() } }\n"
+                    + "machine Child { enter { note() } }")
+                .Procedure("note", call => call.ContextAs<Pawn>().Notes += call.Machine);
+            Pawn parent = new Pawn(), child = new Pawn();
+            using var world = new World { FindContext = (machine, _, _) => machine == "Child" ? child : null };
+            world.Spawn(library.Link().Get<Pawn>("Parent"), parent);
+            Equal((parent.Notes, child.Notes), ("Parent", "Child"));
+        }
+
+        public static void ASnapshotBringsBackAnAgentWithItsContext()
+        {
+            using var world = new World();
+            var pawn = new Pawn();
+            Agent agent = world.Spawn(Define().Build(), pawn);
+            using Snapshot snapshot = world.Snapshot();
+            ulong checksum = world.Checksum();
+            agent.Despawn();
+            world.Restore(snapshot);
+            Equal(world.Checksum(), checksum);
+            world.Tick(Second);
+            Equal(pawn.Notes, "+A -A A ");
+        }
+
+        public static void ALoadFindsContextsAndOneThatFailsKeepsThem()
+        {
+            Machine<Pawn> machine = Define().Build();
+            Pawn first = new Pawn(), second = new Pawn();
+            using var world = new World { FindContext = (_, _, key) => key == 9 ? second : null };
+            Agent agent = world.Spawn(machine, first, new SpawnOptions { Key = 9 });
+            byte[] save = world.Save();
+            Fails(ErrorKind.BadSave, () => world.Load(save[..^1], machine));
+            Equal(agent.Context, first);
+            world.Load(save, machine);
+            world.Tick(Second);
+            Equal((first.Notes, second.Notes), ("+A ", "A "));
+        }
+
+        public static void WhatIsDroppedIsCollected()
+        {
+            using var world = new World();
+            WeakReference[] dropped = Drop(world);
+            for (int round = 0; round < 3; round++)
+            {
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
+            }
+            Equal(string.Join(" ", dropped.Select(it => it.IsAlive)), "False False False");
+        }
+
+        // A despawned agent's context, a world that its own observer holds, and what a callback holds.
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static WeakReference[] Drop(World kept)
+        {
+            var (despawned, world, held) = (new Pawn(), new World(), new Pawn());
+            kept.Spawn(Define().Build(), despawned).Despawn();
+            world.Observe(_ => GC.KeepAlive(world));
+            world.Spawn(Define().Update(Noting(held)).Build(), new Pawn());
+            return new[] { new WeakReference(despawned), new WeakReference(world), new WeakReference(held) };
+        }
+
+        // It is made apart, or it would share a closure with the observer and so hold the world.
+        private static Action<Pawn> Noting(Pawn pawn) => _ => pawn.Notes += "!";
+    }
+}

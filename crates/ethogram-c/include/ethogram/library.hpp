@@ -1,0 +1,76 @@
+// Machines from .fsm text.
+#pragma once
+
+#include "builder.hpp"
+
+#include <optional>
+#include <string_view>
+
+namespace ethogram {
+
+// Definitions of machines, and the lambdas for the externs that they declare.
+class Library {
+public:
+    // Gives the text of an import, or nothing if there is none.
+    using Resolver = std::function<std::optional<std::string>(const EthoImport &)>;
+
+    Library() : handle_(detail::ask<EthoLibrary *>(etho_library_new)) {}
+    EthoLibrary *raw() const { return handle_.get(); }
+
+    Library &add_file(Name path) { return done(etho_library_add_file(raw(), path)); }
+
+    Library &add_text(Name name, std::string_view text, const Resolver &resolver = {}) {
+        Search search{resolver, {}, {}};
+        EthoResolver finder{resolver ? find : nullptr, {&search, nullptr}};
+        EthoStatus status = etho_library_add_text(raw(), name, {text.data(), text.size()}, finder);
+        if (search.thrown) {
+            std::rethrow_exception(search.thrown);
+        }
+        return done(status);
+    }
+
+    Library &add_machine(Builder &builder) {
+        return done(etho_library_add_machine(raw(), builder.raw()));
+    }
+
+    Library &function(Name name, Callback code) {
+        return done(etho_library_bind_function(raw(), name, code.release()));
+    }
+
+    Library &action(Name name, Callback code, Callback cancel = {}) {
+        Callback both = Callback::action(std::move(code), std::move(cancel));
+        return done(etho_library_bind_action(raw(), name, both.release()));
+    }
+
+    Library &hook(EthoHook kind, Callback code) {
+        return done(etho_library_hook(raw(), kind, code.release()));
+    }
+
+    Machines link() const {
+        return Machines(detail::ask<EthoMachines *>(etho_library_link, raw()));
+    }
+
+private:
+    struct Search {
+        const Resolver &resolver;
+        std::optional<std::string> found;
+        std::exception_ptr thrown;
+    };
+
+    static void find(void *data, const EthoImport *wanted, EthoString *, EthoBytes *text) noexcept {
+        Search &search = *static_cast<Search *>(data);
+        try {
+            if ((search.found = search.resolver(*wanted))) {
+                *text = {search.found->data(), search.found->size()};
+            }
+        } catch (...) {
+            search.thrown = std::current_exception();
+        }
+    }
+
+    Library &done(EthoStatus status) { return detail::check(status), *this; }
+
+    detail::Handle<EthoLibrary> handle_;
+};
+
+} // namespace ethogram

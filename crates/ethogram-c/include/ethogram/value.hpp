@@ -1,0 +1,197 @@
+// Errors, names and values.
+#pragma once
+
+#include "../ethogram.h"
+
+#include <array>
+#include <chrono>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace ethogram {
+
+// What a call throws when its status is not ETHO_OK.
+class Error : public std::runtime_error {
+public:
+    Error(EthoStatus status, const std::string &message)
+        : std::runtime_error(message), status_(status) {}
+    EthoStatus status() const noexcept { return status_; }
+
+private:
+    EthoStatus status_;
+};
+
+enum class Agent : EthoAgent { none };
+using Ticket = EthoTicket;
+using Duration = std::chrono::nanoseconds;
+using Vec2 = std::array<float, 2>;
+using Vec3 = std::array<float, 3>;
+
+// Where an argument was written, for a builder's diagnostics.
+struct Place {
+    const char *file;
+    int line;
+    static Place here(const char *in = __builtin_FILE(), int at = __builtin_LINE()) {
+        return {in, at};
+    }
+};
+
+// A string argument, which it only points to. The default is none.
+struct Name {
+    Name(const char *name = nullptr, Place at = Place::here()) : text(name), place(at) {}
+    Name(const std::string &name, Place at = Place::here()) : Name(name.c_str(), at) {}
+    operator const char *() const { return text; }
+
+    const char *text;
+    Place place;
+};
+
+// A value of any of the language's types. As a time, an integer counts ticks.
+class Value {
+public:
+    Value() = default;
+    template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+    Value(T number) : held_(static_cast<Held<T>>(number)) {}
+    template <class Count, class Unit>
+    Value(std::chrono::duration<Count, Unit> time) : held_(std::chrono::round<Duration>(time)) {}
+    Value(Vec2 vector) : held_(vector) {}
+    Value(Vec3 vector) : held_(vector) {}
+    Value(std::string text) : held_(std::move(text)) {}
+    Value(const char *text) : held_(std::string(text ? text : "")) {}
+    Value(Agent agent) : held_(agent) {}
+
+    explicit Value(const EthoValue &value) {
+        const EthoData &data = value.data;
+        switch (value.kind) {
+        case ETHO_BOOL: held_ = data.boolean != 0; break;
+        case ETHO_INT: held_ = data.integer; break;
+        case ETHO_FLOAT: held_ = data.number; break;
+        case ETHO_DURATION: held_ = Duration(data.nanoseconds); break;
+        case ETHO_VEC2: held_ = Vec2{data.vector[0], data.vector[1]}; break;
+        case ETHO_VEC3: held_ = Vec3{data.vector[0], data.vector[1], data.vector[2]}; break;
+        case ETHO_TEXT: held_ = std::string(data.text.data, data.text.length); break;
+        case ETHO_AGENT: held_ = Agent{data.agent}; break;
+        default: break;
+        }
+    }
+
+    // The alternatives are in the order of the EthoType constants.
+    EthoType type() const { return static_cast<EthoType>(held_.index()); }
+
+    // It throws if the value is of another type, or is an integer that T cannot hold.
+    template <class T>
+    T as() const {
+        if constexpr (std::is_same_v<T, Value>) {
+            return *this;
+        } else {
+            const auto *held = std::get_if<Held<T>>(&held_);
+            if (held && fits<T>(*held)) {
+                return static_cast<T>(*held);
+            }
+            throw Error(ETHO_WRONG_TYPE, "the value is not of the type that it is read as");
+        }
+    }
+
+    // A text in it points into this.
+    EthoValue raw() const {
+        switch (type()) {
+        case ETHO_BOOL: return etho_bool(as<bool>());
+        case ETHO_INT: return etho_int(as<int64_t>());
+        case ETHO_FLOAT: return etho_float(as<float>());
+        case ETHO_DURATION: return etho_nanoseconds(as<Duration>().count());
+        case ETHO_VEC2: return etho_vec2(as<Vec2>()[0], as<Vec2>()[1]);
+        case ETHO_VEC3: return etho_vec3(as<Vec3>()[0], as<Vec3>()[1], as<Vec3>()[2]);
+        case ETHO_AGENT: return etho_agent(EthoAgent(as<Agent>()));
+        default: break;
+        }
+        EthoValue value = etho_zero(type());
+        if (const auto *text = std::get_if<std::string>(&held_)) {
+            value.data.text = {text->data(), text->size()};
+        }
+        return value;
+    }
+
+    bool operator==(const Value &other) const { return held_ == other.held_; }
+    bool operator!=(const Value &other) const { return held_ != other.held_; }
+
+private:
+    template <class T>
+    using Held = std::conditional_t<
+        std::is_floating_point_v<T>, float,
+        std::conditional_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, int64_t, T>>;
+
+    template <class T>
+    static bool fits([[maybe_unused]] const Held<T> &held) {
+        if constexpr (std::is_same_v<Held<T>, int64_t>) {
+            return static_cast<int64_t>(static_cast<T>(held)) == held &&
+                   (std::is_signed_v<T> || held >= 0);
+        } else {
+            return true;
+        }
+    }
+
+    std::variant<std::monostate, bool, int64_t, float, Duration, Vec2, Vec3, std::string, Agent>
+        held_;
+};
+
+using Values = std::vector<Value>;
+using Settings = std::vector<std::pair<std::string, Value>>;
+
+namespace detail {
+
+inline void check(EthoStatus status) {
+    if (status != ETHO_OK) {
+        throw Error(status, etho_last_error());
+    }
+}
+
+// A refusal is an answer, and no error.
+inline bool accepted(EthoStatus status) {
+    check(status == ETHO_REFUSED ? ETHO_OK : status);
+    return status == ETHO_OK;
+}
+
+// Calls a function whose last parameter is its result.
+template <class Result, class Function, class... Arguments>
+Result ask(Function function, const Arguments &...arguments) {
+    Result result{};
+    check(function(arguments..., &result));
+    return result;
+}
+
+struct Free {
+    void operator()(const void *handle) const noexcept { etho_free(handle); }
+};
+template <class T>
+using Handle = std::unique_ptr<T, Free>;
+
+// These two point into what they are made from, and serve for one call.
+struct RawValues {
+    explicit RawValues(const Values &values) {
+        for (const Value &value : values) {
+            items.push_back(value.raw());
+        }
+    }
+    operator EthoValues() const { return {items.data(), items.size()}; }
+    std::vector<EthoValue> items;
+};
+
+struct RawSettings {
+    explicit RawSettings(const Settings &settings) {
+        for (const auto &[name, value] : settings) {
+            items.push_back({name.c_str(), value.raw()});
+        }
+    }
+    operator EthoSettings() const { return {items.data(), items.size()}; }
+    std::vector<EthoSetting> items;
+};
+
+inline std::string text_of(const char *text) { return text ? text : ""; }
+
+} // namespace detail
+} // namespace ethogram

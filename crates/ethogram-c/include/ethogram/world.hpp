@@ -1,0 +1,273 @@
+// Running agents.
+#pragma once
+
+#include "machine.hpp"
+
+#include <functional>
+#include <string_view>
+
+namespace ethogram {
+
+using Record = EthoRecord;
+using Snapshot = detail::Handle<EthoSnapshot>;
+
+// One tick of `rate` in a second, exactly.
+struct Hz {
+    uint32_t rate;
+};
+
+// An error that stopped one agent.
+struct Fault {
+    Agent agent;
+    std::string message;
+};
+
+// What a new agent is given.
+class Spawn {
+public:
+    Spawn(Machine machine) : machine_(std::move(machine)) {}
+    Spawn &name(std::string text) { return name_ = std::move(text), *this; }
+    Spawn &group(std::string text) { return group_ = std::move(text), *this; }
+    Spawn &key(uint64_t number) { return key_ = number, *this; }
+    Spawn &keep_history() { return history_ = true, *this; }
+    Spawn &set(std::string variable, Value value) {
+        return settings_.emplace_back(std::move(variable), std::move(value)), *this;
+    }
+
+private:
+    friend class World;
+    Machine machine_;
+    std::string name_, group_;
+    Settings settings_;
+    uint64_t key_ = 0;
+    bool history_ = false;
+};
+
+// Any number of agents, of any number of machines.
+class World {
+public:
+    // If it throws, the call that it was told of is completed, and then throws the same.
+    using Observer = std::function<void(const Record &)>;
+
+    // Each Call gives `host` back.
+    explicit World(uint64_t seed = 0, void *host = nullptr) {
+        EthoWorldOptions options{sizeof options, seed, host};
+        handle_.reset(detail::ask<EthoWorld *>(etho_world_new, &options));
+    }
+    EthoWorld *raw() const { return handle_.get(); }
+
+    Agent spawn(const Spawn &it) {
+        detail::RawSettings settings(it.settings_);
+        EthoSpawnOptions options{sizeof options,
+                                 it.name_.empty() ? nullptr : it.name_.c_str(),
+                                 it.group_.empty() ? nullptr : it.group_.c_str(),
+                                 settings,
+                                 it.key_,
+                                 it.history_};
+        EthoAgent agent = 0;
+        run(etho_world_spawn(raw(), it.machine_.raw(), it.machine_.name().c_str(), &options,
+                             &agent));
+        return Agent{agent};
+    }
+    void despawn(Agent agent) { run(etho_agent_despawn(raw(), EthoAgent(agent))); }
+    void reset(Agent agent) { run(etho_agent_reset(raw(), EthoAgent(agent))); }
+
+    // These tick one group or all. An agent that faults stops no other, and is in the result.
+    std::vector<Fault> tick(Duration step, Name group = {}) {
+        return ticked(etho_world_tick(raw(), group, step.count()));
+    }
+    std::vector<Fault> tick(Hz step, Name group = {}) {
+        return ticked(etho_world_tick_hz(raw(), group, step.rate));
+    }
+
+    void send(Agent agent, Name event, const Values &payload = {}) {
+        run(etho_agent_send(raw(), EthoAgent(agent), event, detail::RawValues(payload)));
+    }
+    void broadcast(Name event, const Values &payload = {}) {
+        run(etho_world_broadcast(raw(), event, detail::RawValues(payload)));
+    }
+    EthoDelivery dispatch(Agent agent, Name event, const Values &payload = {}) {
+        EthoDelivery delivery = ETHO_DROPPED;
+        run(etho_agent_dispatch(raw(), EthoAgent(agent), event, detail::RawValues(payload),
+                                &delivery));
+        return delivery;
+    }
+    // Returns whether the action was still pending.
+    bool finish(Ticket ticket, const Value &result = {}) {
+        bool was_pending = false;
+        run(etho_world_finish(raw(), ticket, result.raw(), &was_pending));
+        return was_pending;
+    }
+
+    // These return whether the machine permits the change. If not, etho_last_error says why.
+    bool go_to(Agent agent, Name name, Name label = {}) {
+        return accepted(etho_agent_goto(raw(), EthoAgent(agent), name, label));
+    }
+    bool push(Agent agent, Name name, Name label = {}) {
+        return accepted(etho_agent_push(raw(), EthoAgent(agent), name, label));
+    }
+    bool pop(Agent agent) { return accepted(etho_agent_pop(raw(), EthoAgent(agent))); }
+    bool clear_stack(Agent agent) {
+        return accepted(etho_agent_clear_stack(raw(), EthoAgent(agent)));
+    }
+
+    void force(Agent agent, Name name, Name label = {}) {
+        run(etho_agent_force(raw(), EthoAgent(agent), name, label));
+    }
+    void set_state(Agent agent, Name name, Name label = {}) {
+        run(etho_agent_set_state(raw(), EthoAgent(agent), name, label));
+    }
+    Ticket queue_push(Agent agent, Name name, Name label = {}) {
+        Ticket ticket{};
+        run(etho_agent_queue_push(raw(), EthoAgent(agent), name, label, &ticket));
+        return ticket;
+    }
+    bool cancel_push(Ticket ticket) {
+        return detail::ask<bool>(etho_world_cancel_push, raw(), ticket);
+    }
+    void cancel_waits(Agent agent) { run(etho_agent_cancel_waits(raw(), EthoAgent(agent))); }
+    void stop_labels(Agent agent) { run(etho_agent_stop_labels(raw(), EthoAgent(agent))); }
+
+    // In spawn order.
+    std::vector<Agent> agents() const {
+        std::vector<EthoAgent> numbers(
+            detail::ask<size_t>(etho_world_agents, raw(), nullptr, size_t{0}));
+        detail::ask<size_t>(etho_world_agents, raw(), numbers.data(), numbers.size());
+        std::vector<Agent> all;
+        for (EthoAgent number : numbers) {
+            all.push_back(Agent{number});
+        }
+        return all;
+    }
+    EthoLife life(Agent agent) const {
+        return detail::ask<EthoLife>(etho_agent_life, raw(), EthoAgent(agent));
+    }
+    // It lasts until this thread's next call that gives out text.
+    const EthoAgentInfo &info(Agent agent) const {
+        return *detail::ask<const EthoAgentInfo *>(etho_agent_info, raw(), EthoAgent(agent));
+    }
+    std::string name(Agent agent) const { return info(agent).name; }
+    // It is empty if the stack is.
+    std::string state(Agent agent) const {
+        return detail::text_of(
+            detail::ask<const char *>(etho_agent_state, raw(), EthoAgent(agent)));
+    }
+    bool is_in(Agent agent, Name name) const {
+        return detail::ask<bool>(etho_agent_is_in, raw(), EthoAgent(agent), name);
+    }
+
+    template <class T = Value>
+    T get(Agent agent, Name variable) const {
+        return Value(detail::ask<EthoValue>(etho_agent_get, raw(), EthoAgent(agent), variable))
+            .as<T>();
+    }
+    template <class T = Value>
+    T shared(Name name) const {
+        return Value(detail::ask<EthoValue>(etho_world_get_shared, raw(), name)).as<T>();
+    }
+    void set(Agent agent, Name variable, const Value &value) {
+        run(etho_agent_set(raw(), EthoAgent(agent), variable, value.raw()));
+    }
+    void set_shared(Name name, const Value &value) {
+        run(etho_world_set_shared(raw(), name, value.raw()));
+    }
+    void set_key(Agent agent, uint64_t key) {
+        run(etho_agent_set_key(raw(), EthoAgent(agent), key));
+    }
+
+    // An empty one stops the reports.
+    void observe(Observer observer) { run(etho_world_observe(raw(), watch(std::move(observer)))); }
+    void history(Agent agent, Observer observer) const {
+        run(etho_agent_history(raw(), EthoAgent(agent), watch(std::move(observer))));
+    }
+
+    Snapshot snapshot() const {
+        return Snapshot(detail::ask<EthoSnapshot *>(etho_world_snapshot, raw()));
+    }
+    void snapshot_into(Snapshot &earlier) const {
+        run(etho_world_snapshot_into(raw(), earlier.get()));
+    }
+    void restore(const Snapshot &earlier) { run(etho_world_restore(raw(), earlier.get())); }
+    uint64_t checksum() const { return detail::ask<uint64_t>(etho_world_checksum, raw()); }
+
+    // The string holds bytes, and no text.
+    std::string save() const {
+        auto bytes = detail::ask<EthoBytes>(etho_world_save, raw());
+        return {bytes.data, bytes.length};
+    }
+    // These return a line for each thing that did not carry over as it was.
+    std::string load(std::string_view bytes, const std::vector<Machines> &machines) {
+        auto list = handles(machines);
+        const char *changes = nullptr;
+        run(etho_world_load(raw(), {bytes.data(), bytes.size()}, {list.data(), list.size()},
+                            &changes));
+        return changes;
+    }
+    std::string reload(const std::vector<Machines> &machines) {
+        auto list = handles(machines);
+        const char *changes = nullptr;
+        run(etho_world_reload(raw(), {list.data(), list.size()}, &changes));
+        return changes;
+    }
+
+private:
+    struct Watcher {
+        Observer observer;
+        std::shared_ptr<std::exception_ptr> thrown;
+    };
+
+    EthoObserver watch(Observer observer) const {
+        if (!observer) {
+            return {};
+        }
+        auto tell = [](void *data, const Record *record) noexcept {
+            Watcher &watcher = *static_cast<Watcher *>(data);
+            try {
+                watcher.observer(*record);
+            } catch (...) {
+                *watcher.thrown = *watcher.thrown ? *watcher.thrown : std::current_exception();
+            }
+        };
+        auto destroy = [](void *data) noexcept { delete static_cast<Watcher *>(data); };
+        return {tell, {new Watcher{std::move(observer), thrown_}, destroy}};
+    }
+
+    // A call that is turned away as busy ran no observer, so what was thrown is not for it.
+    void run(EthoStatus status) const {
+        if (status != ETHO_BUSY && thrown_ && *thrown_) {
+            std::rethrow_exception(std::exchange(*thrown_, nullptr));
+        }
+        detail::check(status);
+    }
+
+    bool accepted(EthoStatus status) const {
+        run(status == ETHO_REFUSED ? ETHO_OK : status);
+        return status == ETHO_OK;
+    }
+
+    std::vector<Fault> ticked(EthoStatus status) const {
+        run(status == ETHO_FAULT ? ETHO_OK : status);
+        std::vector<Fault> all;
+        if (status == ETHO_FAULT) {
+            const EthoFault *faults = nullptr;
+            auto count = detail::ask<size_t>(etho_world_faults, raw(), &faults);
+            for (size_t index = 0; index < count; ++index) {
+                all.push_back({Agent{faults[index].agent}, faults[index].message});
+            }
+        }
+        return all;
+    }
+
+    static std::vector<const EthoMachines *> handles(const std::vector<Machines> &machines) {
+        std::vector<const EthoMachines *> list;
+        for (const Machines &each : machines) {
+            list.push_back(each.raw());
+        }
+        return list;
+    }
+
+    std::shared_ptr<std::exception_ptr> thrown_ = std::make_shared<std::exception_ptr>();
+    detail::Handle<EthoWorld> handle_;
+};
+
+} // namespace ethogram

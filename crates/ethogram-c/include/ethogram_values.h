@@ -1,0 +1,92 @@
+// Short ways to write the values and callbacks of ethogram.h, which includes this.
+#pragma once
+
+#include "ethogram.h"
+
+#include <string.h>
+
+static inline EthoValue etho_zero(EthoType kind) {
+    EthoValue value;
+    memset(&value, 0, sizeof value);
+    value.kind = kind;
+    return value;
+}
+
+static inline EthoValue etho_nothing(void) { return etho_zero(ETHO_NOTHING); }
+
+static inline EthoValue etho_bool(bool boolean) {
+    EthoValue value = etho_zero(ETHO_BOOL);
+    value.data.boolean = boolean;
+    return value;
+}
+
+static inline EthoValue etho_int(int64_t integer) {
+    EthoValue value = etho_zero(ETHO_INT);
+    value.data.integer = integer;
+    return value;
+}
+
+static inline EthoValue etho_float(float number) {
+    EthoValue value = etho_zero(ETHO_FLOAT);
+    value.data.number = number;
+    return value;
+}
+
+static inline EthoValue etho_nanoseconds(int64_t nanoseconds) {
+    EthoValue value = etho_zero(ETHO_DURATION);
+    value.data.nanoseconds = nanoseconds;
+    return value;
+}
+
+static inline EthoValue etho_milliseconds(int32_t milliseconds) {
+    return etho_nanoseconds(milliseconds * INT64_C(1000000));
+}
+
+static inline EthoValue etho_vec3(float x, float y, float z) {
+    EthoValue value = etho_zero(ETHO_VEC3);
+    value.data.vector[0] = x;
+    value.data.vector[1] = y;
+    value.data.vector[2] = z;
+    return value;
+}
+
+static inline EthoValue etho_vec2(float x, float y) {
+    EthoValue value = etho_vec3(x, y, 0);
+    value.kind = ETHO_VEC2;
+    return value;
+}
+
+// The bytes of a string, without its NUL. Null has none.
+static inline EthoBytes etho_bytes(const char *text) {
+    EthoBytes bytes = {text, text ? strlen(text) : 0};
+    return bytes;
+}
+
+// It only points to the string.
+static inline EthoValue etho_text(const char *text) {
+    EthoValue value = etho_zero(ETHO_TEXT);
+    value.data.text = etho_bytes(text);
+    return value;
+}
+
+static inline EthoValue etho_agent(EthoAgent agent) {
+    EthoValue value = etho_zero(ETHO_AGENT);
+    value.data.agent = agent;
+    return value;
+}
+
+// A callback whose data needs no destructor.
+static inline EthoCallback etho_callback(void (*function)(void *data, const EthoCall *call),
+                                         void *data) {
+    EthoCallback callback = {function, {data, NULL}};
+    return callback;
+}
+
+#ifndef __cplusplus
+// A payload, as in ETHO_VALUES(etho_text("tea"), etho_int(3)).
+#define ETHO_VALUES(...)                                                                           \
+    ((EthoValues){(const EthoValue[]){__VA_ARGS__},                                                \
+                  sizeof((const EthoValue[]){__VA_ARGS__}) / sizeof(EthoValue)})
+#define ETHO_NO_VALUES ((EthoValues){NULL, 0})
+#define ETHO_NO_CALLBACK etho_callback(NULL, NULL)
+#endif

@@ -1,0 +1,253 @@
+//! The plain data that goes both ways: values, agents and tickets.
+
+use std::ffi::c_char;
+use std::time::Duration;
+
+use ethogram::{Agent, Ticket, Ticks, Type, Value};
+
+use crate::input::{self, EthoBool, EthoString, utf8};
+use crate::output::Output;
+use crate::status::{ETHO_INVALID, ETHO_STALE, ETHO_WRONG_TYPE, Result, fail};
+
+/// An agent in a world, or 0 for none. It goes stale when the agent despawns.
+pub type EthoAgent = u64;
+
+pub fn read_agent(agent: EthoAgent) -> Result<Agent> {
+    Agent::from_bits(agent)
+        .map_or_else(|| fail(ETHO_STALE, format_args!("{agent} is no agent")), Ok)
+}
+
+/// Names one host action or one queued push. All zeros is none.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct EthoTicket {
+    /// The first is its agent.
+    bits: [u64; 3],
+}
+
+impl EthoTicket {
+    pub fn new(ticket: Option<Ticket>) -> Self {
+        Self { bits: ticket.map(Ticket::to_bits).unwrap_or_default() }
+    }
+
+    pub fn read(self) -> Option<Ticket> {
+        Ticket::from_bits(self.bits)
+    }
+}
+
+/// Bytes that need not end in a NUL. Text that the library gives out does, after its `length`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EthoBytes {
+    data: *const c_char,
+    length: usize,
+}
+
+impl EthoBytes {
+    pub(crate) const NULL: Self = Self { data: std::ptr::null(), length: 0 };
+
+    pub fn is_null(&self) -> bool {
+        self.data.is_null()
+    }
+
+    pub fn new(bytes: Vec<u8>, output: &mut Output) -> Self {
+        Self { length: bytes.len(), data: output.array(bytes).cast() }
+    }
+
+    pub fn read(&self, what: &str) -> Result<&[u8]> {
+        // SAFETY: C promises `length` bytes that outlast the call. Those made here are not read.
+        unsafe { input::slice(self.data.cast(), self.length, what) }
+    }
+}
+
+/// A type of the language, which says what an `EthoValue` holds.
+pub type EthoType = u32;
+/// No value.
+pub const ETHO_NOTHING: EthoType = 0;
+/// `boolean`.
+pub const ETHO_BOOL: EthoType = 1;
+/// `integer`. It serves as a float too, and as a time it counts ticks.
+pub const ETHO_INT: EthoType = 2;
+/// `number`.
+pub const ETHO_FLOAT: EthoType = 3;
+/// `nanoseconds`.
+pub const ETHO_DURATION: EthoType = 4;
+/// The first two of `vector`.
+pub const ETHO_VEC2: EthoType = 5;
+/// `vector`.
+pub const ETHO_VEC3: EthoType = 6;
+/// `text`, in UTF-8. An enum's variant is its name.
+pub const ETHO_TEXT: EthoType = 7;
+/// `agent`.
+pub const ETHO_AGENT: EthoType = 8;
+
+pub fn read_type(code: EthoType) -> Result<Type> {
+    Ok(match code {
+        ETHO_NOTHING => Type::Nothing,
+        ETHO_BOOL => Type::Bool,
+        ETHO_INT => Type::Int,
+        ETHO_FLOAT => Type::Float,
+        ETHO_DURATION => Type::Duration,
+        ETHO_VEC2 => Type::Vec2,
+        ETHO_VEC3 => Type::Vec3,
+        ETHO_TEXT => Type::Text,
+        ETHO_AGENT => Type::Agent,
+        _ => return fail(ETHO_WRONG_TYPE, format_args!("{code} is no EthoType")),
+    })
+}
+
+/// The contents of an `EthoValue`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub union EthoData {
+    boolean: EthoBool,
+    integer: i64,
+    number: f32,
+    nanoseconds: i64,
+    vector: [f32; 3],
+    text: EthoBytes,
+    agent: EthoAgent,
+}
+
+/// A value of any type. `etho_int` and its kin make one.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EthoValue {
+    kind: EthoType,
+    data: EthoData,
+}
+
+pub enum Time {
+    Duration(Duration),
+    Ticks(Ticks),
+}
+
+/// Calls a function that takes either kind of time, which are two types to Rust.
+macro_rules! timed {
+    ($time:expr, |$name:ident| $call:expr) => {
+        match $time {
+            $crate::value::Time::Duration($name) => $call,
+            $crate::value::Time::Ticks($name) => $call,
+        }
+    };
+}
+pub(crate) use timed;
+
+impl EthoValue {
+    #[inline]
+    pub fn new(value: &Value, output: &mut Output) -> Self {
+        let (kind, data) = match *value {
+            Value::Bool(it) => (ETHO_BOOL, EthoData { boolean: it.into() }),
+            Value::Int(integer) => (ETHO_INT, EthoData { integer }),
+            Value::Float(number) => (ETHO_FLOAT, EthoData { number }),
+            Value::Duration(nanoseconds) => (ETHO_DURATION, EthoData { nanoseconds }),
+            Value::Vec2([x, y]) => (ETHO_VEC2, EthoData { vector: [x, y, 0.0] }),
+            Value::Vec3(vector) => (ETHO_VEC3, EthoData { vector }),
+            Value::Agent(it) => (ETHO_AGENT, EthoData { agent: it.map_or(0, Agent::to_bits) }),
+            Value::Text(ref it) => {
+                let text = EthoBytes { data: output.string(it), length: it.len() };
+                (ETHO_TEXT, EthoData { text })
+            }
+            _ => (ETHO_NOTHING, EthoData { integer: 0 }),
+        };
+        Self { kind, data }
+    }
+
+    #[inline]
+    pub fn read(&self) -> Result<Value> {
+        // SAFETY: C promises that it has set the member which `kind` names, and any bits suit each.
+        Ok(unsafe {
+            match read_type(self.kind)? {
+                Type::Bool => Value::Bool(self.data.boolean != 0),
+                Type::Int => Value::Int(self.data.integer),
+                Type::Float => Value::Float(self.data.number),
+                Type::Duration => Value::Duration(self.data.nanoseconds),
+                Type::Vec2 => Value::Vec2([self.data.vector[0], self.data.vector[1]]),
+                Type::Vec3 => Value::Vec3(self.data.vector),
+                Type::Text => Value::Text(utf8(self.data.text.read("a text")?, "a text")?.into()),
+                Type::Agent if self.data.agent == 0 => Value::Agent(None),
+                Type::Agent => Value::Agent(Some(read_agent(self.data.agent)?)),
+                _ => Value::Nothing,
+            }
+        })
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        self.kind == ETHO_NOTHING
+    }
+
+    pub fn read_time(&self) -> Result<Time> {
+        let value = self.read()?;
+        let time = match value {
+            Value::Duration(it) => it.try_into().map(Duration::from_nanos).map(Time::Duration),
+            Value::Int(it) => it.try_into().map(Ticks).map(Time::Ticks),
+            _ => return fail(ETHO_WRONG_TYPE, "a time is a duration, or an int that counts ticks"),
+        };
+        time.or_else(|_| fail(ETHO_INVALID, format_args!("the time {value} is out of range")))
+    }
+}
+
+/// An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EthoValues {
+    items: *const EthoValue,
+    count: usize,
+}
+
+impl EthoValues {
+    /// It must not outlive `values`.
+    pub fn of(values: &[EthoValue]) -> Self {
+        Self { items: values.as_ptr(), count: values.len() }
+    }
+
+    pub fn read(&self) -> Result<Vec<Value>> {
+        // SAFETY: C promises `count` values that outlast the call. Those made here are not read.
+        let values = unsafe { input::slice(self.items, self.count, "the list of values") }?;
+        values.iter().map(EthoValue::read).collect()
+    }
+}
+
+/// A value for a parameter or a variable of a new agent.
+#[repr(C)]
+pub struct EthoSetting {
+    name: EthoString,
+    value: EthoValue,
+}
+
+/// With a `count` of 0, `items` may be null.
+#[repr(C)]
+pub struct EthoSettings {
+    items: *const EthoSetting,
+    count: usize,
+}
+
+impl EthoSettings {
+    pub fn read(&self) -> Result<Vec<(&str, Value)>> {
+        // SAFETY: only C makes one, and it promises `count` settings that outlast the call.
+        let settings = unsafe { input::slice(self.items, self.count, "the list of settings") }?;
+        settings
+            .iter()
+            .map(|it| Ok((it.name.read("a setting's name")?, it.value.read()?)))
+            .collect()
+    }
+}
+
+/// The engine's times end after 292 years, so they fit.
+pub fn nanoseconds(time: Duration) -> i64 {
+    time.as_nanos() as i64
+}
+
+/// Calls a function that takes a state, with or without a label, which are two types to Rust.
+macro_rules! destined {
+    ($state:expr, $label:expr, |$to:ident| $call:expr) => {
+        match ($state.read("the state")?, $label.optional("the label")?) {
+            ($to, None) => $call,
+            (state, Some(label)) => {
+                let $to = (state, label);
+                $call
+            }
+        }
+    };
+}
+pub(crate) use destined;

@@ -1,0 +1,133 @@
+//! Watching a world.
+
+use std::ffi::{c_char, c_void};
+
+use ethogram::{Cause, Record};
+
+use super::control::with_agent;
+use super::{EthoWorld, with_world};
+use crate::call::EthoUser;
+use crate::input::{EthoBool, required};
+use crate::output::Output;
+use crate::status::EthoStatus;
+use crate::value::{EthoAgent, EthoValue, EthoValues, nanoseconds};
+
+/// Why a state is entered, left, paused or resumed. A string that does not apply is null.
+#[repr(C)]
+pub struct EthoCause {
+    /// "start", "goto", "push", "pop", "clear stack", "force", "set", "reset", "despawn" or "migrate".
+    operation: *const c_char,
+    /// The innermost state that the change leaves or pauses.
+    from: *const c_char,
+    /// The state that it targets, or that a pop resumes.
+    to: *const c_char,
+    /// The event that was being handled.
+    event: *const c_char,
+    /// For people, such as "when health <= 0 -> Dead (guard.fsm:12)".
+    description: *const c_char,
+}
+
+impl EthoCause {
+    pub fn give(cause: Option<Cause<'_>>, output: &mut Output) -> *const Self {
+        let Some(cause) = cause else { return std::ptr::null() };
+        let cause = Self {
+            operation: output.string(&cause.operation().to_string()),
+            from: output.optional(cause.from()),
+            to: output.optional(cause.to()),
+            event: output.optional(cause.event()),
+            description: output.string(&cause.to_string()),
+        };
+        output.one(cause)
+    }
+}
+
+/// One thing that happened to an agent. It lasts until the observer returns. A pointer that does not
+/// apply is null.
+#[repr(C)]
+pub struct EthoRecord {
+    /// "spawn", "enter", "exit", "pause", "resume", "set", "event", "deferred", "dropped", "refused",
+    /// "log", "action_start", "action_finish", "action_cancel", "fault", "end" or "despawn".
+    kind: *const c_char,
+    /// For people, such as "enter Patrol".
+    description: *const c_char,
+    /// The agent's.
+    name: *const c_char,
+    machine: *const c_char,
+    /// The state that changed, that a refused change targeted, or whose code ran.
+    state: *const c_char,
+    event: *const c_char,
+    action: *const c_char,
+    /// What was logged, or the reason for a refusal, a fault or a dropped event.
+    text: *const c_char,
+    cause: *const EthoCause,
+    /// An event's payload, the arguments of an action that starts, or the result of one that ends.
+    values: EthoValues,
+    agent: EthoAgent,
+    key: u64,
+    /// How many ticks the agent's group had begun.
+    tick: u64,
+    /// The agent's clock, in nanoseconds.
+    time: i64,
+    /// Whether the tick is played again after `etho_world_restore`.
+    is_replay: EthoBool,
+}
+
+/// Is told of records. It must return: no exception and no `longjmp`.
+#[repr(C)]
+pub struct EthoObserver {
+    function: Option<unsafe extern "C" fn(data: *mut c_void, record: *const EthoRecord)>,
+    user: EthoUser,
+}
+
+impl EthoObserver {
+    fn tell(&self, record: &Record<'_>) {
+        let (Some(function), output) = (self.function, &mut Output::default()) else { return };
+        let values = Vec::from_iter(record.values().map(|it| EthoValue::new(&it, output)));
+        let record = EthoRecord {
+            kind: output.string(record.kind().as_str()),
+            description: output.string(&record.to_string()),
+            name: output.string(&record.name()),
+            machine: output.string(record.machine()),
+            state: output.optional(record.state()),
+            event: output.optional(record.event()),
+            action: output.optional(record.action()),
+            text: output.optional(record.text().as_deref()),
+            cause: EthoCause::give(record.cause(), output),
+            values: EthoValues::of(&values),
+            agent: record.agent().to_bits(),
+            key: record.key(),
+            tick: record.tick(),
+            time: nanoseconds(record.time()),
+            is_replay: record.is_replay().into(),
+        };
+        // SAFETY: C made the observer for this call, and promises that it returns.
+        unsafe { function(self.user.data(), &record) };
+    }
+}
+
+/// Has everything that happens reported, in place of any earlier observer. One with a null function
+/// stops the reports. To observe changes nothing about a run.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_observe(world: *mut EthoWorld, observer: EthoObserver) -> EthoStatus {
+    with_world(world, |it, _| {
+        match observer.function {
+            Some(_) => it.world.observe(move |_, record| observer.tell(record)),
+            None => it.world.stop_observing(),
+        }
+        Ok(())
+    })
+}
+
+/// Reports the last 100 changes of an agent that was spawned with `keep_history`, oldest first.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_agent_history(
+    world: *mut EthoWorld,
+    agent: EthoAgent,
+    observer: EthoObserver,
+) -> EthoStatus {
+    with_agent(world, agent, |world, agent, _| {
+        required(observer.function, "the observer's function")?;
+        world.agent(agent)?.history().for_each(|record| observer.tell(&record));
+        Ok(())
+    })
+}

@@ -1,0 +1,129 @@
+//! Snapshots, checksums, saves and reloads.
+
+use std::ffi::c_char;
+use std::sync::Mutex;
+
+use ethogram::{Machines, Save, Snapshot};
+
+use super::{EthoWorld, with_world};
+use crate::call::Host;
+use crate::handle::{self, Object};
+use crate::input::{self, required};
+use crate::library::EthoMachines;
+use crate::output::put;
+use crate::status::{EthoStatus, Result};
+use crate::value::EthoBytes;
+
+/// All that was in a world at one moment, for rollback. It cannot leave the process.
+pub struct EthoSnapshot(Mutex<Snapshot<Host>>);
+
+impl Object for EthoSnapshot {
+    const KIND: &str = "snapshot";
+}
+
+/// Copies everything in a world.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_snapshot(
+    world: *mut EthoWorld,
+    snapshot: Option<&mut *mut EthoSnapshot>,
+) -> EthoStatus {
+    with_world(world, |it, _| handle::give(snapshot, EthoSnapshot(it.world.snapshot()?.into())))
+}
+
+/// The same, over an earlier snapshot. Once that has been as large, it allocates nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_snapshot_into(
+    world: *mut EthoWorld,
+    snapshot: *mut EthoSnapshot,
+) -> EthoStatus {
+    with_world(world, |it, _| {
+        let snapshot = handle::find(snapshot)?;
+        Ok(it.world.snapshot_into(&mut *handle::lock(&snapshot.0, EthoSnapshot::KIND)?)?)
+    })
+}
+
+/// Goes back to a snapshot. No callback runs. The agents and tickets of that moment are valid again.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_restore(
+    world: *mut EthoWorld,
+    snapshot: *const EthoSnapshot,
+) -> EthoStatus {
+    with_world(world, |it, _| {
+        let snapshot = handle::find(snapshot)?;
+        it.world.restore(&*handle::lock(&snapshot.0, EthoSnapshot::KIND)?);
+        Ok(())
+    })
+}
+
+/// Gives a number that is the same for two worlds in the same state, on any platform and from any
+/// language, within one release. It leaves out the agents' keys.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_checksum(
+    world: *mut EthoWorld,
+    checksum: Option<&mut u64>,
+) -> EthoStatus {
+    with_world(world, |it, _| {
+        *required(checksum, "`checksum`")? = it.world.checksum();
+        Ok(())
+    })
+}
+
+/// Gives a world as bytes for a file, which outlive builds and edits.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_save(
+    world: *mut EthoWorld,
+    save: Option<&mut EthoBytes>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        *required(save, "`save`")? = EthoBytes::new(it.world.save()?.to_bytes(), output);
+        Ok(())
+    })
+}
+
+/// The machines that agents go on in, which are matched by name.
+#[repr(C)]
+pub struct EthoMachinesList {
+    items: *const *const EthoMachines,
+    count: usize,
+}
+
+impl EthoMachinesList {
+    fn read(&self) -> Result<Vec<Machines<Host>>> {
+        // SAFETY: only C makes one, and it promises `count` handles that outlast the call.
+        let handles = unsafe { input::slice(self.items, self.count, "the list of machines") }?;
+        handles.iter().map(|&it| Ok(handle::find(it)?.0.clone())).collect()
+    }
+}
+
+/// Replaces all that is in a world with a save. Each pending action is called with `ETHO_RESTORED`.
+/// `changes`, which may be null, gets a line for each thing that did not carry over as it was. On a
+/// failure nothing has changed.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_load(
+    world: *mut EthoWorld,
+    save: EthoBytes,
+    machines: EthoMachinesList,
+    changes: Option<&mut *const c_char>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        let save = Save::from_bytes(save.read("the save")?)?;
+        let migration = it.world.load(&save, machines.read()?, &mut it.host)?;
+        put(changes, output.string(&migration.to_string()));
+        Ok(())
+    })
+}
+
+/// Moves the running agents to new versions of their machines, and leaves other agents alone.
+/// `changes` is as for `etho_world_load`. On a failure nothing has changed.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_reload(
+    world: *mut EthoWorld,
+    machines: EthoMachinesList,
+    changes: Option<&mut *const c_char>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        let migration = it.world.reload(machines.read()?, &mut it.host)?;
+        put(changes, output.string(&migration.to_string()));
+        Ok(())
+    })
+}

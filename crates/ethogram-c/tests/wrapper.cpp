@@ -1,0 +1,273 @@
+// The C++ headers, and through them what the C API does when it is used well.
+#include <ethogram.hpp>
+
+#include <iostream>
+
+using namespace ethogram;
+using namespace std::chrono_literals;
+
+static int failures;
+
+static void expect(bool holds, Place place = Place::here()) {
+    if (!holds) {
+        failures++;
+        std::cerr << place.file << ':' << place.line << ": failed\n";
+    }
+}
+
+static bool has(const std::string &text, const std::string &part) {
+    return text.find(part) != std::string::npos;
+}
+
+static std::string thrown_by(const std::function<void()> &work) try {
+    work();
+    return "";
+} catch (const std::exception &error) {
+    return error.what();
+}
+
+// A world that keeps its trace.
+struct Rig : World {
+    std::string trace;
+
+    Rig() : World(1, this) {
+        observe([this](const Record &record) { trace += std::string(record.description) + "; "; });
+    }
+
+    void expect_trace(const std::string &wanted, Place place = Place::here()) {
+        expect(trace == wanted, place);
+        std::cerr << (trace == wanted ? "" : "    the trace is: " + trace + '\n');
+        trace.clear();
+    }
+};
+
+static Callback say(std::string text) {
+    return [text](Call &call) { call.log(text); };
+}
+
+static void every_type_goes_both_ways() {
+    Settings all{{"b", true},
+                 {"i", INT64_MIN},
+                 {"f", 0.1f},
+                 {"d", -3ms},
+                 {"v2", Vec2{1, 2}},
+                 {"v3", Vec3{1, 2, 3}},
+                 {"t", std::string("狐\0x", 5)},
+                 {"a", Agent::none}};
+    Builder builder("M");
+    for (const auto &[name, value] : all) {
+        builder.variable(name, value).shared("shared_" + name, value);
+    }
+    World world;
+    Agent agent = world.spawn(builder.build());
+    for (const auto &[name, value] : all) {
+        expect(world.get(agent, name) == value && world.shared("shared_" + name) == value);
+    }
+    world.set(agent, "a", agent);
+    world.set_shared("shared_i", 4);
+    expect(world.get<Agent>(agent, "a") == agent && world.shared<int>("shared_i") == 4);
+    expect(has(thrown_by([&] { world.get<int>(agent, "i"); }), "not of the type"));
+    expect(has(thrown_by([&] { world.get<bool>(agent, "t"); }), "not of the type"));
+}
+
+static void tickets_and_cancels() {
+    std::vector<Ticket> tickets;
+    int cancels = 0;
+    auto machines = Library()
+                        .add_text("m.fsm", R"(extern action ask(question: text) -> int
+            machine M { state A { run { loop { log "{await ask("why")}" } } }; state B { } })")
+                        .action(
+                            "ask",
+                            [&](Call &call, std::string question) {
+                                expect(question == "why");
+                                tickets.push_back(call.ticket());
+                                return Progress::waiting();
+                            },
+                            [&] { cancels++; })
+                        .link();
+    Rig rig;
+    Agent agent = rig.spawn(machines["M"]);
+    expect(rig.info(agent).pending_count == 1 && rig.finish(rig.info(agent).pending[0].ticket, 42));
+    expect(!rig.finish(tickets.at(0), 43));
+    rig.tick(Hz{60});
+    rig.go_to(agent, "B");
+    expect(cancels == 1 && !rig.finish(tickets.at(1), 44));
+    rig.expect_trace("spawn; enter A; action_start ask(why); action_finish ask(42); log 42; "
+                     "action_start ask(why); exit A; action_cancel ask; enter B; ");
+}
+
+static void an_exception_faults_only_its_agent() {
+    int updates = 0;
+    Machine machine = Builder("M")
+                          .update([&, owned = std::make_unique<int>(1)](Call &call) {
+                              if (call.key() == 1) {
+                                  throw std::runtime_error("out of arrows");
+                              } else if (call.key() == 2) {
+                                  throw 2;
+                              } else if (call.key() == 3) {
+                                  call.host<Rig>().tick(1s);
+                              }
+                              updates += *owned;
+                          })
+                          .build();
+    Rig rig;
+    for (uint64_t key : {1u, 2u, 3u, 4u}) {
+        rig.spawn(Spawn(machine).key(key));
+    }
+    auto faults = rig.tick(1s);
+    expect(faults.size() == 3 && updates == 1 && rig.life(faults.at(0).agent) == ETHO_FAULTED);
+    expect(has(faults.at(0).message, "wrapper.cpp:") && has(faults.at(0).message, "out of arrows"));
+    expect(has(faults.at(1).message, "no std::exception") &&
+           has(faults.at(2).message, "another call"));
+    rig.set_key(faults.at(0).agent, 0);
+    rig.reset(faults.at(0).agent);
+    expect(rig.tick(1s).empty() && updates == 3);
+}
+
+static void other_exceptions_reach_the_caller() {
+    World world;
+    world.observe([](const Record &) { throw std::runtime_error("from the observer"); });
+    expect(thrown_by([&] { world.spawn(Builder("M").state("A").build()); }) == "from the observer");
+    expect(world.state(world.agents().at(0)) == "A");
+
+    Library library;
+    auto broken = [](const EthoImport &) -> std::string { throw std::runtime_error("no disk"); };
+    expect(thrown_by([&] { library.add_text("a", "import tools", broken); }) == "no disk");
+    library.add_text("a", "import tools\nmachine M { var size = SIZE }", [](const EthoImport &it) {
+        return it.is_module && std::string(it.name) == "tools" ? "const SIZE = 3" : "";
+    });
+    world.observe({});
+    expect(world.get<int>(world.spawn(library.link()["M"]), "size") == 3);
+}
+
+static void a_mistake_has_its_line_of_cpp() {
+    Builder builder("M");
+    std::string place = "wrapper.cpp:" + std::to_string(__LINE__ + 1);
+    builder.on("kick", "Broken");
+    expect(has(thrown_by([&] { builder.build(); }), place));
+}
+
+static void transitions() {
+    bool ready = false;
+    Builder builder("M");
+    builder.event("hit", {ETHO_FLOAT}).initial("A").on("die", Target("Dead").urgently());
+    builder.state(ETHO_FINAL, "Dead");
+    builder.state("A", [&](Builder &a) {
+        a.defer("later").observe("hit", say("ouch"));
+        a.on(
+            "hit", Target::push("B"), [](float damage) { return damage > 1; }, say("hard"));
+        a.when_for([&] { return ready; }, 2, "C");
+    });
+    builder.state("B", [](Builder &b) {
+        b.enter([](Call &call) {
+             call.log(call.info().cause->operation);
+         }).after(1s, Target::pop());
+    });
+    builder.state("C", [](Builder &c) { c.on("later", "D"); });
+    builder.state("D", [](Builder &d) { d.always("E"); }).state("E");
+    Rig rig;
+    Agent agent = rig.spawn(Spawn(builder.build()).keep_history());
+    rig.trace.clear();
+    expect(rig.dispatch(agent, "hit", {0.5}) == ETHO_DROPPED);
+    expect(rig.dispatch(agent, "hit", {2}) == ETHO_TAKEN);
+    rig.tick(1s);
+    rig.expect_trace(
+        "event hit(0.5); log ouch; dropped hit(0.5): it was only observed; "
+        "event hit(2); log ouch; pause A; log hard; enter B; log push; exit B; resume A; ");
+    expect(rig.dispatch(agent, "later") == ETHO_DEFERRED);
+    ready = true;
+    rig.tick(1s), rig.tick(1s);
+    expect(rig.is_in(agent, "A"));
+    rig.tick(1s);
+    rig.broadcast("die");
+    rig.tick(1s);
+    expect(rig.life(agent) == ETHO_ENDED);
+    std::string entered;
+    rig.history(agent, [&](const Record &it) {
+        entered += std::string(it.kind) == "enter" ? it.state : "";
+    });
+    expect(entered == "ABCDEDead");
+}
+
+static void labels() {
+    Builder builder("M");
+    builder.variable("laps", 0).run([](Builder &steps) {
+        steps.repeat_while([](Call &call) { return call.get<int>("laps") < 2; },
+                           [](Builder &lap) {
+                               lap.block(ETHO_RACE, [](Builder &arms) {
+                                   arms.wait_for("bell").action(
+                                       "run", [] { return Progress::running(); }, say("halt"));
+                               });
+                               lap.then(
+                                   [](Call &call) { call.set("laps", call.get<int>("laps") + 1); });
+                               lap.if_then([](Call &call) { return call.get<int>("laps") == 1; },
+                                           [](Builder &it) { it.then(say("first")); });
+                               lap.block(ETHO_ELSE, [](Builder &it) { it.then(say("last")); });
+                           });
+        steps.block(ETHO_LOOP, [](Builder &it) { it.wait(2).then(say("rest")); });
+    });
+    Rig rig;
+    Agent agent = rig.spawn(builder.build());
+    rig.dispatch(agent, "bell"), rig.dispatch(agent, "bell");
+    rig.tick(1s), rig.tick(1s);
+    rig.expect_trace(
+        "spawn; action_start run; event bell; action_cancel run; log halt; log first; "
+        "action_start run; event bell; action_cancel run; log halt; log last; log rest; ");
+}
+
+static void agents_reach_each_other() {
+    Builder parent("Parent");
+    parent.state("A", [](Builder &a) {
+        a.enter([](Call &call) {
+            Agent child = call.spawn("Child", {{"age", 3}});
+            call.send(child, "hello");
+            call.force(child, "Awake");
+            call.despawn();
+        });
+    });
+    Library library;
+    library.add_text("c.fsm", "event hello\nmachine Child(age: int) { on hello { log \"{age}\" }; "
+                              "state Asleep { }; state Awake { } }");
+    Rig rig;
+    rig.spawn(library.add_machine(parent).hook(ETHO_DESPAWN, say("bye")).link()["Parent"]);
+    rig.expect_trace("spawn; enter A; exit A; despawn; log bye; spawn; enter Asleep; event hello; "
+                     "log 3; exit Asleep; enter Awake; ");
+    expect(rig.agents().size() == 1 && rig.state(rig.agents().at(0)) == "Awake");
+}
+
+static void groups_snapshots_and_edits() {
+    auto count = [](Call &call) { call.set("count", call.get<int>("count") + 1); };
+    Machine machine =
+        Builder("M").group("slow").variable("count", 0).update(count).state("A").state("B").build();
+    World world;
+    Agent slow = world.spawn(machine), fast = world.spawn(Spawn(machine).group("fast"));
+    Snapshot snapshot = world.snapshot();
+    world.tick(1s, "fast");
+    expect(world.get<int>(slow, "count") == 0 && world.get<int>(fast, "count") == 1);
+
+    world.snapshot_into(snapshot);
+    uint64_t checksum = world.checksum();
+    world.despawn(fast);
+    expect(world.checksum() != checksum);
+    world.restore(snapshot);
+    expect(world.checksum() == checksum && world.life(fast) == ETHO_RUNNING);
+
+    expect(has(world.reload({Builder(machine).remove_state("A").build()}), "`A`"));
+    expect(world.state(fast) == "B" && world.get<int>(fast, "count") == 1);
+}
+
+// It is freed after this thread's own storage is gone.
+static World outlives_main;
+
+int main() {
+    every_type_goes_both_ways();
+    tickets_and_cancels();
+    an_exception_faults_only_its_agent();
+    other_exceptions_reach_the_caller();
+    a_mistake_has_its_line_of_cpp();
+    transitions();
+    labels();
+    agents_reach_each_other();
+    groups_snapshots_and_edits();
+    return failures != 0;
+}
