@@ -6,7 +6,7 @@ cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 
 cargo fmt -p bevy_ethogram --check
 cargo test --locked -p bevy_ethogram
-cargo clippy --locked -p bevy_ethogram --all-targets -- -D warnings
+cargo clippy --locked -p bevy_ethogram --all-targets --no-deps -- -D warnings
 
 # Each runner goes on from the other's save.
 save=$(mktemp)
