@@ -1,5 +1,6 @@
 //! `ethogram check`: reports what is wrong with machines and scenes.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ethogram_stage::Level;
@@ -15,10 +16,14 @@ pub struct Arguments {
     /// Files and scenes, or folders to search for .fsm files and scene.toml
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+
+    /// Say which states run in batches, and what keeps each other state out
+    #[arg(long)]
+    explain: bool,
 }
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
-    let tally = survey(&arguments.paths, check)?;
+    let tally = survey(&arguments.paths, |loaded, tally| check(loaded, arguments, tally))?;
     let found = [(tally.errors, "error"), (tally.warnings, "warning")];
     let found = found.iter().filter(|it| it.0 > 0).map(|&(number, sort)| count(number, sort));
     let found = Vec::from_iter(found).join(", ");
@@ -27,9 +32,19 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     if tally.errors > 0 { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn check(Loaded { library, scene }: Loaded<Host>, tally: &mut Tally) -> Result<(), Failure> {
-    if let Some(Err(error)) = scene.map(|scene| Level::new(stand_in(library), &scene)) {
-        tally.add(error.diagnostics());
+fn check(loaded: Loaded<Host>, arguments: &Arguments, tally: &mut Tally) -> Result<(), Failure> {
+    let level = match &loaded.scene {
+        Some(scene) => Level::new(stand_in(loaded.library), scene),
+        None if arguments.explain => Level::empty(stand_in(loaded.library)),
+        None => return Ok(()),
+    };
+    match level {
+        Ok(level) => {
+            for machine in level.machines().iter().filter(|_| arguments.explain) {
+                write!(io::stdout(), "{}", machine.explain_batching())?;
+            }
+        }
+        Err(error) => tally.add(error.diagnostics()),
     }
     Ok(())
 }

@@ -113,7 +113,7 @@ impl<'a> Emitter<'a> {
 
     /// Compiles code that runs to its end without waiting.
     pub fn hook(&mut self, body: &'a Body) -> Address {
-        self.code(body, 0, Op::Return(NOTHING))
+        self.code(body, 0, Op::End)
     }
 
     pub fn optional(&mut self, body: &'a Option<Body>) -> Option<Address> {
@@ -144,7 +144,7 @@ impl<'a> Emitter<'a> {
     pub fn functions(&mut self) {
         while let Some(&next) = self.called.get(self.program.functions.len()) {
             let function = &self.module.functions[next as usize];
-            let start = self.code(&function.body, function.parameters, Op::Return(NOTHING));
+            let start = self.code(&function.body, function.parameters, Op::End);
             self.program.functions.push(start);
         }
     }

@@ -149,15 +149,15 @@ impl<'a> Emitter<'a> {
         }
         self.scoped(|this| {
             let (left, right) = this.pair(first, second);
-            this.emit(Op::Binary { operator: *operator, to, left, right });
+            this.binary(*operator, to, [(left, first.ty), (right, second.ty)]);
         });
         let mut so_far = operator.result(first.ty, second.ty);
         for (operator, next) in others {
             let ty = so_far.expect("operands are checked to suit their operator");
             self.scoped(|this| {
                 this.keep(OPERAND, to, ty);
-                let (left, right) = (Operand::Register(to), this.operand(next));
-                this.emit(Op::Binary { operator: *operator, to, left, right });
+                let right = this.operand(next);
+                this.binary(*operator, to, [(Operand::Register(to), ty), (right, next.ty)]);
             });
             so_far = operator.result(ty, next.ty);
         }

@@ -187,7 +187,9 @@ impl<'a> Emitter<'a> {
             polls: false,
             kernels: Vec::new(),
             obstacles: Vec::new(),
-            batched: false,
+            is_steady: false,
+            routine: None,
+            arrival: Box::default(),
             awaits_finish: false,
         };
         for transition in &written.transitions {
@@ -202,6 +204,8 @@ impl<'a> Emitter<'a> {
         let listens_for_start = self.program.listens(&state, self.event(START));
 
         let has = &mut self.program.has;
+        has.finish_listeners |= state.awaits_finish;
+        has.polling_states |= state.polls;
         has.start_listeners |= listens_for_start;
         has.always |= !state.always.is_empty();
         has.observers |= !state.observers.is_empty();

@@ -4,6 +4,7 @@ mod emitter;
 mod expressions;
 mod kernels;
 mod machine;
+mod numbers;
 mod statements;
 mod waits;
 
@@ -19,6 +20,7 @@ pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
         .map(|machine| machine::compile(&module, machine, &mut texts))
         .collect::<Result<_, _>>()?;
     kernels::add_to(&mut programs, &module);
+    programs.iter_mut().for_each(|program| program.prepare_routines(&module));
 
     // Mail names its event by symbol, and a trace must be able to name it in any other machine.
     texts.extend(module.events.iter().map(|event| (event.symbol, event.name.clone())));

@@ -144,11 +144,13 @@ impl<'a> Emitter<'a> {
             self.emit(Op::SetComponent { vector, component, from });
             from = Operand::Register(vector);
         }
-        self.emit(match target {
-            Operand::Register(to) => Op::Move { to, from },
-            Operand::Variable(variable) => Op::Store { variable, from },
+        let is_sum = matches!(&value.kind, ExprKind::Chain(_, rest)
+            if rest.last().is_some_and(|(it, _)| !matches!(it, BinaryOp::And | BinaryOp::Or)));
+        match target {
+            Operand::Register(to) => _ = self.emit(Op::Move { to, from }),
+            Operand::Variable(variable) => self.store(variable, from, is_sum),
             _ => unreachable!("a machine assigns only locals and variables"),
-        });
+        }
     }
 
     /// Jumps, to where `land` says, if the condition is false.

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{Closures, Context, Lent, RunsIn};
+use crate::kernel::Resume;
 use crate::storage::Sparse;
 use crate::trace::Record;
 use crate::value::Word;
@@ -143,6 +144,25 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
             bound.contexts.take(row);
         }
         reply.unwrap_or(Reply::Done(Word::Nothing))
+    }
+
+    fn run_routines(&mut self, cx: &mut Cx<'_>, first: usize, rows: u64) -> Option<Resume> {
+        let Bound { closures, contexts, .. } = &mut *self.bound;
+        let (externs, contexts, lent) =
+            (&closures.externs[..], contexts.written_mut(), &mut *self.lent);
+        cx.each_routine(first, rows, |row, routine, cx| {
+            let mut own = contexts.get_mut(row).and_then(Option::as_mut);
+            if C::KEPT && own.is_none() {
+                // An ordinary call knows how to make one.
+                return Some(Resume::Update(0));
+            }
+            routine.iter().find_map(|duty| {
+                let closure = externs[duty.closure as usize].as_ref()?;
+                cx.do_duty(duty, |cx| {
+                    C::call(closure, own.as_deref_mut(), lent, cx).unwrap_or(Reply::Waiting)
+                })
+            })
+        })
     }
 
     fn observe(&mut self, record: &Record<'_>) {

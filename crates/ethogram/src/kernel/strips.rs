@@ -4,19 +4,26 @@ use std::array;
 
 use crate::value::{Agent, Symbol, Type, Word};
 
-/// Agents in a block, whose flags fit a `u32`.
-pub(crate) const BLOCK: usize = 32;
+/// Agents in a block, whose flags fit a `u64`.
+pub(crate) const BLOCK: usize = 64;
 
 /// Blocks in a window. With fewer, choosing each step costs as much as running it; with more, a
 /// kernel's strips no longer fit the fastest cache.
-pub(crate) const BLOCKS: usize = 16;
+pub(crate) const BLOCKS: usize = 8;
 
 /// The most agents that a kernel runs for at once.
 pub(crate) const WINDOW: usize = BLOCK * BLOCKS;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(crate) struct Block<T>(pub [T; BLOCK]);
+
+impl<T: Copy + Default> Default for Block<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([T::default(); BLOCK])
+    }
+}
 
 /// Names a strip. The first few are reserved, then comes one for each of the machine's columns, and
 /// the rest are temporary.
@@ -168,6 +175,9 @@ pub(crate) trait Number: Copy {
     fn blocks_mut(strips: &mut Strips) -> &mut [Block<Self::Bits>];
     fn decode(bits: Self::Bits) -> Self;
     fn encode(self) -> Self::Bits;
+
+    /// With bits, since a condition would become a masked store, which AMD processors are slow at.
+    fn blend(mask: u32, new: Self::Bits, old: Self::Bits) -> Self::Bits;
 }
 
 macro_rules! numbers {
@@ -193,6 +203,11 @@ macro_rules! numbers {
             #[inline(always)]
             fn encode(self) -> $bits {
                 $encode(self)
+            }
+
+            #[inline(always)]
+            fn blend(mask: u32, new: $bits, old: $bits) -> $bits {
+                old ^ ((old ^ new) & mask as i32 as $bits)
             }
         }
     )*};

@@ -7,7 +7,7 @@ use std::array;
 
 use multiversion::multiversion;
 
-use super::strips::{BLOCK, Block, Number, Strips};
+use super::strips::{BLOCK, Block, Cursor, Number, Strip, Strips};
 use super::{Scalar, Step};
 use crate::value::{BinaryOp, Function, Type, UnaryOp, formulas};
 
@@ -21,28 +21,44 @@ fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
     step: &Step,
     formula: impl Fn([A; INPUTS]) -> [R; OUTPUTS],
 ) {
-    let inputs: [_; INPUTS] = array::from_fn(|at| strips.cursor(step.inputs[at]));
-    let outputs: [_; OUTPUTS] = array::from_fn(|at| strips.cursor(step.outputs[at]));
-    let mask = step.mask.map(|mask| strips.cursor(mask));
+    let (inputs, outputs) =
+        (cursors::<INPUTS>(strips, &step.inputs), cursors::<OUTPUTS>(strips, &step.outputs));
+    let (is_masked, mask) =
+        (step.mask.is_some(), strips.cursor(step.mask.unwrap_or(Strip::ACTIVE)).at(0));
+    // Only the inputs can be uniform in a step that has more than one block.
     for block in 0..strips.blocks {
-        let arguments: [_; INPUTS] = array::from_fn(|at| &A::blocks(strips)[inputs[at].at(block)]);
+        let all = A::blocks(strips);
+        let mut arguments = [&all[inputs[0].at(block)]; INPUTS];
+        for at in 1..INPUTS {
+            arguments[at] = &all[inputs[at].at(block)];
+        }
         let mut results = [Block::default(); OUTPUTS];
         for agent in 0..BLOCK {
             let result = formula(array::from_fn(|at| A::decode(arguments[at].0[agent])));
-            (0..OUTPUTS).for_each(|at| results[at].0[agent] = result[at].encode());
+            for at in 0..OUTPUTS {
+                results[at].0[agent] = result[at].encode();
+            }
         }
         for (mut result, output) in results.into_iter().zip(outputs) {
-            if let Some(mask) = mask {
+            if is_masked {
                 let (mask, old) =
-                    (&strips.narrow[mask.at(block)], &R::blocks(strips)[output.at(block)]);
+                    (&strips.narrow[mask + block], &R::blocks(strips)[output.at(0) + block]);
                 for agent in 0..BLOCK {
-                    let (new, old) = (result.0[agent], old.0[agent]);
-                    result.0[agent] = if bool::decode(mask.0[agent]) { new } else { old };
+                    result.0[agent] = R::blend(mask.0[agent], result.0[agent], old.0[agent]);
                 }
             }
-            R::blocks_mut(strips)[output.at(block)] = result;
+            R::blocks_mut(strips)[output.at(0) + block] = result;
         }
     }
+}
+
+#[inline(always)]
+fn cursors<const N: usize>(strips: &Strips, of: &[Strip]) -> [Cursor; N] {
+    let mut cursors = [strips.cursor(of[0]); N];
+    for at in 1..N {
+        cursors[at] = strips.cursor(of[at]);
+    }
+    cursors
 }
 
 /// The sweep of a formula whose arguments are all of one type, with one result or an array of them.

@@ -48,8 +48,51 @@ pub(crate) enum Input {
     In(StateIndex),
 }
 
+/// An operand whose type is known.
 #[derive(Clone, Copy, Debug)]
+pub(crate) enum Number<T> {
+    Constant(T),
+    Column(u32),
+    Other(Operand),
+}
+
+/// Where a result goes: to a register, or straight to a variable.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sink {
+    Register(Register),
+    Column(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Op {
+    /// Shorter forms of `Binary`, `Store` and `Return`. `Ints` also compares durations.
+    Floats {
+        operator: BinaryOp,
+        to: Sink,
+        left: Number<f32>,
+        right: Number<f32>,
+    },
+    Ints {
+        operator: BinaryOp,
+        to: Sink,
+        left: Number<i64>,
+        right: Number<i64>,
+    },
+    Count {
+        column: u32,
+        by: i64,
+    },
+    SetNarrow {
+        column: u32,
+        bits: u32,
+    },
+    SetWide {
+        column: u32,
+        bits: i64,
+    },
+    End,
+
     Move {
         to: Register,
         from: Operand,

@@ -76,7 +76,7 @@ impl Definition {
     }
 
     #[cold]
-    fn mismatch(&self, word: Word, ty: Type, what: std::fmt::Arguments<'_>) -> Error {
+    pub fn mismatch(&self, word: Word, ty: Type, what: std::fmt::Arguments<'_>) -> Error {
         let (module, expected) = (&self.unit.module, self.unit.type_name(ty));
         let message = match (word, ty) {
             (Word::Text(_), Type::Enum(id)) => {

@@ -4,14 +4,18 @@ mod bytecode;
 mod entry;
 mod labels;
 mod lookup;
+mod origin;
 mod route;
+mod routine;
 mod states;
 
 use std::sync::Arc;
 
-pub(crate) use bytecode::{Address, Input, Op, Operand, Register, Registers};
+pub(crate) use bytecode::{Address, Input, Number, Op, Operand, Register, Registers, Sink};
 pub(crate) use labels::{Choose, ChooseArm, Local, MEMO, Site, SiteKind};
+pub(crate) use origin::{Origin, Owner};
 pub(crate) use route::{Change, Lanes, Route};
+pub(crate) use routine::{Duty, DutyKind};
 pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger, Triggered};
 
 use crate::error::Error;
@@ -178,6 +182,11 @@ pub(crate) struct Features {
     /// A `when` with no target.
     pub watchers: bool,
     pub start_listeners: bool,
+    pub finish_listeners: bool,
+    pub polling_states: bool,
+    pub regions: bool,
+    /// Whether its steady agents go through routines of closures, and not through kernels.
+    pub closure_routines: bool,
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Address, Change, Lanes};
+use super::{Address, Change, Duty, Lanes};
 use crate::chart::{StateKind, TimeUnit};
 use crate::kernel::Obstacle;
 use crate::source::Span;
@@ -59,8 +59,13 @@ pub(crate) struct State {
     pub keep_time: bool,
     /// Whether it has work in every tick.
     pub polls: bool,
-    /// Whether kernels can do that work, which they are, and what they leave to an ordinary turn.
-    pub batched: bool,
+    /// Whether that work can be done in bulk: by kernels, or by a routine of closures.
+    pub is_steady: bool,
+    /// For a leaf of a machine with no regions, the hooks and guards of a turn.
+    pub routine: Option<Box<[Duty]>>,
+    /// The lanes in which a change to it ends, if they depend on nothing else.
+    pub arrival: Box<[StateIndex]>,
+    /// Its kernels, and what they leave to an ordinary turn.
     pub kernels: Vec<u32>,
     pub obstacles: Vec<Obstacle>,
     /// Whether anything in it listens for `FINISHED`.
@@ -82,7 +87,11 @@ impl State {
     /// Its transitions on `event`, in source order.
     #[inline]
     pub fn handlers(&self, event: Symbol) -> impl Iterator<Item = u32> {
-        let first = self.on.partition_point(|handler| handler.event < event);
+        let is_earlier = |handler: &Triggered| handler.event < event;
+        let first = match self.on.len() {
+            ..8 => self.on.iter().take_while(|it| is_earlier(it)).count(),
+            _ => self.on.partition_point(is_earlier),
+        };
         let handlers = self.on[first..].iter().take_while(move |handler| handler.event == event);
         handlers.map(|handler| handler.transition)
     }

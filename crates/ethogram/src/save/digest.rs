@@ -61,8 +61,8 @@ fn strip_agent(agent: &mut model::Agent) {
 /// A ticket's epoch counts the rollbacks of one peer.
 fn strip_entry(entry: &mut Entry) {
     for thread in &mut entry.threads {
-        if let Waiting::Action { ticket, fresh, .. } = &mut thread.waiting {
-            (ticket.epoch, *fresh) = (0, false);
+        if let Waiting::Action { ticket, .. } = &mut thread.waiting {
+            ticket.epoch = 0;
         }
     }
 }

@@ -4,15 +4,37 @@
 //! alarm leaves no stale entry behind, and the due rows come out in row order, which is the order
 //! of their turns.
 
+use std::hint::black_box;
+
+use multiversion::multiversion;
+
 use super::clone_in_place;
 
 /// Children of a node. Sixteen alarms fill two cache lines.
 const FAN: usize = 16;
 
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Node([i64; FAN]);
+
+impl Node {
+    const EMPTY: Self = Self([Alarms::NEVER; FAN]);
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn due_in(node: &Node, now: i64) -> u32 {
+    (0..FAN).fold(0, |due, child| due | u32::from(node.0[child] <= now) << child)
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn earliest_in(node: &Node) -> i64 {
+    node.0.iter().copied().fold(Alarms::NEVER, i64::min)
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Alarms {
-    /// The first level has an alarm for each row. The last is no longer than `FAN`.
-    levels: Vec<Vec<i64>>,
+    /// The first level has an alarm for each row. The last is one node.
+    levels: Vec<Vec<Node>>,
 }
 
 clone_in_place!(Alarms { nested: levels; });
@@ -20,83 +42,99 @@ clone_in_place!(Alarms { nested: levels; });
 impl Alarms {
     pub const NEVER: i64 = i64::MAX;
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> i64 {
-        self.levels.first().and_then(|rows| rows.get(row)).copied().unwrap_or(Self::NEVER)
+        let node = self.levels.first().and_then(|nodes| nodes.get(row / FAN));
+        node.map_or(Self::NEVER, |node| node.0[row % FAN])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, time: i64) {
+        if self.get(row) != time {
+            self.change(row, time);
+        }
     }
 
     /// A node may be earlier than all that is under it. `take_due` mends that when it gets there.
-    #[inline]
-    pub fn set(&mut self, row: usize, time: i64) {
-        if self.get(row) == time {
-            return;
+    fn change(&mut self, row: usize, time: i64) {
+        if self.levels.first().is_none_or(|nodes| row / FAN >= nodes.len()) {
+            self.grow(row / FAN + 1);
         }
-        if self.levels.first().is_none_or(|rows| row >= rows.len()) {
-            self.grow(row + 1);
-        }
-        self.levels[0][row] = time;
+        self.levels[0][row / FAN].0[row % FAN] = time;
         let mut index = row;
         for level in &mut self.levels[1..] {
             index /= FAN;
-            if level[index] <= time {
+            let earliest = &mut level[index / FAN].0[index % FAN];
+            if *earliest <= time {
                 break;
             }
-            level[index] = time;
+            *earliest = time;
         }
     }
 
-    fn grow(&mut self, rows: usize) {
-        let mut length = rows;
+    #[cold]
+    fn grow(&mut self, mut nodes: usize) {
         for depth in 0.. {
             if depth == self.levels.len() {
-                let below = self.levels.last().map_or(&[][..], Vec::as_slice);
-                let earliest = |nodes: &[i64]| nodes.iter().copied().fold(Self::NEVER, i64::min);
-                self.levels.push(below.chunks(FAN).map(earliest).collect());
+                let mut top = Node::EMPTY;
+                top.0[0] = self.levels.last().map_or(Self::NEVER, |below| earliest_in(&below[0]));
+                self.levels.push(vec![top]);
             }
-            self.levels[depth].resize(length, Self::NEVER);
-            if length <= FAN {
+            self.levels[depth].resize(nodes, Node::EMPTY);
+            if nodes == 1 {
                 break;
             }
-            length = length.div_ceil(FAN);
+            nodes = nodes.div_ceil(FAN);
         }
     }
 
     /// Gives each row whose alarm is at or before `now`, in order, and clears its alarm.
+    #[inline]
     pub fn take_due(&mut self, now: i64, mut due: impl FnMut(usize)) {
-        take_due_under(&mut self.levels, 0, now.min(Self::NEVER - 1), &mut due);
+        if !self.levels.is_empty() {
+            take_due_under(&mut self.levels, 0, now.min(Self::NEVER - 1), &mut due);
+        }
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {
-        self.levels.truncate(1);
-        if let Some(rows) = self.levels.first_mut() {
-            super::retain_rows(rows, keep);
-            let rows = rows.len();
-            self.grow(rows);
+        let rows = self.levels.first().map_or(0, |nodes| nodes.len() * FAN).min(keep.len());
+        for (new, old) in (0..rows).filter(|&row| keep[row]).enumerate() {
+            let time = self.get(old);
+            self.set(old, Self::NEVER);
+            self.set(new, time);
         }
     }
 }
 
-/// Returns the earliest alarm that is left under `parent`.
+/// Returns the earliest alarm that is left in the node.
 fn take_due_under(
-    levels: &mut [Vec<i64>],
-    parent: usize,
+    levels: &mut [Vec<Node>],
+    node: usize,
     now: i64,
     due: &mut impl FnMut(usize),
 ) -> i64 {
-    let Some((level, below)) = levels.split_last_mut() else {
-        return Alarms::NEVER;
+    let Some((level, below)) = levels.split_last_mut() else { return Alarms::NEVER };
+    let (children, first) = (&mut level[node], node * FAN);
+    let due_children = due_in(children, now);
+    let each_due = || {
+        let later = |bits: &u32| Some(bits & (bits - 1)).filter(|&bits| bits != 0);
+        let all = std::iter::successors(Some(due_children).filter(|&bits| bits != 0), later);
+        all.map(|bits| bits.trailing_zeros() as usize % FAN)
     };
-    let mut earliest = Alarms::NEVER;
-    for (index, alarm) in level.iter_mut().enumerate().skip(parent * FAN).take(FAN) {
-        if *alarm <= now {
-            if below.is_empty() {
-                due(index);
-            }
-            *alarm = take_due_under(below, index, now, due);
-        }
-        earliest = earliest.min(*alarm);
+    if let Some(nodes) = below.last() {
+        // Has the processor fetch them all at once, and not one after another.
+        each_due()
+            .for_each(|child| _ = black_box([0, FAN - 1].map(|at| nodes[first + child].0[at])));
     }
-    earliest
+    for child in each_due() {
+        children.0[child] = if below.is_empty() {
+            due(first + child);
+            Alarms::NEVER
+        } else {
+            take_due_under(below, first + child, now, due)
+        };
+    }
+    earliest_in(children)
 }
 
 #[cfg(test)]

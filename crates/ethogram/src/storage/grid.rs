@@ -1,7 +1,7 @@
 //! A fixed number of cells for each row.
 
 use super::clone_in_place;
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 #[derive(Debug, Default)]
 pub(crate) struct Grid<T> {
@@ -17,7 +17,12 @@ impl<T: Copy + Default> Grid<T> {
     }
 
     pub fn push_row(&mut self) {
+        super::reserve_sparingly(&mut self.cells, self.width);
         self.cells.resize(self.cells.len() + self.width, T::default());
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
     }
 
     pub fn cells(&self) -> &[T] {
@@ -34,34 +39,44 @@ impl<T: Copy + Default> Grid<T> {
     pub fn retain_rows(&mut self, keep: &[bool]) {
         let mut kept = 0;
         for row in (0..keep.len()).filter(|&row| keep[row]) {
-            let cells = self.range(row);
-            self.cells.copy_within(cells, kept);
+            self.cells.copy_within(row * self.width..(row + 1) * self.width, kept);
             kept += self.width;
         }
         self.cells.truncate(kept);
     }
 }
 
-impl<T> Grid<T> {
-    #[inline]
-    fn range(&self, row: usize) -> Range<usize> {
-        row * self.width..(row + 1) * self.width
-    }
-}
-
 impl<T> Index<usize> for Grid<T> {
     type Output = [T];
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, row: usize) -> &[T] {
-        &self.cells[self.range(row)]
+        &self.cells[row * self.width..][..self.width]
     }
 }
 
 impl<T> IndexMut<usize> for Grid<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, row: usize) -> &mut [T] {
-        let range = self.range(row);
-        &mut self.cells[range]
+        &mut self.cells[row * self.width..][..self.width]
+    }
+}
+
+/// A row, and a cell of it.
+impl<T> Index<(usize, usize)> for Grid<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, (row, cell): (usize, usize)) -> &T {
+        debug_assert!(cell < self.width);
+        &self.cells[row * self.width + cell]
+    }
+}
+
+impl<T> IndexMut<(usize, usize)> for Grid<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, (row, cell): (usize, usize)) -> &mut T {
+        debug_assert!(cell < self.width);
+        &mut self.cells[row * self.width + cell]
     }
 }

@@ -25,3 +25,18 @@ pub(crate) fn retain_rows<T>(column: &mut Vec<T>, keep: &[bool]) {
     let mut keep = keep.iter();
     column.retain(|_| keep.next() == Some(&true));
 }
+
+/// Grows by an eighth, where a `Vec` would double. A column is most of what an agent costs, and most
+/// lists of an `Instance` never get a second item.
+#[inline]
+pub(crate) fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        items.reserve_exact(more + items.len() / 8);
+    }
+}
+
+#[inline]
+pub(crate) fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
+    reserve_sparingly(items, 1);
+    items.push(item);
+}

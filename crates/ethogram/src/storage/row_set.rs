@@ -28,24 +28,14 @@ impl RowSet {
         self.summary.iter().all(|&bits| bits == 0)
     }
 
-    /// A bit for each of the 32 rows from `first`, which is a multiple of that.
-    #[inline]
-    pub fn block(&self, first: usize) -> u32 {
-        self.words.get(first / 64).map_or(0, |word| (word >> (first % 64)) as u32)
-    }
-
     #[inline]
     pub fn insert(&mut self, row: usize) {
-        self.add_word(row / 64, bit(row));
-    }
-
-    #[inline]
-    fn add_word(&mut self, index: usize, bits: u64) {
+        let index = row / 64;
         if index >= self.words.len() {
             self.words.resize(index + 1, 0);
             self.summary.resize(index / 64 + 1, 0);
         }
-        self.words[index] |= bits;
+        self.words[index] |= bit(row);
         self.summary[index / 64] |= bit(index);
     }
 
@@ -59,40 +49,46 @@ impl RowSet {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, row: usize, member: bool) {
-        if member { self.insert(row) } else { self.remove(row) }
+        if member != self.contains(row) {
+            if member { self.insert(row) } else { self.remove(row) }
+        }
     }
 
-    pub fn add_all(&mut self, other: &Self) {
-        let mut from = 0;
-        while let Some(index) = other.first_word(from) {
-            self.add_word(index, other.words[index]);
-            from = index + 1;
-        }
+    /// A bit for `row` and each one after it, as far as its word goes.
+    #[inline]
+    pub fn word_from(&self, row: usize) -> u64 {
+        self.words.get(row / 64).map_or(0, |word| word >> (row % 64))
     }
 
     /// The first member at or after `row`.
     #[inline]
     pub fn first_from(&self, row: usize) -> Option<usize> {
-        let rest = self.words.get(row / 64)? >> (row % 64);
+        Self::first_in_any([self], row)
+    }
+
+    #[inline(always)]
+    pub fn first_in_any<const N: usize>(sets: [&Self; N], row: usize) -> Option<usize> {
+        let word_from = |row| sets.iter().fold(0, |word, set| word | set.word_from(row));
+        let rest = word_from(row);
         if rest != 0 {
             return Some(row + rest.trailing_zeros() as usize);
         }
-        let index = self.first_word(row / 64 + 1)?;
-        Some(index * 64 + self.words[index].trailing_zeros() as usize)
-    }
-
-    fn first_word(&self, from: usize) -> Option<usize> {
-        let rest = self.summary.get(from / 64)? >> (from % 64);
-        if rest != 0 {
-            return Some(from + rest.trailing_zeros() as usize);
+        let mut word = row / 64 + 1;
+        let summaries = sets.iter().fold(0, |most, set| most.max(set.summary.len()));
+        while word / 64 < summaries {
+            let summary =
+                sets.iter().fold(0, |bits, set| bits | set.summary.get(word / 64).unwrap_or(&0));
+            match summary >> (word % 64) {
+                0 => word = (word / 64 + 1) * 64,
+                rest => {
+                    let first = (word + rest.trailing_zeros() as usize) * 64;
+                    return Some(first + word_from(first).trailing_zeros() as usize);
+                }
+            }
         }
-        let later = self.summary.iter().enumerate().skip(from / 64 + 1);
-        later
-            .filter(|&(_, &bits)| bits != 0)
-            .map(|(at, bits)| at * 64 + bits.trailing_zeros() as usize)
-            .next()
+        None
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {
@@ -109,8 +105,9 @@ impl RowSet {
 mod tests {
     use super::*;
 
-    fn members(set: &RowSet) -> Vec<usize> {
-        std::iter::successors(set.first_from(0), |row| set.first_from(row + 1)).collect()
+    fn members(sets: [&RowSet; 2]) -> Vec<usize> {
+        let first_from = |row| RowSet::first_in_any(sets, row);
+        std::iter::successors(first_from(0), |row| first_from(row + 1)).collect()
     }
 
     #[test]
@@ -119,7 +116,6 @@ mod tests {
         [70_000, 63, 0, 4096, 64].into_iter().for_each(|row| set.insert(row));
         [4095, 64, 300_000].into_iter().for_each(|row| other.insert(row));
         set.remove(4096);
-        set.add_all(&other);
-        assert_eq!(members(&set), [0, 63, 64, 4095, 70_000, 300_000]);
+        assert_eq!(members([&set, &other]), [0, 63, 64, 4095, 70_000, 300_000]);
     }
 }

@@ -135,8 +135,8 @@ impl BinaryOp {
         }
     }
 
-    #[inline]
-    fn on_floats(self, a: f32, b: f32) -> Word {
+    #[inline(always)]
+    pub fn on_floats(self, a: f32, b: f32) -> Word {
         Word::Float(match self {
             Self::Add => a + b,
             Self::Subtract => a - b,
@@ -147,8 +147,8 @@ impl BinaryOp {
         })
     }
 
-    #[inline]
-    fn on_ints(self, a: i64, b: i64) -> Result<Word, Trap> {
+    #[inline(always)]
+    pub fn on_ints(self, a: i64, b: i64) -> Result<Word, Trap> {
         Ok(Word::Int(match self {
             Self::Add => a.wrapping_add(b),
             Self::Subtract => a.wrapping_sub(b),
@@ -164,7 +164,7 @@ impl BinaryOp {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare<T: PartialOrd>(self, a: T, b: T) -> Word {
         Word::Bool(match self {
             Self::Equal => a == b,

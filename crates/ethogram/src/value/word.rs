@@ -68,6 +68,12 @@ impl Word {
         if let Self::Int(value) = self { value } else { 0 }
     }
 
+    /// An `int` or a duration.
+    #[inline]
+    pub(crate) fn whole(self) -> i64 {
+        if let Self::Int(value) | Self::Duration(value) = self { value } else { 0 }
+    }
+
     /// An `int` or a `float`.
     #[inline]
     pub(crate) fn number(self) -> f64 {

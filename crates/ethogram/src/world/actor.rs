@@ -11,8 +11,7 @@ use super::host::Host;
 use super::queues::Queues;
 use super::table::{Rows, Status};
 use crate::limits;
-use crate::program::{Definition, Program, State};
-use crate::source::Span;
+use crate::program::{Definition, Origin, Owner, Program, State};
 use crate::trace::{Detail, Past, Record, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::value::Agent;
@@ -24,30 +23,6 @@ pub(crate) struct Actor<'a> {
     pub rows: &'a mut Rows,
     pub common: &'a mut Common,
     pub row: usize,
-}
-
-/// Whose code is running.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Owner {
-    pub state: StateIndex,
-    /// In a label, the thread.
-    pub thread: Option<u32>,
-    /// In the action of an `urgent` transition, whose requests pass holds as it does.
-    pub urgent: bool,
-}
-
-impl Owner {
-    #[inline]
-    pub fn state(state: StateIndex) -> Self {
-        Self { state, thread: None, urgent: false }
-    }
-}
-
-/// A piece of running code: whose it is, and where it was written.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
-    pub owner: Owner,
-    pub span: Span,
 }
 
 impl<'a> Actor<'a> {
@@ -102,6 +77,15 @@ impl<'a> Actor<'a> {
         &self.rows.frames.lanes[self.row]
     }
 
+    /// The last active state, which with no regions is the innermost.
+    #[inline(always)]
+    pub fn leaf(&self) -> StateIndex {
+        match *self.lanes() {
+            [only] => only,
+            ref lanes => lanes.iter().copied().rfind(|&state| state != ROOT).unwrap_or(ROOT),
+        }
+    }
+
     /// How many entries an agent has: one for the machine, and one for each lane.
     #[inline]
     pub fn entries(&self) -> usize {
@@ -113,7 +97,9 @@ impl<'a> Actor<'a> {
     pub fn state_at(&self, entry: usize) -> Option<(StateIndex, &'a State)> {
         let index = match entry.checked_sub(1) {
             None => ROOT,
-            Some(lane) => Some(self.lanes()[lane]).filter(|&state| state != ROOT)?,
+            Some(lane) => {
+                Some(self.rows.frames.lanes[(self.row, lane)]).filter(|&state| state != ROOT)?
+            }
         };
         Some((index, self.program.state(index)))
     }
@@ -152,7 +138,7 @@ impl<'a> Actor<'a> {
 
     #[inline]
     pub fn marks(&mut self, state: StateIndex) -> &mut Marks {
-        &mut self.rows.frames.marks[self.row][self.program.state(state).entry(state)]
+        &mut self.rows.frames.marks[(self.row, self.program.state(state).entry(state))]
     }
 
     #[inline]
@@ -209,9 +195,16 @@ impl<'a> Actor<'a> {
     /// Traces a state's part in the change that is under way.
     #[inline]
     pub fn trace_change(&mut self, host: &mut dyn Host, kind: RecordKind, state: StateIndex) {
-        if self.common.visit.traced {
+        if self.common.observed || self.has_history() {
             self.remember_and_trace(host, kind, state);
         }
+    }
+
+    #[inline(always)]
+    fn has_history(&self) -> bool {
+        let histories = &self.common.directory.histories;
+        histories.get(0).is_some()
+            && histories.get(self.slot() as usize).is_some_and(Option::is_some)
     }
 
     #[cold]

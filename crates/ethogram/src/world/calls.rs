@@ -3,15 +3,15 @@
 use std::cell::OnceCell;
 use std::ops::ControlFlow::{self, Continue};
 
-use super::actor::{Actor, Origin, Owner};
+use super::actor::Actor;
 use super::cx::{ActionCall, Cx, Phase};
-use super::frames::{Pending, Wait};
+use super::frames::{Pending, Thread, Wait};
 use super::host::{Callback, Host, Reply};
 use super::interpreter::Cursor;
 use super::repairs::Orphan;
 use super::ticket::Ticket;
 use super::visit::Afterwards;
-use crate::program::{Registers, SiteKind};
+use crate::program::{Origin, Owner, Registers, SiteKind};
 use crate::trace::{Detail, RecordKind};
 use crate::typed::ROOT;
 use crate::value::Word;
@@ -38,7 +38,8 @@ impl Actor<'_> {
         origin: Origin,
         action: Option<&mut ActionCall>,
     ) -> Reply {
-        let mut cx = Cx { actor: self.reborrow(), origin, action, misread: OnceCell::new() };
+        let mut cx =
+            Cx { actor: self.reborrow(), origin: &origin, action, misread: OnceCell::new() };
         let reply = host.call(callback, &mut cx);
         cx.own_up();
         self.catch_up(host);
@@ -56,13 +57,27 @@ impl Actor<'_> {
     /// Linking has checked what it could. A result of a dynamic type is only known now.
     #[inline]
     fn result_of(&mut self, host: &mut dyn Host, index: u32, word: Word, origin: Origin) -> Word {
+        let unit = &self.definition.unit;
+        match unit.fit(word, unit.module.externs[index as usize].result) {
+            Some(word) => word,
+            None => self.fault_on_result(host, index, word, origin),
+        }
+    }
+
+    #[cold]
+    fn fault_on_result(
+        &mut self,
+        host: &mut dyn Host,
+        index: u32,
+        word: Word,
+        origin: Origin,
+    ) -> Word {
         let declared = &self.definition.unit.module.externs[index as usize];
         let what = format_args!("the result of `{}`", declared.name);
-        self.definition.expect(word, declared.result, what).unwrap_or_else(|error| {
-            self.fault(origin, format_args!("{error}"));
-            self.catch_up(host);
-            Word::Nothing
-        })
+        let error = self.definition.mismatch(word, declared.result, what);
+        self.fault(origin, format_args!("{error}"));
+        self.catch_up(host);
+        Word::Nothing
     }
 
     /// Does what was put off for want of the host.
@@ -99,6 +114,7 @@ impl Actor<'_> {
         }
     }
 
+    #[inline(always)]
     fn awaited(&self, site: u32) -> Awaited {
         let site = self.program.site(site);
         let SiteKind::Action { index, arguments, result, memo } = site.kind else {
@@ -109,6 +125,7 @@ impl Actor<'_> {
         Awaited { index, arguments, result: result as usize, memo: memo as usize, origin, locals }
     }
 
+    #[inline]
     fn trace_action(&self, host: &mut dyn Host, kind: RecordKind, it: Awaited, values: &[Word]) {
         let (state, span) = (it.origin.owner.state, it.origin.span);
         self.trace(host, kind, Detail::Action { index: it.index, values, state, span });
@@ -139,8 +156,7 @@ impl Actor<'_> {
         self.common.visit.registers[awaited.memo] = call.memo;
 
         let Ticket { number, epoch, .. } = ticket;
-        let pending =
-            Pending { number, epoch, polled: matches!(reply, Reply::Running), fresh: true };
+        let pending = Pending { number, epoch, polled: matches!(reply, Reply::Running) };
         match reply {
             Reply::Done(word) => {
                 self.common.visit.registers[awaited.result] = self.conclude(host, awaited, word);
@@ -162,34 +178,44 @@ impl Actor<'_> {
     }
 
     /// Prepares a call about an action whose label is waiting.
+    #[inline(always)]
     fn recall(&mut self, awaited: Awaited, pending: Pending, phase: Phase) -> ActionCall {
         let ticket = Ticket { agent: self.agent(), number: pending.number, epoch: pending.epoch };
         let (locals, arguments) =
             (&self.rows.frames.locals[self.row], &mut self.common.visit.arguments);
         arguments.clear();
-        arguments.extend_from_slice(&locals[awaited.arguments.from(awaited.locals)]);
+        locals[awaited.arguments.from(awaited.locals)]
+            .iter()
+            .for_each(|&word| arguments.push(word));
         ActionCall { ticket, phase, memo: locals[awaited.locals + awaited.memo] }
     }
 
     /// Asks the host about the action that a thread awaits. Returns whether it has ended.
     pub(super) fn poll_action(&mut self, host: &mut dyn Host, thread: usize, phase: Phase) -> bool {
-        let before = self.threads()[thread];
-        let Wait::Action(pending) = before.wait else { return false };
-        let awaited = self.awaited(before.site);
+        let Thread { site, wait: Wait::Action(pending) } =
+            self.rows.frames.threads[(self.row, thread)]
+        else {
+            return false;
+        };
+        let awaited = self.awaited(site);
         let mut call = self.recall(awaited, pending, phase);
         let callback = Callback::Extern(awaited.index);
         let reply = self.call_host(host, callback, awaited.origin, Some(&mut call));
-        if self.threads()[thread].wait != before.wait || !self.is_running() {
+        let wait = self.rows.frames.threads[(self.row, thread)].wait;
+        if self.common.visit.stirred && !(awaits(wait, call.ticket) && self.is_running()) {
             return true;
         }
-        self.rows.frames.locals[self.row][awaited.locals + awaited.memo] = call.memo;
-        if let Reply::Done(word) = reply {
-            self.end_action(host, thread, word);
-            return true;
+        self.rows.frames.locals[(self.row, awaited.locals + awaited.memo)] = call.memo;
+        match reply {
+            Reply::Running if pending.polled => return false,
+            Reply::Done(word) => self.end_action(host, thread, word),
+            _ => {
+                self.threads()[thread].wait =
+                    Wait::Action(Pending { polled: !matches!(reply, Reply::Waiting), ..pending })
+            }
         }
-        let polled = matches!(reply, Reply::Running);
-        self.threads()[thread].wait = Wait::Action(Pending { polled, ..pending });
-        false
+        self.common.visit.stirred = true;
+        matches!(reply, Reply::Done(_))
     }
 
     fn end_action(&mut self, host: &mut dyn Host, thread: usize, word: Word) {

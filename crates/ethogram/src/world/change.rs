@@ -5,13 +5,13 @@
 
 use smallvec::SmallVec;
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::frames::{Marks, Timer};
 use super::host::Host;
 use super::table::Status;
 use super::visit::Raised;
 use crate::chart::StateKind;
-use crate::program::{Change, Lanes, Route, Transition};
+use crate::program::{Change, Lanes, Owner, Route, State, Transition};
 use crate::trace::{Detail, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 
@@ -30,6 +30,27 @@ struct Scope<'a> {
 }
 
 impl Actor<'_> {
+    /// The same as `change`. Where the end of the route is known ahead, there is nothing to prepare.
+    #[inline]
+    pub(super) fn change_alone(&mut self, host: &mut dyn Host, alone: &Move<'_>) {
+        if let Some(Change::Go(route)) = alone.change
+            && let (&[target], &[lanes]) = (&route.targets[..], &route.scopes[..])
+            && let arrival @ [_, ..] = &self.program.state(target).arrival[..]
+        {
+            let from = self.leaf();
+            let visit = &mut self.common.visit;
+            visit.cause = Some(Why { from, ..alone.why });
+            visit.next.resize(arrival.len(), ROOT);
+            visit.next.iter_mut().zip(arrival).for_each(|(lane, &state)| *lane = state);
+            self.exit_lanes(host, lanes);
+            self.run_actions(host, std::slice::from_ref(alone));
+            self.enter_lanes(host, lanes, route);
+            return self.changed();
+        }
+        self.change(host, std::slice::from_ref(alone));
+    }
+
+    #[inline(never)]
     pub(super) fn change(&mut self, host: &mut dyn Host, moves: &[Move<'_>]) {
         // A push, a pop or a replacement covers every lane, and so is the only change of its step.
         let Some(kind) = moves.iter().find_map(|it| it.change) else {
@@ -55,6 +76,7 @@ impl Actor<'_> {
         self.changed();
     }
 
+    #[inline]
     pub(super) fn changed(&mut self) {
         self.common.visit.cause = None;
         self.common.visit.changed = true;
@@ -112,30 +134,30 @@ impl Actor<'_> {
         self.program.remember(active, lanes, memory);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn exit_lanes(&mut self, host: &mut dyn Host, lanes: Lanes) {
         for lane in lanes.range().rev() {
-            let state = self.lanes()[lane];
+            let state = self.rows.frames.lanes[(self.row, lane)];
             if state != ROOT {
                 self.trace_change(host, RecordKind::Exit, state);
                 self.exit(host, state);
-                self.rows.frames.lanes[self.row][lane] = ROOT;
+                self.rows.frames.lanes[(self.row, lane)] = ROOT;
             }
         }
     }
 
     /// Cancels all that belongs to this entry of a state, and runs its `exit` hook.
-    #[inline]
+    #[inline(always)]
     pub(super) fn exit(&mut self, host: &mut dyn Host, index: StateIndex) {
-        let hooked = !self.marks(index).has(Marks::UNHOOKED);
-        self.abandon(host, index);
+        let hooked = !self.abandon(host, index).has(Marks::UNHOOKED);
         if let Some(hook) = self.program.state(index).exit.filter(|_| hooked) {
-            self.leaving(|this| this.execute(host, hook, Owner::state(index)));
+            self.leaving(|this| this.run_anyway(host, hook, Owner::state(index)));
         }
     }
 
-    #[inline]
-    pub(super) fn abandon(&mut self, host: &mut dyn Host, index: StateIndex) {
+    /// Returns the marks that the entry had.
+    #[inline(always)]
+    pub(super) fn abandon(&mut self, host: &mut dyn Host, index: StateIndex) -> Marks {
         let state = self.program.state(index);
         if !state.threads.is_empty() {
             self.cancel_threads(host, state.threads.clone());
@@ -143,17 +165,24 @@ impl Actor<'_> {
         if !state.timers.is_empty() {
             self.timers()[state.timers.clone()].fill(Timer::Off);
         }
-        if std::mem::take(self.marks(index)).has(Marks::PENDING) {
-            self.common.visit.raised.retain(|&raised| raised != Raised::Finished(index));
+        let marks = std::mem::take(&mut self.rows.frames.marks[(self.row, state.entry(index))]);
+        if marks.has(Marks::PENDING) {
+            self.withdraw_finish(index);
         }
+        marks
     }
 
-    #[inline]
+    #[cold]
+    fn withdraw_finish(&mut self, index: StateIndex) {
+        self.common.visit.raised.retain(|&raised| raised != Raised::Finished(index));
+    }
+
+    #[inline(always)]
     pub(super) fn enter_lanes(&mut self, host: &mut dyn Host, lanes: Lanes, route: &Route) {
         for lane in lanes.range() {
             let state = self.common.visit.next[lane];
             if state != ROOT {
-                self.rows.frames.lanes[self.row][lane] = state;
+                self.rows.frames.lanes[(self.row, lane)] = state;
                 self.trace_change(host, RecordKind::Enter, state);
                 let label = route.label.filter(|_| route.targets.last() == Some(&state));
                 self.enter(host, state, label);
@@ -161,7 +190,7 @@ impl Actor<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(&mut self, host: &mut dyn Host, index: StateIndex, label: Option<u32>) {
         self.begin_entry(index, label);
         self.run(host, self.program.state(index).enter, Owner::state(index));
@@ -169,10 +198,10 @@ impl Actor<'_> {
     }
 
     /// What an entry does before its hook.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_entry(&mut self, index: StateIndex, label: Option<u32>) {
         let state = self.program.state(index);
-        self.rows.frames.entered[self.row][state.entry(index)] = self.clock.now;
+        self.rows.frames.entered[(self.row, state.entry(index))] = self.clock.now;
         if !self.is_running() {
             self.marks(index).add(Marks::UNHOOKED);
         } else if let Some(label) = label.or(state.default_label) {
@@ -181,9 +210,15 @@ impl Actor<'_> {
     }
 
     /// What an entry does after its hook, which may have set what the timers read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn complete_entry(&mut self, host: &mut dyn Host, index: StateIndex) {
         let state = self.program.state(index);
+        if !state.after.is_empty() || state.kind == StateKind::Final || state.awaits_finish {
+            self.start_and_finish(host, index, state);
+        }
+    }
+
+    fn start_and_finish(&mut self, host: &mut dyn Host, index: StateIndex, state: &State) {
         self.start_timers(host, state);
         if state.kind == StateKind::Final && self.is_running() {
             if state.parent != ROOT {

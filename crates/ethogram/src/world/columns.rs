@@ -1,7 +1,7 @@
 //! Agents' variables, a column for each number, so that one instruction can sweep many agents.
 
-use crate::program::{Layout, Variable};
-use crate::storage::{clone_in_place, retain_rows};
+use crate::program::{Address, Layout, Op, Variable};
+use crate::storage::{clone_in_place, push_sparingly, retain_rows};
 use crate::value::{Agent, Symbol, Type, Word};
 
 #[derive(Debug, Default)]
@@ -23,8 +23,8 @@ impl Columns {
     }
 
     pub fn push_row(&mut self) {
-        self.narrow.iter_mut().for_each(|column| column.push(0));
-        self.wide.iter_mut().for_each(|column| column.push(0));
+        self.narrow.iter_mut().for_each(|column| push_sparingly(column, 0));
+        self.wide.iter_mut().for_each(|column| push_sparingly(column, 0));
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {
@@ -49,10 +49,42 @@ impl Columns {
         }
     }
 
+    /// Runs an instruction if it needs nothing but the columns, and returns whether it did.
+    #[inline(always)]
+    pub fn apply(&mut self, op: &Op, row: usize) -> bool {
+        match *op {
+            Op::Count { column, by } => {
+                let count = &mut self.wide[column as usize][row];
+                *count = count.wrapping_add(by);
+            }
+            Op::SetNarrow { column, bits } => self.narrow[column as usize][row] = bits,
+            Op::SetWide { column, bits } => self.wide[column as usize][row] = bits,
+            _ => return false,
+        }
+        true
+    }
+
+    /// Runs such instructions from the start of a hook, which is all that many hooks have. Returns
+    /// where the interpreter must go on, unless the hook has ended.
+    #[inline]
+    pub fn run_plain(&mut self, code: &[Op], mut address: Address, row: usize) -> Option<Address> {
+        while self.apply(&code[address as usize], row) {
+            address += 1;
+            if matches!(code[address as usize], Op::End) {
+                return None;
+            }
+        }
+        Some(address)
+    }
+
     /// `word` is of the variable's type.
     #[inline]
     pub fn set(&mut self, variable: &Variable, row: usize, word: Word) {
-        let column = variable.column as usize;
+        self.set_column(variable.column as usize, row, word);
+    }
+
+    #[inline(always)]
+    pub fn set_column(&mut self, column: usize, row: usize, word: Word) {
         let mut floats = |components: &[f32]| {
             for (column, component) in self.narrow[column..].iter_mut().zip(components) {
                 column[row] = component.to_bits();

@@ -24,11 +24,8 @@ impl Actor<'_> {
         at: &mut Cursor,
     ) -> ControlFlow<Word> {
         let origin = self.origin_at(at);
+        self.common.visit.stirred |= !matches!(op, Op::Log(_) | Op::Closure { .. });
         let ends_the_code = match *op {
-            Op::Sleep { site, amount, unit } => {
-                let deadline = self.deadline(self.read(amount, at), unit);
-                return self.park(site, Wait::Sleep(deadline));
-            }
             Op::Wait(site) => return self.wait(host, site, at),
             Op::Join(site) => return self.join(site, at),
             Op::Win { site, body } => return self.win(host, site, body, at),

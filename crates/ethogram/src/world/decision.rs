@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::change::Move;
 use super::clock::Deadline;
 use super::frames::Timer;
 use super::host::Host;
 use super::permission::Passes;
-use crate::program::{Change, Delay, State, Transition, Trigger};
+use crate::program::{Change, Delay, Owner, State, Transition, Trigger};
 use crate::trace::{self, Operation, Reason, Why};
 use crate::typed::{ROOT, START, StateIndex};
 use crate::value::Word;
@@ -22,9 +22,50 @@ impl<'a> Actor<'a> {
         host: &mut dyn Host,
         candidates: impl Fn(StateIndex, &'a State) -> I,
     ) -> bool {
+        self.common.visit.held = false;
+        if self.program.has.regions || self.program.has.watchers {
+            return self.decide_among_many(host, candidates);
+        }
+        let winner = self.first_enabled(host, candidates);
+        winner.inspect(|&winner| self.take(host, winner)).is_some()
+    }
+
+    /// With one leaf, the first transition that is enabled ends the decision.
+    #[inline]
+    fn first_enabled<I: Iterator<Item = u32>>(
+        &mut self,
+        host: &mut dyn Host,
+        candidates: impl Fn(StateIndex, &'a State) -> I,
+    ) -> Option<u32> {
+        let program = self.program;
+        for entry in 0..if program.has.urgent { self.entries() } else { 0 } {
+            let Some((index, state)) = self.state_at(entry) else { break };
+            for candidate in candidates(index, state) {
+                if program.transition(candidate).urgent && self.is_enabled(host, candidate) {
+                    return Some(candidate);
+                }
+            }
+        }
+        let mut index = self.leaf();
+        loop {
+            let state = program.state(index);
+            for candidate in candidates(index, state) {
+                if !program.transition(candidate).urgent && self.is_enabled(host, candidate) {
+                    return Some(candidate);
+                }
+            }
+            index = (index != ROOT).then_some(state.parent)?;
+        }
+    }
+
+    #[inline(never)]
+    fn decide_among_many<I: Iterator<Item = u32>>(
+        &mut self,
+        host: &mut dyn Host,
+        candidates: impl Fn(StateIndex, &'a State) -> I,
+    ) -> bool {
         let entries = self.entries();
         let visit = &mut self.common.visit;
-        visit.held = false;
         visit.watched.clear();
         visit.decided.clear();
         visit.decided.resize(entries, false);
@@ -143,8 +184,17 @@ impl<'a> Actor<'a> {
     }
 
     /// Evaluates the guard. A `when` with no target is noted, and never counts as enabled.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_enabled(&mut self, host: &mut dyn Host, index: u32) -> bool {
+        let transition = self.program.transition(index);
+        if matches!(transition.trigger, Trigger::Event | Trigger::After { .. }) {
+            return self.guard_holds(host, transition) && self.is_permitted(host, transition);
+        }
+        self.is_condition_met(host, index)
+    }
+
+    /// The same for a `when` or an `always`, whose guard a batch or a routine may have asked already.
+    fn is_condition_met(&mut self, host: &mut dyn Host, index: u32) -> bool {
         let (transition, visit) = (self.program.transition(index), &mut self.common.visit);
         let answer = match visit.answered {
             None => None,
@@ -205,8 +255,26 @@ impl<'a> Actor<'a> {
         matches!(counting, Timer::Counting(deadline) if self.clock.has_reached(deadline))
     }
 
+    #[inline]
     fn is_permitted(&mut self, host: &mut dyn Host, transition: &Transition) -> bool {
-        let Some(change) = &transition.change else { return true };
+        let has = &self.program.has;
+        match &transition.change {
+            None => true,
+            Some(Change::Go(_))
+                if !(has.holds | has.allow | has.blocks) && self.highest_paused().is_none() =>
+            {
+                true
+            }
+            Some(change) => self.is_judged_fit(host, transition, change),
+        }
+    }
+
+    fn is_judged_fit(
+        &mut self,
+        host: &mut dyn Host,
+        transition: &Transition,
+        change: &Change,
+    ) -> bool {
         let Err(reason) = self.judge(change, passes(transition)) else { return true };
         let (events, event) = (&self.definition.unit.module.events, self.common.visit.event);
         let is_start = event == Some(events[START as usize].symbol) && self.lanes()[0] == ROOT;
@@ -224,6 +292,7 @@ impl<'a> Actor<'a> {
         false
     }
 
+    #[inline]
     pub(super) fn cause_of(&self, transition: &Transition) -> Why {
         let trigger = match transition.trigger {
             Trigger::Event => trace::Trigger::Event,
@@ -241,21 +310,34 @@ impl<'a> Actor<'a> {
         Why { trigger, operation, span, event, from: ROOT, to: target.copied().unwrap_or(ROOT) }
     }
 
-    pub(super) fn take_selected(&mut self, host: &mut dyn Host) {
+    /// Notes that a transition is being taken.
+    #[inline]
+    fn commit(&mut self, index: u32) -> Move<'a> {
+        let transition = self.program.transition(index);
+        if let Trigger::Watch { timer, .. } = transition.trigger {
+            self.rows.frames.timers[(self.row, timer)] = Timer::Off;
+        }
+        let (change, why) = (transition.change.as_ref(), self.cause_of(transition));
+        Move { change, why, transition: Some(transition) }
+    }
+
+    pub(super) fn take(&mut self, host: &mut dyn Host, transition: u32) {
+        let taken = self.commit(transition);
+        if self.is_running() {
+            self.change_alone(host, &taken);
+        }
+    }
+
+    fn take_selected(&mut self, host: &mut dyn Host) {
         let program = self.program;
         // These belong to entries that the transitions may be about to leave.
         for at in 0..self.common.visit.watchers.len() {
             self.run_action(host, program.transition(self.common.visit.watchers[at]));
         }
-        let mut moves = SmallVec::<[Move<'_>; 2]>::new();
-        for transition in self.common.visit.selected.iter().map(|&it| program.transition(it)) {
-            let (change, why) = (transition.change.as_ref(), self.cause_of(transition));
-            moves.push(Move { change, why, transition: Some(transition) });
-            if let Trigger::Watch { timer, .. } = transition.trigger {
-                self.rows.frames.timers[self.row][timer] = Timer::Off;
-            }
-        }
         self.common.visit.watchers.clear();
+        let selected = 0..self.common.visit.selected.len();
+        let moves: SmallVec<[_; 2]> =
+            selected.map(|at| self.commit(self.common.visit.selected[at])).collect();
         self.common.visit.selected.clear();
         if self.is_running() {
             self.change(host, &moves);

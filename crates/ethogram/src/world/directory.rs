@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use crate::storage::{Sparse, clone_in_place};
+use crate::storage::{Sparse, clone_in_place, push_sparingly};
 use crate::trace::{Fault, Past};
 use crate::value::Agent;
 
@@ -55,7 +55,10 @@ impl Directory {
     pub fn allocate(&mut self) -> Agent {
         let (seat, serial) = (Seat::AWAITED, self.spawned);
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot { generation: NonZeroU32::MIN, occupied: false, seat, serial });
+            push_sparingly(
+                &mut self.slots,
+                Slot { generation: NonZeroU32::MIN, occupied: false, seat, serial },
+            );
             self.slots.len() as u32 - 1
         });
         let entry = &mut self.slots[slot as usize];

@@ -12,7 +12,7 @@ use super::tick::Buffers;
 use crate::error::{Error, ErrorKind};
 use crate::name::Key;
 use crate::program::Definition;
-use crate::storage::clone_in_place;
+use crate::storage::{clone_in_place, push_sparingly};
 use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word};
 
 /// The group of a machine that names none.
@@ -42,14 +42,6 @@ pub(crate) struct Group {
 }
 
 clone_in_place!(Group { plain: name, clock; owning: tables; });
-
-/// Most worlds have one of each, and an `Instance` should not pay for four.
-fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
-    if items.is_empty() {
-        items.reserve_exact(1);
-    }
-    items.push(item);
-}
 
 impl Engine {
     pub fn new(seed: u64) -> Self {
@@ -98,8 +90,8 @@ impl Engine {
         table.rows.validated = bind();
         table.rows.group_name = self.groups[group as usize].name.clone();
         push_sparingly(&mut self.tables, table);
-        self.groups[group as usize].tables.push(index);
-        self.common.machines.push(definition.program().name().clone());
+        push_sparingly(&mut self.groups[group as usize].tables, index);
+        push_sparingly(&mut self.common.machines, definition.program().name().clone());
         self.common.texts.add_unit(&definition.unit);
         index
     }

@@ -1,6 +1,6 @@
 //! Delivers events to an agent, and keeps those that it defers.
 
-use super::actor::{Actor, Origin, Owner};
+use super::actor::Actor;
 use super::clock::Deadline;
 use super::frames::Marks;
 use super::host::Host;
@@ -8,7 +8,7 @@ use super::queues::Deferred;
 use super::visit::{Offers, Raised};
 use crate::chart::StateKind;
 use crate::limits;
-use crate::program::{Defer, State};
+use crate::program::{Defer, Origin, Owner, State};
 use crate::storage::Node;
 use crate::trace::{Detail, RecordKind};
 use crate::typed::{FINISHED, ROOT, StateIndex};
@@ -34,12 +34,13 @@ impl<'a> Actor<'a> {
                 .fault(origin, format_args!("more than {} events are raised", limits::MAIL));
         }
         let visit = &mut self.common.visit;
+        visit.stirred = true;
         visit.raised.push_back(Raised::Event(event, visit.arguments.len()));
         visit.raised_words.extend(&visit.arguments);
     }
 
     /// Delivers the next raised event, and returns whether there was one.
-    #[inline]
+    #[inline(never)]
     pub(super) fn deliver_raised(&mut self, host: &mut dyn Host) -> bool {
         let visit = &mut self.common.visit;
         match visit.raised.pop_front() {
@@ -224,11 +225,12 @@ impl<'a> Actor<'a> {
     pub(super) fn offer_again(&mut self) {
         let deferred = self.queues().and_then(|queues| queues.deferred.first(self.row));
         let left = self.queues().map_or(0, |queues| queues.deferred.len(self.row));
-        self.common.visit.offers = Some(Offers { deferred, left, entry: 0 });
+        let has_any = left > 0 || self.program.has.finish_listeners;
+        self.common.visit.offers = has_any.then_some(Offers { deferred, left, entry: 0 });
     }
 
     /// Goes on offering until something is taken, and returns whether it was.
-    #[inline]
+    #[inline(never)]
     pub(super) fn offer_kept(&mut self, host: &mut dyn Host) -> bool {
         while let Some(offers) = self.common.visit.offers {
             let taken = if let Some(node) = offers.deferred.filter(|_| offers.left > 0) {

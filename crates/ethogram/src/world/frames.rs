@@ -128,6 +128,11 @@ impl Thread {
         matches!(self.wait, Wait::Idle)
     }
 
+    #[inline]
+    pub fn needs_polling(&self) -> bool {
+        matches!(self.wait, Wait::Poll) || self.is_polled()
+    }
+
     /// Whether it awaits an action that is asked in every tick.
     #[inline]
     pub fn is_polled(&self) -> bool {
@@ -164,6 +169,4 @@ pub(crate) struct Pending {
     pub epoch: u32,
     /// Whether the host asked to be polled, and does not finish it by its ticket.
     pub polled: bool,
-    /// Whether it started since the agent's turn last began. It is first polled in the next one.
-    pub fresh: bool,
 }

@@ -4,6 +4,7 @@
 //! side of these two traits, so the engine is compiled once, for Rust, Lua and C alike.
 
 use super::Cx;
+use crate::kernel::Resume;
 use crate::trace::Record;
 use crate::value::Word;
 
@@ -30,6 +31,9 @@ pub(crate) enum Reply {
 pub(crate) trait Host {
     /// A failure goes through `cx`, as a fault.
     fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply;
+
+    /// [`Cx::each_routine`], with the host's closures.
+    fn run_routines(&mut self, cx: &mut Cx<'_>, first: usize, rows: u64) -> Option<Resume>;
 
     fn observe(&mut self, record: &Record<'_>);
 }

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::actor::{Actor, Origin, Owner};
+use super::actor::Actor;
+use super::frames::Wait;
 use super::host::Host;
 use super::visit::Return;
 use crate::limits;
-use crate::program::{Address, Input, Op, Operand, Registers};
+use crate::program::{Address, Input, Number, Op, Operand, Origin, Owner, Registers, Sink};
 use crate::trace::Names;
-use crate::value::Word;
+use crate::value::{BinaryOp, Word};
 
 /// Where the interpreter is.
 pub(super) struct Cursor {
@@ -23,8 +24,15 @@ impl Actor<'_> {
     /// Runs a hook or an action, unless the agent has stopped.
     #[inline]
     pub fn run(&mut self, host: &mut dyn Host, code: Option<Address>, owner: Owner) {
-        if let Some(address) = code {
-            self.evaluate(host, address, owner);
+        if let Some(address) = code.filter(|_| self.is_running()) {
+            self.run_anyway(host, address, owner);
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_anyway(&mut self, host: &mut dyn Host, address: Address, owner: Owner) {
+        if let Some(rest) = self.rows.variables.run_plain(&self.program.code, address, self.row) {
+            self.execute(host, rest, owner);
         }
     }
 
@@ -40,12 +48,42 @@ impl Actor<'_> {
         self.common.visit.failed = false;
         self.common.visit.returns.clear();
         for _ in 0..limits::INSTRUCTIONS_WITHOUT_A_WAIT {
-            let op = &self.program.code[at.address as usize];
+            let (op, columns) = (&self.program.code[at.address as usize], &mut self.rows.variables);
             at.address += 1;
-            if let Break(result) = self.instruction(host, op, &mut at) {
-                return result;
+            // Only what needs no registers of the processor's is here, so that a short hook is cheap.
+            match *op {
+                Op::Count { .. } | Op::SetNarrow { .. } | Op::SetWide { .. } => {
+                    _ = columns.apply(op, self.row)
+                }
+                Op::Jump(to) => at.address = to,
+                Op::JumpIf { condition: Operand::Register(register), is, to } => {
+                    if matches!(
+                        self.common.visit.registers[at.base + register as usize],
+                        Word::Bool(true)
+                    ) == is
+                    {
+                        at.address = to;
+                    }
+                }
+                Op::End if self.common.visit.returns.is_empty() => return Word::Nothing,
+                Op::Floats { operator, to, ref left, ref right } => {
+                    self.floats(operator, to, left, right, &at)
+                }
+                Op::Ints { operator, to, ref left, ref right } => {
+                    self.ints(operator, to, left, right, &at)
+                }
+                _ => {
+                    if let Break(result) = self.instruction(host, op, &mut at) {
+                        return result;
+                    }
+                }
             }
         }
+        self.stop_endless_loop(host, at)
+    }
+
+    #[cold]
+    fn stop_endless_loop(&mut self, host: &mut dyn Host, mut at: Cursor) -> Word {
         let limit = limits::INSTRUCTIONS_WITHOUT_A_WAIT;
         // The instruction before the next may lie outside the loop, so the next one is blamed.
         at.address += 1;
@@ -53,7 +91,54 @@ impl Actor<'_> {
         Word::Nothing
     }
 
+    #[inline(never)]
+    fn floats(
+        &mut self,
+        operator: BinaryOp,
+        to: Sink,
+        left: &Number<f32>,
+        right: &Number<f32>,
+        at: &Cursor,
+    ) {
+        let read = |number: &Number<f32>| match *number {
+            Number::Constant(value) => value,
+            Number::Column(column) => {
+                f32::from_bits(self.rows.variables.narrow[column as usize][self.row])
+            }
+            Number::Other(Operand::Input(Input::Dt)) => self.common.visit.dt,
+            Number::Other(operand) => self.read(operand, at).number() as f32,
+        };
+        self.put(to, operator.on_floats(read(left), read(right)), at);
+    }
+
+    #[inline(never)]
+    fn ints(
+        &mut self,
+        operator: BinaryOp,
+        to: Sink,
+        left: &Number<i64>,
+        right: &Number<i64>,
+        at: &Cursor,
+    ) {
+        let read = |number: &Number<i64>| match *number {
+            Number::Constant(value) => value,
+            Number::Column(column) => self.rows.variables.wide[column as usize][self.row],
+            Number::Other(operand) => self.read(operand, at).whole(),
+        };
+        self.put(to, operator.on_ints(read(left), read(right)).unwrap_or_default(), at);
+    }
+
     #[inline(always)]
+    fn put(&mut self, to: Sink, word: Word, at: &Cursor) {
+        match to {
+            Sink::Register(register) => {
+                self.common.visit.registers[at.base + register as usize] = word
+            }
+            Sink::Column(column) => self.rows.variables.set_column(column as usize, self.row, word),
+        }
+    }
+
+    #[inline(never)]
     fn instruction(&mut self, host: &mut dyn Host, op: &Op, at: &mut Cursor) -> ControlFlow<Word> {
         let (to, word) = match *op {
             Op::Move { to, from } => (to, self.read(from, at)),
@@ -107,9 +192,9 @@ impl Actor<'_> {
                 self.go_on(at)?;
                 (to, Word::Agent(agent))
             }
-            Op::Jump(to) => {
-                at.address = to;
-                return Continue(());
+            Op::Sleep { site, amount, unit } => {
+                let deadline = self.deadline(self.read(amount, at), unit);
+                return self.park(site, Wait::Sleep(deadline));
             }
             Op::JumpIf { condition, is, to } => {
                 if self.read(condition, at).is_true() == is {
@@ -129,13 +214,8 @@ impl Actor<'_> {
                 self.call(function, at.base + to as usize, arguments, at);
                 return Continue(());
             }
-            Op::Return(value) => {
-                let word = self.read(value, at);
-                let Some(caller) = self.common.visit.returns.pop() else { return Break(word) };
-                self.common.visit.registers[caller.result] = word;
-                (at.address, at.base) = (caller.address, at.base - self.program.registers);
-                return Continue(());
-            }
+            Op::Return(value) => return self.return_with(self.read(value, at), at),
+            Op::End => return self.return_with(Word::Nothing, at),
             _ => return self.command(host, op, at),
         };
         self.common.visit.registers[at.base + to as usize] = word;
@@ -196,7 +276,16 @@ impl Actor<'_> {
         Break(Word::Nothing)
     }
 
+    #[inline(always)]
+    fn return_with(&mut self, word: Word, at: &mut Cursor) -> ControlFlow<Word> {
+        let Some(caller) = self.common.visit.returns.pop() else { return Break(word) };
+        self.common.visit.registers[caller.result] = word;
+        (at.address, at.base) = (caller.address, at.base - self.program.registers);
+        Continue(())
+    }
+
     /// Each function gets a window of registers as wide as the widest needs.
+    #[inline(never)]
     fn call(&mut self, function: u32, result: usize, arguments: Registers, at: &mut Cursor) {
         let (visit, window) = (&mut self.common.visit, self.program.registers);
         let base = at.base + window;
@@ -208,6 +297,7 @@ impl Actor<'_> {
         (at.address, at.base) = (self.program.functions[function as usize], base);
     }
 
+    #[inline(never)]
     fn index(
         &mut self,
         host: &mut dyn Host,
@@ -224,6 +314,7 @@ impl Actor<'_> {
         Continue(item.copied().unwrap_or_default())
     }
 
+    #[inline(never)]
     fn format(
         &mut self,
         host: &mut dyn Host,

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::actor::{Actor, Origin, Owner};
+use super::actor::Actor;
 use super::frames::Timer;
 use super::host::{Callback, Host, Reply};
 use super::queues::Post;
 use super::table::Status;
 use super::visit::{Afterwards, Raised};
-use crate::program::Route;
+use crate::program::{Origin, Owner, Route};
 use crate::trace::{Detail, Fault, Names, Operation, RecordKind, Trigger, Why};
 use crate::typed::{Destination, ROOT, START, StateIndex};
 use crate::value::Word;
@@ -92,7 +92,7 @@ impl Actor<'_> {
         self.rows.status[self.row] = Status::Faulted;
         *self.common.directory.faults.entry(agent.slot as usize) = Some(Arc::new(fault.clone()));
         self.common.notes.faults.push(fault.clone());
-        self.common.visit.afterwards.push_back(Afterwards::Faulted(fault));
+        self.common.visit.put_off(Afterwards::Faulted(fault));
     }
 
     /// Cancels all that an agent which has stopped was waiting for. Its states stay.

@@ -1,6 +1,6 @@
 //! What an agent sends to others, and what it does with a letter.
 
-use super::actor::{Actor, Origin, Owner};
+use super::actor::Actor;
 use super::clock::Deadline;
 use super::host::Host;
 use super::outbox::{Birth, Letter, Receiver};
@@ -10,6 +10,7 @@ use super::table::Status;
 use super::visit::Afterwards;
 use crate::limits;
 use crate::name::Key;
+use crate::program::{Origin, Owner};
 use crate::trace::{Operation, Reason, Trigger, Why};
 use crate::typed::{Destination, ROOT};
 use crate::value::{Agent, Symbol, Word};
@@ -25,7 +26,7 @@ impl Actor<'_> {
     fn living(&mut self, to: Option<Agent>, post: Post) -> Option<Agent> {
         let to = to.filter(|&to| self.common.directory.get(to).is_some());
         if let (None, Post::Event(event), true) = (to, post, self.common.observed) {
-            self.common.visit.afterwards.push_back(Afterwards::Undeliverable(event));
+            self.common.visit.put_off(Afterwards::Undeliverable(event));
         }
         to
     }
@@ -65,6 +66,7 @@ impl Actor<'_> {
     ) {
         let Some(to) = self.living(to, Post::Event(event)) else { return };
         let row = self.row;
+        self.common.visit.stirred = true;
         if self.queues_mut().delayed.iter().map(|it| it.len(row)).sum::<usize>() >= limits::MAIL {
             return self
                 .fault(origin, format_args!("more than {} events are delayed", limits::MAIL));

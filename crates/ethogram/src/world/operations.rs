@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::directory::Seat;
 use super::engine::Engine;
 use super::events::Delivery;
@@ -14,6 +14,7 @@ use super::ticket::Ticket;
 use crate::error::{Error, ErrorKind};
 use crate::limits;
 use crate::name::{Key, Message, Name};
+use crate::program::Owner;
 use crate::trace::{Operation, Trigger, Why};
 use crate::typed::{Destination, ROOT};
 use crate::value::{Agent, IntoValues, Symbol, Value, Word};
@@ -94,11 +95,12 @@ impl Engine {
         key.symbol
     }
 
+    /// Returns whether the table's machine knows the event.
     #[inline]
-    fn check_payload(&mut self, table: usize, event: Symbol) -> Result<(), Error> {
+    fn check_payload(&mut self, table: usize, event: Symbol) -> Result<bool, Error> {
         let definition = &self.tables[table].definition;
-        let payload = &mut self.common.visit.payload;
-        definition.unit.event(event).map_or(Ok(()), |event| definition.fit_payload(event, payload))
+        let Some(event) = definition.unit.event(event) else { return Ok(false) };
+        definition.fit_payload(event, &mut self.common.visit.payload).map(|()| true)
     }
 
     fn check_room(&self, slot: u32) -> Result<(), Error> {
@@ -147,9 +149,12 @@ impl Engine {
         agent: Agent,
         event: Symbol,
     ) -> Result<Delivery, Error> {
-        self.check_payload(self.seat(agent)?.table as usize, event)?;
+        let is_declared = self.check_payload(self.seat(agent)?.table as usize, event)?;
         self.operate(hosts, agent, |actor, host| {
-            let delivery = actor.receive(host, event);
+            let delivery = match is_declared && actor.is_running() {
+                true => actor.deliver(host, event),
+                false => actor.receive(host, event),
+            };
             actor.settle(host);
             delivery
         })

@@ -1,10 +1,11 @@
 //! The part of a load or a reload that runs code. By now nothing can fail, except as a fault.
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::cx::Phase;
 use super::engine::Engine;
 use super::host::{Host, Hosts};
 use super::ticket::Ticket;
+use crate::program::Owner;
 use crate::trace::{Operation, RecordKind, Trigger, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::value::{Agent, Word};

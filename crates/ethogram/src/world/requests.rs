@@ -1,6 +1,6 @@
 //! Changes that code or the host asks for: judged at once, made when the step is complete.
 
-use super::actor::{Actor, Origin, Owner};
+use super::actor::Actor;
 use super::change::Move;
 use super::host::Host;
 use super::permission::Passes;
@@ -8,7 +8,7 @@ use super::queues::QueuedPush;
 use super::ticket::Ticket;
 use super::visit::Afterwards;
 use crate::limits;
-use crate::program::Change;
+use crate::program::{Change, Origin, Owner};
 use crate::trace::{Operation, Reason, Refusal, Why};
 use crate::typed::{Destination, ROOT, StateIndex};
 
@@ -68,7 +68,7 @@ impl Actor<'_> {
             _ => self.judge(&self.plan(ask, owner.state), passes),
         };
         verdict.map_err(|reason| self.refuse(request.why, reason))?;
-        self.common.visit.request = Some(request);
+        (self.common.visit.request, self.common.visit.stirred) = (Some(request), true);
         Ok(())
     }
 
@@ -81,7 +81,7 @@ impl Actor<'_> {
             self.common.notes.refusals.push(refusal.clone());
         }
         if self.common.observed {
-            self.common.visit.afterwards.push_back(Afterwards::Refused(refusal.clone()));
+            self.common.visit.put_off(Afterwards::Refused(refusal.clone()));
         }
         refusal
     }
@@ -109,11 +109,15 @@ impl Actor<'_> {
             self.refuse(request.why, reason);
             return self.catch_up(host);
         }
-        self.change(host, &[Move { change: Some(&change), why: request.why, transition: None }]);
+        self.change_alone(
+            host,
+            &Move { change: Some(&change), why: request.why, transition: None },
+        );
     }
 
     pub fn request_despawn(&mut self, why: Why) {
         self.common.visit.despawn.get_or_insert(why);
+        self.common.visit.stirred = true;
     }
 
     /// Faults the agent if its queue is full.
@@ -131,6 +135,7 @@ impl Actor<'_> {
         if self.queues_mut().pushes.len(row) >= limits::MAIL {
             return None;
         }
+        self.common.visit.stirred = true;
         let ticket @ Ticket { number, epoch, .. } = self.new_ticket();
         let why = Why { to: destination.state, ..why };
         self.queues_mut().pushes.push_back(row, QueuedPush { destination, why, number, epoch });
@@ -138,7 +143,12 @@ impl Actor<'_> {
     }
 
     /// Makes the first queued push that is allowed now, and returns whether there was one.
+    #[inline]
     pub(super) fn grant_queued_push(&mut self, host: &mut dyn Host) -> bool {
+        self.queues().is_some_and(|it| it.pushes.len(self.row) > 0) && self.grant_first_push(host)
+    }
+
+    fn grant_first_push(&mut self, host: &mut dyn Host) -> bool {
         let row = self.row;
         let allowed = |push: &QueuedPush| {
             self.judge(&self.plan(Ask::Push(push.destination), ROOT), Passes::NoHold).is_ok()

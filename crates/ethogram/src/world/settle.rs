@@ -1,6 +1,7 @@
 //! Running to completion: after each step, an agent takes more until none is left.
 
 use super::actor::Actor;
+use super::frames::{Timer, Wait};
 use super::host::Host;
 use crate::limits;
 use crate::typed::{ROOT, StateIndex};
@@ -9,7 +10,26 @@ use crate::typed::{ROOT, StateIndex};
 const TRAIL: usize = 200;
 
 impl Actor<'_> {
+    #[inline]
     pub fn settle(&mut self, host: &mut dyn Host) {
+        if self.program.has.always || self.has_business() {
+            self.take_steps(host);
+        }
+    }
+
+    /// Whether there may be a step to take, other than by an `always`.
+    #[inline]
+    pub(super) fn has_business(&self) -> bool {
+        let (visit, frames) = (&self.common.visit, &self.rows.frames);
+        self.is_asking()
+            || !visit.raised.is_empty()
+            || visit.offers.is_some()
+            || self.queues().is_some_and(|queues| queues.pushes.len(self.row) > 0)
+            || frames.threads[self.row].iter().any(|thread| matches!(thread.wait, Wait::Ready(_)))
+            || frames.timers[self.row].iter().any(|timer| matches!(timer, Timer::Kept(_)))
+    }
+
+    fn take_steps(&mut self, host: &mut dyn Host) {
         // To start each thread, or to work off a queue, is no sign of a cycle.
         let queued =
             self.queues().map_or(0, |it| it.deferred.len(self.row) + it.pushes.len(self.row));
@@ -28,6 +48,10 @@ impl Actor<'_> {
     /// Takes the first step that applies, and returns whether there was one.
     #[inline]
     fn step(&mut self, host: &mut dyn Host) -> bool {
+        // A batch or a routine has begun this step, and got as far as an `always`.
+        if self.common.visit.answered.is_some() {
+            return self.step_from_always(host);
+        }
         if let Some(why) = self.common.visit.despawn {
             self.despawn(host, why);
         }
@@ -43,10 +67,14 @@ impl Actor<'_> {
             self.run_thread(host, thread, self.site_of(thread).resume);
             return true;
         }
-        self.fire_kept_timer(host)
-            || (self.program.has.always && self.decide(host, |_, state| state.always.iter().copied()))
-            || self.deliver_raised(host)
-            || self.offer_kept(host)
+        self.fire_kept_timer(host) || self.step_from_always(host)
+    }
+
+    #[inline]
+    fn step_from_always(&mut self, host: &mut dyn Host) -> bool {
+        (self.program.has.always && self.decide(host, |_, state| state.always.iter().copied()))
+            || (!self.common.visit.raised.is_empty() && self.deliver_raised(host))
+            || (self.common.visit.offers.is_some() && self.offer_kept(host))
             || self.grant_queued_push(host)
             // A guard that picked nothing may still have asked for something.
             || self.is_asking()

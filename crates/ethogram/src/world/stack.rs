@@ -3,11 +3,12 @@
 //! Only the top has the agent's frame. A push moves that frame to the side, and whatever must be
 //! done to a paused state is done by swapping it in for a moment, with the code for an active one.
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::clock::Deadline;
 use super::frames::{Thread, Timer, Wait};
 use super::host::Host;
 use super::queues::Paused;
+use crate::program::Owner;
 use crate::storage::Node;
 use crate::trace::RecordKind;
 use crate::typed::{ROOT, StateIndex};

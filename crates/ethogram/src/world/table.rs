@@ -11,7 +11,7 @@ use super::directory::{Directory, Seat};
 use super::frames::Frames;
 use super::queues::Queues;
 use crate::program::Definition;
-use crate::storage::{Alarms, Grid, RowSet, Sparse, clone_in_place, retain_rows};
+use crate::storage::{Alarms, Grid, RowSet, Sparse, clone_in_place, push_sparingly, retain_rows};
 use crate::typed::StateIndex;
 use crate::value::{Agent, Word};
 
@@ -68,7 +68,7 @@ pub(crate) struct Rows {
     pub counters: Grid<i32>,
     pub queues: Option<Box<Queues>>,
 
-    /// Rows with work in every tick: those for which that is only what a batch can do, and the rest.
+    /// Rows with work in every tick: those for which that is only what can be done in bulk, and the rest.
     pub steady: RowSet,
     pub polling: RowSet,
     /// Rows with work in the next tick. During a tick, those whose turn has not come.
@@ -79,10 +79,17 @@ pub(crate) struct Rows {
     pub tick_alarms: Alarms,
     /// During a tick, the due rows that have had a part of their turn in a batch, in order.
     pub handovers: VecDeque<Handover>,
+    /// During a tick: whether the steady rows have had no batch, and up to where `due` is in the cache.
+    pub steady_rows_wait: bool,
+    pub warm_until: usize,
+    /// Whether batches are paying off. It decides the speed, and nothing else.
+    pub batch_was_wasted: bool,
+    pub ticks_of_rest: u8,
 }
 
 clone_in_place!(Rows {
-    plain: table, group, group_name, validated, added, vacant;
+    plain: table, group, group_name, validated, added, vacant, steady_rows_wait, warm_until,
+        batch_was_wasted, ticks_of_rest;
     owning: shared, slots, status, keys, random, pace, clock_offsets, variables, frames, history,
         counters, steady, polling, due, unsettled, time_alarms, tick_alarms, handovers;
     nested: queues;
@@ -115,8 +122,8 @@ impl Table {
     pub fn seat(&mut self, agent: Agent, clock: &Clock, directory: &mut Directory) -> Seat {
         let (rows, program) = (&mut self.rows, self.definition.program());
         let row = rows.slots.len();
-        rows.slots.push(agent.slot);
-        rows.status.push(Status::Starting);
+        push_sparingly(&mut rows.slots, agent.slot);
+        push_sparingly(&mut rows.status, Status::Starting);
         rows.variables.push_row();
         rows.frames.push_row();
         rows.history.push_row();
@@ -146,9 +153,9 @@ impl Rows {
             .find(|&row| matches!(self.status[row], Status::Starting | Status::Running))
     }
 
-    /// Marks every row that has a turn in the tick that `clock` has just begun.
+    /// Marks every row whose alarm is due in the tick that `clock` has just begun.
     pub fn wake(&mut self, clock: &Clock) {
-        self.due.add_all(&self.polling);
+        self.warm_until = 0;
         self.time_alarms.take_due(clock.now, |row| self.due.insert(row));
         self.tick_alarms.take_due(clock.tick, |row| self.due.insert(row));
     }

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::commands::STOP;
 use super::frames::{Thread, Wait};
 use super::host::Host;
 use super::interpreter::Cursor;
-use crate::program::{Address, Site, SiteKind};
+use crate::program::{Address, Owner, Site, SiteKind};
 use crate::typed::StateIndex;
 use crate::value::{Symbol, Word};
 

@@ -57,24 +57,22 @@ impl Engine {
         self.in_spawn_order(
             index,
             hosts,
-            |rows, from| rows.due.first_from(from),
-            |actor, host| {
-                actor.rows.due.remove(actor.row);
-                actor.visit(host, Actor::take_turn);
-            },
+            |rows, from| rows.next_turn(from),
+            |actor, host, rival| actor.take_turns(host, rival),
         );
         self.conclude(hosts);
         self.common.ticking = false;
     }
 
     /// Works on the rows that `next` finds, merging the group's tables by spawn number. The host is
-    /// lent once for each run of agents from one table.
+    /// lent once for each run of agents from one table. `work` is told the spawn number that ends the
+    /// run, and may go on to later rows before it.
     fn in_spawn_order(
         &mut self,
         group: usize,
         hosts: &mut dyn Hosts,
         next: impl Fn(&Rows, usize) -> Option<usize>,
-        mut work: impl FnMut(&mut Actor<'_>, &mut dyn Host),
+        mut work: impl FnMut(&mut Actor<'_>, &mut dyn Host, Option<u64>),
     ) {
         let mut heads = std::mem::take(&mut self.buffers.heads);
         for &table in &self.groups[group].tables {
@@ -89,7 +87,7 @@ impl Engine {
             let mut actor = self.actor(Seat { table, row });
             hosts.lend(table as usize, &mut |host| {
                 loop {
-                    work(&mut actor, host);
+                    work(&mut actor, host, rival);
                     let Some(row) = next(actor.rows, actor.row + 1) else { return };
                     actor.row = row;
                     if rival.is_some_and(|rival| rival < actor.serial()) {
@@ -159,7 +157,7 @@ impl Engine {
                         letter.group as usize,
                         hosts,
                         Rows::first_listening,
-                        |actor, host| {
+                        |actor, host, _| {
                             if actor.agent() != sender && !actor.is_unborn() {
                                 hand_over(actor, host);
                             }

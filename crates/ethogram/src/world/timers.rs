@@ -1,28 +1,27 @@
 //! What waits for a deadline: `after`, `wait` and delayed mail.
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::clock::Deadline;
 use super::decision::passes;
 use super::frames::{Timer, Wait};
 use super::host::Host;
 use crate::chart::TimeUnit;
 use crate::limits;
-use crate::program::{State, Transition, Trigger};
+use crate::program::{Owner, State, Transition, Trigger};
 use crate::source::Span;
 use crate::value::Word;
 
-/// They sort in the order that breaks a tie between deadlines.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Alarm {
     /// By the index of its queue.
     Mail(usize),
-    Written(Span, Written),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Written {
-    After { transition: u32, timer: usize },
-    Sleep { thread: usize },
+    After {
+        transition: u32,
+        timer: usize,
+    },
+    Sleep {
+        thread: usize,
+    },
 }
 
 impl<'a> Actor<'a> {
@@ -61,34 +60,51 @@ impl<'a> Actor<'a> {
         queues.delayed.each_ref().map(|queue| Some(queue.header(queue.first(self.row)?).deadline))
     }
 
+    #[inline]
     fn earliest_due(&self) -> Option<(Deadline, Alarm)> {
         let mut earliest = None;
-        let mut consider = |deadline, alarm: &dyn Fn() -> Alarm| {
-            if self.clock.has_reached(deadline) {
-                let new = (deadline, alarm());
-                earliest = Some(earliest.map_or(new, |old| new.min(old)));
-            }
+        let mut consider = |deadline: Deadline, alarm| match earliest {
+            _ if !self.clock.has_reached(deadline) => {}
+            Some((first, _)) if first < deadline => {}
+            Some((first, other))
+                if first == deadline && self.tie_order(other) < self.tie_order(alarm) => {}
+            _ => earliest = Some((deadline, alarm)),
         };
-        if self.program.layout.frame.timers > 0 {
-            self.afters().for_each(|(transition, written, timer, state)| {
+        let is_due =
+            |timer: &Timer| matches!(*timer, Timer::Running(it) if self.clock.has_reached(it));
+        if self.rows.frames.timers[self.row].iter().any(is_due) {
+            self.afters().for_each(|(transition, _, timer, state)| {
                 if let Timer::Running(deadline) = state {
-                    let after = Written::After { transition, timer };
-                    consider(deadline, &|| Alarm::Written(written.span, after));
+                    consider(deadline, Alarm::After { transition, timer });
                 }
             });
         }
         for (thread, state) in self.rows.frames.threads[self.row].iter().enumerate() {
             if let Wait::Sleep(deadline) = state.wait {
-                // A wait may be written in a function, so it takes its label's place in the order.
-                let site = self.program.site(state.site);
-                let label = || self.program.state(site.state).labels[site.label as usize].span;
-                consider(deadline, &|| Alarm::Written(label(), Written::Sleep { thread }));
+                consider(deadline, Alarm::Sleep { thread });
             }
         }
-        for (queue, deadline) in self.next_delayed().into_iter().enumerate() {
-            deadline.into_iter().for_each(|deadline| consider(deadline, &|| Alarm::Mail(queue)));
+        if self.queues().is_some() {
+            for (queue, deadline) in self.next_delayed().into_iter().enumerate() {
+                deadline.into_iter().for_each(|deadline| consider(deadline, Alarm::Mail(queue)));
+            }
         }
         earliest
+    }
+
+    /// Mail goes first, and the rest in source order.
+    #[cold]
+    fn tie_order(&self, alarm: Alarm) -> (Option<Span>, Alarm) {
+        let span = match alarm {
+            Alarm::Mail(_) => None,
+            Alarm::After { transition, .. } => Some(self.program.transition(transition).span),
+            // A wait may be written in a function, so it takes its label's place in the order.
+            Alarm::Sleep { thread } => {
+                let site = self.site_of(thread);
+                Some(self.program.state(site.state).labels[site.label as usize].span)
+            }
+        };
+        (span, alarm)
     }
 
     /// Runs each deadline that the tick has reached, as if the clock had stopped at it.
@@ -101,10 +117,10 @@ impl<'a> Actor<'a> {
                 Deadline::Tick(_) => self.clock.now,
             };
             match alarm {
-                Alarm::Written(_, Written::Sleep { thread }) => {
+                Alarm::Sleep { thread } => {
                     self.run_thread(host, thread, self.site_of(thread).resume);
                 }
-                Alarm::Written(_, Written::After { transition, timer }) => {
+                Alarm::After { transition, timer } => {
                     if self.is_held_back(self.program.transition(transition)) {
                         self.timers()[timer] = Timer::Kept(deadline);
                         continue;
@@ -125,8 +141,7 @@ impl<'a> Actor<'a> {
     fn fire(&mut self, host: &mut dyn Host, transition: u32, timer: usize) {
         self.timers()[timer] = Timer::Off;
         if self.is_enabled(host, transition) {
-            self.common.visit.selected.push(transition);
-            self.take_selected(host);
+            self.take(host, transition);
         }
     }
 

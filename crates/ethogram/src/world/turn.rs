@@ -1,14 +1,11 @@
 //! An agent's turn in a tick, and when its next one must be.
 
-use super::actor::{Actor, Owner};
+use super::actor::Actor;
 use super::batch::Handover;
-use super::clock::{self, Deadline};
-use super::cx::Phase;
-use super::frames::{Pending, Thread, Timer, Wait};
+use super::clock::Deadline;
+use super::frames::{Thread, Timer, Wait};
 use super::host::{Callback, Host, Reply};
 use super::table::Status;
-use crate::kernel::Resume;
-use crate::program::{self, SiteKind};
 use crate::storage::Alarms;
 use crate::trace::{Operation, Trigger, Why};
 use crate::typed::ROOT;
@@ -22,15 +19,24 @@ impl Actor<'_> {
         host: &mut dyn Host,
         work: impl FnOnce(&mut Self, &mut dyn Host) -> T,
     ) -> T {
-        let common = &mut *self.common;
-        let history = common.directory.histories.get(self.rows.slots[self.row] as usize);
-        let visit = &mut common.visit;
-        (visit.base, visit.dt) = (self.clock.now, self.clock.dt);
-        visit.traced = common.observed || history.is_some_and(Option::is_some);
+        self.begin_visit();
+        let result = work(self, host);
+        self.end_visit(host);
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_visit(&mut self) {
+        let visit = &mut self.common.visit;
+        (visit.base, visit.dt, visit.stirred) = (self.clock.now, self.clock.dt, false);
+        visit.tickets_before_the_turn = self.common.tickets;
         if visit.registers.len() < self.program.registers {
             visit.registers.resize(self.program.registers, Word::Nothing);
         }
-        let result = work(self, host);
+    }
+
+    #[inline]
+    fn end_visit(&mut self, host: &mut dyn Host) {
         if self.is_asking() || !self.common.visit.raised.is_empty() {
             self.settle(host);
         }
@@ -39,10 +45,24 @@ impl Actor<'_> {
         }
         self.common.visit.offers = None;
         self.schedule();
-        result
     }
 
-    pub fn take_turn(&mut self, host: &mut dyn Host) {
+    /// The turn of an agent that has no mail, no due timer and nothing to settle.
+    #[inline]
+    pub(super) fn take_quiet_turn(&mut self, host: &mut dyn Host) {
+        self.begin_visit();
+        if self.rows.validated && !self.is_valid(host) {
+            return self.end_visit(host);
+        }
+        if self.is_running() && self.keep_pace() {
+            self.poll(host);
+        }
+        if self.common.visit.stirred {
+            self.end_visit(host);
+        }
+    }
+
+    pub(super) fn take_turn(&mut self, host: &mut dyn Host) {
         if let Some(&Handover { row, resume }) = self.rows.handovers.front()
             && row as usize == self.row
         {
@@ -51,9 +71,8 @@ impl Actor<'_> {
             return self.resume_turn(host, resume);
         }
         if self.rows.validated && !self.is_valid(host) {
-            return self.despawn(host, Why::new(Trigger::Host, Operation::Despawn));
+            return;
         }
-        self.age_actions();
         if self.rows.unsettled.contains(self.row) {
             self.rows.unsettled.remove(self.row);
             self.offer_again();
@@ -68,150 +87,77 @@ impl Actor<'_> {
         }
     }
 
+    /// Despawns the agent if its context is not valid.
     fn is_valid(&mut self, host: &mut dyn Host) -> bool {
-        if self.status() == Status::Starting {
-            return true;
+        let is_valid = self.status() == Status::Starting
+            || !matches!(self.tell_host(host, Callback::IsValid), Reply::Done(Word::Bool(false)));
+        if !is_valid {
+            self.despawn(host, Why::new(Trigger::Host, Operation::Despawn));
         }
-        let reply = self.tell_host(host, Callback::IsValid);
-        !matches!(reply, Reply::Done(Word::Bool(false)))
-    }
-
-    /// Whether the machine's `rate` has the agent poll in this tick. If so, sets `dt`.
-    #[inline]
-    fn keep_pace(&mut self) -> bool {
-        let rate = self.program.rate;
-        if rate <= 1 {
-            return rate == 1;
-        }
-        let pace = self.rows.pace.entry(self.row);
-        let polls = pace.phase == self.clock.polling_phase(rate);
-        if polls {
-            let last = std::mem::replace(&mut pace.last_poll, self.clock.now);
-            self.common.visit.dt = clock::seconds(self.clock.now.saturating_sub(last));
-        }
-        polls
-    }
-
-    /// Polled waits, then `update` hooks, then `when`, for as long as the states stay as they are.
-    fn poll(&mut self, host: &mut dyn Host) {
-        self.common.visit.changed = false;
-        for thread in 0..self.top_threads().end {
-            if self.poll_thread(host, thread) || self.is_asking() {
-                self.settle(host);
-            }
-            if !self.is_undisturbed() {
-                return;
-            }
-        }
-        if self.highest_paused().is_some() && self.paused_threads().any(Thread::is_polled) {
-            self.each_paused(|this| {
-                this.top_threads().for_each(|it| _ = this.poll_if_action(host, it))
-            });
-        }
-        self.update_from(host, 0);
-    }
-
-    #[inline]
-    fn is_undisturbed(&self) -> bool {
-        !self.common.visit.changed && self.is_running()
-    }
-
-    /// Goes on with a turn in which nothing has happened so far.
-    pub(super) fn resume_turn(&mut self, host: &mut dyn Host, resume: Resume) {
-        self.common.visit.changed = false;
-        match resume {
-            Resume::Update(entry) => self.update_from(host, entry as usize),
-            Resume::Guard { transition, holds } => {
-                self.common.visit.answered = Some((transition, holds));
-                match self.program.transition(transition).trigger {
-                    program::Trigger::Always => self.update_from(host, self.entries()),
-                    _ => self.check_conditions(host),
-                }
-            }
-        }
-    }
-
-    fn update_from(&mut self, host: &mut dyn Host, entry: usize) {
-        for entry in entry..self.entries() {
-            if self.is_asking() {
-                self.settle(host);
-            }
-            if !self.is_undisturbed() {
-                return;
-            }
-            if let Some((index, state)) = self.state_at(entry) {
-                self.run(host, state.update, Owner::state(index));
-            }
-        }
-        self.settle(host);
-        if self.is_undisturbed() {
-            self.check_conditions(host);
-        }
-    }
-
-    #[inline]
-    pub fn check_conditions(&mut self, host: &mut dyn Host) {
-        let took = self.decide(host, |_, state| state.when.iter().copied());
-        if took || self.is_asking() || !self.common.visit.raised.is_empty() {
-            self.settle(host);
-        }
-    }
-
-    /// Returns whether the thread took a step.
-    fn poll_thread(&mut self, host: &mut dyn Host, index: usize) -> bool {
-        let before = self.threads()[index];
-        if before.wait != Wait::Poll {
-            return self.poll_if_action(host, index);
-        }
-        match self.site_of(index).kind {
-            SiteKind::Until { test } => self.wake_if(host, index, test),
-            SiteKind::EveryTick { body } => {
-                self.run_thread(host, index, body);
-                true
-            }
-            _ => false,
-        }
-    }
-
-    /// Returns whether the thread awaited an action that has now ended.
-    fn poll_if_action(&mut self, host: &mut dyn Host, thread: usize) -> bool {
-        matches!(
-            self.threads()[thread].wait,
-            Wait::Action(Pending { polled: true, fresh: false, .. })
-        ) && self.is_running()
-            && self.poll_action(host, thread, Phase::Poll)
-    }
-
-    /// Actions that started before this turn may be polled in it.
-    #[inline]
-    fn age_actions(&mut self) {
-        let age = |thread: &mut Thread| {
-            if let Wait::Action(pending) = &mut thread.wait {
-                pending.fresh = false;
-            }
-        };
-        self.threads().iter_mut().for_each(age);
-        let mut next = self.highest_paused();
-        while let Some(node) = next {
-            let queues = self.queues_mut();
-            queues.paused.threads[queues.stack.get(node).frame as usize].iter_mut().for_each(age);
-            next = queues.stack.next(node);
-        }
+        is_valid
     }
 
     /// Notes when the agent next has work, so that until then it is never visited.
     #[inline]
     pub fn schedule(&mut self) {
-        let (mut time, mut tick) = (Alarms::NEVER, Alarms::NEVER);
+        let program = self.program;
+        let frame = &program.layout.frame;
+        let can_wait =
+            frame.timers + frame.threads > 0 || self.queues().is_some() || program.rate > 1;
+        if can_wait || program.has.polling_states || self.rows.validated {
+            self.schedule_work(can_wait);
+        }
+    }
+
+    fn schedule_work(&mut self, can_wait: bool) {
+        let program = self.program;
+        let (states_poll, states_are_steady) = match program.has.polling_states {
+            true => self.polling_of_states(),
+            false => (false, !program.has.closure_routines),
+        };
+        let (time, mut tick, threads_poll) = match can_wait {
+            true => self.next_deadlines(),
+            false => (Alarms::NEVER, Alarms::NEVER, false),
+        };
+
+        let rate = if self.is_running() { program.rate } else { 0 };
+        let validated = self.rows.validated && self.status() != Status::Despawned;
+        // Even an idle agent takes its Nth ticks, so that `dt` is right once it has work again.
+        let has_work = rate > 1 || (rate == 1 && (threads_poll || states_poll));
+        let is_steady = has_work && states_are_steady && !threads_poll && !validated;
+        if rate > 1 && !is_steady {
+            let (rate, phase) = (i64::from(rate), i64::from(self.rows.pace.value(self.row).phase));
+            tick = tick.min(self.clock.tick + rate - (self.clock.tick + phase) % rate);
+        }
+        self.rows.steady.set(self.row, is_steady);
+        self.rows.polling.set(self.row, validated || (has_work && rate == 1 && !is_steady));
+        if can_wait {
+            self.rows.time_alarms.set(self.row, time);
+            self.rows.tick_alarms.set(self.row, tick);
+        }
+    }
+
+    /// Whether any active state has work in every tick, and whether all of it can be done in bulk.
+    #[inline]
+    fn polling_of_states(&self) -> (bool, bool) {
+        let root = self.program.state(ROOT);
+        let (mut poll, mut are_steady) = (root.polls, root.is_steady);
+        for state in self.lanes().iter().filter(|&&it| it != ROOT).map(|&it| self.program.state(it))
+        {
+            poll |= state.polls;
+            are_steady = state.is_steady && (are_steady || self.program.has.closure_routines);
+        }
+        (poll, are_steady)
+    }
+
+    /// The earliest time and tick that it waits for, and whether any thread is polled.
+    #[inline]
+    fn next_deadlines(&self) -> (i64, i64, bool) {
+        let (mut time, mut tick, mut polls) = (Alarms::NEVER, Alarms::NEVER, false);
         let mut wake_at = |deadline| match deadline {
             Deadline::Time(at) => time = time.min(at),
             Deadline::Tick(at) => tick = tick.min(at),
         };
-        let root = self.program.state(ROOT);
-        let (mut states_poll, mut batched, mut polls) = (root.polls, root.batched, false);
-        for state in self.lanes().iter().map(|&state| self.program.state(state)) {
-            (states_poll, batched) = (states_poll | state.polls, batched & state.batched);
-        }
         for timer in &self.rows.frames.timers[self.row] {
             if let Timer::Running(deadline) = *timer {
                 wake_at(deadline);
@@ -220,25 +166,14 @@ impl Actor<'_> {
         for thread in &self.rows.frames.threads[self.row] {
             match thread.wait {
                 Wait::Sleep(deadline) => wake_at(deadline),
-                wait => polls |= wait == Wait::Poll || thread.is_polled(),
+                _ => polls |= thread.needs_polling(),
             }
         }
         if self.queues().is_some() {
             self.next_delayed().into_iter().flatten().for_each(&mut wake_at);
-            polls |= self.paused_threads().any(Thread::is_polled);
+            polls |=
+                self.highest_paused().is_some() && self.paused_threads().any(Thread::is_polled);
         }
-        let rate = if self.is_running() { i64::from(self.program.rate) } else { 0 };
-        let validated = self.rows.validated && self.status() != Status::Despawned;
-        // Even an idle agent takes its Nth ticks, so that `dt` is right once it has work again.
-        let has_work = rate > 1 || (rate == 1 && (polls || states_poll));
-        let is_steady = has_work && batched && !polls && !validated;
-        if rate > 1 && !is_steady {
-            let phase = i64::from(self.rows.pace.value(self.row).phase);
-            wake_at(Deadline::Tick(self.clock.tick + rate - (self.clock.tick + phase) % rate));
-        }
-        self.rows.steady.set(self.row, is_steady);
-        self.rows.polling.set(self.row, validated || (has_work && rate == 1 && !is_steady));
-        self.rows.time_alarms.set(self.row, time);
-        self.rows.tick_alarms.set(self.row, tick);
+        (time, tick, polls)
     }
 }

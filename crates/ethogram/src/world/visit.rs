@@ -17,8 +17,11 @@ pub(crate) struct Visit {
     /// The time that new timers count from: the deadline of the timer that led to this step, or now.
     pub base: i64,
     pub dt: f32,
-    /// Whether the agent is observed, or keeps a history.
-    pub traced: bool,
+    /// How many tickets had been given out when it began.
+    pub tickets_before_the_turn: u64,
+    /// Whether code has done more than read and write variables, so that the agent may have to
+    /// settle, or to be woken at another time.
+    pub stirred: bool,
 
     pub request: Option<Request>,
     pub despawn: Option<Why>,
@@ -63,6 +66,13 @@ pub(crate) struct Visit {
     pub afterwards: VecDeque<Afterwards>,
     /// The active leaves in the last steps of a long run, to name a cycle by.
     pub trail: Vec<Vec<StateIndex>>,
+}
+
+impl Visit {
+    pub fn put_off(&mut self, work: Afterwards) {
+        self.stirred = true;
+        self.afterwards.push_back(work);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

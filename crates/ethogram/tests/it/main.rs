@@ -1,11 +1,14 @@
 //! Tests of the library through its public API.
 #![cfg(feature = "lang")]
 
+mod batches;
 mod builder;
 mod examples;
 mod generate;
+mod memory;
 mod properties;
 mod rig;
+mod rollback;
 mod rules;
 mod saving;
 mod systems;

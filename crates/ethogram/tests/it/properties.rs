@@ -1,20 +1,14 @@
 //! What holds for every machine and every input, tried on generated ones.
-//!
-//! `ETHOGRAM_SEEDS=5000` tries more of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use ethogram::{Machines, Record, RecordKind, Status, World};
 
-use crate::generate::{self, Edit, Script};
+use crate::generate::{self, Edit, Script, seeds};
 use crate::rig::Trace;
 
 const FRAMES: u32 = 50;
-
-pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("ETHOGRAM_SEEDS").map_or(usual, |count| count.parse().unwrap())
-}
 
 /// What one agent's records say of it. It fails on a record that cannot follow the earlier ones.
 #[derive(Debug, Default)]

@@ -49,11 +49,11 @@ fn install(
         program.states[usize::from(*state)].obstacles.append(obstacles);
     }
     for state in &mut program.states {
-        state.batched = state.obstacles.iter().all(|obstacle| !obstacle.always);
+        state.is_steady = state.obstacles.iter().all(|obstacle| !obstacle.always);
     }
     for (state, (kernel, _)) in compiled {
         let state = &mut program.states[usize::from(state)];
-        if state.batched {
+        if state.is_steady {
             state.kernels.push(program.batch.kernels.len() as u32);
             program.batch.kernels.push(kernel);
         }

@@ -234,7 +234,6 @@ impl AgentWriter<'_, '_> {
             Wait::Action(it) => Waiting::Action {
                 ticket: Ticket { number: it.number, epoch: it.epoch },
                 polled: it.polled,
-                fresh: it.fresh,
             },
             Wait::Branches => Waiting::Branches,
         };

@@ -80,7 +80,6 @@ pub(crate) enum Waiting {
     Action {
         ticket: Ticket,
         polled: bool,
-        fresh: bool,
     },
     Branches,
 }

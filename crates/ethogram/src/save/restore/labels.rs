@@ -110,10 +110,10 @@ impl<'m> Restorer<'_, 'm> {
             Waiting::Sleep(deadline) => Wait::Sleep(self.deadline(deadline)),
             Waiting::Event => Wait::Event,
             Waiting::Poll => Wait::Poll,
-            Waiting::Action { ticket, polled, fresh } => {
+            Waiting::Action { ticket, polled } => {
                 let (number, epoch) = self.ticket(ticket);
                 self.repairs.offers_actions = true;
-                Wait::Action(Pending { number, epoch, polled, fresh })
+                Wait::Action(Pending { number, epoch, polled })
             }
             Waiting::Branches => Wait::Branches,
         }

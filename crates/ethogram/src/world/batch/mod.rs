@@ -3,6 +3,7 @@
 //! That order cannot be seen: a kernel touches only its agents' own data, which no other agent can
 //! read. Only **steady** agents take part, whose turn would be nothing but hooks and guards.
 
+mod copying;
 mod facts;
 mod picks;
 mod steps;
@@ -23,6 +24,9 @@ use crate::program::Definition;
 
 /// With fewer agents than this, a turn each is faster than a batch.
 const FEWEST: usize = 6;
+
+/// If two batches running hand most of their agents over, the table does without for this many ticks.
+const REST: u8 = 16;
 
 /// How a world runs the hooks and guards that touch only an agent's own data. It changes the speed
 /// of a run and nothing else.
@@ -88,13 +92,14 @@ impl Table {
         common: &Common,
         workers: &mut Vec<Worker>,
     ) {
-        if self.rows.steady.is_empty() {
-            return;
+        self.rows.ticks_of_rest = self.rows.ticks_of_rest.saturating_sub(1);
+        let has_batches = common.batching != Batching::Off
+            && self.rows.len() >= FEWEST
+            && self.rows.ticks_of_rest == 0;
+        self.rows.steady_rows_wait = !has_batches || self.definition.program().has.closure_routines;
+        if !self.rows.steady_rows_wait && !self.rows.steady.is_empty() {
+            self.run_workers(clock, common, workers);
         }
-        if common.batching == Batching::Off || self.rows.len() < FEWEST {
-            return self.rows.due.add_all(&self.rows.steady);
-        }
-        self.run_workers(clock, common, workers);
     }
 
     fn run_workers(&mut self, clock: &Clock, common: &Common, workers: &mut Vec<Worker>) {
@@ -126,6 +131,11 @@ impl Table {
         for handover in workers.iter_mut().flat_map(|worker| worker.handovers.drain(..)) {
             rows.due.insert(handover.row as usize);
             rows.handovers.push_back(handover);
+        }
+        let took_part: usize = workers.iter_mut().map(|it| std::mem::take(&mut it.took_part)).sum();
+        let wasted = rows.handovers.len() * 2 > took_part;
+        if std::mem::replace(&mut rows.batch_was_wasted, wasted) && wasted {
+            rows.ticks_of_rest = REST;
         }
     }
 }

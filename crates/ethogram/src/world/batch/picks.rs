@@ -1,6 +1,7 @@
 //! Some of the agents of a window.
 
 use std::array;
+use std::hint::black_box;
 
 use multiversion::multiversion;
 
@@ -8,18 +9,18 @@ use crate::kernel::{BLOCK, BLOCKS, Block, Number, WINDOW};
 use crate::typed::StateIndex;
 
 /// A bit for each position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Picks(pub [u32; BLOCKS]);
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Picks(pub [u64; BLOCKS]);
 
 impl Picks {
     pub fn first(count: usize) -> Self {
-        let bits = |block: usize| (1_u64 << count.saturating_sub(block * BLOCK).min(BLOCK)) - 1;
-        Self(array::from_fn(|block| bits(block) as u32))
+        let lacking = |block: usize| (BLOCK * (block + 1)).saturating_sub(count) as u32;
+        Self(array::from_fn(|block| u64::MAX.checked_shr(lacking(block)).unwrap_or(0)))
     }
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
+        count_bits(&self.0)
     }
 
     /// One past the last position.
@@ -51,14 +52,28 @@ impl Picks {
 
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (pair, blocks) in self.0.as_chunks::<2>().0.iter().enumerate() {
-            let mut bits = u64::from(blocks[0]) | u64::from(blocks[1]) << BLOCK;
+        // To test each block in turn would be a guess for the processor each time.
+        let mut blocks =
+            (0..BLOCKS).fold(0_u32, |blocks, at| blocks | u32::from(self.0[at] != 0) << at);
+        while blocks != 0 {
+            let block = blocks.trailing_zeros() as usize % BLOCKS;
+            let mut bits = self.0[block];
             while bits != 0 {
-                visit(pair * 2 * BLOCK + bits.trailing_zeros() as usize);
+                visit(block * BLOCK + bits.trailing_zeros() as usize);
                 bits &= bits - 1;
             }
+            blocks &= blocks - 1;
         }
     }
+}
+
+#[multiversion(targets("x86_64+popcnt"))]
+fn count_bits(words: &[u64; BLOCKS]) -> usize {
+    let mut count = 0;
+    for word in words {
+        count += word.count_ones() as usize;
+    }
+    count
 }
 
 /// The positions at which a lane holds a state.
@@ -71,41 +86,47 @@ pub(super) fn holding(lane: &[StateIndex; WINDOW], blocks: usize, state: StateIn
     picks
 }
 
-/// The positions at which a mask is true.
+/// The positions at which both masks are true.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn in_mask(mask: &[Block<u32>]) -> Picks {
-    let mut picks = Picks::default();
-    for (bits, block) in picks.0.iter_mut().zip(mask) {
-        *bits = pack(|agent| bool::decode(block.0[agent]));
+pub(super) fn in_both(one: &[Block<u32>], other: &[Block<u32>]) -> Picks {
+    let (mut picks, mut blocks) = (Picks::default(), 0_u32);
+    for (block, (one, other)) in one.iter().zip(other).enumerate() {
+        let mut any = 0;
+        for agent in 0..BLOCK {
+            any |= one.0[agent] & other.0[agent];
+        }
+        blocks |= (any >> 31) << block;
+    }
+    while blocks != 0 {
+        let block = blocks.trailing_zeros() as usize;
+        let (one, other) = (&one[block].0, &other[block].0);
+        picks.0[block] = pack(|agent| bool::decode(one[agent] & other[agent]));
+        blocks &= blocks - 1;
     }
     picks
 }
 
-/// A bit for each block in which both masks are true for anyone.
-#[multiversion(targets("x86_64+avx2"))]
-pub(super) fn blocks_in_both(one: &[Block<u32>], other: &[Block<u32>]) -> u32 {
-    let mut blocks = 0;
-    for (block, (one, other)) in one.iter().zip(other).enumerate() {
-        let any = (0..BLOCK).fold(0, |any, agent| any | (one.0[agent] & other.0[agent]));
-        blocks |= (any >> 31) << block;
-    }
-    blocks
-}
-
-/// A bit for each agent of a block for whom both masks are true.
-#[multiversion(targets("x86_64+avx2"))]
-pub(super) fn agents_in_both(one: &Block<u32>, other: &Block<u32>) -> u32 {
-    pack(|agent| bool::decode(one.0[agent] & other.0[agent]))
-}
-
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn to_mask(picks: &Picks, mask: &mut [Block<u32>]) {
-    for (bits, block) in picks.0.iter().zip(mask) {
-        *block = Block(array::from_fn(|agent| (bits & 1 << agent != 0).encode()));
+    for (&bits, block) in picks.0.iter().zip(mask) {
+        let halves = [bits as u32, (bits >> 32) as u32];
+        for agent in 0..BLOCK {
+            block.0[agent] = (halves[agent / 32] & 1 << (agent % 32) != 0).encode();
+        }
     }
 }
 
+/// A bit for each flag. `black_box` keeps the two halves apart, so that the first becomes vector
+/// instructions.
 #[inline(always)]
-fn pack(flag: impl Fn(usize) -> bool) -> u32 {
-    (0..BLOCK).fold(0, |bits, agent| bits | u32::from(flag(agent)) << agent)
+fn pack(flag: impl Fn(usize) -> bool) -> u64 {
+    let (mut flags, mut bits) = ([0; BLOCK], 0);
+    for (agent, byte) in flags.iter_mut().enumerate() {
+        *byte = u8::from(flag(agent));
+    }
+    for (at, &eight) in black_box(&flags).as_chunks().0.iter().enumerate() {
+        // The top byte of the product has a bit from each of the eight.
+        bits |= (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * at);
+    }
+    bits
 }

@@ -6,7 +6,7 @@ use rand_pcg::rand_core::Rng;
 use super::picks::{self, Picks};
 use super::window::Workspace;
 use super::{Share, Surroundings};
-use crate::kernel::{Action, BLOCK, Resume, Scalar, Step, Strip, Uniform};
+use crate::kernel::{Action, Number, Resume, Scalar, Step, Strip, Uniform};
 use crate::value::{Type, Word};
 use crate::world::random;
 
@@ -58,13 +58,16 @@ impl Runner<'_, '_> {
     }
 
     fn chosen(&self, step: &Step) -> Picks {
-        let in_mask = |mask| picks::in_mask(self.space.strips.mask(mask));
+        let in_mask =
+            |mask| picks::in_both(self.space.strips.mask(mask), self.space.strips.mask(mask));
         step.mask.map_or(Picks::first(self.width), in_mask)
     }
 
     fn is_for_no_one(&self, step: &Step) -> bool {
         let mask = step.mask.map(|mask| self.space.strips.mask(mask));
-        mask.is_some_and(|mask| picks::blocks_in_both(mask, mask) == 0)
+        mask.is_some_and(|mask| {
+            !mask.iter().any(|block| bool::decode(block.0.iter().fold(0, |any, it| any | it)))
+        })
     }
 
     fn uniform(&self, uniform: Uniform) -> Word {
@@ -78,21 +81,12 @@ impl Runner<'_, '_> {
 
     fn hand_over(&mut self, whom: Strip, resume: Resume) {
         let strips = &self.space.strips;
-        let mut blocks = picks::blocks_in_both(strips.mask(whom), strips.mask(Strip::ACTIVE));
-        while blocks != 0 {
-            let (block, strips) = (blocks.trailing_zeros() as usize, &self.space.strips);
-            let [whom, active] = [whom, Strip::ACTIVE].map(|it| &strips.mask(it)[block]);
-            let mut agents = picks::agents_in_both(whom, active);
-            while agents != 0 {
-                let at = block * BLOCK + agents.trailing_zeros() as usize;
-                let position = self.position(at);
-                self.space.strips.set(Strip::ACTIVE, at, false);
-                self.space.staying.remove(position);
-                self.space.resumes[position] = resume;
-                agents &= agents - 1;
-            }
-            blocks &= blocks - 1;
-        }
+        picks::in_both(strips.mask(whom), strips.mask(Strip::ACTIVE)).for_each(|at| {
+            let position = self.position(at);
+            self.space.strips.set(Strip::ACTIVE, at, false);
+            self.space.staying.remove(position);
+            self.space.resumes[position] = resume;
+        });
     }
 
     fn each(&mut self, step: &Step, what: Scalar, parameters: &[Type]) {

@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
+use super::copying::{Direction, Places, copy_packed};
 use super::picks::{self, Picks};
 use super::steps::Runner;
 use super::{FEWEST, Handover, Share, Surroundings};
-use crate::kernel::{BLOCK, BLOCKS, Batch, Block, Kernel, Resume, Strip, Strips, WINDOW};
+use crate::kernel::{BLOCK, BLOCKS, Batch, Kernel, Resume, Strip, Strips, WINDOW};
 use crate::typed::{ROOT, StateIndex};
 
 #[derive(Debug)]
@@ -113,7 +114,7 @@ impl<'a> Window<'a> {
         for at in 0..self.space.kernels.len() {
             let (kernel, members) = self.space.kernels[at];
             let members = self.space.members[members as usize].and(self.space.staying);
-            if members != Picks::default() {
+            if members.lowest().is_some() {
                 self.run_kernel(around, share, kernel as usize, members);
             }
         }
@@ -258,77 +259,17 @@ impl<'a> Window<'a> {
 
     /// Copies between a column's strip and that for the packed agents.
     fn repack(&mut self, around: Surroundings<'_>, column: u32, count: usize, way: Direction) {
-        fn copy<T: Copy>(
-            all: &mut [Block<T>],
-            banks: [Range<usize>; 2],
-            positions: &[u16],
-            way: Direction,
-        ) {
-            let [whole, packed] = all.get_disjoint_mut(banks).expect("the banks lie apart");
-            for (block, positions) in packed.iter_mut().zip(positions.chunks(BLOCK)) {
-                for (near, &position) in block.0.iter_mut().zip(positions) {
-                    let position = usize::from(position) % WINDOW;
-                    way.copy(near, &mut whole[position / BLOCK].0[position % BLOCK]);
-                }
-            }
-        }
         let banks = [0, 1].map(|bank| self.blocks_of(column, bank));
         let (strips, positions) = (&mut self.space.strips, &self.space.packed[..count]);
         match column < around.definition.program().layout.narrow_columns {
-            true => copy(&mut strips.narrow, banks, positions, way),
-            false => copy(&mut strips.wide, banks, positions, way),
+            true => copy_packed(&mut strips.narrow, banks, positions, way),
+            false => copy_packed(&mut strips.wide, banks, positions, way),
         }
     }
 }
 
-/// A step takes about as long for a block as it takes to move three numbers.
+/// A step takes about as long for a block as it takes to move six numbers.
 fn is_worth_packing(kernel: &Kernel, count: usize, blocks: usize) -> bool {
     let moved = count * (kernel.reads.len() + kernel.writes.len() + 2);
-    moved < 3 * kernel.steps.len() * (blocks - count.div_ceil(BLOCK))
-}
-
-#[derive(Clone, Copy)]
-enum Direction {
-    In,
-    Out,
-}
-
-impl Direction {
-    #[inline(always)]
-    fn copy<T: Copy>(self, near: &mut T, far: &mut T) {
-        match self {
-            Self::In => *near = *far,
-            Self::Out => *far = *near,
-        }
-    }
-}
-
-/// Where a window's agents are in a share of a column.
-enum Places<'a> {
-    Run(Range<usize>),
-    /// With the share's first row.
-    Rows(&'a [u32], usize),
-}
-
-impl Places<'_> {
-    fn copy<T: Copy>(self, strip: &mut [Block<T>], column: &mut [T], way: Direction) {
-        match self {
-            Self::Run(run) => {
-                let (whole, rest) = column[run].as_chunks_mut::<BLOCK>();
-                strip
-                    .iter_mut()
-                    .zip(&mut *whole)
-                    .for_each(|(near, far)| way.copy(&mut near.0, far));
-                let last = strip.iter_mut().skip(whole.len()).flat_map(|block| &mut block.0);
-                rest.iter_mut().zip(last).for_each(|(far, near)| way.copy(near, far));
-            }
-            Self::Rows(rows, start) => {
-                for (block, rows) in strip.iter_mut().zip(rows.chunks(BLOCK)) {
-                    for (near, &row) in block.0.iter_mut().zip(rows) {
-                        way.copy(near, &mut column[row as usize - start]);
-                    }
-                }
-            }
-        }
-    }
+    moved < 6 * kernel.steps.len() * (blocks - count.div_ceil(BLOCK))
 }

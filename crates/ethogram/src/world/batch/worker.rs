@@ -16,7 +16,8 @@ pub(crate) struct Worker {
     workspace: Box<Workspace>,
     /// Rows that lie too far apart, until there are enough of them for a window.
     scattered: Vec<u32>,
-    /// In row order.
+    /// How many agents it has run, and in row order those that it has handed over.
+    pub(super) took_part: usize,
     pub(super) handovers: Vec<Handover>,
 }
 
@@ -30,6 +31,7 @@ impl Worker {
             let first = row - row % WINDOW;
             let picks = taking_part(around, &share, first);
             let (count, width) = (picks.count(), picks.end());
+            self.took_part += count;
             if count >= super::FEWEST && count * SPARSEST >= width {
                 self.run_scattered(around, &mut share);
                 let window = Window::of_neighbours(&mut self.workspace, first, width);
@@ -57,13 +59,13 @@ impl Worker {
 /// The steady rows from `first` on that are not due, and whose `rate` has them poll in this tick.
 fn taking_part(around: Surroundings<'_>, share: &Share<'_>, first: usize) -> Picks {
     let Surroundings { definition, rows, clock, .. } = around;
-    let bits = |row| rows.steady.block(row) & !rows.due.block(row);
+    let bits = |row| rows.steady.word_from(row) & !rows.due.word_from(row);
     let mut picks = Picks(array::from_fn(|block| bits(first + block * BLOCK)));
     let rate = definition.program().rate;
     if rate > 1 {
         let (phase, paces) = (clock.polling_phase(rate), &share.pace[first - share.rows.start..]);
         for (bits, paces) in picks.0.iter_mut().zip(paces.chunks(BLOCK)) {
-            *bits &= paces.iter().rfold(0, |bits, pace| bits << 1 | u32::from(pace.phase == phase));
+            *bits &= paces.iter().rfold(0, |bits, pace| bits << 1 | u64::from(pace.phase == phase));
         }
     }
     picks

@@ -8,11 +8,12 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
-use super::actor::{Actor, Origin};
+use super::actor::Actor;
 use super::ticket::Ticket;
 use super::visit::Afterwards;
 use crate::error::Error;
 use crate::name::{Key, Name};
+use crate::program::Origin;
 use crate::trace::{Cause, Names};
 use crate::typed::ROOT;
 use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Value, Word};
@@ -45,7 +46,7 @@ pub(crate) struct ActionCall {
 /// the wrong type, faults the agent; the call then does nothing, or gives its type's default.
 pub struct Cx<'a> {
     pub(super) actor: Actor<'a>,
-    pub(super) origin: Origin,
+    pub(super) origin: &'a Origin,
     pub(super) action: Option<&'a mut ActionCall>,
     /// The first read that failed. Reads take `&self`, so that they can be arguments of the calls
     /// that write, and so cannot fault the agent themselves. A write that fails is noted here too,
@@ -100,13 +101,15 @@ impl Cx<'_> {
     /// Faults the agent if a read has failed.
     #[inline]
     pub(super) fn own_up(&mut self) {
-        if let Some(error) = self.misread.take() {
+        if self.misread.get().is_some()
+            && let Some(error) = self.misread.take()
+        {
             self.fault(error);
         }
     }
 
     fn afterwards(&mut self, work: Afterwards) {
-        self.actor.common.visit.afterwards.push_back(work);
+        self.actor.common.visit.put_off(work);
     }
 }
 
@@ -286,7 +289,7 @@ impl Cx<'_> {
     #[cold]
     pub fn fault(&mut self, reason: impl Display) {
         self.own_up();
-        self.actor.fault(self.origin, format_args!("{reason}"));
+        self.actor.fault(*self.origin, format_args!("{reason}"));
     }
 
     /// In an action, why it is being called.

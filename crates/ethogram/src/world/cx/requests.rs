@@ -26,18 +26,18 @@ impl Cx<'_> {
 
     /// Asks to exit the top of the stack and resume the next. Returns whether that is accepted.
     pub fn pop(&mut self) -> bool {
-        self.actor.request(Ask::Pop, self.origin)
+        self.actor.request(Ask::Pop, *self.origin)
     }
 
     /// Asks to exit the whole stack. Returns whether that is accepted.
     pub fn clear_stack(&mut self) -> bool {
-        self.actor.request(Ask::ClearStack, self.origin)
+        self.actor.request(Ask::ClearStack, *self.origin)
     }
 
     /// Pushes a state as soon as that is allowed.
     pub fn queue_push(&mut self, to: impl Destination) -> Option<Ticket> {
         let to = self.checked(self.actor.definition.find_destination(&to))?;
-        self.actor.queue_push_from(to, self.origin)
+        self.actor.queue_push_from(to, *self.origin)
     }
 
     /// Starts another label of this code's state in place of the one that runs.
@@ -48,7 +48,7 @@ impl Cx<'_> {
             return;
         };
         if self.actor.common.visit.leaving {
-            self.actor.refuse(self.actor.why(self.origin, Operation::Goto), Reason::Leaving);
+            self.actor.refuse(self.actor.why(*self.origin, Operation::Goto), Reason::Leaving);
         } else {
             self.actor.common.visit.jumped = true;
             self.afterwards(Afterwards::Jump(state, label));
@@ -67,7 +67,7 @@ impl Cx<'_> {
 
     /// Despawns the agent when this step is complete.
     pub fn despawn(&mut self) {
-        self.actor.request_despawn(self.actor.why(self.origin, Operation::Despawn));
+        self.actor.request_despawn(self.actor.why(*self.origin, Operation::Despawn));
     }
 
     /// Delivers an event to this agent before it settles.
@@ -76,14 +76,14 @@ impl Cx<'_> {
         if self.checked(self.actor.definition.find_event(Key::of(&name))).is_some()
             && let Some(event) = self.write((name, payload))
         {
-            self.actor.raise(event, self.origin);
+            self.actor.raise(event, *self.origin);
         }
     }
 
     /// Mails an event.
     pub fn send(&mut self, to: Agent, message: impl Message) {
         if let Some(event) = self.write(message) {
-            self.actor.send(Some(to), Post::Event(event), self.origin);
+            self.actor.send(Some(to), Post::Event(event), *self.origin);
         }
     }
 
@@ -91,14 +91,14 @@ impl Cx<'_> {
     pub fn send_after<T: Time>(&mut self, delay: T, to: Agent, message: impl Message) {
         if let Some(event) = self.write(message) {
             let deadline = self.actor.deadline(delay.amount(), T::UNIT);
-            self.actor.send_later(Some(to), event, deadline, self.origin);
+            self.actor.send_later(Some(to), event, deadline, *self.origin);
         }
     }
 
     /// Mails an event to the other agents of this group.
     pub fn broadcast(&mut self, message: impl Message) {
         if let Some(event) = self.write(message) {
-            self.actor.post(Receiver::AllBut(self.agent()), Post::Event(event), self.origin);
+            self.actor.post(Receiver::AllBut(self.agent()), Post::Event(event), *self.origin);
         }
     }
 
@@ -108,7 +108,7 @@ impl Cx<'_> {
         let state = common.texts.intern(state.name());
         common.visit.arguments.clear();
         common.visit.arguments.extend([Word::Text(Symbol::EMPTY), state]);
-        self.actor.send(Some(agent), Post::Force, self.origin);
+        self.actor.send(Some(agent), Post::Force, *self.origin);
     }
 
     /// Spawns an agent of a machine in the same library, with values for its parameters. It starts
@@ -121,7 +121,7 @@ impl Cx<'_> {
         let values = values.iter().map(|(name, value)| (*name, value.clone()));
         let loaded = common.texts.load_arguments(&definition, values, &mut common.visit.arguments);
         self.checked(loaded)?;
-        self.actor.spawn(machine, self.origin)
+        self.actor.spawn(machine, *self.origin)
     }
 
     /// Leaves the payload in `visit.arguments`.
@@ -139,6 +139,6 @@ impl Cx<'_> {
 
     fn ask(&mut self, to: &impl Destination, ask: fn(typed::Destination) -> Ask) -> bool {
         let found = self.checked(self.actor.definition.find_destination(to));
-        found.is_some_and(|to| self.actor.request(ask(to), self.origin))
+        found.is_some_and(|to| self.actor.request(ask(to), *self.origin))
     }
 }

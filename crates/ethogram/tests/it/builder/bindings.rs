@@ -68,8 +68,10 @@ fn a_closure_can_view_its_agent() {
     let note = |seen: &mut Vec<String>, cx: &mut ethogram::Cx| {
         seen.push(format!("{} {:?}", cx.view().group(), Vec::from_iter(cx.view().stack())));
     };
-    let door =
-        Machine::builder("Door").group("doors").states("Shut").state("Open", |s| s.enter(note));
+    let door = Machine::<Vec<String>>::builder("Door")
+        .group("doors")
+        .states("Shut")
+        .state("Open", |s| s.enter(note));
     let mut seen = Vec::new();
     door.build().unwrap().start(&mut seen).unwrap().push("Open", &mut seen).unwrap();
     assert_eq!(seen, [r#"doors ["Open", "Shut"]"#]);

@@ -40,6 +40,11 @@ fn twice(n: int) -> int { return n * 2 }
 fn slowly(n: int) -> int { let kept = n + 1; wait 40ms; return kept }
 ";
 
+/// The seeds that a property is tried on. `ETHOGRAM_SEEDS=5000` tries more of them.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("ETHOGRAM_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
 /// A change that an author might make to a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {

@@ -4,8 +4,8 @@ use ethogram::{ErrorKind, Save, Step};
 
 use super::generated::{assert_legal, observed, populated};
 use super::{fixtures, running, sealed};
+use crate::generate::seeds;
 use crate::generate::{self, Dice, Script};
-use crate::properties::seeds;
 use crate::rig::Trace;
 
 const HEADER: usize = 24;

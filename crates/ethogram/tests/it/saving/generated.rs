@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use ethogram::{Machines, Status, World};
 
 use super::through_bytes;
+use crate::generate::seeds;
 use crate::generate::{self, Edit, Script};
-use crate::properties::seeds;
 use crate::rig::Trace;
 
 const FRAMES: u32 = 40;
