@@ -22,11 +22,11 @@ pub struct Session {
     is_saved: bool,
 }
 
-/// What a run's files hold. A lone file's level has `agents` agents.
+/// What a run's files hold.
 fn load_level(
     arguments: &Arguments,
     loader: &mut Loader,
-    agents: usize,
+    has_agents: bool,
 ) -> Result<(Level<Output>, Sends), Failure> {
     let Loaded { library, scene } = loader.load(&arguments.path)?;
     let names_agents = arguments.machine.is_some() || arguments.agents.is_some();
@@ -40,12 +40,15 @@ fn load_level(
     let library = host::stand_in(library);
     let level = match scene {
         Some(scene) => Level::new(library, &scene)?,
-        // Its agents are those of the save, or those that run already.
-        None if agents == 0 => Level::empty(library)?,
         None => {
             let (level, path) = (Level::empty(library)?, &arguments.path);
-            let machine = load::pick(level.machines(), arguments.machine.as_deref(), path)?;
-            level.crowd(machine.name(), agents).map_err(|it| format!("{}: {it}", path.display()))?
+            let crowd = load::pick(level.machines(), arguments.machine.as_deref(), path);
+            let crowd = crowd.and_then(|machine| {
+                let crowd = level.crowd(machine.name(), arguments.agents.unwrap_or(1));
+                Ok(crowd.map_err(|error| format!("{}: {error}", path.display()))?)
+            });
+            // A run that has its agents needs the crowd only if a machine restarts the level.
+            if has_agents { crowd.unwrap_or(level) } else { crowd? }
         }
     };
     Ok((level, sends))
@@ -58,8 +61,7 @@ impl Session {
         loader: &mut Loader,
         last_tick: u64,
     ) -> Result<Self, Failure> {
-        let agents = if arguments.load.is_some() { 0 } else { arguments.agents.unwrap_or(1) };
-        let (level, sends) = load_level(arguments, loader, agents)?;
+        let (level, sends) = load_level(arguments, loader, arguments.load.is_some())?;
         let output: Output = match (arguments.quiet || arguments.view, arguments.json) {
             (true, _) => None,
             (_, true) => Some(Box::new(Json::new())),
@@ -96,7 +98,7 @@ impl Session {
         arguments: &Arguments,
         loader: &mut Loader,
     ) -> Result<Migration, Failure> {
-        let (level, sends) = load_level(arguments, loader, 0)?;
+        let (level, sends) = load_level(arguments, loader, true)?;
         let migration = self.stage.reload(level)?;
         self.sends = sends;
         Ok(migration)

@@ -121,9 +121,7 @@ fn a_scatter_comes_from_the_seed_and_keeps_out_of_walls() {
     };
     assert!(places(1) == places(1) && places(1) != places(2) && places(1).len() == 40);
     assert!(places(1).iter().all(|[x, y]| (30.5..40.0).contains(x) && (0.0..40.0).contains(y)));
-    assert_snapshot!(format!("{:?}", &places(1)[..2]), @r"
-    [[34.893913, 35.521523], [38.547794, 8.048172]]
-    ");
+    assert_snapshot!(format!("{:?}", &places(1)[..2]), @r"[[34.893913, 35.521523], [38.547794, 8.048172]]");
 }
 
 #[test]
