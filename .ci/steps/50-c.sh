@@ -4,7 +4,7 @@ need g++ make cmake clang-format valgrind
 
 cargo test --locked -p ethogram-c
 cargo clippy --locked -p ethogram-c -p xtask --all-targets -- -D warnings
-find crates/ethogram-c -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
+find crates/ethogram-c benches -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
     xargs clang-format --dry-run -Werror
 cargo xtask dist --debug c
 

@@ -6,7 +6,7 @@ mod boss;
 mod events;
 mod grazer;
 mod growth;
-mod lua_call;
+mod host_call;
 mod meadow;
 mod race;
 mod report;
@@ -25,7 +25,8 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("idlers", grazer::beside_idlers),
     ("events", events::run),
     ("bosses", boss::beside_lua),
-    ("lua-call", lua_call::run),
+    ("lua-call", host_call::lua::run),
+    ("c-call", host_call::c::run),
     ("threads", grazer::threads),
     ("few", grazer::few),
     ("scale", grazer::scale),

@@ -1,0 +1,44 @@
+//! What it costs to call the host: each agent's update calls one extern, with a number in and a
+//! number out. The time includes the rest of the agent's turn.
+
+pub mod c;
+pub mod lua;
+
+use ethogram::{Library, Step, World};
+
+use crate::race::{Course, Entrant, Runner, race};
+use crate::report::{Goal, row};
+
+const AGENTS: u32 = 1_000;
+
+const COUNTER: &str = "
+extern fn next(count: int) -> int
+machine Counter {
+    var count = 0
+    state Counting { update { count = next(count) } }
+}";
+
+struct InRust(World);
+
+impl Runner for InRust {
+    fn step(&mut self, _: u32) {
+        self.0.tick(Step::hz(60), &mut ()).check().unwrap();
+    }
+
+    fn result(&mut self) -> String {
+        format!("{:016x}", self.0.checksum())
+    }
+}
+
+fn beside_rust(workload: &str, entrant: Entrant<'_>) {
+    let in_rust = || -> Box<dyn Runner> {
+        let library = Library::<()>::parse("counter.fsm", COUNTER).unwrap();
+        let machines = library.function("next", |_, _, count: i64| count + 1).link().unwrap();
+        let (counter, mut world) = (machines.get("Counter").unwrap(), World::new(0));
+        world.spawn_all((0..AGENTS).map(|_| &counter), &mut ()).unwrap();
+        Box::new(InRust(world))
+    };
+    let (times, _) = race(Course { warm_up: 2, laps: 10, steps_in_a_lap: 10 }, [entrant, &in_rust]);
+    let [ours, rust] = times.map(|time| time / f64::from(AGENTS));
+    row(workload, ours, "a Rust closure", rust, Goal::None);
+}
