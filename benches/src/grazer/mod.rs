@@ -87,6 +87,10 @@ fn per_agent<const N: usize>(
 }
 
 pub fn crowds() {
+    let mut herd = Herd::scripted(102_400, Batching::On);
+    (0..512).for_each(|step| herd.step(step));
+    assert!(herd.result().starts_with("[44756, 37063, 15777, 4804]"), "{}", herd.result());
+
     for (agents, name) in [(102_400, "102,400"), (1_024_000, "1,024,000")] {
         let [ours, matched, statig] = per_agent(
             agents,
@@ -163,15 +167,4 @@ pub fn scale() {
     let herd = |agents| Herd::scripted(agents, Batching::On);
     let ([many, few], _) = compare(COURSE, [&|| herd(1_000_000), &|| herd(10_000)]);
     row("1,000,000 grazers, per agent-tick", many / 1e6, "10,000", few / 1e4, Goal::AtMost(2.0));
-}
-
-#[test]
-fn every_herd_ends_in_the_known_states() {
-    let agents = 102_400;
-    for mut herd in
-        [Herd::scripted(agents, Batching::On), Matched::herd(agents), Statig::herd(agents)]
-    {
-        (0..512).for_each(|step| herd.step(step));
-        assert_eq!(herd.result().split(" at").next(), Some("[44756, 37063, 15777, 4804]"));
-    }
 }

@@ -91,7 +91,7 @@ impl Peer {
             .add_player(PlayerType::Remote(remote), remote)?
             .start_p2p_session(Socket { remote, incoming, outgoing })?;
 
-        let fighter = Library::parse("fighter.fsm", FIGHTER)?.link()?.get("Fighter")?;
+        let fighter = Library::<()>::parse("fighter.fsm", FIGHTER)?.link()?.get("Fighter")?;
         let mut world = World::new(7);
         let fighters = [world.spawn(&fighter, &mut ())?, world.spawn(&fighter, &mut ())?];
         world.set_each("rival", [(fighters[0], fighters[1]), (fighters[1], fighters[0])])?;

@@ -1,5 +1,34 @@
 //! A state-machine runtime for games.
-#![allow(dead_code, unused_imports)]
+//!
+//! A behaviour is a [`Machine`], written with its [`builder`](Machine::builder) or as `.fsm` text for a
+//! [`Library`]. A [`World`] runs any number of agents of any number of machines, and an [`Instance`]
+//! runs one. A running agent is plain data, its coroutines included: it can go into a [`Save`], be
+//! rolled back to a [`Snapshot`], and be [reloaded](World::reload) in the middle of a wait.
+//!
+//! ```
+//! use std::time::Duration;
+//! use ethogram::Machine;
+//!
+//! let door = Machine::<u32>::builder("Door")
+//!     .state("Shut", |s| s.on("knock", "Open"))
+//!     .state("Open", |s| s.enter(|visits, _| *visits += 1).after(Duration::from_secs(3), "Shut"))
+//!     .build()?;
+//!
+//! let mut visits = 0;
+//! let mut door = door.start(&mut visits)?;
+//! door.dispatch("knock", &mut visits)?;
+//! door.tick(Duration::from_secs(3), &mut visits).check()?;
+//! assert_eq!((door.state(), visits), (Some("Shut"), 1));
+//! # Ok::<(), ethogram::Error>(())
+//! ```
+//!
+//! With its default features the library uses no clock, file, thread or socket, and the same seed,
+//! inputs and steps always give the same run.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `lang` (default) | the `.fsm` language |
+//! | `parallel` | batches on several threads, through rayon |
 
 mod build;
 mod chart;
@@ -60,3 +89,7 @@ struct RustGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/saving.md")]
 struct SavingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rollback.md")]
+struct RollbackGuide;

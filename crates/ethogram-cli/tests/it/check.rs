@@ -94,3 +94,20 @@ fn the_examples_are_sound_and_tidy() {
     assert!(ethogram(&repository(), "check examples").ends_with(" files: no problems\n"));
     assert_eq!(ethogram(&repository(), "fmt --check examples"), "");
 }
+
+#[test]
+fn explain_says_which_states_run_in_batches() {
+    let text = "extern fn sees() -> bool
+machine M {
+    var x = 0.0
+    state Walk { update { x += dt }; when x > 3 -> Look }
+    state Look { when sees() -> Walk }
+}";
+    assert_snapshot!(Folder::with(&[("a.fsm", text)]).ethogram("check --explain a.fsm"), @r"
+    machine M
+      Walk: in batches
+      Look: one at a time: a call to the host's `sees` (a.fsm:5:23)
+    ! checked 1 file: no problems
+    exit 0
+    ");
+}

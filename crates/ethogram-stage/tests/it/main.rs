@@ -1,6 +1,7 @@
 //! The stage, through its public API.
 
 mod actions;
+mod checksums;
 mod examples;
 mod game;
 mod mistakes;

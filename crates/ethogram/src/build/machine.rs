@@ -182,7 +182,7 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     fn allow_row(self, from: Option<Vec<Arc<str>>>, to: Option<Vec<Arc<str>>>) -> Self {
         self.add(|writer, _| {
             let [from, to] = [from, to].map(|side| side.map(|names| writer.names(names)));
-            writer.machine.allow.push(chart::Allow { from, to, span: writer.span });
+            writer.machine.allow.push(chart::Allow { from, to });
         })
     }
 

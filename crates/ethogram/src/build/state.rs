@@ -214,7 +214,7 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
     #[track_caller]
     fn hook(self, kind: HookKind, code: Erased<C>) -> Self {
         self.add(move |writer, state| {
-            state.hooks.push(chart::Hook { kind, span: writer.span, body: vec![writer.run(code)] });
+            state.hooks.push(chart::Hook { kind, body: vec![writer.run(code)] });
         })
     }
 

@@ -115,7 +115,6 @@ pub(crate) struct Machine {
 pub(crate) struct Allow {
     pub from: Option<Vec<Name>>,
     pub to: Option<Vec<Name>>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -68,7 +68,6 @@ impl StateKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Hook {
     pub kind: HookKind,
-    pub span: Span,
     pub body: Block,
 }
 

@@ -115,7 +115,7 @@ impl<'c> Checker<'c> {
     fn observer(&mut self, setting: Setting, written: &'c chart::Observer) -> typed::Observer {
         let (events, payload) = self.coder(setting).patterns(&written.patterns);
         let body = self.coder(setting).with(&payload).body(&written.body);
-        typed::Observer { span: written.span, events, body }
+        typed::Observer { events, body }
     }
 
     fn defer(&mut self, setting: Setting, written: &'c chart::Defer) -> Option<typed::Defer> {

@@ -45,7 +45,6 @@ impl Checker<'_> {
             name,
             owner,
             was: written.was.iter().map(|name| name.text.clone()).collect(),
-            span: written.name.span,
             ty: ty.unwrap_or(Type::Nothing),
             parameter,
             initial,

@@ -3,7 +3,7 @@
 use super::emitter::{Emitter, Frame};
 use crate::program::{Input, Op, Operand, Register, Registers};
 use crate::typed::{Block, Expr, ExprKind, Place};
-use crate::value::{BinaryOp, Type, Word};
+use crate::value::{BinaryOp, Word};
 
 /// The name of a value that an expression has computed and still needs after a wait.
 const OPERAND: &str = "#operand";

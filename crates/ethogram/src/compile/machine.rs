@@ -266,7 +266,7 @@ impl<'a> Emitter<'a> {
 
     fn observer(&mut self, written: &'a typed::Observer) -> Observer {
         let events = written.events.iter().map(|&event| self.event(event)).collect();
-        Observer { span: written.span, events, code: self.hook(&written.body) }
+        Observer { events, code: self.hook(&written.body) }
     }
 
     fn defer(&mut self, written: &'a typed::Defer) -> Defer {

@@ -113,7 +113,6 @@ pub(crate) struct Label {
 
 #[derive(Debug)]
 pub(crate) struct Observer {
-    pub span: Span,
     pub events: Vec<Symbol>,
     pub code: Address,
 }

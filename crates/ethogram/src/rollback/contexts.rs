@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 
 use crate::error::{Error, ErrorKind};
-use crate::host::{Binding, Lent};
+use crate::host::Lent;
 use crate::runtime::World;
 use crate::storage::{Footprint, Sparse};
 
@@ -48,10 +48,8 @@ impl<H: Lent + ?Sized> World<H> {
     /// Makes these bindings like those of `source`, whose engine this world has already copied.
     /// Returns the footprint of the contexts.
     pub(super) fn copy_bindings(&mut self, source: &Self) -> usize {
-        let is_like = |(ours, theirs): &(&Box<dyn Binding<H>>, &Box<dyn Binding<H>>)| {
-            ours.identity() == theirs.identity()
-        };
-        let alike = self.bindings.iter().zip(&source.bindings).take_while(is_like).count();
+        let pairs = self.bindings.iter().zip(&source.bindings);
+        let alike = pairs.take_while(|(ours, theirs)| ours.identity() == theirs.identity()).count();
         self.bindings.truncate(alike);
         let new = source.bindings[alike..].iter().zip(&source.engine.tables[alike..]);
         self.bindings.extend(new.map(|(binding, table)| binding.sibling(table.definition.machine)));

@@ -133,7 +133,6 @@ pub(crate) struct Variable {
     pub owner: StateIndex,
     /// Earlier names, without their state's.
     pub was: Vec<Arc<str>>,
-    pub span: Span,
     pub ty: Type,
     pub parameter: bool,
     /// Returns the initial value. It neither waits nor asks for a change of state. Only a parameter

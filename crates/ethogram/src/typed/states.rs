@@ -101,7 +101,6 @@ pub(crate) struct Destination {
 
 #[derive(Debug)]
 pub(crate) struct Observer {
-    pub span: Span,
     pub events: Vec<u32>,
     pub body: Body,
 }

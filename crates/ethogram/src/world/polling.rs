@@ -11,7 +11,7 @@ use super::cx::{Cx, Phase};
 use super::frames::{Thread, Wait};
 use super::host::{Host, Reply};
 use crate::kernel::Resume;
-use crate::program::{Duty, DutyKind, Origin, Owner, SiteKind, Trigger};
+use crate::program::{Duty, DutyKind, Owner, SiteKind, Trigger};
 use crate::typed::ROOT;
 use crate::value::Word;
 

@@ -55,7 +55,8 @@ fn blocks_nest_to_the_limit_and_no_deeper() {
     let mut chart = chart("machine M { enter { pop } }");
     let mut wrap = || {
         let hook = &mut chart.machines[0].root.hooks[0];
-        hook.body = vec![Stmt { kind: StmtKind::Block(take(&mut hook.body)), span: hook.span }];
+        hook.body =
+            vec![Stmt { span: hook.body[0].span, kind: StmtKind::Block(take(&mut hook.body)) }];
         problems(&chart)
     };
     assert!((1..NESTING).all(|_| wrap().is_empty()));

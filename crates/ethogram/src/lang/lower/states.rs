@@ -39,7 +39,7 @@ impl Lowering<'_> {
     fn member(&mut self, node: &Node, state: &mut State, machine: &mut Machine) -> Option<()> {
         let keyword = node.leaves().next()?;
         let span = self.report.span(keyword.text_range().into());
-        let mut hook = |kind| state.hooks.push(Hook { kind, span, body: self.block(node) });
+        let mut hook = |kind| state.hooks.push(Hook { kind, body: self.block(node) });
         match keyword.kind() {
             Kind::Enter => hook(HookKind::Enter),
             Kind::Update => hook(HookKind::Update),
@@ -92,12 +92,11 @@ impl Lowering<'_> {
             },
             Kind::Allow => {
                 // A side that could not be read allows anything, so that it refuses nothing.
-                let span = self.span(node);
                 let mut sides = node.all(Kind::Names).map(|side| {
                     (!side.has(Kind::Any) && !side.is_half_read()).then(|| self.names(&side))
                 });
                 let (from, to) = (sides.next().flatten(), sides.next().flatten());
-                machine.allow.push(Allow { from, to, span });
+                machine.allow.push(Allow { from, to });
             }
             _ => self.declaration(node)?,
         }
