@@ -108,6 +108,5 @@ machine M {
       Walk: in batches
       Look: one at a time: a call to the host's `sees` (a.fsm:5:23)
     ! checked 1 file: no problems
-    exit 0
     ");
 }

@@ -91,7 +91,8 @@ pub(super) fn fill_inputs(plan: &mut Plan, file: &File, mistakes: &mut Mistakes<
 
 /// What each key asks for, with its place. One that is wrong has been reported, and asks for nothing.
 fn inputs(it: &written::Input, mistakes: &mut Mistakes<'_>) -> Vec<(Range<usize>, Option<Input>)> {
-    let named: [(&Option<Text>, fn(String) -> Input); 10] = [
+    type Make = fn(String) -> Input;
+    let named: [(&Option<Text>, Make); 10] = [
         (&it.press, Input::Press),
         (&it.release, Input::Release),
         (&it.click, Input::Press),

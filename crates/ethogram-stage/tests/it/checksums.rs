@@ -14,5 +14,10 @@ fn each_scene_reaches_its_checksum() {
         format!("{example} {:016x}", stage.world().checksum())
     };
     let examples = [("fox-and-dog", 7), ("tour", 600), ("guard", 480), ("meadow", 120)];
-    assert_snapshot!(examples.map(line).join("\n"), @"");
+    assert_snapshot!(examples.map(line).join("\n"), @r"
+    fox-and-dog 7f1023fbd8dacf77
+    tour 111055ec8da70c54
+    guard 078bcbdb19aa7523
+    meadow 3c53a2494ba765b7
+    ");
 }

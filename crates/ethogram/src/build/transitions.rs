@@ -150,7 +150,7 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
         self.add(|writer, state| {
             let patterns = events.into_iter().map(|event| writer.pattern(event)).collect();
             let body = vec![writer.run(hook)];
-            state.observers.push(chart::Observer { span: writer.span, patterns, body });
+            state.observers.push(chart::Observer { patterns, body });
         })
     }
 

@@ -134,7 +134,6 @@ pub(crate) struct Destination {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Observer {
-    pub span: Span,
     pub patterns: Vec<Pattern>,
     pub body: Block,
 }

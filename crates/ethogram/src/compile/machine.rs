@@ -205,6 +205,8 @@ impl<'a> Emitter<'a> {
 
         let has = &mut self.program.has;
         has.finish_listeners |= state.awaits_finish;
+        has.marks |=
+            state.awaits_finish || !state.labels.is_empty() || state.kind == StateKind::Final;
         has.polling_states |= state.polls;
         has.start_listeners |= listens_for_start;
         has.always |= !state.always.is_empty();

@@ -183,6 +183,8 @@ pub(crate) struct Features {
     pub watchers: bool,
     pub start_listeners: bool,
     pub finish_listeners: bool,
+    /// A label, a final state or a listener for `FINISHED`, any of which can mark an entry.
+    pub marks: bool,
     pub polling_states: bool,
     pub regions: bool,
     /// Whether its steady agents go through routines of closures, and not through kernels.

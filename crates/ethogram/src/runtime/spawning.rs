@@ -4,7 +4,7 @@ use super::World;
 use crate::error::{Error, ErrorKind};
 use crate::host::{Binding, Bound, Lent, RunsIn};
 use crate::library::Spawn;
-use crate::storage::Sparse;
+use crate::storage::{Sparse, push_sparingly};
 use crate::value::{Agent, Word};
 use crate::world::{Newcomer, Seat};
 
@@ -81,7 +81,7 @@ impl<H: Lent + ?Sized> World<H> {
         let table = self.engine.table(&machine.definition, group.as_deref(), || {
             let binding = Bound::new(machine.closures, machine.definition.machine);
             let validated = Binding::<H>::is_validated(&*binding);
-            self.bindings.push(binding);
+            push_sparingly(&mut self.bindings, binding);
             validated
         });
         let (agent, seat) = self.engine.admit(Newcomer { table, name, key, history });

@@ -7,7 +7,7 @@ use crate::host::{Binding, Lender, Lent, Observer};
 use crate::name::{Key, Name};
 use crate::rollback::Copier;
 use crate::save::Codec;
-use crate::storage::Sparse;
+use crate::storage::{Cold, Sparse};
 use crate::trace::{Record, Report};
 use crate::value::{Agent, FromValue, IntoValue};
 use crate::world::{AgentView, Batching, Engine, Status, Step};
@@ -22,8 +22,8 @@ pub struct World<H: Lent + ?Sized = ()> {
     /// One for each of the engine's tables.
     pub(crate) bindings: Vec<Box<dyn Binding<H>>>,
     pub(crate) observer: Option<Observer<H>>,
-    pub(crate) codecs: Vec<Codec>,
-    pub(crate) copiers: Vec<Copier>,
+    pub(crate) codecs: Cold<Vec<Codec>>,
+    pub(crate) copiers: Cold<Vec<Copier>>,
 }
 
 impl<H: Lent + ?Sized> World<H> {

@@ -4,11 +4,9 @@
 //! alarm leaves no stale entry behind, and the due rows come out in row order, which is the order
 //! of their turns.
 
-use std::hint::black_box;
-
 use multiversion::multiversion;
 
-use super::clone_in_place;
+use super::{clone_in_place, prefetch_item, push_sparingly, top_bits};
 
 /// Children of a node. Sixteen alarms fill two cache lines.
 const FAN: usize = 16;
@@ -19,11 +17,21 @@ struct Node([i64; FAN]);
 
 impl Node {
     const EMPTY: Self = Self([Alarms::NEVER; FAN]);
+
+    #[inline(always)]
+    fn prefetch(&self) {
+        prefetch_item(&self.0, 0);
+        prefetch_item(&self.0, FAN - 1);
+    }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn due_in(node: &Node, now: i64) -> u32 {
-    (0..FAN).fold(0, |due, child| due | u32::from(node.0[child] <= now) << child)
+    let mut flags = [0; FAN];
+    for (flag, &alarm) in flags.iter_mut().zip(&node.0) {
+        *flag = if alarm <= now { u8::MAX } else { 0 };
+    }
+    top_bits(flags).into()
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -46,6 +54,13 @@ impl Alarms {
     pub fn get(&self, row: usize) -> i64 {
         let node = self.levels.first().and_then(|nodes| nodes.get(row / FAN));
         node.map_or(Self::NEVER, |node| node.0[row % FAN])
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        if let Some(node) = self.levels.first().and_then(|nodes| nodes.get(row / FAN)) {
+            prefetch_item(&node.0, row % FAN);
+        }
     }
 
     #[inline(always)]
@@ -78,7 +93,7 @@ impl Alarms {
             if depth == self.levels.len() {
                 let mut top = Node::EMPTY;
                 top.0[0] = self.levels.last().map_or(Self::NEVER, |below| earliest_in(&below[0]));
-                self.levels.push(vec![top]);
+                push_sparingly(&mut self.levels, vec![top]);
             }
             self.levels[depth].resize(nodes, Node::EMPTY);
             if nodes == 1 {
@@ -106,6 +121,15 @@ impl Alarms {
     }
 }
 
+#[inline(always)]
+fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % FAN);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Returns the earliest alarm that is left in the node.
 fn take_due_under(
     levels: &mut [Vec<Node>],
@@ -116,15 +140,16 @@ fn take_due_under(
     let Some((level, below)) = levels.split_last_mut() else { return Alarms::NEVER };
     let (children, first) = (&mut level[node], node * FAN);
     let due_children = due_in(children, now);
-    let each_due = || {
-        let later = |bits: &u32| Some(bits & (bits - 1)).filter(|&bits| bits != 0);
-        let all = std::iter::successors(Some(due_children).filter(|&bits| bits != 0), later);
-        all.map(|bits| bits.trailing_zeros() as usize % FAN)
-    };
-    if let Some(nodes) = below.last() {
+    let each_due = || set_bits(due_children);
+    if let [_, .., nodes] = &*below {
         // Has the processor fetch them all at once, and not one after another.
-        each_due()
-            .for_each(|child| _ = black_box([0, FAN - 1].map(|at| nodes[first + child].0[at])));
+        each_due().for_each(|child| nodes[first + child].prefetch());
+    }
+    if let [lowest, nodes] = &*below {
+        // And those under them, since most nodes have only one or two children that are due.
+        for node in each_due().map(|child| first + child) {
+            set_bits(due_in(&nodes[node], now)).for_each(|it| lowest[node * FAN + it].prefetch());
+        }
     }
     for child in each_due() {
         children.0[child] = if below.is_empty() {

@@ -5,18 +5,22 @@
 //! never need take no memory until they are written.
 
 mod alarms;
+mod cold;
 mod grid;
 mod in_place;
 mod lists;
 mod mailbox;
+mod processor;
 mod row_set;
 mod sparse;
 
 pub(crate) use alarms::Alarms;
+pub(crate) use cold::{Cold, Empty};
 pub(crate) use grid::Grid;
 pub(crate) use in_place::{Footprint, clone_in_place};
 pub(crate) use lists::{Lists, Node};
 pub(crate) use mailbox::Mailbox;
+pub(crate) use processor::{LINE, prefetch, prefetch_item, top_bits};
 pub(crate) use row_set::RowSet;
 pub(crate) use sparse::Sparse;
 

@@ -1,16 +1,24 @@
 //! A set of rows that is walked in order, at a cost that follows its members, not the table.
 
-use super::clone_in_place;
+use super::{Cold, Empty, clone_in_place, push_sparingly};
 
 #[derive(Debug, Default)]
-pub(crate) struct RowSet {
-    /// A bit for each row.
+pub(crate) struct RowSet(Cold<Bits>);
+
+#[derive(Debug, Default)]
+struct Bits {
+    /// One for each row.
     words: Vec<u64>,
-    /// A bit for each word that is not zero.
+    /// One for each word that is not zero.
     summary: Vec<u64>,
 }
 
-clone_in_place!(RowSet { owning: words, summary; });
+clone_in_place!(RowSet { owning: 0; });
+clone_in_place!(Bits { owning: words, summary; });
+
+impl Empty for Bits {
+    const EMPTY: &'static Self = &Self { words: Vec::new(), summary: Vec::new() };
+}
 
 #[inline]
 fn bit(index: usize) -> u64 {
@@ -20,31 +28,35 @@ fn bit(index: usize) -> u64 {
 impl RowSet {
     #[inline]
     pub fn contains(&self, row: usize) -> bool {
-        self.words.get(row / 64).is_some_and(|word| word & bit(row) != 0)
+        self.0.words.get(row / 64).is_some_and(|word| word & bit(row) != 0)
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.summary.iter().all(|&bits| bits == 0)
+        self.0.summary.iter().all(|&bits| bits == 0)
     }
 
     #[inline]
     pub fn insert(&mut self, row: usize) {
-        let index = row / 64;
-        if index >= self.words.len() {
-            self.words.resize(index + 1, 0);
-            self.summary.resize(index / 64 + 1, 0);
+        let (Bits { words, summary }, index) = (&mut *self.0, row / 64);
+        while index >= words.len() {
+            if words.len() % 64 == 0 {
+                push_sparingly(summary, 0);
+            }
+            push_sparingly(words, 0);
         }
-        self.words[index] |= bit(row);
-        self.summary[index / 64] |= bit(index);
+        words[index] |= bit(row);
+        summary[index / 64] |= bit(index);
     }
 
     #[inline]
     pub fn remove(&mut self, row: usize) {
-        if let Some(word) = self.words.get_mut(row / 64) {
+        if let Some(Bits { words, summary }) = self.0.in_use()
+            && let Some(word) = words.get_mut(row / 64)
+        {
             *word &= !bit(row);
             if *word == 0 {
-                self.summary[row / 64 / 64] &= !bit(row / 64);
+                summary[row / 64 / 64] &= !bit(row / 64);
             }
         }
     }
@@ -59,7 +71,7 @@ impl RowSet {
     /// A bit for `row` and each one after it, as far as its word goes.
     #[inline]
     pub fn word_from(&self, row: usize) -> u64 {
-        self.words.get(row / 64).map_or(0, |word| word >> (row % 64))
+        self.0.words.get(row / 64).map_or(0, |word| word >> (row % 64))
     }
 
     /// The first member at or after `row`.
@@ -76,10 +88,10 @@ impl RowSet {
             return Some(row + rest.trailing_zeros() as usize);
         }
         let mut word = row / 64 + 1;
-        let summaries = sets.iter().fold(0, |most, set| most.max(set.summary.len()));
+        let summaries = sets.iter().fold(0, |most, set| most.max(set.0.summary.len()));
         while word / 64 < summaries {
             let summary =
-                sets.iter().fold(0, |bits, set| bits | set.summary.get(word / 64).unwrap_or(&0));
+                sets.iter().fold(0, |bits, set| bits | set.0.summary.get(word / 64).unwrap_or(&0));
             match summary >> (word % 64) {
                 0 => word = (word / 64 + 1) * 64,
                 rest => {

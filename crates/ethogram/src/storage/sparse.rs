@@ -1,19 +1,19 @@
 //! A column that ends at the last row that was written. The rows after it hold the default.
 
-use super::clone_in_place;
+use super::{Cold, clone_in_place};
 
 #[derive(Debug)]
-pub(crate) struct Sparse<T>(Vec<T>);
+pub(crate) struct Sparse<T>(Cold<Vec<T>>);
 
 clone_in_place!(Sparse<T> { owning: 0; });
 
 impl<T> Default for Sparse<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(Cold::default())
     }
 }
 
-impl<T: Default> Sparse<T> {
+impl<T: Default + 'static> Sparse<T> {
     #[inline]
     pub fn get(&self, row: usize) -> Option<&T> {
         self.0.get(row)
@@ -21,7 +21,7 @@ impl<T: Default> Sparse<T> {
 
     #[inline]
     pub fn get_mut(&mut self, row: usize) -> Option<&mut T> {
-        self.0.get_mut(row)
+        self.0.in_use()?.get_mut(row)
     }
 
     #[inline]
@@ -43,14 +43,14 @@ impl<T: Default> Sparse<T> {
 
     /// The rows up to the last that was written.
     pub fn written_mut(&mut self) -> &mut [T] {
-        &mut self.0
+        self.0.in_use().map_or(&mut [], Vec::as_mut_slice)
     }
 
     pub fn take(&mut self, row: usize) -> T {
-        self.0.get_mut(row).map(std::mem::take).unwrap_or_default()
+        self.get_mut(row).map(std::mem::take).unwrap_or_default()
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {
-        super::retain_rows(&mut self.0, keep);
+        self.0.in_use().into_iter().for_each(|rows| super::retain_rows(rows, keep));
     }
 }

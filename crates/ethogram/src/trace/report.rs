@@ -7,6 +7,7 @@ use super::Refusal;
 use crate::error::{Error, ErrorKind};
 use crate::program::Definition;
 use crate::source::{Place, Span};
+use crate::storage::Empty;
 use crate::typed::{ROOT, StateIndex};
 use crate::value::Agent;
 
@@ -65,6 +66,8 @@ impl std::error::Error for Fault {}
 pub struct Report(Option<Arc<Notes>>);
 
 impl Report {
+    pub(crate) const NONE: Self = Self(None);
+
     /// The agents that faulted in the tick, or since the last one with no call to report it.
     pub fn faults(&self) -> &[Fault] {
         self.0.as_ref().map_or(&[], |notes| &notes.faults)
@@ -87,12 +90,17 @@ pub(crate) struct Notes {
     pub refusals: Vec<Refusal>,
 }
 
+impl Empty for Notes {
+    const EMPTY: &'static Self = &Self { faults: Vec::new(), refusals: Vec::new() };
+}
+
 impl Notes {
+    pub fn is_empty(&self) -> bool {
+        self.faults.is_empty() && self.refusals.is_empty()
+    }
+
     /// Moves the notes into a report. Once the host has dropped `last`, its space is used again.
     pub fn publish(&mut self, last: &mut Report) -> Report {
-        if self.faults.is_empty() && self.refusals.is_empty() {
-            return Report::default();
-        }
         std::mem::swap(self, Arc::make_mut(last.0.get_or_insert_default()));
         self.faults.clear();
         self.refusals.clear();

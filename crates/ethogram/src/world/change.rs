@@ -165,6 +165,9 @@ impl Actor<'_> {
         if !state.timers.is_empty() {
             self.timers()[state.timers.clone()].fill(Timer::Off);
         }
+        if !self.program.has.marks && self.is_running() {
+            return Marks::default();
+        }
         let marks = std::mem::take(&mut self.rows.frames.marks[(self.row, state.entry(index))]);
         if marks.has(Marks::PENDING) {
             self.withdraw_finish(index);

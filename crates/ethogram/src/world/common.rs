@@ -8,6 +8,7 @@ use super::directory::{Directory, Seat};
 use super::outbox::Outbox;
 use super::texts::Texts;
 use super::visit::Visit;
+use crate::storage::Cold;
 use crate::trace::{Names, Notes};
 use crate::value::{Agent, Symbol, Value, Word};
 
@@ -26,8 +27,8 @@ pub(crate) struct Common {
     pub batching: Batching,
 
     /// The rest is empty, or of no consequence, between calls from the host.
-    pub outbox: Outbox,
-    pub notes: Notes,
+    pub outbox: Cold<Outbox>,
+    pub notes: Cold<Notes>,
     /// Only a tick has a report for refusals to go to.
     pub ticking: bool,
     pub visit: Visit,

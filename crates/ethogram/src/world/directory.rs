@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use crate::storage::{Sparse, clone_in_place, push_sparingly};
+use crate::storage::{Cold, Sparse, clone_in_place, push_sparingly};
 use crate::trace::{Fault, Past};
 use crate::value::Agent;
 
@@ -33,7 +33,7 @@ pub(crate) struct Slot {
 #[derive(Debug, Default)]
 pub(crate) struct Directory {
     pub slots: Vec<Slot>,
-    pub free: Vec<u32>,
+    pub free: Cold<Vec<u32>>,
     pub spawned: u64,
     pub alive: usize,
     /// Whether any agent has despawned since the tables were last checked for gaps.
@@ -54,7 +54,7 @@ clone_in_place!(Directory {
 impl Directory {
     pub fn allocate(&mut self) -> Agent {
         let (seat, serial) = (Seat::AWAITED, self.spawned);
-        let slot = self.free.pop().unwrap_or_else(|| {
+        let slot = self.free.in_use().and_then(Vec::pop).unwrap_or_else(|| {
             push_sparingly(
                 &mut self.slots,
                 Slot { generation: NonZeroU32::MIN, occupied: false, seat, serial },

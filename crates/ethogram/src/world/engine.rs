@@ -12,7 +12,7 @@ use super::tick::Buffers;
 use crate::error::{Error, ErrorKind};
 use crate::name::Key;
 use crate::program::Definition;
-use crate::storage::{clone_in_place, push_sparingly};
+use crate::storage::{Cold, clone_in_place, push_sparingly};
 use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word};
 
 /// The group of a machine that names none.
@@ -29,9 +29,9 @@ pub(crate) struct Engine {
     /// Moves when all groups are ticked together. A new group starts with a copy of it.
     pub clock: Clock,
     /// The `shared` values that the host has set.
-    pub shared: SymbolMap<(Arc<str>, Word)>,
+    pub shared: Cold<SymbolMap<(Arc<str>, Word)>>,
     pub common: Common,
-    pub buffers: Buffers,
+    pub buffers: Cold<Buffers>,
 }
 
 #[derive(Debug)]

@@ -46,7 +46,7 @@ impl Actor<'_> {
     pub fn execute(&mut self, host: &mut dyn Host, address: Address, owner: Owner) -> Word {
         let mut at = Cursor { address, base: 0, owner };
         self.common.visit.failed = false;
-        self.common.visit.returns.clear();
+        self.common.visit.returns.in_use().map(Vec::clear);
         for _ in 0..limits::INSTRUCTIONS_WITHOUT_A_WAIT {
             let (op, columns) = (&self.program.code[at.address as usize], &mut self.rows.variables);
             at.address += 1;
@@ -278,7 +278,9 @@ impl Actor<'_> {
 
     #[inline(always)]
     fn return_with(&mut self, word: Word, at: &mut Cursor) -> ControlFlow<Word> {
-        let Some(caller) = self.common.visit.returns.pop() else { return Break(word) };
+        let Some(caller) = self.common.visit.returns.in_use().and_then(Vec::pop) else {
+            return Break(word);
+        };
         self.common.visit.registers[caller.result] = word;
         (at.address, at.base) = (caller.address, at.base - self.program.registers);
         Continue(())

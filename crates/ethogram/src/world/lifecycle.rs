@@ -65,7 +65,7 @@ impl Actor<'_> {
         if self.program.has.start_listeners {
             let start = self.definition.unit.module.events[START as usize].symbol;
             // With no state active, what the machine's own `enter` raised would find no one.
-            let raised = &mut self.common.visit.raised;
+            let raised = &mut *self.common.visit.raised;
             raised.insert(
                 if root.initial.is_empty() { 0 } else { raised.len() },
                 Raised::Event(start, 0),

@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind};
 use crate::limits;
 use crate::name::{Key, Message, Name};
 use crate::program::Owner;
-use crate::trace::{Operation, Trigger, Why};
+use crate::trace::{Notes, Operation, Trigger, Why};
 use crate::typed::{Destination, ROOT};
 use crate::value::{Agent, IntoValues, Symbol, Value, Word};
 
@@ -75,7 +75,7 @@ impl Engine {
     /// Takes a fault of this agent out of the next report, from those after the first `skip`.
     #[inline]
     pub fn claim_fault(&mut self, agent: Agent, skip: usize) -> Result<(), Error> {
-        let faults = &mut self.common.notes.faults;
+        let Some(Notes { faults, .. }) = self.common.notes.in_use() else { return Ok(()) };
         match faults[skip..].iter().position(|fault| fault.agent == agent) {
             Some(at) => Err(Error::new(ErrorKind::Fault, faults.remove(skip + at))),
             None => Ok(()),

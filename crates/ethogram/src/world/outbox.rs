@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::queues::Post;
 use crate::program::Definition;
+use crate::storage::Empty;
 use crate::value::{Agent, Word};
 
 #[derive(Debug, Default)]
@@ -16,6 +17,16 @@ pub(crate) struct Outbox {
     pub broadcasts: usize,
     /// Births since the host last called.
     pub spawns: usize,
+}
+
+impl Empty for Outbox {
+    const EMPTY: &'static Self = &Self {
+        letters: Vec::new(),
+        words: Vec::new(),
+        births: Vec::new(),
+        broadcasts: 0,
+        spawns: 0,
+    };
 }
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,9 @@ use super::directory::{Directory, Seat};
 use super::frames::Frames;
 use super::queues::Queues;
 use crate::program::Definition;
-use crate::storage::{Alarms, Grid, RowSet, Sparse, clone_in_place, push_sparingly, retain_rows};
+use crate::storage::{
+    Alarms, Cold, Grid, RowSet, Sparse, clone_in_place, push_sparingly, retain_rows,
+};
 use crate::typed::StateIndex;
 use crate::value::{Agent, Word};
 
@@ -78,17 +80,17 @@ pub(crate) struct Rows {
     pub time_alarms: Alarms,
     pub tick_alarms: Alarms,
     /// During a tick, the due rows that have had a part of their turn in a batch, in order.
-    pub handovers: VecDeque<Handover>,
+    pub handovers: Cold<VecDeque<Handover>>,
     /// During a tick: whether the steady rows have had no batch, and up to where `due` is in the cache.
     pub steady_rows_wait: bool,
-    pub warm_until: usize,
+    pub fetched_until: usize,
     /// Whether batches are paying off. It decides the speed, and nothing else.
     pub batch_was_wasted: bool,
     pub ticks_of_rest: u8,
 }
 
 clone_in_place!(Rows {
-    plain: table, group, group_name, validated, added, vacant, steady_rows_wait, warm_until,
+    plain: table, group, group_name, validated, added, vacant, steady_rows_wait, fetched_until,
         batch_was_wasted, ticks_of_rest;
     owning: shared, slots, status, keys, random, pace, clock_offsets, variables, frames, history,
         counters, steady, polling, due, unsettled, time_alarms, tick_alarms, handovers;
@@ -155,7 +157,7 @@ impl Rows {
 
     /// Marks every row whose alarm is due in the tick that `clock` has just begun.
     pub fn wake(&mut self, clock: &Clock) {
-        self.warm_until = 0;
+        self.fetched_until = 0;
         self.time_alarms.take_due(clock.now, |row| self.due.insert(row));
         self.tick_alarms.take_due(clock.tick, |row| self.due.insert(row));
     }

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use crate::error::{Error, ErrorKind};
 use crate::name::{Key, Name};
 use crate::program::{Definition, Unit};
-use crate::storage::clone_in_place;
+use crate::storage::{Cold, clone_in_place, push_sparingly};
 use crate::value::{FromValue, IntoValues, Symbol, SymbolMap, Value, Word};
 
 #[derive(Debug, Default)]
 pub(crate) struct Texts {
     pub units: Vec<Arc<Unit>>,
-    pub dynamic: SymbolMap<Arc<str>>,
+    pub dynamic: Cold<SymbolMap<Arc<str>>>,
     /// What the last sweep kept: its texts, and their bytes.
     kept: (usize, usize),
     bytes: usize,
@@ -25,7 +25,7 @@ clone_in_place!(Texts { plain: kept, bytes; owning: units, dynamic; });
 impl Texts {
     pub fn add_unit(&mut self, unit: &Arc<Unit>) {
         if !self.units.iter().any(|known| Arc::ptr_eq(known, unit)) {
-            self.units.push(unit.clone());
+            push_sparingly(&mut self.units, unit.clone());
         }
     }
 

@@ -14,6 +14,7 @@ use super::outbox::{Letter, Receiver};
 use super::queues::Post;
 use super::table::{Rows, Status};
 use crate::limits;
+use crate::storage::Empty;
 use crate::trace::Report;
 use crate::value::{Agent, Word};
 
@@ -26,9 +27,21 @@ pub(crate) struct Buffers {
     words: Vec<Word>,
     keep: Vec<bool>,
     report: Report,
-    workers: Vec<Worker>,
+    pub workers: Vec<Worker>,
     /// During a restore, the tick that each group had reached.
     pub reached: Vec<(Arc<str>, i64)>,
+}
+
+impl Empty for Buffers {
+    const EMPTY: &'static Self = &Self {
+        heads: BinaryHeap::new(),
+        letters: Vec::new(),
+        words: Vec::new(),
+        keep: Vec::new(),
+        report: Report::NONE,
+        workers: Vec::new(),
+        reached: Vec::new(),
+    };
 }
 
 impl Engine {
@@ -36,12 +49,20 @@ impl Engine {
         // A group that a script starts during the tick has its first tick with the next.
         self.clock.advance(step);
         (0..self.groups.len()).for_each(|group| self.tick(group, step, hosts));
-        self.common.notes.publish(&mut self.buffers.report)
+        self.report()
     }
 
     pub fn tick_group(&mut self, name: &str, step: Step, hosts: &mut dyn Hosts) -> Report {
         let group = self.group(name) as usize;
         self.tick(group, step, hosts);
+        self.report()
+    }
+
+    #[inline]
+    fn report(&mut self) -> Report {
+        if self.common.notes.is_empty() {
+            return Report::NONE;
+        }
         self.common.notes.publish(&mut self.buffers.report)
     }
 
@@ -51,7 +72,7 @@ impl Engine {
         for &table in &group.tables {
             let table = &mut self.tables[table as usize];
             table.rows.wake(&group.clock);
-            table.run_batches(&group.clock, &self.common, &mut self.buffers.workers);
+            table.run_batches(&group.clock, &self.common, &mut self.buffers);
         }
         self.common.ticking = true;
         self.in_spawn_order(
@@ -74,6 +95,25 @@ impl Engine {
         next: impl Fn(&Rows, usize) -> Option<usize>,
         mut work: impl FnMut(&mut Actor<'_>, &mut dyn Host, Option<u64>),
     ) {
+        // Works through one table until `rival` is next, and gives where it has got to.
+        let mut run = |this: &mut Self, table, row, rival: Option<u64>| {
+            let (mut actor, mut head) = (this.actor(Seat { table, row }), None);
+            hosts.lend(table as usize, &mut |host| {
+                while head.is_none() {
+                    work(&mut actor, host, rival);
+                    let Some(row) = next(actor.rows, actor.row + 1) else { return };
+                    actor.row = row;
+                    let is_overtaken = rival.is_some_and(|rival| rival < actor.serial());
+                    head = is_overtaken.then(|| Reverse((actor.serial(), table, row as u32)));
+                }
+            });
+            head
+        };
+        if let [table] = self.groups[group].tables[..] {
+            next(&self.tables[table as usize].rows, 0)
+                .map(|row| run(self, table, row as u32, None));
+            return;
+        }
         let mut heads = std::mem::take(&mut self.buffers.heads);
         for &table in &self.groups[group].tables {
             let rows = &self.tables[table as usize].rows;
@@ -84,17 +124,9 @@ impl Engine {
         }
         while let Some(Reverse((_, table, row))) = heads.pop() {
             let rival = heads.peek().map(|Reverse((serial, ..))| *serial);
-            let mut actor = self.actor(Seat { table, row });
-            hosts.lend(table as usize, &mut |host| {
-                loop {
-                    work(&mut actor, host, rival);
-                    let Some(row) = next(actor.rows, actor.row + 1) else { return };
-                    actor.row = row;
-                    if rival.is_some_and(|rival| rival < actor.serial()) {
-                        return heads.push(Reverse((actor.serial(), table, row as u32)));
-                    }
-                }
-            });
+            if let Some(head) = run(self, table, row, rival) {
+                heads.push(head);
+            }
         }
         self.buffers.heads = heads;
     }
@@ -107,7 +139,9 @@ impl Engine {
             round += 1;
             self.deliver_round(hosts, round);
         }
-        self.common.outbox.spawns = 0;
+        if round > 0 {
+            self.common.outbox.spawns = 0;
+        }
         if self.common.directory.has_released {
             self.close_gaps(hosts);
         }
@@ -133,7 +167,7 @@ impl Engine {
 
     fn deliver_round(&mut self, hosts: &mut dyn Hosts, round: usize) {
         self.seat_newborn(hosts);
-        let (outbox, buffers) = (&mut self.common.outbox, &mut self.buffers);
+        let (outbox, buffers) = (&mut *self.common.outbox, &mut *self.buffers);
         let mut letters =
             std::mem::replace(&mut outbox.letters, std::mem::take(&mut buffers.letters));
         let mut words = std::mem::replace(&mut outbox.words, std::mem::take(&mut buffers.words));

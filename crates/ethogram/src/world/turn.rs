@@ -31,6 +31,7 @@ impl Actor<'_> {
         (visit.base, visit.dt, visit.stirred) = (self.clock.now, self.clock.dt, false);
         visit.tickets_before_the_turn = self.common.tickets;
         if visit.registers.len() < self.program.registers {
+            visit.registers.reserve_exact(self.program.registers - visit.registers.len());
             visit.registers.resize(self.program.registers, Word::Nothing);
         }
     }

@@ -1,17 +1,15 @@
 //! The turns of one table's agents in a tick, each by the cheapest way that fits it.
 
-use std::hint::black_box;
-
 use super::actor::Actor;
 use super::host::Host;
 use super::table::Rows;
-use crate::storage::RowSet;
+use crate::storage::{Grid, RowSet, prefetch_item};
 
 /// A smaller table stays in the cache from tick to tick.
 const COLD_ROWS: usize = 1 << 14;
 
-/// About as many rows as a processor can be fetching at once.
-const ROWS_TO_WARM: usize = 16;
+/// How many turns ahead a row is fetched.
+const ROWS_AHEAD: usize = 6;
 
 impl Rows {
     /// The first row at or after `from` that still has a turn to take.
@@ -23,36 +21,48 @@ impl Rows {
         }
     }
 
-    /// Reads a little of each column for the next few due rows. In a large table those lie far apart,
-    /// and their turns would otherwise wait for memory one column at a time.
-    fn warm(&mut self, from: usize) {
-        let (mut rows, mut count) = ([0; ROWS_TO_WARM], 0);
-        let due = std::iter::successors(Some(from), |row| self.due.first_from(row + 1));
-        rows.iter_mut().zip(due).for_each(|(slot, row)| (*slot, count) = (row, count + 1));
-        let rows = &rows[..count];
-        self.warm_until = rows[count - 1] + 1;
-        if self.warm_until - from < 4 * count {
-            return;
+    /// Fetches what the next few due rows will need. In a large table those lie far apart, and their
+    /// turns would otherwise wait for memory one column at a time.
+    #[inline(never)]
+    fn fetch_ahead(&mut self, row: usize) {
+        let count = if self.fetched_until <= row { ROWS_AHEAD } else { 1 };
+        for _ in 0..count {
+            let Some(next) = self.due.first_from(self.fetched_until.max(row + 1)) else {
+                return self.fetched_until = self.len();
+            };
+            self.fetched_until = next + 1;
+            // The processor finds neighbours by itself.
+            if next > row + 2 * ROWS_AHEAD {
+                self.fetch(next);
+            }
         }
-        fn touch<T: Copy>(rows: &[usize], cells: &[T], width: usize) {
-            rows.iter()
-                .filter_map(|row| cells.get(row * width))
-                .for_each(|&cell| _ = black_box(cell));
+    }
+
+    #[inline]
+    fn fetch(&self, row: usize) {
+        fn fetch<T: Copy + Default>(grid: &Grid<T>, row: usize) {
+            if grid.width() > 0 {
+                prefetch_item(grid.cells(), row * grid.width());
+            }
         }
-        touch(rows, &self.status, 1);
         let frames = &self.frames;
-        touch(rows, frames.lanes.cells(), frames.lanes.width());
-        touch(rows, frames.threads.cells(), frames.threads.width());
-        touch(rows, frames.timers.cells(), frames.timers.width());
-        touch(rows, frames.locals.cells(), frames.locals.width());
+        prefetch_item(&self.status, row);
+        fetch(&frames.lanes, row);
+        fetch(&frames.threads, row);
+        fetch(&frames.timers, row);
+        fetch(&frames.locals, row);
+        if frames.threads.width() == 0 || !self.handovers.is_empty() {
+            fetch(&frames.entered, row);
+        }
         if self.handovers.is_empty() {
             // Only a few variables are likely to be used, and which is not known.
-            self.variables.wide.iter().take(4).for_each(|column| touch(rows, column, 1));
-            self.variables.narrow.iter().take(4).for_each(|column| touch(rows, column, 1));
-            rows.iter().for_each(|&row| _ = black_box(self.random.get(row).cloned()));
-        } else {
-            touch(rows, frames.entered.cells(), frames.entered.width());
-            touch(rows, frames.marks.cells(), frames.marks.width());
+            self.variables.wide.iter().take(3).for_each(|column| prefetch_item(column, row));
+            self.variables.narrow.iter().take(3).for_each(|column| prefetch_item(column, row));
+            self.random
+                .get(row)
+                .into_iter()
+                .for_each(|it| prefetch_item(std::slice::from_ref(it), 0));
+            self.time_alarms.prefetch(row);
         }
     }
 }
@@ -63,8 +73,8 @@ impl Actor<'_> {
     pub(super) fn take_turns(&mut self, host: &mut dyn Host, rival: Option<u64>) {
         let (rows, row) = (&mut *self.rows, self.row);
         if rows.due.contains(row) {
-            if row >= rows.warm_until && rows.len() >= COLD_ROWS {
-                rows.warm(row);
+            if rows.len() >= COLD_ROWS && rows.fetched_until < rows.len() {
+                rows.fetch_ahead(row);
             }
             rows.due.remove(row);
             self.visit(host, Actor::take_turn);

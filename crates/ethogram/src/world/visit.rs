@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use super::requests::Request;
 use crate::program::Address;
 use crate::source::Span;
-use crate::storage::Node;
+use crate::storage::{Cold, Node};
 use crate::trace::{Fault, Refusal, Why};
 use crate::typed::StateIndex;
 use crate::value::{Symbol, Word};
@@ -25,8 +25,8 @@ pub(crate) struct Visit {
 
     pub request: Option<Request>,
     pub despawn: Option<Why>,
-    pub raised: VecDeque<Raised>,
-    pub raised_words: VecDeque<Word>,
+    pub raised: Cold<VecDeque<Raised>>,
+    pub raised_words: Cold<VecDeque<Word>>,
     pub offers: Option<Offers>,
     /// Whether the states have changed since this was last cleared.
     pub changed: bool,
@@ -35,12 +35,12 @@ pub(crate) struct Visit {
     pub event: Option<Symbol>,
     pub payload: Vec<Word>,
     /// The transitions that a decision has picked, and the targetless `when`s that it found true.
-    pub selected: Vec<u32>,
-    pub watchers: Vec<u32>,
+    pub selected: Cold<Vec<u32>>,
+    pub watchers: Cold<Vec<u32>>,
     /// All the targetless `when`s that it has checked.
-    pub watched: Vec<u32>,
+    pub watched: Cold<Vec<u32>>,
     /// For the machine and each lane, whether the decision is done with its state.
-    pub decided: Vec<bool>,
+    pub decided: Cold<Vec<bool>>,
     /// If a batch began the decision: the transition that it had got to, and what its guard said.
     pub answered: Option<(u32, Option<bool>)>,
     /// Whether the decision passed over a transition because of a hold.
@@ -55,17 +55,17 @@ pub(crate) struct Visit {
     pub leaving: bool,
 
     pub registers: Vec<Word>,
-    pub returns: Vec<Return>,
+    pub returns: Cold<Vec<Return>>,
     /// The arguments of a host call, or the payload of a letter that is being written.
     pub arguments: Vec<Word>,
-    pub text: String,
+    pub text: Cold<String>,
     /// Whether the code that runs has faulted.
     pub failed: bool,
     /// Whether a closure has jumped to a label since this was last cleared.
     pub jumped: bool,
-    pub afterwards: VecDeque<Afterwards>,
+    pub afterwards: Cold<VecDeque<Afterwards>>,
     /// The active leaves in the last steps of a long run, to name a cycle by.
-    pub trail: Vec<Vec<StateIndex>>,
+    pub trail: Cold<Vec<Vec<StateIndex>>>,
 }
 
 impl Visit {

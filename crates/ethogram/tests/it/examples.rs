@@ -50,15 +50,30 @@ fn platformer() {
 /// Each example, the machines to spawn, the events that come in turn, and its pinned checksum, which
 /// is the same in debug and release builds.
 const RUNS: [(&str, &[&str], &[&str], u64); 4] = [
-    ("boss", &["Boss", "Boss"], &["hit(90)", "touched_wall", "hit(5)", "touched_floor"], 0),
-    ("gunner", &["Gunner", "Gunner"], &["noise(none)", "damage(30, none)", "revive"], 0),
+    (
+        "boss",
+        &["Boss", "Boss"],
+        &["hit(90)", "touched_wall", "hit(5)", "touched_floor"],
+        0x48bc_ff1d_cc27_9026,
+    ),
+    (
+        "gunner",
+        &["Gunner", "Gunner"],
+        &["noise(none)", "damage(30, none)", "revive"],
+        0xbb5a_134e_d5ac_ca55,
+    ),
     (
         "ghosts",
         &["Director", "Ghost"],
         &["dot_eaten", "reached_door", "power_up", "touched_player", "reached_home"],
-        0,
+        0x6caa_6c8a_aaa8_5402,
     ),
-    ("platformer", &["Player"], &["jump_pressed", "jump_released", "dash_pressed"], 0),
+    (
+        "platformer",
+        &["Player"],
+        &["jump_pressed", "jump_released", "dash_pressed"],
+        0xa88d_d919_a4e5_014b,
+    ),
 ];
 
 /// A function that gives a `bool` is true now and then, and an action ends on every 8th tick.
@@ -113,10 +128,6 @@ fn each_reaches_its_checksum_though_it_is_saved_or_restored_on_every_tick() {
         };
         let unbroken = run(|_, _| ());
         assert!(run(reload) == unbroken && run(roll_back) == unbroken, "{name}");
-        if checksum == 0 {
-            println!("PIN {name} {:#018x} {}", unbroken.1, unbroken.0.len());
-            continue;
-        }
         assert_eq!(unbroken.1, checksum, "{name}");
     }
 }

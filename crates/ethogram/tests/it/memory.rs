@@ -3,7 +3,7 @@
 use allocation_counter::measure;
 use ethogram::{Agent, Library, Machine, Progress, Step, World};
 
-const GRAZER: &str = "machine Grazer {
+const GRAZER: &str = "event push; machine Grazer {
     var x = 0.0; var energy = random(0.0, 12.0); var speed = 1.0; var threat = 0.0
     state Graze { update { energy += 2 * dt }; when threat > 0.75 -> Flee; when energy > 10 -> Wander }
     state Wander { update { x += speed * dt; energy -= 30 * dt }; when energy < 4 -> Graze }
@@ -99,11 +99,15 @@ fn a_grazer_costs_at_most_64_bytes_beyond_its_variables() {
 
 #[test]
 fn a_small_instance_costs_at_most_2_kib() {
-    let (grazer, mut instance) = (machine(GRAZER), None);
-    let held = measure(|| {
-        let instance = instance.insert(grazer.start(&mut ()).unwrap());
-        (0..400).for_each(|_| instance.tick(Step::hz(60), &mut ()).check().unwrap());
-    });
-    let bytes = held.bytes_current as usize + size_of_val(&instance);
-    assert!(bytes <= 2048, "it costs {bytes} bytes");
+    let door = "event push; machine Door { state Shut { on push -> Open }; state Open { after 1s -> Shut } }";
+    for source in [GRAZER, door] {
+        let (machine, mut instance) = (machine(source), None);
+        let held = measure(|| {
+            let instance = instance.insert(machine.start(&mut ()).unwrap());
+            instance.dispatch("push", &mut ()).unwrap();
+            (0..400).for_each(|_| instance.tick(Step::hz(60), &mut ()).check().unwrap());
+        });
+        let bytes = held.bytes_current as usize + size_of_val(&instance);
+        assert!(bytes <= 2048, "it costs {bytes} bytes: {source}");
+    }
 }

@@ -61,11 +61,9 @@ impl Lowering<'_> {
             Kind::Urgent | Kind::On | Kind::When | Kind::After | Kind::Always => {
                 state.transitions.push(self.transition_at(node)?);
             }
-            Kind::Observe => state.observers.push(Observer {
-                span: self.header(node),
-                patterns: self.patterns(node)?,
-                body: self.block(node),
-            }),
+            Kind::Observe => state
+                .observers
+                .push(Observer { patterns: self.patterns(node)?, body: self.block(node) }),
             Kind::Defer => {
                 state.defers.push(Defer { event: self.name(node)?, time: self.time(node) });
             }

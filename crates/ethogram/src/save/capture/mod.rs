@@ -62,7 +62,7 @@ pub(super) fn world(engine: &Engine) -> Capture {
         tickets: common.tickets,
         epoch: common.epoch,
         generations: directory.slots.iter().map(|slot| slot.generation.get()).collect(),
-        free: directory.free.clone(),
+        free: directory.free.to_vec(),
         shared: shared
             .iter()
             .map(|(name, word)| (name.clone(), writer.texts.value(*word)))

@@ -52,7 +52,7 @@ pub(super) fn set_up(
         *used.get_mut(slot as usize).filter(|used| !**used).ok_or_else(clash)? = true;
     }
     (directory.spawned, directory.alive) = (count(world.spawned)?, model.agents.len());
-    directory.free.clone_from(&world.free);
+    Vec::clone_from(&mut directory.free, &world.free);
     let mut unused = 0..world.spawned;
     for agent in &model.agents {
         let slot = &mut directory.slots[agent.handle.slot as usize];

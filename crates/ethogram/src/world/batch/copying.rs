@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
+use super::ahead::Ahead;
 use crate::kernel::{BLOCK, Block, WINDOW};
 
 #[derive(Clone, Copy)]
@@ -31,9 +32,20 @@ pub(super) enum Places<'a> {
 }
 
 impl Places<'_> {
-    pub fn copy<T: Copy>(self, strip: &mut [Block<T>], column: &mut [T], way: Direction) {
+    pub fn copy<T: Copy>(
+        self,
+        strip: &mut [Block<T>],
+        column: &mut [T],
+        way: Direction,
+        ahead: &mut Ahead,
+    ) {
         match self {
-            Self::Run(run) => copy_run(strip, &mut column[run], way),
+            Self::Run(run) => {
+                if matches!(way, Direction::In) {
+                    ahead.follow(&column[run.clone()]);
+                }
+                copy_run(strip, &mut column[run], way);
+            }
             Self::Rows(rows, start) => {
                 for (block, rows) in strip.iter_mut().zip(rows.chunks(BLOCK)) {
                     for (near, &row) in block.0.iter_mut().zip(rows) {

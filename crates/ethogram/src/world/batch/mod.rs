@@ -3,6 +3,7 @@
 //! That order cannot be seen: a kernel touches only its agents' own data, which no other agent can
 //! read. Only **steady** agents take part, whose turn would be nothing but hooks and guards.
 
+mod ahead;
 mod copying;
 mod facts;
 mod picks;
@@ -19,8 +20,10 @@ use super::clock::Clock;
 use super::columns::Columns;
 use super::common::Common;
 use super::table::{Pace, Rows, Table};
+use super::tick::Buffers;
 use crate::kernel::Resume;
 use crate::program::Definition;
+use crate::storage::Cold;
 
 /// With fewer agents than this, a turn each is faster than a batch.
 const FEWEST: usize = 6;
@@ -90,7 +93,7 @@ impl Table {
         &mut self,
         clock: &Clock,
         common: &Common,
-        workers: &mut Vec<Worker>,
+        buffers: &mut Cold<Buffers>,
     ) {
         self.rows.ticks_of_rest = self.rows.ticks_of_rest.saturating_sub(1);
         let has_batches = common.batching != Batching::Off
@@ -98,7 +101,7 @@ impl Table {
             && self.rows.ticks_of_rest == 0;
         self.rows.steady_rows_wait = !has_batches || self.definition.program().has.closure_routines;
         if !self.rows.steady_rows_wait && !self.rows.steady.is_empty() {
-            self.run_workers(clock, common, workers);
+            self.run_workers(clock, common, &mut buffers.workers);
         }
     }
 

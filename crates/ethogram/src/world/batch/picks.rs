@@ -1,11 +1,11 @@
 //! Some of the agents of a window.
 
 use std::array;
-use std::hint::black_box;
 
 use multiversion::multiversion;
 
 use crate::kernel::{BLOCK, BLOCKS, Block, Number, WINDOW};
+use crate::storage::top_bits;
 use crate::typed::StateIndex;
 
 /// A bit for each position.
@@ -116,17 +116,15 @@ pub(super) fn to_mask(picks: &Picks, mask: &mut [Block<u32>]) {
     }
 }
 
-/// A bit for each flag. `black_box` keeps the two halves apart, so that the first becomes vector
-/// instructions.
+/// A bit for each flag.
 #[inline(always)]
 fn pack(flag: impl Fn(usize) -> bool) -> u64 {
     let (mut flags, mut bits) = ([0; BLOCK], 0);
     for (agent, byte) in flags.iter_mut().enumerate() {
-        *byte = u8::from(flag(agent));
+        *byte = if flag(agent) { u8::MAX } else { 0 };
     }
-    for (at, &eight) in black_box(&flags).as_chunks().0.iter().enumerate() {
-        // The top byte of the product has a bit from each of the eight.
-        bits |= (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * at);
+    for (at, &sixteen) in flags.as_chunks().0.iter().enumerate() {
+        bits |= u64::from(top_bits(sixteen)) << (16 * at);
     }
     bits
 }

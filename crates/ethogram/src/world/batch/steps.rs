@@ -24,6 +24,7 @@ impl Runner<'_, '_> {
         let mut next = 0;
         while let Some(step) = steps.get(next) {
             next += 1;
+            self.space.ahead.fetch_some();
             match step.action {
                 Action::Sweep(sweep) | Action::Copy(sweep) => {
                     sweep.run(&mut self.space.strips, step)

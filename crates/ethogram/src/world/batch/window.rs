@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::ahead::Ahead;
 use super::copying::{Direction, Places, copy_packed};
 use super::picks::{self, Picks};
 use super::steps::Runner;
@@ -16,6 +17,7 @@ use crate::typed::{ROOT, StateIndex};
 #[derive(Debug)]
 pub(super) struct Workspace {
     pub strips: Strips,
+    pub ahead: Ahead,
     /// The row at each position.
     pub rows: [u32; WINDOW],
     /// While a kernel runs packed, the position in the window of each of its agents.
@@ -48,6 +50,7 @@ impl Default for Workspace {
     fn default() -> Self {
         Self {
             strips: Strips::default(),
+            ahead: Ahead::default(),
             rows: [0; WINDOW],
             packed: [0; WINDOW],
             staying: Picks::default(),
@@ -84,7 +87,10 @@ pub(super) struct Window<'a> {
 
 impl<'a> Window<'a> {
     pub fn of_neighbours(space: &'a mut Workspace, first: usize, width: usize) -> Self {
-        space.rows[..width].iter_mut().zip(first as u32..).for_each(|(to, row)| *to = row);
+        space.rows[..width]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(at, row)| *row = (first as u32).wrapping_add(at as u32));
         Self { space, width, neighbours: true }
     }
 
@@ -110,6 +116,7 @@ impl<'a> Window<'a> {
                 .for_each(|at| handovers.push(Handover { row: self.space.rows[at], resume }));
         }
         self.space.staying = picks;
+        self.space.ahead.forget();
         self.find_kernels(around);
         for at in 0..self.space.kernels.len() {
             let (kernel, members) = self.space.kernels[at];
@@ -150,7 +157,9 @@ impl<'a> Window<'a> {
         add(ROOT, space.staying);
         for lane in 0..lane_count {
             if self.neighbours && lane_count == 1 {
-                space.lane[..rows.len()].copy_from_slice(&lanes[rows[0] as usize..][..rows.len()]);
+                let run = &lanes[rows[0] as usize..][..rows.len()];
+                space.lane[..rows.len()].copy_from_slice(run);
+                space.ahead.follow(run);
             } else {
                 let state = |row: u32| lanes[row as usize * lane_count + lane];
                 space.lane.iter_mut().zip(rows).for_each(|(to, &row)| *to = state(row));
@@ -197,9 +206,10 @@ impl<'a> Window<'a> {
         let active = if packed { Picks::first(count) } else { members };
         picks::to_mask(&active, strips.mask_mut(Strip::ACTIVE));
         if packed {
-            let mut places = self.space.packed.iter_mut();
+            let mut next = 0;
             members.for_each(|position| {
-                places.next().into_iter().for_each(|it| *it = position as u16)
+                self.space.packed[next % WINDOW] = position as u16;
+                next += 1;
             });
             kernel
                 .reads
@@ -240,7 +250,8 @@ impl<'a> Window<'a> {
         way: Direction,
     ) {
         let (blocks, start) = (self.blocks_of(column, 0), share.rows.start);
-        let (strips, rows) = (&mut self.space.strips, &self.space.rows[..self.width]);
+        let Workspace { strips, ahead, rows, .. } = &mut *self.space;
+        let rows = &rows[..self.width];
         let places = match self.neighbours {
             true => Places::Run(rows[0] as usize - start..rows[0] as usize - start + rows.len()),
             false => Places::Rows(rows, start),
@@ -250,10 +261,14 @@ impl<'a> Window<'a> {
                 &mut strips.narrow[blocks],
                 share.variables.narrow(column as usize),
                 way,
+                ahead,
             ),
-            Some(wide) => {
-                places.copy(&mut strips.wide[blocks], share.variables.wide(wide as usize), way)
-            }
+            Some(wide) => places.copy(
+                &mut strips.wide[blocks],
+                share.variables.wide(wide as usize),
+                way,
+                ahead,
+            ),
         }
     }
 
