@@ -14,12 +14,18 @@ pub struct Reader {
     names: HashMap<PathBuf, String>,
     paths: HashMap<String, PathBuf>,
     fence: Option<Fence>,
+    unsaved: HashMap<String, String>,
 }
 
 impl Reader {
     /// One that reads nothing outside the fence, and names files as the fence does.
     pub fn within(fence: Fence) -> Self {
         Self { fence: Some(fence), ..Self::default() }
+    }
+
+    /// Takes these texts, by name, in place of what their files hold.
+    pub fn with_unsaved(self, unsaved: HashMap<String, String>) -> Self {
+        Self { unsaved, ..self }
     }
 
     /// The canonical path of each file that it has opened, even if loading then failed.
@@ -49,7 +55,9 @@ impl Reader {
 
     /// The file's name and text.
     pub fn read(&mut self, path: &Path) -> Result<(String, String), String> {
-        Ok((self.name(path)?, TextFile::read(path)?.text))
+        let name = self.name(path)?;
+        let text = self.unsaved.get(&name).cloned();
+        Ok((name, text.map_or_else(|| TextFile::read(path).map(|file| file.text), Ok)?))
     }
 
     /// The same, for the library.

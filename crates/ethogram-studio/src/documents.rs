@@ -5,11 +5,10 @@ use std::sync::Arc;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::routing::{MethodRouter, post};
 use axum::{Json, Router};
-use ethogram::Source;
-use ethogram::edit::Reading;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use crate::drafts;
 use crate::refusal::{Refusal, answer};
 use crate::workspace::{Positions, Workspace};
 
@@ -22,7 +21,7 @@ struct File {
 }
 
 #[derive(Deserialize)]
-struct Draft {
+struct Save {
     file: String,
     text: String,
     /// Of the file that the text was made from.
@@ -41,7 +40,8 @@ pub fn routes(workspace: Arc<Workspace>) -> Router {
         .route("/api/list", call(|it, _: IgnoredAny| Ok(it.list())))
         .route("/api/open", call(|it, File { file }| Ok(it.open(&file)?)))
         .route("/api/positions", call(|it, File { file }| Ok(it.positions(&file)?)))
-        .route("/api/read", call(read))
+        .route("/api/read", call(drafts::read))
+        .route("/api/edit", call(drafts::edit))
         .route("/api/save", call(save))
         .route("/api/save-positions", call(save_positions))
         .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
@@ -56,14 +56,8 @@ fn call<Q: DeserializeOwned + Send + 'static, A: Serialize + Send + 'static>(
     })
 }
 
-fn read(workspace: &Workspace, draft: Draft) -> Result<Reading, Refusal> {
-    let mut reader = workspace.reader();
-    let name = reader.name(&workspace.path(&draft.file)?)?;
-    Ok(Reading::of(Source::new(name, draft.text), |import| reader.import(import)))
-}
-
-fn save(workspace: &Workspace, draft: Draft) -> Result<String, Refusal> {
-    workspace.save(&draft.file, &draft.text, draft.version.as_deref())
+fn save(workspace: &Workspace, save: Save) -> Result<String, Refusal> {
+    workspace.save(&save.file, &save.text, save.version.as_deref())
 }
 
 fn save_positions(workspace: &Workspace, moves: Moves) -> Result<(), Refusal> {

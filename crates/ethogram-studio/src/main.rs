@@ -4,6 +4,7 @@
 //! library, and reaches the disk only through a [`Workspace`].
 
 mod documents;
+mod drafts;
 mod guard;
 mod line_ends;
 mod page;

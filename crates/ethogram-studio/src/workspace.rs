@@ -67,6 +67,14 @@ impl Workspace {
         is_open.then_some(path).ok_or_else(|| format!("`{name}` is not among the open files"))
     }
 
+    /// The scenes that may list a file: those in its folder and in the folders around it.
+    pub fn scenes_above(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
+        let folders = file.ancestors().skip(1).take_while(|it| it.starts_with(self.fence.folder()));
+        let scenes =
+            folders.filter_map(|folder| self.path(&self.fence.name(&folder.join(SCENE))).ok());
+        scenes.filter(|scene| scene.exists())
+    }
+
     fn machine_path(&self, name: &str) -> Result<PathBuf, String> {
         let path = Some(self.path(name)?).filter(|path| files::is_machine_file(path));
         path.ok_or_else(|| format!("`{name}` is not a .fsm file"))

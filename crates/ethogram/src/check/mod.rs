@@ -23,6 +23,8 @@ mod variables;
 mod written;
 
 pub(crate) use self::analysis::{Node, bodies, descend, nodes};
+#[cfg(feature = "edit")]
+pub(crate) use self::report::Mention;
 use self::report::Report;
 pub(crate) use self::scope::BUILT_IN_EVENTS;
 use self::scope::Scope;
@@ -34,18 +36,20 @@ use crate::typed::Module;
 /// An `Invalid` node also withholds the module, without a problem: the parser has reported it.
 /// An item that the parser dropped leaves no trace, so the caller must heed the parser's errors too.
 pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
-    let (module, report) = run(chart);
+    let (module, report) = run(chart, Report::new());
     (module.filter(|_| !report.failed()), report.finish())
 }
 
 /// The module with whatever holes its mistakes leave, unless the chart is past a limit.
 #[cfg(feature = "edit")]
-pub(crate) fn draft(chart: &Chart) -> Option<Module> {
-    run(chart).0
+pub(crate) fn draft(chart: &Chart) -> (Option<Module>, Vec<Mention>) {
+    let mut report = Report::new();
+    report.mentions = Some(Vec::new());
+    let (module, report) = run(chart, report);
+    (module, report.mentions.unwrap_or_default())
 }
 
-fn run(chart: &Chart) -> (Option<Module>, Report<'_>) {
-    let mut report = Report::new();
+fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Option<Module>, Report<'c>) {
     size::check(chart, &mut report);
     if report.failed() {
         return (None, report);

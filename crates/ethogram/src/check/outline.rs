@@ -131,7 +131,8 @@ impl<'c> Outline<'c> {
 
     /// Finds a state other than the machine.
     pub fn state(&self, name: &Name, report: &mut Report) -> Option<StateIndex> {
-        self.state_names.get(&name.text).or_else(|| {
+        let found = self.state_names.get(&name.text);
+        found.inspect(|&it| report.mention(name, &self.at(it).written.name)).or_else(|| {
             if &*name.text == self.name(ROOT) {
                 let message =
                     format!("`{}` is the machine itself, not one of its states", name.text);

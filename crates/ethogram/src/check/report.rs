@@ -20,10 +20,19 @@ pub(super) struct Site<'c> {
     pub state: Option<&'c str>,
 }
 
+/// A state's name where it is used, and where it is declared.
+#[cfg_attr(not(feature = "edit"), allow(dead_code))]
+pub(crate) struct Mention {
+    pub used: Span,
+    pub declared: Span,
+}
+
 /// The default one makes no suggestions.
 #[derive(Default)]
 pub(super) struct Report<'c> {
     pub site: Site<'c>,
+    /// Kept only for an editor, which needs them to rename a state.
+    pub mentions: Option<Vec<Mention>>,
     problems: Vec<Problem>,
     failures: usize,
     budget: usize,
@@ -32,6 +41,12 @@ pub(super) struct Report<'c> {
 impl Report<'_> {
     pub fn new() -> Self {
         Self { budget: SUGGESTION_BUDGET, ..Self::default() }
+    }
+
+    pub fn mention(&mut self, used: &Name, declared: &Name) {
+        if let Some(mentions) = &mut self.mentions {
+            mentions.push(Mention { used: used.span, declared: declared.span });
+        }
     }
 
     pub fn add(&mut self, mut problem: Problem) {

@@ -1,8 +1,8 @@
 // A file that is being edited. Its text is the only truth: the graph is the server's reading of it.
 
 import { isolateHistory, redo, undo } from "@codemirror/commands";
-import { EditorState, type Text, type Transaction, type TransactionSpec } from "@codemirror/state";
-import type { Opened, Reading } from "../model";
+import { EditorState, type Text, type Transaction } from "@codemirror/state";
+import type { Edit, Edited, Opened, Reading } from "../model";
 import { call, CHANGED_ON_DISK, reasonOf, Refusal } from "../server";
 import { extensions } from "../text/extensions";
 import { showReading } from "../text/reading";
@@ -21,6 +21,8 @@ const TYPING_PAUSE = 120;
 
 export interface Owner {
   changed(): void;
+  /** By name, the texts that differ from their files. */
+  unsavedTexts(): Record<string, string>;
   saved(file: string): void;
   complain(reason: string): void;
 }
@@ -85,15 +87,32 @@ export class OpenFile {
   }
 
   /** One step of the history. */
-  change(spec: TransactionSpec): void {
-    this.dispatch(this.state.update(spec, { annotations: isolateHistory.of("full") }));
+  replace(text: string, positions: Positions = this.positions): void {
+    const changes = difference(this.state.doc.toString(), text);
+    const effects = positions === this.positions ? [] : setPositions.of(positions);
+    this.dispatch(this.state.update({ changes, effects, annotations: isolateHistory.of("full") }));
   }
 
   async read(): Promise<void> {
     const text = this.state.doc;
     if (text === this.textRead) return;
-    const reading = await call<Reading>("read", { file: this.name, text: text.toString() });
+    const reading = await call<Reading>("read", this.texts());
     if (text === this.state.doc) this.adopt(reading);
+  }
+
+  /** Has the server change the text. The change and the new positions are one step to undo. */
+  async edit(machine: string, edit: Edit, positions: Positions): Promise<Edited> {
+    const text = this.state.doc;
+    const edited = await call<Edited>("edit", { ...this.texts(), machine, edit });
+    if (text !== this.state.doc) throw new Error("the text changed meanwhile; try again");
+    this.replace(edited.text, positions);
+    this.adopt(edited.reading);
+    return edited;
+  }
+
+  private texts(): object {
+    const texts = { ...this.owner.unsavedTexts(), [this.name]: this.state.doc.toString() };
+    return { file: this.name, texts };
   }
 
   /** The same, when a file that this one imports may have changed. */
@@ -103,7 +122,7 @@ export class OpenFile {
   }
 
   /** Takes a reading of the present text. */
-  adopt(reading: Reading): void {
+  private adopt(reading: Reading): void {
     [this.reading, this.textRead] = [reading, this.state.doc];
     this.dispatch(this.state.update(showReading(this.state, reading, this.name)));
   }
@@ -169,8 +188,7 @@ export class OpenFile {
 
   private async take({ text, version }: Opened): Promise<void> {
     const positions = await positionsOnDisk(this.name, this.owner);
-    const changes = difference(this.state.doc.toString(), text);
-    this.change({ changes, effects: setPositions.of(positions) });
+    this.replace(text, positions);
     this.disk = { text: this.state.doc, version, positions };
     this.hasConflict = false;
     this.owner.saved(this.name);

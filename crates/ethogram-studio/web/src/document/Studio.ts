@@ -50,19 +50,38 @@ export class Studio implements Owner {
     return [...this.opened].filter((file) => file.isUnsaved);
   }
 
+  unsavedTexts(): Record<string, string> {
+    return Object.fromEntries(this.unsaved.map((file) => [file.name, file.state.doc.toString()]));
+  }
+
+  get conflicts(): OpenFile[] {
+    return [...this.opened].filter((file) => file.hasConflict);
+  }
+
+  /** A rename may have changed several files. An edit that is under way is saved too. */
+  async save(): Promise<void> {
+    await this.file?.inTurn(() => Promise.resolve());
+    await Promise.all(this.unsaved.map((file) => file.save()));
+  }
+
+  async open(name: string): Promise<OpenFile> {
+    const opening = this.files.get(name) ?? OpenFile.open(name, this);
+    this.files.set(name, opening);
+    opening.catch(() => this.files.delete(name));
+    this.opened.add(await opening);
+    return opening;
+  }
+
   /** Opens a file of the listing, at one of its machines or else its first. */
   async show(name: string, machine: string | null = null): Promise<void> {
     this.wanted = name;
-    const opening = this.files.get(name) ?? OpenFile.open(name, this);
-    this.files.set(name, opening);
     try {
-      const file = await opening;
-      this.opened.add(file);
+      const file = await this.open(name);
+      if (this.file && file !== this.file) await file.reread();
       if (this.wanted !== name) return;
       if (file !== this.file) this.revealed = null;
       [this.file, this.machineName] = [file, machine];
     } catch (error) {
-      this.files.delete(name);
       this.complaint = reasonOf(error);
     }
     this.changed();

@@ -5,7 +5,7 @@ import { Graph, layout } from "@dagrejs/dagre";
 import { type Card, extentOf } from "./cards";
 import { around } from "./geometry";
 
-const BETWEEN_RANKS = 76;
+const BETWEEN_RANKS = 84;
 const BETWEEN_CARDS = 30;
 const BETWEEN_BANDS = 64;
 /** The shape to aim for, as width over height. */
@@ -13,8 +13,16 @@ const SHAPE = 1.3;
 /** No band is folded to less than this width. */
 const NARROWEST_BAND = 900;
 
-export function arrange(cards: Card[], links: [Card, Card][]): void {
+export interface Link {
+  from: Card;
+  to: Card;
+  /** How far the top of `to` would be below that of `from`, if the arrow were level. */
+  drop: () => number;
+}
+
+export function arrange(cards: Card[], links: Link[]): void {
   const ranks = rank(cards, links);
+  level(ranks, links);
   const widthOf = (rank: Card[]): number => around(rank.map(extentOf)).width + BETWEEN_RANKS;
   const whole = ranks.reduce((sum, rank) => sum + widthOf(rank), 0);
 
@@ -31,7 +39,7 @@ export function arrange(cards: Card[], links: [Card, Card][]): void {
 }
 
 /** The cards by rank, each at its height within the rank. */
-function rank(cards: Card[], links: [Card, Card][]): Card[][] {
+function rank(cards: Card[], links: Link[]): Card[][] {
   const graph = new Graph();
   graph.setGraph({ rankdir: "LR", nodesep: BETWEEN_CARDS, edgesep: 10, ranksep: BETWEEN_RANKS });
   // Dagre breaks each cycle where its search meets it, so the search must begin at the start.
@@ -54,9 +62,9 @@ function rank(cards: Card[], links: [Card, Card][]): Card[][] {
  * The links that lead one step further from the start. The others would each cost Dagre a node in
  * every rank that they span, and arrows are routed afterwards anyway.
  */
-function shortLinks(cards: Card[], links: [Card, Card][]): [Card, Card][] {
+function shortLinks(cards: Card[], links: Link[]): [Card, Card][] {
   const next = new Map<Card, Card[]>(cards.map((card) => [card, []]));
-  for (const [from, to] of links) if (next.has(to)) next.get(from)?.push(to);
+  for (const { from, to } of links) if (next.has(to)) next.get(from)?.push(to);
   const steps = new Map<Card, number>();
   const short: [Card, Card][] = [];
   for (const start of cards) {
@@ -73,6 +81,51 @@ function shortLinks(cards: Card[], links: [Card, Card][]): [Card, Card][] {
     for (const [card, step] of reached) steps.set(card, step);
   }
   return short;
+}
+
+/** Slides cards within their ranks to level their arrows. Dagre knows only the middles of boxes. */
+function level(ranks: Card[][], links: Link[]): void {
+  const pulls = new Map<Card, [other: Card, drop: number][]>(
+    ranks.flat().map((card) => [card, []]),
+  );
+  const rankOf = new Map(
+    ranks.flatMap((rank, index) => rank.map((card) => [card, index] as const)),
+  );
+  for (const { from, to, drop } of links) {
+    if (Math.abs((rankOf.get(from) ?? NaN) - (rankOf.get(to) ?? NaN)) !== 1) continue;
+    pulls.get(to)?.push([from, drop()]);
+    pulls.get(from)?.push([to, -drop()]);
+  }
+  for (const rank of ranks) rank.sort((a, b) => a.y - b.y);
+  for (let sweep = 0; sweep < 8; sweep++) {
+    for (const rank of sweep % 2 ? ranks.toReversed() : ranks) {
+      // Cards that would overlap join into one block, which rests where their pulls balance.
+      // So does a card that nothing pulls, since its wish is not a number.
+      const blocks: { cards: [Card, number][]; sum: number; weight: number }[] = [];
+      let packed = 0;
+      for (const card of rank) {
+        packed += card.y - extentOf(card).y;
+        const wishes = (pulls.get(card) ?? []).map(([other, drop]) => other.y + drop - packed);
+        const sum = wishes.reduce((a, b) => a + b, 0);
+        let block = { cards: [[card, packed]] as [Card, number][], sum, weight: wishes.length };
+        for (
+          let last;
+          (last = blocks.at(-1)) && !(last.sum / last.weight < block.sum / block.weight);
+          blocks.pop()
+        ) {
+          block = {
+            cards: [...last.cards, ...block.cards],
+            sum: last.sum + block.sum,
+            weight: last.weight + block.weight,
+          };
+        }
+        blocks.push(block);
+        packed += card.height + BETWEEN_CARDS;
+      }
+      for (const { cards, sum, weight } of blocks)
+        for (const [card, offset] of cards) card.y = (sum / weight || 0) + offset;
+    }
+  }
 }
 
 function fold(ranks: Card[][], limit: number): void {

@@ -1,8 +1,8 @@
 // Where each arrow leaves its row and meets its target.
 
 import { type Card, extentOf, HEADER, isWithin, type Row } from "./cards";
-import { curve, type End, route } from "./routes";
-import { around, type Box, distance, type Point } from "./geometry";
+import { ahead, curve, type End, isClear, route } from "./routes";
+import { around, type Box, crosses, distance, type Point } from "./geometry";
 
 export interface Arrow {
   from: Card;
@@ -17,18 +17,19 @@ export interface Arrow {
 
 export function arrowsOf(cards: readonly Card[]): Arrow[] {
   const byIndex = new Map(cards.map((card) => [card.index, card]));
+  const extents = new Map(cards.map((card) => [card, extentOf(card)]));
   const arrows = cards.flatMap((from) =>
     from.rows.flatMap((row) =>
       row.targets.flatMap((target) => {
         const to = byIndex.get(target);
-        return to ? { from, to, row, ...nearestEnds(from, row, to) } : [];
+        if (!to) return [];
+        const obstacles = obstaclesFor(from, to, extents);
+        return { from, to, row, obstacles, ...nearestEnds(from, row, to, obstacles) };
       }),
     ),
   );
   spread(arrows);
-  const extents = new Map(cards.map((card) => [card, extentOf(card)]));
-  return arrows.map((arrow, index) => {
-    const obstacles = obstaclesFor(arrow.from, arrow.to, extents);
+  return arrows.map(({ obstacles, ...arrow }, index) => {
     const { path, points } = route(arrow.start, arrow.end, obstacles, index);
     return { ...arrow, path, bounds: around(points) };
   });
@@ -43,7 +44,7 @@ export function stretched(arrow: Arrow, isMoved: (card: Card) => boolean, by: Po
   return { ...arrow, start, end, path: curve(start, end).path };
 }
 
-function nearestEnds(from: Card, row: Row, to: Card): { start: End; end: End } {
+function nearestEnds(from: Card, row: Row, to: Card, obstacles: Box[]): { start: End; end: End } {
   const y = from.y + row.top + row.height / 2;
   const isInward = from !== to && isWithin(to, from);
   const starts: End[] = isInward
@@ -62,11 +63,18 @@ function nearestEnds(from: Card, row: Row, to: Card): { start: End; end: End } {
     if (clearOfTags < x) ends.push({ x, y: to.y, dx: 0, dy: -1 });
     ends.push({ x, y: to.y + to.height, dx: 0, dy: 1 });
   }
-  const ahead = (end: End): Point => ({ x: end.x + 50 * end.dx, y: end.y + 50 * end.dy });
-  const cost = ({ start, end }: { start: End; end: End }): number =>
-    distance(ahead(start), ahead(end)) + (end.dx === 0 ? 30 : 0);
-  const pairs = starts.flatMap((start) => ends.map((end) => ({ start, end: { ...end } })));
-  return pairs.reduce((best, pair) => (cost(pair) < cost(best) ? pair : best));
+  const isCramped = (end: End): boolean =>
+    obstacles.some((box) => crosses(box, ahead(end, 1), ahead(end, end.dx ? 28 : 44)));
+  const pairs = starts.flatMap((start) =>
+    ends.map((end) => {
+      const length = distance(ahead(start, 40), ahead(end, 40)) + (end.dx ? 0 : 50);
+      const detour = isClear(curve(start, end), obstacles) ? 0 : 90;
+      const cost = length + detour + (isCramped(start) ? 600 : 0) + (isCramped(end) ? 600 : 0);
+      return { start, end: { ...end }, cost };
+    }),
+  );
+  const { start, end } = pairs.reduce((best, pair) => (pair.cost < best.cost ? pair : best));
+  return { start, end };
 }
 
 /** Arrows that meet one side of a card share it out, in the order in which they come. */

@@ -119,7 +119,9 @@ function rowsOf(sketch: Sketch, state: State, index: number): Row[] {
       ...lettered(it.trigger),
       ...facts,
       id: { state: index, transition },
-      effect: effectOf(it),
+      effect: it.isStatement
+        ? clipped(`${effectOf(it)} ${names}`.trim(), "row", 130)
+        : effectOf(it),
     };
   });
   if (state.kind.endsWith("history") && state.initial.length > 0) {

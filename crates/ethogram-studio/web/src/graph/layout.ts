@@ -3,8 +3,8 @@
 
 import type { Places } from "../document/positions";
 import type { Sketch } from "../model";
-import { arrange } from "./arrange";
-import { type Card, cardsOf, extentOf } from "./cards";
+import { arrange, type Link } from "./arrange";
+import { type Card, cardsOf, extentOf, HEADER } from "./cards";
 import { around, grown, overlaps, type Point } from "./geometry";
 
 /** Between a state's border and its children: room for their arrows. */
@@ -43,35 +43,77 @@ export function keyOf(card: Card): string {
   return card.index === 0 ? "" : card.state.name;
 }
 
-export function placeIn(parent: Card | null, { x, y }: Point): [number, number] {
-  const origin = insideOf(parent);
-  return [Math.round(x - origin.x), Math.round(y - origin.y)];
-}
-
 /** The places that keep every card where it is now. */
 export function placesOf(cards: readonly Card[]): Map<string, readonly [number, number]> {
-  return new Map(cards.map((card) => [keyOf(card), placeIn(card.parent, card)]));
+  return new Map(
+    cards.map((card) => {
+      const origin = insideOf(card.parent);
+      return [keyOf(card), [Math.round(card.x - origin.x), Math.round(card.y - origin.y)]];
+    }),
+  );
+}
+
+/** The same, with a state put at a point in a parent. The states around it stretch or shrink. */
+export function placesWith(
+  cards: readonly Card[],
+  key: string,
+  at: Point,
+  parent: Card | null,
+): Places {
+  const places = placesOf(cards);
+  const origin = insideOf(parent);
+  const isFirst = parent?.children.length === 0;
+  places.set(key, isFirst ? [0, 0] : [Math.round(at.x - origin.x), Math.round(at.y - origin.y)]);
+
+  const above = new Map(cards.map((card) => [keyOf(card), card.y - extentOf(card).y]));
+  const placeOf = (key: string): readonly [number, number] => places.get(key) ?? [0, 0];
+  // Layout draws a parent tightly round its children, so it is the parent that has to move.
+  const refit = (holder: Card | null): void => {
+    if (!holder) return;
+    const inside = holder.children.map(keyOf).filter((it) => it !== key);
+    if (holder === parent) inside.push(key);
+    const corner = around(
+      inside.map((it) => ({ x: placeOf(it)[0], y: placeOf(it)[1] - (above.get(it) ?? 0) })),
+    );
+    const shift = (key: string, by: number): unknown =>
+      places.set(key, [placeOf(key)[0] + by * corner.x, placeOf(key)[1] + by * corner.y]);
+    for (const child of inside) shift(child, -1);
+    if (holder.children.length > 0) shift(keyOf(holder), 1);
+    refit(holder.parent);
+  };
+  refit(cards.find((card) => keyOf(card) === key)?.parent ?? null);
+  refit(parent);
+  return places;
 }
 
 /** Each arrow as a link between two siblings, by their parent. */
-function linksOf(cards: Card[]): Map<Card | null, [Card, Card][]> {
+function linksOf(cards: Card[]): Map<Card | null, Link[]> {
   const byIndex = new Map(cards.map((card) => [card.index, card]));
-  const links = new Map<Card | null, [Card, Card][]>();
-  for (const card of cards) {
-    for (const target of card.rows.flatMap((row) => row.targets)) {
-      let [from, to] = [card, byIndex.get(target) ?? card];
-      while (from.parent !== to.parent) {
-        if (from.depth > to.depth) from = from.parent ?? from;
-        else to = to.parent ?? to;
+  const links = new Map<Card | null, Link[]>();
+  // Asked for once the children have their places, which until the end are within their parents.
+  const depthIn = (outer: Card, card: Card): number =>
+    card === outer || !card.parent
+      ? 0
+      : card.y + card.parent.head.height + PADDING.y + depthIn(outer, card.parent);
+  for (const source of cards) {
+    for (const row of source.rows) {
+      for (const target of row.targets.flatMap((index) => byIndex.get(index) ?? [])) {
+        let [from, to] = [source, target];
+        while (from.parent !== to.parent) {
+          if (from.depth > to.depth) from = from.parent ?? from;
+          else to = to.parent ?? to;
+        }
+        const drop = (): number =>
+          depthIn(from, source) + row.top + row.height / 2 - depthIn(to, target) - HEADER / 2;
+        if (!links.has(from.parent)) links.set(from.parent, []);
+        if (from !== to) links.get(from.parent)?.push({ from, to, drop });
       }
-      if (!links.has(from.parent)) links.set(from.parent, []);
-      if (from !== to) links.get(from.parent)?.push([from, to]);
     }
   }
   return links;
 }
 
-function place(siblings: Card[], links: [Card, Card][], places: Places): void {
+function place(siblings: Card[], links: Link[], places: Places): void {
   const pinned = siblings.filter((card) => places.has(keyOf(card)));
   const free = siblings.filter((card) => !places.has(keyOf(card)));
   for (const card of pinned) [card.x, card.y] = places.get(keyOf(card)) ?? [0, 0];

@@ -1,7 +1,17 @@
 // The way that an arrow takes: one curve if nothing is in the way, or else the shortest line round
 // the corners of what is, with its bends rounded. It works for any places, not only automatic ones.
 
-import { type Box, contains, crosses, distance, grown, type Point, toward } from "./geometry";
+import {
+  around,
+  type Box,
+  contains,
+  crosses,
+  distance,
+  grown,
+  overlaps,
+  type Point,
+  toward,
+} from "./geometry";
 
 /** A point on a card's border, and the direction that leads away from the card. */
 export interface End extends Point {
@@ -21,7 +31,10 @@ const ROUNDING = 30;
 /** A search that has met this many cards gives up, and the arrow crosses the rest. */
 const MOST_OBSTACLES = 24;
 
-const ahead = (end: End, by: number): Point => ({ x: end.x + end.dx * by, y: end.y + end.dy * by });
+export const ahead = (end: End, by: number): Point => ({
+  x: end.x + end.dx * by,
+  y: end.y + end.dy * by,
+});
 const written = ({ x, y }: Point): string => `${x.toFixed(1)} ${y.toFixed(1)}`;
 
 export function curve(start: End, end: End): Route {
@@ -40,12 +53,17 @@ export function curve(start: End, end: End): Route {
   return { path: `M${written(start)}C${[a, b, tip].map(written).join(" ")}`, points };
 }
 
+export function isClear({ points }: Route, obstacles: Box[]): boolean {
+  const bounds = grown(around(points), CLEARANCE);
+  const near = obstacles.filter((box) => overlaps(box, bounds)).map((box) => grown(box, CLEARANCE));
+  return blocking(near, points.slice(1, -1)).length === 0;
+}
+
 /** Arrows with different `lane`s keep different distances, so they do not hide each other. */
 export function route(start: End, end: End, obstacles: Box[], lane: number): Route {
   const direct = curve(start, end);
+  if (isClear(direct, obstacles)) return direct;
   const solid = obstacles.map((box) => grown(box, CLEARANCE));
-  const inner = direct.points.slice(1, -1);
-  if (blocking(solid, inner).length === 0) return direct;
 
   const margin = 9 + (lane % 4) * 4;
   const [first, last] = [ahead(start, CLEARANCE + margin), ahead(end, CLEARANCE + margin + 8)];

@@ -2,10 +2,10 @@
 
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { useDebugView } from "../debug";
-import { NO_PLACES } from "../document/positions";
 import { Studio } from "../document/Studio";
-import { useDrawing } from "../graph/drawing";
-import type { Selection } from "../graph/gestures";
+import { Forms } from "../edit/Forms";
+import { Invitation, Tools } from "../edit/Tools";
+import { useEditor } from "../edit/useEditor";
 import { Graph } from "../graph/Graph";
 import { Problems } from "../text/Problems";
 import { TextPane } from "../text/TextPane";
@@ -22,11 +22,8 @@ export function App(): ReactNode {
   usePageKeys(studio);
   const debug = useDebugView(studio);
   const [showsSide, setShowsSide] = useState(true);
-  const [selection, setSelection] = useState<Selection | null>(null);
-
   const { file } = studio;
-  const sketch = debug.sketch ?? studio.machine;
-  const drawing = useDrawing(sketch, file?.positions.get(sketch?.name ?? "") ?? NO_PLACES);
+  const { drawing, editor, graph } = useEditor(studio, debug.sketch);
   return (
     <div className="app">
       <TopBar studio={studio} showsSide={showsSide} onToggleSide={() => setShowsSide(!showsSide)}>
@@ -35,17 +32,13 @@ export function App(): ReactNode {
       <Banners studio={studio} />
       <div className="panes">
         <main className="canvas">
-          {drawing && (
-            <Graph
-              {...{ drawing, selection }}
-              marks={debug.marks}
-              onSelect={setSelection}
-              framing={`${sketch?.file} ${sketch?.name}`}
-            />
-          )}
+          {drawing && <Graph {...graph} drawing={drawing} marks={debug.marks} />}
+          {drawing && <Tools {...{ drawing, editor }} />}
+          {!debug.sketch && <Invitation {...{ studio, editor }} />}
           {debug.overlay}
         </main>
         <Side hidden={!showsSide || !file}>
+          {editor && drawing && <Forms editor={editor} />}
           {file && (
             <TextPane file={file} revealed={studio.revealed} waiting={debug.waiting ?? []} />
           )}

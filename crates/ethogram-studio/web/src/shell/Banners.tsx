@@ -4,11 +4,11 @@ import { IconButton } from "./IconButton";
 
 /** What the user must know at once. */
 export function Banners({ studio }: { studio: Studio }): ReactNode {
-  const { file, complaint } = studio;
+  const { conflicts, complaint } = studio;
   return (
     <>
-      {file?.hasConflict && (
-        <div className="banner" role="alert">
+      {conflicts.map((file) => (
+        <div key={file.name} className="banner" role="alert">
           <span>
             The file <b>{file.name}</b> or its layout has changed on disk. Nothing has been
             overwritten.
@@ -18,7 +18,7 @@ export function Banners({ studio }: { studio: Studio }): ReactNode {
             Overwrite with mine
           </button>
         </div>
-      )}
+      ))}
       {complaint !== null && (
         <div className="banner" role="alert">
           <span>{complaint}</span>

@@ -65,7 +65,7 @@ export function TopBar({ studio, showsSide, onToggleSide, children }: Props): Re
         disabled={!file || !redoDepth(file.state)}
         onClick={() => file?.redo()}
       />
-      <button className="primary" disabled={!file?.isUnsaved} onClick={() => void file?.save()}>
+      <button className="primary" disabled={unsaved.size === 0} onClick={() => void studio.save()}>
         Save
       </button>
       <div className="slot">{children}</div>

@@ -12,7 +12,7 @@ export function usePageKeys(studio: Studio): void {
       if (key === "s") {
         // A field hands in what was typed when it is left.
         field?.blur();
-        void studio.file?.save();
+        void studio.save();
       } else if (field) return;
       else if (key === "y" || (key === "z" && event.shiftKey)) studio.file?.redo();
       else if (key === "z") studio.file?.undo();

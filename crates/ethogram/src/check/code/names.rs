@@ -214,7 +214,10 @@ impl<'c> Coder<'_, 'c> {
         let state = self
             .within
             .and_then(|(outline, _)| Some(outline.at(outline.state_names.get(&owner.text)?)));
-        if let Some(variable) = state.and_then(|state| state.variables.get(&member.text)) {
+        if let Some(state) = state
+            && let Some(variable) = state.variables.get(&member.text)
+        {
+            self.report.mention(owner, &state.written.name);
             return Some(self.variable(variable, span));
         }
         let id = self.scope.enum_names.get(&owner.text);

@@ -74,22 +74,24 @@ impl<'c> Coder<'_, 'c> {
         span: Span,
     ) -> Option<Option<Operand>> {
         let (agent, state) = match &owner.kind {
-            chart::ExprKind::Member(agent, state) => (&**agent, Some(&*state.text)),
+            chart::ExprKind::Member(agent, state) => (&**agent, Some(state)),
             _ => (owner, None),
         };
         let (agent, machine) = self.held_agent(agent)?;
         let outline = &self.scope.outlines[machine as usize];
-        let variables = &outline
-            .at(state.map_or(Some(ROOT), |state| outline.state_names.get(state))?)
-            .variables;
+        let holder = outline.at(state.map_or(Some(ROOT), |it| outline.state_names.get(&it.text))?);
+        let variables = &holder.variables;
         let Some(variable) = variables.get(&member.text) else {
             // `agent.name.x`, where a vector and a state share the name.
-            if state.is_some_and(|name| outline.at(ROOT).variables.get(name).is_some()) {
+            if state.is_some_and(|name| outline.at(ROOT).variables.get(&name.text).is_some()) {
                 return None;
             }
             let remedy = "write `agent.variable`, or for a state's data `agent.State.variable`";
             return Some(self.report.unknown("E0108", "variable", member, variables.all(), remedy));
         };
+        if let Some(state) = state {
+            self.report.mention(state, &holder.written.name);
+        }
         let kind = ExprKind::Read(Place::Member { agent, machine, variable });
         Some(outline.variables[variable as usize].ty.map(|ty| Operand::new(kind, ty, span)))
     }

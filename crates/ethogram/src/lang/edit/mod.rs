@@ -1,11 +1,149 @@
 //! What an editor needs: a reading of a text that may have mistakes, and changes to that text.
 //!
+//! A change finds its place in the syntax tree and splices the text there, so all else stays as it
+//! was typed. It may leave a mistake for the checker to show, but never one of syntax.
+//!
 //! This is for Ethogram's own studio, and may change in any version. Texts here have `\n` line
 //! ends and no byte-order mark; how a file is stored is the business of whoever saves it.
 
+mod actions;
+mod declarations;
+mod draft;
 mod highlight;
 mod reading;
+mod splice;
+mod states;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod transitions;
 
+pub use draft::Draft;
 pub use reading::Reading;
+use serde::Deserialize;
 
 pub use crate::outline::sketch::Sketch;
+
+/// The line and column of a transition or a statement, as a [`Sketch`] has them.
+type At = (u32, u32);
+
+/// A change to a text. A `state` or `parent` of `None` is the machine itself. Names are plain, and
+/// are quoted as need be; a trigger, guard, call or list of fields is written in the language.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "edit", rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Edit {
+    AddMachine { name: String },
+    Declare { sort: Sort, name: String, fields: String },
+    DeleteEvent { name: String },
+    AddState { parent: Option<String>, name: String },
+    RenameState { state: String, name: String },
+    SetKind { state: String, kind: Shape },
+    SetInitial { state: String },
+    NestState { state: String, parent: Option<String> },
+    DeleteState { state: String },
+    AddTransition { state: Option<String>, trigger: String, target: String },
+    // `old` says which of several targets is meant.
+    Retarget { at: At, target: String, old: Option<String> },
+    SetTrigger { at: At, trigger: String },
+    SetGuard { at: At, guard: String },
+    SetUrgent { at: At, urgent: bool },
+    DeleteTransition { at: At },
+    AddAction { state: Option<String>, mode: Mode, call: String },
+    SetAction { state: Option<String>, index: usize, mode: Mode, call: String },
+    // With the one after it.
+    SwapActions { state: Option<String>, index: usize },
+    RemoveAction { state: Option<String>, index: usize },
+}
+
+/// What can be declared at the top of a file.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Sort {
+    Event,
+    Function,
+    Action,
+}
+
+/// The kinds of state that have a body.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Shape {
+    State,
+    Parallel,
+    Final,
+}
+
+/// How an action runs.
+#[derive(Clone, Copy, Debug, Deserialize, serde::Serialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    /// `call()`
+    Instant,
+    /// `await call()`
+    Timed,
+    /// `every tick { call() }`
+    EveryTick,
+}
+
+impl Draft {
+    /// The text after an edit in one of its machines, or a sentence that says why not.
+    pub fn apply(&self, machine: &str, edit: &Edit) -> Result<String, String> {
+        self.refuse_broken()?;
+        let found = || syntax::machine(&self.tree, machine);
+        let state = |name: &str| syntax::state(&found()?, name);
+        let holder = |name: &Option<String>| name.as_deref().map_or_else(found, state);
+        let mut text = splice::Text::of(&self.tree);
+        match edit {
+            Edit::AddMachine { name } => declarations::add_machine(&mut text, &self.tree, name)?,
+            Edit::Declare { sort, name, fields } => {
+                declarations::declare(&mut text, self, *sort, name, fields)?;
+            }
+            Edit::DeleteEvent { name } => declarations::delete_event(&mut text, &self.tree, name)?,
+            Edit::AddState { parent, name } => states::add(&mut text, &holder(parent)?, name)?,
+            Edit::RenameState { state: old, name } => {
+                states::rename(&mut text, self, &state(old)?, name)?;
+            }
+            Edit::SetKind { state: name, kind } => {
+                states::reshape(&mut text, &state(name)?, *kind)?
+            }
+            Edit::SetInitial { state: name } => states::start_in(&mut text, &state(name)?)?,
+            Edit::NestState { state: name, parent } => {
+                states::nest(&mut text, &state(name)?, &holder(parent)?)?;
+            }
+            Edit::DeleteState { state: name } => states::delete(&mut text, &state(name)?),
+            Edit::AddTransition { state, trigger, target } => {
+                transitions::add(&mut text, &holder(state)?, trigger, target)?;
+            }
+            Edit::Retarget { at, target, old } => {
+                transitions::retarget(&mut text, &self.item_at(*at)?, target, old.as_deref())?;
+            }
+            Edit::SetTrigger { at, trigger } => {
+                transitions::set_trigger(&mut text, &self.item_at(*at)?, trigger)?;
+            }
+            Edit::SetGuard { at, guard } => {
+                transitions::set_guard(&mut text, &self.item_at(*at)?, guard)?;
+            }
+            Edit::SetUrgent { at, urgent } => {
+                transitions::set_urgent(&mut text, &self.item_at(*at)?, *urgent)?;
+            }
+            Edit::DeleteTransition { at } => text.remove(&self.item_at(*at)?),
+            Edit::AddAction { state, mode, call } => {
+                actions::add(&mut text, &holder(state)?, *mode, call)?;
+            }
+            Edit::SetAction { state, index, mode, call } => {
+                actions::set(&mut text, &holder(state)?, *index, *mode, call)?;
+            }
+            Edit::SwapActions { state, index } => {
+                actions::swap(&mut text, &holder(state)?, *index)?
+            }
+            Edit::RemoveAction { state, index } => {
+                actions::remove(&mut text, &holder(state)?, *index)?;
+            }
+        }
+        syntax::parse(&text.0)?;
+        Ok(text.0)
+    }
+}

@@ -1,15 +1,19 @@
 //! All that an editor shows of one text. It is as complete as the text's mistakes allow.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
-use super::Sketch;
+use super::actions::{self, Actions};
 use super::highlight::{self, Highlight};
-use crate::chart::{Chart, ExternKind};
+use super::transitions::{self, Parts};
+use super::{Draft, Sketch};
+use crate::chart::ExternKind;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::lang::report::Report;
-use crate::lang::{self, Import, Source, parser, quote_name};
+use crate::lang::{self, quote_name};
+use crate::library;
 use crate::typed::{Field, Module};
-use crate::{check, library};
+use crate::value::Type;
 
 /// A text's machines, problems and colours, and the events and externs that it can use.
 #[derive(Debug, Serialize)]
@@ -19,6 +23,8 @@ pub struct Reading {
     highlights: Vec<Highlight>,
     events: Vec<Signature>,
     externs: Vec<Signature>,
+    transitions: Vec<Parts>,
+    actions: Vec<Actions>,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,42 +45,42 @@ struct Signature {
     /// The name as a text must spell it.
     written: String,
     fields: Vec<(String, String)>,
+    /// Its name with a zero for each field, to start a call from.
+    sample: String,
     is_action: bool,
     /// Whether this text declares it.
     is_own: bool,
 }
 
-impl Reading {
-    /// `resolve` finds what the text imports.
-    pub fn of(
-        source: Source,
-        mut resolve: impl FnMut(&Import<'_>) -> Result<Source, String>,
-    ) -> Self {
-        let (chart, problems) = lang::load(Chart::default(), vec![source], &mut resolve);
-        let tree = parser::file(chart.sources.text(0).unwrap_or_default(), &mut Report::default());
+impl Draft {
+    /// What an editor shows of it.
+    pub fn reading(&self) -> Reading {
+        let Self { chart, module, .. } = self;
+        let problems = self.problems.clone();
         let diagnostics = if problems.iter().any(lang::is_missing_file) {
             Diagnostic::all(problems, &chart.sources)
         } else {
-            library::build(&chart, problems).map_or_else(|it| it.diagnostics().into(), |it| it.1)
+            library::build(chart, problems).map_or_else(|it| it.diagnostics().into(), |it| it.1)
         };
-        let module = check::draft(&chart).unwrap_or_default();
         let own_events = chart.events.iter().map(|it| &it.name).filter(|it| it.span.file == 0);
-        let own_events = std::collections::HashSet::<_>::from_iter(own_events.map(|it| &it.text));
+        let own_events = HashSet::<_>::from_iter(own_events.map(|it| &it.text));
         let events = module.events.iter().map(|it| Signature {
             is_own: own_events.contains(&it.name),
-            ..Signature::of(&it.name, &it.fields, &module)
+            ..Signature::of(&it.name, &it.fields, module)
         });
         let externs = module.externs.iter().map(|it| Signature {
             is_action: it.kind == ExternKind::Action,
             is_own: it.span.file == 0,
-            ..Signature::of(&it.name, &it.parameters, &module)
+            ..Signature::of(&it.name, &it.parameters, module)
         });
-        Self {
-            machines: Sketch::all(&module, 0),
+        Reading {
+            machines: Sketch::all(module, 0),
             problems: diagnostics.iter().map(Problem::of).collect(),
-            highlights: highlight::all(&tree),
+            highlights: highlight::all(&self.tree),
             events: events.collect(),
             externs: externs.collect(),
+            transitions: transitions::all(self),
+            actions: actions::all(self),
         }
     }
 }
@@ -93,13 +99,33 @@ impl Problem {
 
 impl Signature {
     fn of(name: &str, fields: &[Field], module: &Module) -> Self {
+        let zeros = Vec::from_iter(fields.iter().map(|field| zero(field.ty, module)));
         let field = |field: &Field| (field.name.to_string(), module.type_name(field.ty));
         Self {
             name: name.into(),
             written: quote_name(name),
             fields: fields.iter().map(field).collect(),
+            sample: format!("{}({})", quote_name(name), zeros.join(", ")),
             is_action: false,
             is_own: false,
         }
     }
+}
+
+fn zero(ty: Type, module: &Module) -> String {
+    let written = match ty {
+        Type::Bool => "false",
+        Type::Int | Type::Float | Type::Nothing => "0",
+        Type::Duration => "0s",
+        Type::Vec2 => "vec2(0, 0)",
+        Type::Vec3 => "vec3(0, 0, 0)",
+        Type::Text => "\"\"",
+        Type::Agent => "none",
+        Type::Enum(id) => {
+            let first = module.enums[id.0 as usize].variants.first();
+            let name = first.and_then(|symbol| module.texts.get(symbol));
+            return name.map(|name| name.to_string()).unwrap_or_default();
+        }
+    };
+    written.into()
 }

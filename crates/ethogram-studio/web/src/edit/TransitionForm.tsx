@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import type { TransitionId } from "../graph/cards";
+import type { Signature } from "../model";
+import type { Editor } from "./Editor";
+import { Field } from "./Field";
+
+/** It binds the event's fields, so that a guard can use them. */
+function triggerFor({ written, fields }: Signature): string {
+  return fields.length
+    ? `on ${written}(${fields.map(([name]) => name).join(", ")})`
+    : `on ${written}`;
+}
+
+export function TransitionForm({ editor, id }: { editor: Editor; id: TransitionId }): ReactNode {
+  const { states } = editor.sketch;
+  const transition = states[id.state]?.transitions[id.transition];
+  const at = editor.placeOf(id);
+  const parts = editor.reading.transitions.find((it) => String(it.at) === String(at));
+  const events = editor.reading.events.toSorted((a, b) => Number(b.isOwn) - Number(a.isOwn));
+  const setTrigger = (trigger: string): Promise<boolean> =>
+    editor.apply({ edit: "setTrigger", at, trigger });
+  const retarget = (name: string): void => {
+    const card = editor.cardOf(name);
+    if (card) editor.retarget(id, card, null);
+  };
+  const target = editor.nameOf(transition?.targets.at(-1) ?? 0);
+  return (
+    <div className="form">
+      <span>Trigger</span>
+      {parts ? (
+        <div>
+          <Field
+            label="Trigger"
+            value={parts.trigger}
+            autoFocus={editor.view.choice?.isNew}
+            onCommit={setTrigger}
+          />
+          <select
+            aria-label="Pick a trigger"
+            className="brief"
+            value=""
+            onChange={(event) => void setTrigger(event.target.value)}
+          >
+            <option value="">Pick…</option>
+            {[...events.map(triggerFor), "after 1s", "when false", "always"].map((it, index) => (
+              <option key={index}>{it}</option>
+            ))}
+          </select>
+        </div>
+      ) : (
+        <p className="hint">
+          The code at line {at[0]} asks for this <code>{transition?.operation}</code>.
+        </p>
+      )}
+      {parts && parts.guard !== null && (
+        <>
+          <span>Guard</span>
+          <div>
+            <Field
+              label="Guard"
+              value={parts.guard}
+              placeholder="none"
+              onCommit={(guard) => editor.apply({ edit: "setGuard", at, guard })}
+            />
+          </div>
+        </>
+      )}
+      <span>Target</span>
+      <div>
+        <select
+          aria-label="Target"
+          value={target ?? ""}
+          onChange={(event) => retarget(event.target.value)}
+        >
+          {target === null && <option value="">({transition?.operation ?? "none"})</option>}
+          {states.slice(1).map(({ name }, index) => (
+            <option key={index} value={name}>
+              {name}
+            </option>
+          ))}
+        </select>
+        {parts && (
+          <label title="Ask it before all others, whatever the state is doing">
+            <input
+              type="checkbox"
+              checked={parts.isUrgent}
+              onChange={(event) =>
+                void editor.apply({ edit: "setUrgent", at, urgent: event.target.checked })
+              }
+            />
+            Urgent
+          </label>
+        )}
+        <button className="danger" onClick={() => void editor.remove()}>
+          Delete
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+// Ties the open file to the graph: what is drawn, what is selected, and who changes it.
+
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { NO_PLACES } from "../document/positions";
+import type { Studio } from "../document/Studio";
+import { useDrawing } from "../graph/drawing";
+import type { Selection } from "../graph/gestures";
+import type { Drawing, GraphProps } from "../graph/Graph";
+import type { Sketch } from "../model";
+import { type Choice, Editor } from "./Editor";
+
+interface Canvas {
+  drawing: Drawing | null;
+  editor: Editor | null;
+  graph: Omit<GraphProps, "drawing">;
+}
+
+/** `foreign` is a machine that no open file has, which can only be looked at. */
+export function useEditor(studio: Studio, foreign?: Sketch): Canvas {
+  const { file } = studio;
+  const sketch = foreign ?? studio.machine;
+  const drawing = useDrawing(sketch, file?.positions.get(sketch?.name ?? "") ?? NO_PLACES);
+  const [choice, choose] = useState<Choice | null>(null);
+  const [fits, setFits] = useState(0);
+
+  const shown = JSON.stringify([sketch?.file, sketch?.name]);
+  useEffect(() => choose(null), [shown]);
+
+  const view = { choice, choose, reframe: () => setFits((count) => count + 1) };
+  const editor =
+    !foreign && file?.reading && drawing
+      ? new Editor(studio, file, file.reading, drawing, view)
+      : null;
+
+  const state =
+    choice?.state === null
+      ? 0
+      : (sketch?.states.findLastIndex((it) => it.name === choice?.state) ?? -1);
+  const transition = choice?.transition;
+  const selection = useMemo(() => (state < 0 ? null : { state, transition }), [state, transition]);
+  const onSelect = (picked: Selection | null): void => {
+    const found = picked && sketch?.states[picked.state];
+    choose(
+      found ? { state: picked.state ? found.name : null, transition: picked.transition } : null,
+    );
+    if (found && sketch?.file === file?.name) {
+      studio.reveal((found.transitions[picked.transition ?? -1] ?? found).line);
+    }
+  };
+
+  const press = useEffectEvent((event: KeyboardEvent) => {
+    if (event.target !== document.body && !(event.target as Element).closest(".canvas > .graph"))
+      return;
+    if (event.key === "Delete" || event.key === "Backspace") void editor?.remove();
+    if (event.key === "Escape") choose(null);
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => press(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+
+  return {
+    drawing,
+    editor,
+    graph: { selection, onSelect, editing: editor ?? undefined, framing: shown + fits },
+  };
+}

@@ -1,0 +1,155 @@
+//! Adding, renaming, nesting and deleting states.
+
+use std::collections::HashSet;
+
+use super::splice::Text;
+use super::syntax::{self, body, declares, is_state, is_transition, items, machine_around};
+use super::syntax::{name_of, owner, range, spelled, written};
+use super::{Draft, Shape};
+use crate::lang::kind::Kind::*;
+use crate::lang::quote_name;
+use crate::lang::tree::{Node, Parts};
+
+pub(super) fn add(text: &mut Text, parent: &Node, name: &str) -> Result<(), String> {
+    text.add_state(&room_in(parent)?, &format!("state {} {{ }}", unused(parent, name)?));
+    Ok(())
+}
+
+/// The checker says where the name means this state: it may also be a variable's or an enum's.
+pub(super) fn rename(
+    text: &mut Text,
+    draft: &Draft,
+    state: &Node,
+    name: &str,
+) -> Result<(), String> {
+    if let Some(declared) = state.child(Name).filter(|old| spelled(old) != name) {
+        unused(state, name)?;
+        draft.respell(text, Draft::span(&declared), name);
+    }
+    Ok(())
+}
+
+pub(super) fn reshape(text: &mut Text, state: &Node, shape: Shape) -> Result<(), String> {
+    body(state)?;
+    let keyword = match shape {
+        Shape::State => State,
+        Shape::Parallel => Parallel,
+        Shape::Final => Final,
+    };
+    if let Some(old) = state.leaves().next() {
+        text.replace(old.text_range().into(), keyword.spelling());
+    }
+    Ok(())
+}
+
+/// Makes a state the one that its parent starts in.
+pub(super) fn start_in(text: &mut Text, state: &Node) -> Result<(), String> {
+    let parent = owner(state).filter(|parent| !declares(parent, &[Parallel]));
+    let parent = parent.ok_or("all the regions of a parallel state start together")?;
+    let (items, name) = (items(&parent), quote_name(&name_of(state)));
+    let is_start =
+        |it: &&Node| is_transition(it) && it.all(Pattern).any(|event| name_of(&event) == "START");
+    if items.iter().filter(is_start).any(|start| start.child(Target).is_some()) {
+        return Err("`on START` chooses where this machine starts; retarget that".into());
+    }
+    match items.iter().find(|it| declares(it, &[Initial])) {
+        Some(old) => text.replace(range(old), &format!("initial {name}")),
+        None => text.add(&body(&parent)?, None, &format!("initial {name}")),
+    }
+    Ok(())
+}
+
+/// Moves a state, with its comments, to the end of another or of the machine.
+pub(super) fn nest(text: &mut Text, state: &Node, parent: &Node) -> Result<(), String> {
+    if parent.ancestors().any(|it| it == *state) {
+        return Err("a state cannot go inside itself".into());
+    }
+    if owner(state).as_ref() == Some(parent) {
+        return Ok(());
+    }
+    room_in(parent)?;
+    let moved = text.lifted(text.with_comments(state));
+
+    // A state can start only in what is inside it, and the same holds for a history's default.
+    let names = names_within(state);
+    let left = state.ancestors().skip(1).filter(|it| !parent.ancestors().any(|kept| kept == *it));
+    let mut affected = Vec::from_iter(left.flat_map(|it| items(&it)));
+    affected.retain(|it| it != state && declares(it, &[Initial, History, Deep]));
+    affected.push(state.clone());
+    affected.sort_by_key(|it| range(it).start);
+    for item in affected.iter().rev() {
+        match item == state {
+            true => text.cut(state, text.with_comments(state)),
+            false => forget(text, item, &names),
+        }
+    }
+
+    let machine = syntax::machine(&syntax::parse(&text.0)?, &name_of(&machine_around(parent)))?;
+    let parent =
+        if is_state(parent) { syntax::state(&machine, &name_of(parent))? } else { machine };
+    text.add_state(&body(&parent)?, &moved);
+    Ok(())
+}
+
+/// The transitions to it go too, and it leaves every list. Code that names it is left for the
+/// checker to point at, since only its author knows what it should do instead.
+pub(super) fn delete(text: &mut Text, state: &Node) {
+    let names = names_within(state);
+    let outside =
+        |it: &Node| it.kind() == Declaration && !it.ancestors().skip(1).any(|it| it == *state);
+    for item in Vec::from_iter(machine_around(state).descendants().filter(outside)).iter().rev() {
+        if item == state { text.remove(state) } else { forget(text, item, &names) }
+    }
+}
+
+/// Takes states out of an item's lists, and takes out the item if it then means nothing.
+fn forget(text: &mut Text, item: &Node, names: &HashSet<String>) {
+    let keeps = |name: &Node| !names.contains(&spelled(name));
+    let lists: Vec<Node> = match item.lead() {
+        Some(Initial | Blocks) => vec![item.clone()],
+        Some(Allow | History | Deep) => item.all(Names).collect(),
+        _ if is_transition(item) => {
+            let target = item.child(Target);
+            if let Some(pushed) = target.as_ref().and_then(|it| it.child(Destination))
+                && names.contains(&name_of(&pushed))
+            {
+                return text.remove(item);
+            }
+            target.iter().flat_map(|it| it.all(Names)).collect()
+        }
+        _ => return,
+    };
+    let is_emptied =
+        |list: &Node| list.child(Name).is_some() && !list.all(Name).any(|it| keeps(&it));
+    if !lists.iter().any(is_emptied) {
+        return lists.iter().rev().for_each(|list| text.thin(list, keeps));
+    }
+    // `blocks all` and `history H` are whole without their lists.
+    match item.leaves().find(|leaf| matches!(leaf.kind(), Except | Arrow)) {
+        Some(link) if declares(item, &[Blocks, History, Deep]) => {
+            let start =
+                text.0[..link.text_range().start().into()].trim_end_matches([' ', '\t']).len();
+            text.replace(start..range(item).end, "");
+        }
+        _ => text.remove(item),
+    }
+}
+
+fn names_within(state: &Node) -> HashSet<String> {
+    state.descendants().filter(is_state).map(|it| name_of(&it)).collect()
+}
+
+fn room_in(parent: &Node) -> Result<Node, String> {
+    if declares(parent, &[Final]) {
+        return Err(format!("`{}` is final, and holds no states", name_of(parent)));
+    }
+    body(parent)
+}
+
+/// The name as it is written, if no state of the machine around `node` has it.
+fn unused(node: &Node, name: &str) -> Result<String, String> {
+    if names_within(&machine_around(node)).contains(name) {
+        return Err(format!("there is a state `{name}` already"));
+    }
+    written(name)
+}

@@ -1,0 +1,181 @@
+use super::super::Shape;
+use super::*;
+
+fn add(parent: Option<&str>, name: &str) -> Edit {
+    Edit::AddState { parent: parent.map(Into::into), name: name.into() }
+}
+
+fn rename(state: &str, name: &str) -> Edit {
+    Edit::RenameState { state: state.into(), name: name.into() }
+}
+
+fn nest(state: &str, parent: Option<&str>) -> Edit {
+    Edit::NestState { state: state.into(), parent: parent.map(Into::into) }
+}
+
+fn delete(state: &str) -> Edit {
+    Edit::DeleteState { state: state.into() }
+}
+
+#[test]
+fn a_new_state_is_indented_as_the_file_is() {
+    check("machine M { }", add(None, "A"), "machine M {\n    state A { }\n}");
+    check(
+        "machine M {\n\tstate A { var x = 1; keep_time } // kept\n}\n",
+        add(Some("A"), "pop"),
+        "machine M {\n\tstate A {\n\t\tvar x = 1\n\t\tkeep_time\n\n\t\tstate \"pop\" { }\n\t} // kept\n}\n",
+    );
+    check(
+        "machine M {\n  state A { }   // odd   spacing\n  // last words\n}\n",
+        add(None, "B"),
+        "machine M {\n  state A { }   // odd   spacing\n  state B { }\n  // last words\n}\n",
+    );
+    check(
+        "machine M {\n  state A { } }",
+        add(None, "B"),
+        "machine M {\n  state A { }\n  state B { }\n}",
+    );
+}
+
+#[test]
+fn a_rename_reaches_each_use_of_the_state_and_nothing_else() {
+    let text = r#"
+enum Mood { Old }
+event Old
+machine M {
+    allow @, X -> @
+    var mood = Mood.Old
+    initial P
+    on Old if in(@) && @.count > 0 -> push @ // Old
+    state P {
+        initial @
+        history H -> @
+        state @ was Older { var count = 0; label Old { jump Old } }
+        state X { blocks all except @; run { log "Old {@.count}"; goto @ at Old } }
+    }
+    fn back() { queue push @ }
+}
+machine N {
+    state Old { on Old -> Old { force self -> M.@; force self -> N.Old } }
+}
+test "Old" {
+    let m = spawn M()
+    let n = spawn N()
+    expect m in @ && n in Old && m.@.count == 0
+}
+"#;
+    check(&text.replace('@', "Old"), rename("Old", "Néw"), &text.replace('@', "Néw"));
+    check(&text.replace('@', "Old"), rename("Old", "a b"), &text.replace('@', "\"a b\""));
+    assert_eq!(
+        refusal(&text.replace('@', "Old"), rename("Old", "X")),
+        "there is a state `X` already"
+    );
+}
+
+#[test]
+fn a_file_that_imports_the_machine_follows_a_rename() {
+    let text = "import \"m.fsm\"\nmachine N { state A { enter { force self -> M.A; goto A } } }";
+    let imported =
+        |_: &crate::Import<'_>| Ok(Source::new("m.fsm", "machine M { state A { } state B { } }"));
+    let other = Draft::load(Source::new("n.fsm", text), Vec::new(), imported);
+    assert_eq!(other.follow_rename("m.fsm", "M", "A", "Z"), Some(text.replace("M.A", "M.Z")));
+    assert_eq!(other.follow_rename("m.fsm", "M", "B", "Z"), None);
+    assert_eq!(other.follow_rename("elsewhere.fsm", "M", "A", "Z"), None);
+}
+
+#[test]
+fn a_state_moves_with_its_comments() {
+    let flat = "\
+machine M {
+    state Outer { }
+
+    // About A.
+    state A {
+        // Inside.
+
+        after 1s -> Outer
+    } // After.
+}
+";
+    let nested = "\
+machine M {
+    state Outer {
+        // About A.
+        state A {
+            // Inside.
+
+            after 1s -> Outer
+        } // After.
+    }
+}
+";
+    check(flat, nest("A", Some("Outer")), nested);
+    check(nested, nest("A", None), &flat.replacen("\n\n", "\n", 1));
+    assert_eq!(refusal(nested, nest("Outer", Some("A"))), "a state cannot go inside itself");
+}
+
+#[test]
+fn a_parent_no_longer_starts_in_a_state_that_has_left_it() {
+    check(
+        "machine M {\n    initial B\n    state P { initial B; history H -> B; state A { }; state B { } }\n}",
+        nest("B", None),
+        "machine M {\n    initial B\n    state P { history H; state A { } }\n    state B { }\n}",
+    );
+}
+
+#[test]
+fn a_deleted_state_takes_its_transitions_and_leaves_every_list() {
+    let before = "\
+machine M {
+    allow A, Gone, B -> Inner, A
+    allow Gone -> *
+    initial Gone
+
+    state A {
+        blocks Gone, // why
+            B
+        after 1s -> Gone // stays
+        after 2s -> B
+        after 3s -> push Gone
+    }
+
+    state Gone {
+        state Inner { after 1s -> A }
+    }
+
+    state B { blocks all except Gone; after 1s -> Inner { log \"x\" }; run { goto Gone } }
+    state C {
+        after 1s -> Gone
+        after 2s -> Gone
+    }
+}
+";
+    let after = "\
+machine M {
+    allow A, B -> A
+
+    state A {
+        blocks B // why
+        // stays
+        after 2s -> B
+    }
+
+    state B { blocks all; run { goto Gone } }
+    state C { }
+}
+";
+    check(before, delete("Gone"), after);
+}
+
+#[test]
+fn a_state_changes_its_kind_or_becomes_the_first() {
+    let text = "machine M {\n    state A { }\n    state B { }\n}";
+    check(
+        text,
+        Edit::SetKind { state: "B".into(), kind: Shape::Final },
+        &text.replace("state B", "final B"),
+    );
+    let starting_in = |name: &str| text.replacen('{', &format!("{{\n    initial {name}"), 1);
+    check(text, Edit::SetInitial { state: "B".into() }, &starting_in("B"));
+    check(&starting_in("B"), Edit::SetInitial { state: "A".into() }, &starting_in("A"));
+}
