@@ -3,6 +3,7 @@
 need chromium fonts-dejavu-core
 command -v npm >/dev/null || need nodejs npm
 
+cargo test --locked -p ethogram --features edit --lib edit::
 cargo test --locked -p ethogram-studio
 cargo build --locked -p ethogram-studio
 cargo clippy --locked -p ethogram-studio --all-targets -- -D warnings

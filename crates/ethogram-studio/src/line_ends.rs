@@ -42,3 +42,22 @@ fn ends(stored: &str) -> impl Iterator<Item = &'static str> {
         _ => (!stored[..at].ends_with('\r')).then_some("\n"),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_keeps_its_one_sort_of_line_end() {
+        assert_eq!(restore("a\nnew\nb", "a\r\nb"), "a\r\nnew\r\nb");
+        assert_eq!(restore("a\nnew\n", "a\r"), "a\rnew\r");
+        assert_eq!(restore("new\n", ""), "new\n");
+    }
+
+    #[test]
+    fn each_line_of_a_mixed_file_keeps_its_own() {
+        let stored = "a\r\nb\nc\r\nd\ne";
+        assert_eq!(restore(&plain(stored), stored), stored);
+        assert_eq!(restore("A\nb\nc\nnew\nd\nE", stored), "A\r\nb\nc\r\nnew\r\nd\nE");
+    }
+}

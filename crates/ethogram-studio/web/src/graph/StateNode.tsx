@@ -2,7 +2,7 @@
 
 import { memo, type ReactNode } from "react";
 import type { Node, NodeProps } from "@xyflow/react";
-import { type Card, HEADER } from "./cards";
+import { type Card } from "./cards";
 import { CardShape } from "./shapes";
 
 export type StateData = {
@@ -31,7 +31,7 @@ function Drawn({ card, marks, selected, canConnect, canBreak }: StateData): Reac
       {canConnect && (
         <g
           className="connector nodrag nopan"
-          transform={`translate(${width - 18} ${Math.max(height, HEADER)})`}
+          transform={`translate(${width - 18} ${height + 3})`}
         >
           <title>Drag to a state to add a transition</title>
           <circle r={8} />

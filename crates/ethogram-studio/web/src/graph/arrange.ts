@@ -5,7 +5,7 @@ import { Graph, layout } from "@dagrejs/dagre";
 import { type Card, extentOf } from "./cards";
 import { around } from "./geometry";
 
-const BETWEEN_RANKS = 84;
+const BETWEEN_RANKS = 100;
 const BETWEEN_CARDS = 30;
 const BETWEEN_BANDS = 64;
 /** The shape to aim for, as width over height. */
@@ -23,19 +23,20 @@ export interface Link {
 export function arrange(cards: Card[], links: Link[]): void {
   const ranks = rank(cards, links);
   level(ranks, links);
+  const heights = new Map(cards.map((card) => [card, card.y]));
   const widthOf = (rank: Card[]): number => around(rank.map(extentOf)).width + BETWEEN_RANKS;
   const whole = ranks.reduce((sum, rank) => sum + widthOf(rank), 0);
 
   // The best fold is the one that a window of the wanted shape can show the largest.
   let best = { limit: Infinity, size: Infinity };
   for (let limit = Math.max(whole, NARROWEST_BAND); limit >= NARROWEST_BAND; limit *= 0.85) {
-    fold(ranks, limit);
+    fold(ranks, heights, limit);
     const { width, height } = around(cards.map(extentOf));
     const size = Math.max(width, height * SHAPE);
     // A fold makes arrows longer, so it has to earn that.
     if (size < best.size * 0.85) best = { limit, size };
   }
-  fold(ranks, best.limit);
+  fold(ranks, heights, best.limit);
 }
 
 /** The cards by rank, each at its height within the rank. */
@@ -96,7 +97,17 @@ function level(ranks: Card[][], links: Link[]): void {
     pulls.get(to)?.push([from, drop()]);
     pulls.get(from)?.push([to, -drop()]);
   }
-  for (const rank of ranks) rank.sort((a, b) => a.y - b.y);
+  // Targets go in the order of the rows that lead to them, so those arrows do not cross.
+  const wanted = (card: Card): number => {
+    const forward = links.find(({ from, to }) => to === card && (rankOf.get(from) ?? NaN) + 1 === rankOf.get(to));
+    return forward ? forward.from.y + forward.drop() : card.y;
+  };
+  for (const rank of ranks) {
+    const keys = new Map(rank.map((card) => [card, wanted(card)]));
+    const heights = rank.map((card) => card.y).sort((a, b) => a - b);
+    rank.sort((a, b) => (keys.get(a) ?? 0) - (keys.get(b) ?? 0));
+    rank.forEach((card, index) => (card.y = heights[index] ?? 0));
+  }
   for (let sweep = 0; sweep < 8; sweep++) {
     for (const rank of sweep % 2 ? ranks.toReversed() : ranks) {
       // Cards that would overlap join into one block, which rests where their pulls balance.
@@ -128,13 +139,16 @@ function level(ranks: Card[][], links: Link[]): void {
   }
 }
 
-function fold(ranks: Card[][], limit: number): void {
+function fold(ranks: Card[][], heights: Map<Card, number>, limit: number): void {
   const bands: Card[][] = [];
-  let x = Infinity;
+  let x = 0;
   for (const rank of ranks) {
     const width = Math.max(...rank.map((card) => extentOf(card).width));
-    if (x + width > limit || bands.length === 0) [x] = [0, bands.push([])];
-    for (const card of rank) card.x = x;
+    if (x + width > limit || bands.length === 0) {
+      x = 0;
+      bands.push([]);
+    }
+    for (const card of rank) [card.x, card.y] = [x, heights.get(card) ?? 0];
     bands.at(-1)?.push(...rank);
     x += width + BETWEEN_RANKS;
   }

@@ -29,7 +29,7 @@ export function useFraming(
       clientHeight,
       0.05,
       1.1,
-      0.04,
+      { top: "44px", bottom: "12px", x: "12px" },
     );
     void flow.setViewport(viewport).then(() => (fitted.current = view()));
   };
