@@ -5,6 +5,6 @@ cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 
 cargo fmt --all --check
-cargo test --locked
-cargo clippy --locked --all-targets --features ethogram/parallel -- -D warnings
+cargo test --locked --features ethogram/debug
+cargo clippy --locked --all-targets --features ethogram/parallel,ethogram/debug -- -D warnings
 cargo clippy --locked -p ethogram --no-default-features -- -D warnings

@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Context,
     /// A [`SyncTest`](crate::SyncTest) found that a replay differs from the first run.
     Desync,
+    /// The world cannot listen for the studio, as when its port is taken.
+    Listen,
 }
 
 /// Why a call failed. Its kind and code are stable; its wording is not.
@@ -87,6 +89,7 @@ impl Error {
             ErrorKind::NewerSave => "E1011",
             ErrorKind::Context => "E1012",
             ErrorKind::Desync => "E1013",
+            ErrorKind::Listen => "E1014",
         }
     }
 

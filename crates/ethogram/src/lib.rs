@@ -34,6 +34,9 @@ mod build;
 mod chart;
 mod check;
 mod compile;
+#[cfg(feature = "debug")]
+#[doc(hidden)]
+pub mod debug;
 mod diagnostic;
 mod error;
 mod host;

@@ -25,6 +25,16 @@ impl Name {
 /// The name that `import engine` loads under. No path is spelt so.
 pub(crate) const ENGINE_FILE: &str = "<engine>";
 
+#[cfg(feature = "debug")]
+#[derive(Clone, Debug)]
+pub(crate) struct Resolved {
+    pub importer: String,
+    pub written: Arc<str>,
+    pub is_module: bool,
+    /// The name of the source.
+    pub found: String,
+}
+
 /// A set of files with all their imports, in one namespace. The root file's items come first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chart {
@@ -33,6 +43,9 @@ pub(crate) struct Chart {
     pub roots: Vec<u32>,
     /// The names of variables that a host reads, as its module says.
     pub host_variables: Vec<String>,
+    /// What each `import` led to, so that the files can be read again without the host.
+    #[cfg(feature = "debug")]
+    pub imports: Vec<Resolved>,
     pub constants: Vec<Variable>,
     pub enums: Vec<Enum>,
     pub shared: Vec<Variable>,

@@ -4,6 +4,8 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{Closures, Context, Lent, RunsIn};
+#[cfg(feature = "debug")]
+use crate::debug;
 use crate::kernel::Resume;
 use crate::storage::Sparse;
 use crate::trace::Record;
@@ -27,6 +29,9 @@ pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
 
     /// The same for two bindings that have the same closures for the same machine.
     fn identity(&self) -> (usize, u32);
+
+    #[cfg(feature = "debug")]
+    fn relink(&self, files: &[debug::File]) -> Result<Option<debug::Relinked<H>>, String>;
 
     fn is_validated(&self) -> bool;
 
@@ -83,6 +88,11 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
 
     fn identity(&self) -> (usize, u32) {
         (Arc::as_ptr(&self.closures).addr(), self.machine)
+    }
+
+    #[cfg(feature = "debug")]
+    fn relink(&self, files: &[debug::File]) -> Result<Option<debug::Relinked<H>>, String> {
+        debug::relink(&self.closures.library, files)
     }
 
     fn is_validated(&self) -> bool {

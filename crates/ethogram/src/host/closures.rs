@@ -82,6 +82,9 @@ pub(crate) struct Closures<C: Context + ?Sized> {
     pub externs: Vec<Option<Closure<C>>>,
     pub cancels: Vec<Option<Closure<C>>>,
     pub machines: Vec<Lifecycle<C>>,
+    /// What they were linked from, for a reload that the studio pushes.
+    #[cfg(feature = "debug")]
+    pub library: Arc<crate::library::Library<C>>,
 }
 
 impl<C: Context + ?Sized> Closures<C> {

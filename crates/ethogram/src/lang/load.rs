@@ -100,6 +100,13 @@ pub(crate) fn load(
                 "engine" if is_module => Ok(Source::new(ENGINE_FILE, include_str!("engine.fsm"))),
                 name => resolve(&Import { name, is_module, importer: &importer }),
             };
+            #[cfg(feature = "debug")]
+            chart.imports.extend(found.iter().map(|source| crate::chart::Resolved {
+                importer: importer.clone(),
+                written: name.text.clone(),
+                is_module,
+                found: source.name.clone(),
+            }));
             match found {
                 Ok(source) => queue.extend(seen.insert(source.name.clone()).then_some(source)),
                 Err(reason) => {

@@ -52,8 +52,15 @@ impl<C: Context + ?Sized> Library<C> {
         let machines = (0..unit.programs.len() as u32)
             .map(|index| self.lifecycles.get(&index).unwrap_or(&self.lifecycle).or(&self.lifecycle))
             .collect();
-        let closures = Arc::new(Closures { externs, cancels, machines });
-        Ok(Machines { unit, closures, library: Arc::new(self) })
+        let library = Arc::new(self);
+        let closures = Arc::new(Closures {
+            externs,
+            cancels,
+            machines,
+            #[cfg(feature = "debug")]
+            library: library.clone(),
+        });
+        Ok(Machines { unit, closures, library })
     }
 
     /// Checks and compiles the chart, unless that is done.

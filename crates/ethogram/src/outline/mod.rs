@@ -2,7 +2,7 @@
 //!
 //! It is read from the checked chart and not from the program, so it shows what was written.
 
-#[cfg(feature = "edit")]
+#[cfg(any(feature = "debug", feature = "edit"))]
 pub(crate) mod sketch;
 mod transitions;
 

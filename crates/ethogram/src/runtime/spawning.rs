@@ -64,6 +64,8 @@ impl<H: Lent + ?Sized> World<H> {
         spawn: &mut Spawn<C>,
         values: &mut Vec<Word>,
     ) -> Result<(), Error> {
+        #[cfg(feature = "debug")]
+        self.supersede(&mut spawn.machine);
         let Spawn { machine, context, .. } = &spawn;
         let lifecycle = &machine.closures.machines[machine.definition.machine as usize];
         if C::KEPT && context.is_none() && lifecycle.new_context.is_none() {

@@ -24,13 +24,23 @@ pub struct World<H: Lent + ?Sized = ()> {
     pub(crate) observer: Option<Observer<H>>,
     pub(crate) codecs: Cold<Vec<Codec>>,
     pub(crate) copiers: Cold<Vec<Copier>>,
+    #[cfg(feature = "debug")]
+    pub(crate) link: Option<Box<crate::debug::Link>>,
 }
 
 impl<H: Lent + ?Sized> World<H> {
     /// An empty world. The same seed, inputs and steps always give the same run.
     pub fn new(seed: u64) -> Self {
         let (bindings, codecs, copiers) = Default::default();
-        Self { engine: Engine::new(seed), bindings, observer: None, codecs, copiers }
+        Self {
+            engine: Engine::new(seed),
+            bindings,
+            observer: None,
+            codecs,
+            copiers,
+            #[cfg(feature = "debug")]
+            link: None,
+        }
     }
 
     #[inline]
@@ -44,6 +54,8 @@ impl<H: Lent + ?Sized> World<H> {
 
     /// Ticks every group, in the order in which they were first used.
     pub fn tick(&mut self, step: impl Into<Step>, host: &mut H::Data<'_, '_>) -> Report {
+        #[cfg(feature = "debug")]
+        self.check_for_studio(host);
         let (engine, mut hosts) = self.lend(host);
         engine.tick_all(step.into(), &mut hosts)
     }
@@ -56,6 +68,8 @@ impl<H: Lent + ?Sized> World<H> {
         step: impl Into<Step>,
         host: &mut H::Data<'_, '_>,
     ) -> Report {
+        #[cfg(feature = "debug")]
+        self.check_for_studio(host);
         let (engine, mut hosts) = self.lend(host);
         engine.tick_group(group.name(), step.into(), &mut hosts)
     }
@@ -74,6 +88,10 @@ impl<H: Lent + ?Sized> World<H> {
     pub fn stop_observing(&mut self) {
         self.observer = None;
         self.engine.common.observed = false;
+        #[cfg(feature = "debug")]
+        {
+            self.engine.common.observed = self.engine.common.tap.is_some();
+        }
     }
 
     /// Has an agent keep its last 100 changes from now on, for [`AgentView::history`].

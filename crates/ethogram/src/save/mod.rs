@@ -14,7 +14,7 @@ mod digest;
 mod file;
 mod machines;
 mod mapping;
-mod model;
+pub(crate) mod model;
 mod outline;
 mod report;
 mod restore;
@@ -24,10 +24,18 @@ mod world;
 pub(crate) use contexts::Codec;
 pub(crate) use digest::difference;
 pub use file::Save;
+#[cfg(feature = "debug")]
+pub(crate) use machines::Candidate;
 pub use machines::MachineSet;
 pub use report::{Adjustment, AdjustmentKind, Migration};
 
 use crate::error::{Error, ErrorKind};
+
+/// What a save would hold of one living agent, without its context.
+#[cfg(feature = "debug")]
+pub(crate) fn model_of(engine: &crate::world::Engine, agent: crate::Agent) -> model::Model {
+    capture::agents(engine, vec![agent]).model
+}
 
 /// For a save whose checksum is right, but which no world could have written.
 #[cold]

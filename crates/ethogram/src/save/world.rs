@@ -110,10 +110,13 @@ impl<H: Lent + ?Sized> World<H> {
         new: impl MachineSet<H>,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Migration, Error> {
-        self.migrate(Some(&Candidate::all(&old)), &Candidate::all(&new), host)
+        let old = Candidate::all(&old);
+        #[cfg(feature = "debug")]
+        let old = self.with_pushed(old);
+        self.migrate(Some(&old), &Candidate::all(&new), host)
     }
 
-    fn migrate(
+    pub(crate) fn migrate(
         &mut self,
         replaced: Option<&[Candidate<H>]>,
         candidates: &[Candidate<H>],

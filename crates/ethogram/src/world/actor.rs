@@ -179,7 +179,7 @@ impl<'a> Actor<'a> {
 
     #[cold]
     fn observe(&self, host: &mut dyn Host, kind: RecordKind, detail: Detail<'_>) {
-        host.observe(&Record {
+        let record = Record {
             kind,
             detail,
             agent: self.agent(),
@@ -189,7 +189,10 @@ impl<'a> Actor<'a> {
             is_replay: self.is_replay(),
             definition: self.definition,
             names: self.common,
-        });
+        };
+        #[cfg(feature = "debug")]
+        self.common.tap.iter().for_each(|tap| tap.note(&record, self.common.directory.alive));
+        host.observe(&record);
     }
 
     /// Traces a state's part in the change that is under way.

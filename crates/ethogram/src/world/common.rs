@@ -24,6 +24,9 @@ pub(crate) struct Common {
     /// The name of each table's machine.
     pub machines: Vec<Arc<str>>,
     pub observed: bool,
+    /// The studio's timeline, which hears what the observer does.
+    #[cfg(feature = "debug")]
+    pub tap: Option<Box<crate::debug::Tap>>,
     pub batching: Batching,
 
     /// The rest is empty, or of no consequence, between calls from the host.

@@ -3,6 +3,8 @@
 
 mod batches;
 mod builder;
+#[cfg(feature = "debug")]
+mod debug;
 mod examples;
 mod generate;
 mod memory;

@@ -11,12 +11,12 @@ mod outline;
 
 use std::sync::Arc;
 
-pub(super) use agent::*;
-pub(super) use outline::*;
+pub(crate) use agent::*;
+pub(crate) use outline::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Model {
+pub(crate) struct Model {
     pub seed: u64,
     /// Texts, and the names of events.
     pub texts: Vec<Arc<str>>,
@@ -30,7 +30,7 @@ pub(super) struct Model {
 
 /// What only some saves have.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Section {
+pub(crate) enum Section {
     World(World),
     /// The agent that an `Instance` stands for.
     Instance(Handle),
@@ -42,7 +42,7 @@ pub(super) enum Section {
 
 /// What a save of chosen agents lacks.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct World {
+pub(crate) struct World {
     pub clock: Clock,
     pub spawned: u64,
     pub tickets: u64,
@@ -56,13 +56,13 @@ pub(super) struct World {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Group {
+pub(crate) struct Group {
     pub name: Arc<str>,
     pub clock: Clock,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     pub now: i64,
     pub tick: i64,
     pub dt: f32,
@@ -72,7 +72,7 @@ pub(super) struct Clock {
 
 /// The agents of one machine in one group.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Crowd {
+pub(crate) struct Crowd {
     pub machine: u32,
     pub group: u32,
     /// How many have ever joined, which decides the next one's phase under `rate`.
@@ -80,13 +80,13 @@ pub(super) struct Crowd {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Handle {
+pub(crate) struct Handle {
     pub slot: u32,
     pub generation: std::num::NonZeroU32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Nothing,
     Bool(bool),
     Int(i64),

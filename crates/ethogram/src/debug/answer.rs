@@ -1,0 +1,166 @@
+//! Carries out a request on a world.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::inspect::{self, Inspection};
+use super::journal::{CROWD, Entry, with_journal};
+use super::protocol::{self, Look, Reply, Request, brief};
+use super::{catalogue, read_value};
+use crate::host::Lent;
+use crate::name::Key;
+use crate::runtime::World;
+use crate::world::AgentView;
+
+/// The agents and the entries in one view. A search finds other agents, and `until` other entries.
+const LISTED: usize = 100;
+const ENTRIES: usize = 300;
+
+/// The reply to `look`.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct View {
+    tick: u64,
+    time: String,
+    revision: String,
+    population: usize,
+    is_crowd: bool,
+    matches: usize,
+    agents: Vec<Listed>,
+    /// By machine and innermost state, how many agents are there.
+    census: Vec<(String, String, usize)>,
+    inspected: Option<Inspection>,
+    timeline: Vec<Arc<Entry>>,
+}
+
+#[derive(Debug, Serialize)]
+struct Listed {
+    id: String,
+    name: String,
+    machine: String,
+    status: &'static str,
+    states: String,
+}
+
+/// The error is for a person to read. After one, nothing has changed.
+pub fn answer<H: Lent + ?Sized>(
+    world: &mut World<H>,
+    request: Request,
+    host: &mut H::Data<'_, '_>,
+) -> Result<Reply, String> {
+    match request {
+        Request::Look(at) => Ok(look(world, &at)),
+        Request::Machines => Ok(Reply::Machines(catalogue::catalogue(&world.engine))),
+        Request::Send { agent, event, payload } => {
+            send(world, agent.as_deref(), &event, &payload).map(|()| Reply::Done {})
+        }
+        Request::Set { agent, variable, value } => {
+            set(world, &agent, &variable, &value).map(|()| Reply::Done {})
+        }
+        Request::Reload { files } => world.reload_files(&files, host).map(Reply::Reloaded),
+    }
+}
+
+/// Answers a `look`, for which the world need only be borrowed.
+pub fn look<H: Lent + ?Sized>(world: &World<H>, look: &Look) -> Reply {
+    let search = look.search.trim().to_lowercase();
+    let has = |name: &str| name.to_lowercase().contains(&search);
+    let is_match = |it: &AgentView<'_>| {
+        search.is_empty() || has(it.machine()) || it.active().any(has) || has(&it.name())
+    };
+    let (mut census, mut listed, mut matches) = (BTreeMap::new(), Vec::new(), 0);
+    for agent in world.agents() {
+        agent.leaves().for_each(|state| *census.entry((agent.machine(), state)).or_default() += 1);
+        if is_match(&agent) {
+            matches += 1;
+            listed.extend((matches <= LISTED).then_some(agent));
+        }
+    }
+    let asked = look.agent.as_deref().and_then(|id| world.agent(protocol::agent(id).ok()?).ok());
+    let inspected = asked.or(listed.first().copied());
+    let handle = inspected.map(|it| it.agent());
+
+    // A host that ticks its groups one by one never moves the world's own clock.
+    let engine = &world.engine;
+    let clocks = engine.groups.iter().map(|it| it.clock);
+    let clock = clocks.chain([engine.clock]).max_by_key(|it| it.tick).unwrap_or_default();
+    let census = census.into_iter().map(|((machine, state), n)| (machine.into(), state.into(), n));
+    let mut view = View {
+        tick: clock.tick as u64,
+        time: inspect::span(clock.now),
+        revision: catalogue::revision(engine),
+        population: world.len(),
+        is_crowd: world.len() > CROWD,
+        matches,
+        agents: listed.iter().map(Listed::of).collect(),
+        census: census.collect(),
+        inspected: inspected.and_then(|it| inspect::inspect(engine, it)),
+        timeline: Vec::new(),
+    };
+    with_journal(world, |journal| {
+        journal.inspected = handle;
+        view.tick = journal.tick.unwrap_or(view.tick);
+        let until = look.until.or(journal.tick).unwrap_or(u64::MAX);
+        view.timeline = journal.last(ENTRIES, until, handle.filter(|_| look.alone));
+    });
+    Reply::View(Box::new(view))
+}
+
+impl Listed {
+    fn of(agent: &AgentView<'_>) -> Self {
+        Self {
+            id: protocol::id(agent.agent()),
+            name: brief(agent.name()),
+            machine: brief(agent.machine()),
+            status: inspect::status(agent.status()),
+            states: brief(Vec::from_iter(agent.leaves()).join(", ")),
+        }
+    }
+}
+
+fn send<H: Lent + ?Sized>(
+    world: &mut World<H>,
+    to: Option<&str>,
+    event: &str,
+    payload: &[String],
+) -> Result<(), String> {
+    let (engine, key) = (&world.engine, Key::of(&event));
+    let to = to.map(protocol::agent).transpose()?;
+    let declared = match to {
+        Some(agent) => {
+            let found = engine.seat(agent).and_then(|it| engine.definition(it).find_event(key));
+            found.map_err(|error| error.to_string())?
+        }
+        None => catalogue::units(engine)
+            .find_map(|unit| unit.event(key.symbol))
+            .ok_or_else(|| format!("no machine has an event `{event}`"))?,
+    };
+    let (wanted, given) = (declared.fields.len(), payload.len());
+    if wanted != given {
+        return Err(format!("`{event}` has {wanted} in its payload, and was given {given}"));
+    }
+    let values = declared.fields.iter().zip(payload).map(|(field, text)| {
+        read_value(world, field.ty, text).map_err(|error| format!("{}: {error}", field.name))
+    });
+    let message = (event, values.collect::<Result<Vec<_>, _>>()?);
+    let sent = match to {
+        Some(agent) => world.send(agent, message),
+        None => world.broadcast(message),
+    };
+    sent.map_err(|error| error.to_string())
+}
+
+fn set<H: Lent + ?Sized>(
+    world: &mut World<H>,
+    agent: &str,
+    variable: &str,
+    value: &str,
+) -> Result<(), String> {
+    let (engine, agent) = (&world.engine, protocol::agent(agent)?);
+    let seat = engine.seat(agent);
+    let found = seat.and_then(|it| engine.definition(it).find_variable(Key::of(&variable)));
+    let value = read_value(world, found.map_err(|error| error.to_string())?.1.ty, value)?;
+    world.set(agent, variable, value).map_err(|error| error.to_string())
+}

@@ -1,0 +1,74 @@
+//! The game's side of attaching: the two public calls, and what a tick does for a studio.
+
+use super::listener::Listener;
+use super::reload::Successors;
+use super::{answer, keep_journal};
+use crate::error::{Error, ErrorKind};
+use crate::host::Lent;
+use crate::runtime::World;
+
+pub(crate) struct Link {
+    listener: Listener,
+    pub(super) successors: Successors,
+    /// Since the game last asked.
+    pub(super) has_reloaded: bool,
+}
+
+impl<H: Lent + ?Sized> World<H> {
+    /// Lets the studio attach, to watch the agents, send events, set variables and push reloads.
+    /// It gives the address to attach to, which ends in a random token. Needs the `debug` feature.
+    ///
+    /// The world listens on this port of the loopback interface until it is dropped; 0 is any free
+    /// port. A second call gives the same address. The studio is answered as each tick begins, and
+    /// the game never waits for it.
+    ///
+    /// ```
+    /// let mut world = ethogram::World::<()>::new(0);
+    /// println!("ethogram-studio . --attach {}", world.listen(0)?);
+    /// # Ok::<(), ethogram::Error>(())
+    /// ```
+    pub fn listen(&mut self, port: u16) -> Result<String, Error> {
+        let link = match self.link.take() {
+            Some(link) => link,
+            None => {
+                let listener = Listener::open(port).map_err(|error| {
+                    let message = format_args!("cannot listen on port {port}: {error}");
+                    Error::new(ErrorKind::Listen, message)
+                })?;
+                Box::new(Link { listener, successors: Successors::default(), has_reloaded: false })
+            }
+        };
+        Ok(self.link.insert(link).listener.address())
+    }
+
+    /// Answers an attached studio without a tick, for a world that is paused or only takes events.
+    /// Needs the `debug` feature.
+    ///
+    /// Returns whether the studio has reloaded any machine since the last call, here or in a tick.
+    pub fn answer_studio(&mut self, host: &mut H::Data<'_, '_>) -> bool {
+        self.check_for_studio(host);
+        self.link.as_mut().is_some_and(|link| std::mem::take(&mut link.has_reloaded))
+    }
+
+    #[inline]
+    pub(crate) fn check_for_studio(&mut self, host: &mut H::Data<'_, '_>) {
+        if self.link.as_ref().is_some_and(|link| link.listener.has_news()) {
+            self.attend(host);
+        }
+    }
+
+    #[cold]
+    fn attend(&mut self, host: &mut H::Data<'_, '_>) {
+        let Some(news) = self.link.as_ref().and_then(|link| link.listener.news()) else { return };
+        if news.is_attached {
+            keep_journal(self);
+        } else {
+            self.engine.common.tap = None;
+            self.engine.common.observed = self.observer.is_some();
+        }
+        if let Some((request, reply)) = news.question {
+            // There is room for it, unless the studio has gone.
+            _ = reply.try_send(answer(self, request, host));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! What the studio asks of a world, and the socket by which it asks a running game.
+//!
+//! ```text
+//! the studio's own run ──────────────────────────┐
+//! a game: socket ──listener──> a slot ──tick──> answer ──> inspect, journal, catalogue, reload
+//! ```
+//!
+//! Both ways end in [`answer`], so the studio sees its own runs and a game through the same code.
+//! The studio asks and the game answers, one request at a time. A game thus never has anything to
+//! queue for a studio that is slow.
+//!
+//! The Rust names here are for the studio alone, and are not stable. What they put on the wire is:
+//! see docs/debug-protocol.md.
+
+mod answer;
+mod catalogue;
+mod inspect;
+mod journal;
+mod link;
+mod listener;
+mod notation;
+mod protocol;
+mod relink;
+mod reload;
+
+pub use answer::{answer, look};
+pub(crate) use journal::Tap;
+pub use journal::{Entry, Journal, keep_journal, with_journal};
+pub(crate) use link::Link;
+pub use notation::{read_value, show_value};
+pub use protocol::{File, Look, Reloaded, Reply, Request, VERSION};
+pub(crate) use relink::{Relinked, relink};

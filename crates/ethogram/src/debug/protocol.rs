@@ -1,0 +1,113 @@
+//! The requests and replies of docs/debug-protocol.md.
+
+use serde::{Deserialize, Serialize};
+
+use super::answer::View;
+use super::catalogue::Catalogue;
+use crate::save::Migration;
+use crate::source::Place;
+use crate::value::Agent;
+
+/// It changes only when one side would misread the other. Keys may be added without that.
+pub const VERSION: u32 = 1;
+
+/// What the studio asks. Values are texts, as [`read_value`](super::read_value) takes them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase")]
+#[expect(missing_docs, reason = "the protocol's page has them")]
+pub enum Request {
+    Look(Look),
+    Machines,
+    Send {
+        /// `None` is everyone.
+        agent: Option<String>,
+        event: String,
+        #[serde(default)]
+        payload: Vec<String>,
+    },
+    Set {
+        agent: String,
+        variable: String,
+        value: String,
+    },
+    Reload {
+        files: Vec<File>,
+    },
+}
+
+/// Which part of a world to show.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Look {
+    /// The agent to inspect. If there is no such agent, it is the first that is listed.
+    pub agent: Option<String>,
+    /// Lists only the agents that have this in their name, machine or active states.
+    pub search: String,
+    /// Whether the timeline is only that of the inspected agent.
+    pub alone: bool,
+    /// The last tick of the timeline.
+    pub until: Option<u64>,
+}
+
+/// A source, by the name that the game loaded it under.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[expect(missing_docs)]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+/// The answer to a request that succeeded.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+#[expect(missing_docs)]
+pub enum Reply {
+    View(Box<View>),
+    Machines(Catalogue),
+    Reloaded(Reloaded),
+    Done {},
+}
+
+/// What a reload had to change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reloaded {
+    /// A line for each.
+    pub adjustments: Vec<String>,
+}
+
+impl From<Migration> for Reloaded {
+    fn from(migration: Migration) -> Self {
+        Self { adjustments: migration.adjustments().iter().map(ToString::to_string).collect() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Line {
+    file: String,
+    line: u32,
+}
+
+impl From<Place<'_>> for Line {
+    fn from(place: Place<'_>) -> Self {
+        Self { file: brief(place.file()), line: place.line() }
+    }
+}
+
+/// A handle is a text, since a JSON number may not hold 64 bits.
+pub(super) fn id(agent: Agent) -> String {
+    agent.to_bits().to_string()
+}
+
+pub(super) fn agent(id: &str) -> Result<Agent, String> {
+    id.parse().ok().and_then(Agent::from_bits).ok_or_else(|| "that is no agent's id".into())
+}
+
+/// A text that is only for showing, cut short so that its size has a bound.
+pub(super) fn brief(text: impl std::fmt::Display) -> String {
+    const CHARACTERS: usize = 400;
+    let text = text.to_string();
+    match text.char_indices().nth(CHARACTERS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
+}
