@@ -5,7 +5,7 @@ command -v npm >/dev/null || need nodejs npm
 
 cargo test --locked -p ethogram --features edit --lib edit::
 cargo test --locked -p ethogram-studio
-cargo build --locked -p ethogram-studio
+cargo build --locked -p ethogram-studio -p ethogram --bins --example attach
 cargo clippy --locked -p ethogram-studio --all-targets -- -D warnings
 
 cd crates/ethogram-studio/web

@@ -44,6 +44,7 @@ mod plan;
 mod scene;
 mod space;
 mod stage;
+mod stand_in;
 mod state;
 mod tracks;
 
@@ -56,3 +57,4 @@ pub use picture::Picture;
 pub use scene::Scene;
 pub use space::{Area, AreaKind, Body};
 pub use stage::{Stage, StageSnapshot};
+pub use stand_in::{stand_in, unbound};

@@ -9,6 +9,7 @@ mod guard;
 mod line_ends;
 mod page;
 mod refusal;
+mod session;
 mod workspace;
 
 use std::net::Ipv4Addr;
@@ -35,6 +36,9 @@ struct Arguments {
     /// Only print the address
     #[arg(long)]
     no_open: bool,
+    /// Attach to a running game, at the address that its `listen` gave
+    #[arg(long, value_name = "ADDRESS")]
+    attach: Option<String>,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -50,6 +54,7 @@ async fn main() -> ExitCode {
 
 async fn serve(arguments: Arguments) -> Result<(), String> {
     let workspace = Arc::new(Workspace::at(&arguments.path)?);
+    let session = session::routes(workspace.clone(), arguments.attach.as_deref())?;
     let port = arguments.port.unwrap_or(0);
     let cannot_listen = |error| format!("cannot listen on port {port}: {error}");
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(cannot_listen)?;
@@ -62,6 +67,7 @@ async fn serve(arguments: Arguments) -> Result<(), String> {
     {
         eprintln!("warning: cannot start a browser ({error}); open the address yourself");
     }
-    let routes = Router::new().merge(page::routes()).merge(documents::routes(workspace));
+    let routes =
+        Router::new().merge(page::routes()).merge(session).merge(documents::routes(workspace));
     axum::serve(listener, guard.around(routes)).await.map_err(|error| error.to_string())
 }

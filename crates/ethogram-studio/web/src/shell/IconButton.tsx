@@ -8,6 +8,10 @@ const ICONS = {
   up: "m4 10 4-4 4 4",
   down: "m4 6 4 4 4-4",
   remove: "m4 4 8 8m0-8-8 8",
+  step: "m4 3.5 6 4.5-6 4.5zM12.5 3.5v9",
+  back: "m12 3.5-6 4.5 6 4.5zM3.5 3.5v9",
+  again: "M3 8a5 5 0 1 0 1.6-3.7L3 5.8M3 2.5v3.3h3.3",
+  stop: "M4 4h8v8H4z",
 };
 
 interface Props extends ButtonHTMLAttributes<HTMLButtonElement> {

@@ -1,0 +1,81 @@
+//! From the files on disk to a level that can be played, with a stand-in for each of the game's externs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ethogram::{Cx, Library, Type, Value};
+use ethogram_stage::{Level, Scene};
+use serde::{Deserialize, Serialize};
+
+use crate::workspace::Workspace;
+
+/// What to run: a scene, or one agent of a file's machine.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Choice {
+    pub file: String,
+    pub machine: Option<String>,
+}
+
+/// What the user has told stand-ins to give, by their names. Each keyframe shares it.
+pub type Answers = Arc<BTreeMap<String, Value>>;
+
+/// An extern that has a stand-in and a result.
+pub struct Question {
+    pub name: String,
+    pub ty: Type,
+    pub zero: Value,
+}
+
+pub struct Cast {
+    pub level: Level<Answers>,
+    pub questions: Vec<Question>,
+}
+
+impl Cast {
+    pub fn load(workspace: &Workspace, choice: &Choice) -> Result<Self, String> {
+        let (mut reader, path) = (workspace.reader(), workspace.path(&choice.file)?);
+        let (scene, sources) = if ethogram_files::is_machine_file(&path) {
+            (None, vec![reader.source(&path)?])
+        } else {
+            let (name, text) = reader.read(&path)?;
+            let scene = Scene::parse(&name, &text).map_err(said)?;
+            let sources = reader.machines_of(&scene, &path).map_err(said)?;
+            (Some(scene), sources)
+        };
+        let library = Library::load(sources, |import| reader.import(import)).map_err(said)?;
+
+        let mut questions = Vec::new();
+        let library = ethogram_stage::stand_in(library, |declared| {
+            let (name, ty, zero) = (declared.name().to_owned(), declared.result(), declared.zero());
+            if ty != Type::Nothing {
+                questions.push(Question { name: name.clone(), ty, zero: zero.clone() });
+            }
+            // A call is all that there is to see of a function that gives nothing.
+            let is_logged = ty == Type::Nothing && !declared.is_action();
+            move |answers: &mut Answers, cx: &mut Cx<'_>, arguments: &[Value]| {
+                if is_logged {
+                    let arguments = Vec::from_iter(arguments.iter().map(Value::to_string));
+                    cx.log(format_args!("{name}({})", arguments.join(", ")));
+                }
+                answers.get(&name).filter(|it| it.ty() == zero.ty()).unwrap_or(&zero).clone()
+            }
+        });
+        let level = match &scene {
+            Some(scene) => Level::new(library, scene),
+            None => Level::empty(library),
+        };
+        Ok(Self { level: level.map_err(said)?, questions })
+    }
+
+    /// The level with which a run begins.
+    pub fn opening(&self, choice: &Choice) -> Result<Level<Answers>, String> {
+        match &choice.machine {
+            Some(machine) => self.level.crowd(machine, 1).map_err(said),
+            None => Ok(self.level.clone()),
+        }
+    }
+}
+
+pub fn said(error: impl ToString) -> String {
+    error.to_string()
+}
