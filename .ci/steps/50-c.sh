@@ -6,7 +6,7 @@ cargo test --locked -p ethogram-c
 cargo clippy --locked -p ethogram-c -p xtask --all-targets -- -D warnings
 find crates/ethogram-c benches -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
     xargs clang-format --dry-run -Werror
-cargo xtask dist --debug c
+cargo xtask dist --debug --attach c
 
 root=$PWD outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
@@ -31,6 +31,7 @@ checked() {
 courier=$root/examples/courier
 checked ./abi
 checked ./wrapper
+./attach
 for example in door crate stack; do
     checked "./$example" | diff - "package/examples/$example.txt"
 done

@@ -14,8 +14,8 @@ for folder in "$crate" benches/machines; do
         --checklevel Warning --logpath "$scratch/log" --metapath "$scratch/meta"
 done
 
-cargo test --locked -p ethogram-lua
-cargo clippy --locked --no-deps -p ethogram-lua --all-targets -- -D warnings
+cargo test --locked -p ethogram-lua --features debug
+cargo clippy --locked --no-deps -p ethogram-lua --features debug --all-targets -- -D warnings
 cargo clippy --locked --no-deps -p ethogram-lua --no-default-features --features lua51,module -- -D warnings
 # Clippy is not run on this, since it would build Luau's C++ a second time.
 cargo test --locked -p ethogram-lua --no-default-features --features luau --test it

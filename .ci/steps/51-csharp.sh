@@ -6,7 +6,7 @@ export DOTNET_ROOT=$sdk/lib/dotnet DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
     DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 PATH=$DOTNET_ROOT:$PATH
 
-cargo xtask dist --debug csharp
+cargo xtask dist --debug --attach csharp
 dotnet build bindings/csharp --disable-build-servers --verbosity quiet -warnaserror
 dotnet format whitespace bindings/csharp --folder --verify-no-changes
 

@@ -14,10 +14,12 @@ pub struct Dist {
     pub folder: PathBuf,
     target: PathBuf,
     profile: &'static str,
+    /// Those that every package is given.
+    features: &'static str,
 }
 
 impl Dist {
-    pub fn new(part: &str, profile: &'static str) -> Result<Self> {
+    pub fn new(part: &str, profile: &'static str, features: &'static str) -> Result<Self> {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("xtask has no parent")?;
         let target = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
         let target = std::path::absolute(target)?;
@@ -26,14 +28,14 @@ impl Dist {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir_all(&folder)?;
-        Ok(Self { root: root.to_owned(), folder, target, profile })
+        Ok(Self { root: root.to_owned(), folder, target, profile, features })
     }
 
     /// Runs `cargo build` with these arguments, and gives the folder of its results.
     pub fn cargo_build(&self, arguments: &[&str]) -> Result<PathBuf> {
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.args(["build", "--profile", self.profile, "--target-dir"]).arg(&self.target);
-        self.run(cargo.args(arguments))?;
+        self.run(cargo.args(["--features", self.features]).args(arguments))?;
         Ok(self.target.join(if self.profile == "dev" { "debug" } else { self.profile }))
     }
 

@@ -1,5 +1,6 @@
-//! `cargo xtask dist [--debug] [PART...]` builds the bindings into `target/dist`.
+//! `cargo xtask dist [--debug] [--attach] [PART...]` builds the bindings into `target/dist`.
 //!
+//! `--debug` is the dev profile, and `--attach` the `debug` feature, which lets the studio attach.
 //! Each part has a module, with a `build` that fills `target/dist/PART`.
 
 mod c;
@@ -25,17 +26,22 @@ fn main() -> ExitCode {
 
 fn run(arguments: &[String]) -> Result {
     let names = Vec::from_iter(PARTS.iter().map(|(name, _)| *name));
-    let usage = format!("usage: cargo xtask dist [--debug] [PART...]\nparts: {}", names.join(", "));
+    let usage = format!(
+        "usage: cargo xtask dist [--debug] [--attach] [PART...]\nparts: {}",
+        names.join(", ")
+    );
     let Some((_, options)) = arguments.split_first().filter(|(task, _)| *task == "dist") else {
         return Err(usage.into());
     };
-    let (debug, chosen): (Vec<_>, Vec<_>) =
-        options.iter().map(String::as_str).partition(|option| *option == "--debug");
+    let (flags, chosen): (Vec<_>, Vec<_>) =
+        options.iter().map(String::as_str).partition(|it| ["--debug", "--attach"].contains(it));
+    let profile = if flags.contains(&"--debug") { "dev" } else { "release" };
+    let features = if flags.contains(&"--attach") { "debug" } else { "" };
     if let Some(unknown) = chosen.iter().find(|name| !names.contains(name)) {
         return Err(format!("there is no part `{unknown}`\n{usage}").into());
     }
     for (name, build) in PARTS.iter().filter(|it| chosen.is_empty() || chosen.contains(&it.0)) {
-        let dist = Dist::new(name, if debug.is_empty() { "release" } else { "dev" })?;
+        let dist = Dist::new(name, profile, features)?;
         build(&dist)?;
         println!("built {}", dist.folder.display());
     }

@@ -97,6 +97,28 @@ namespace Ethogram
             return Ticked(Native.etho_world_tick_hz(Raw, Scope.Name(group), rate));
         }
 
+        /// <summary>
+        /// Lets the studio attach, and gives the address for it. It needs a library with the <c>debug</c> feature.
+        /// </summary>
+        public string Listen(ushort port = 0)
+        {
+            using var scope = new Scope(this);
+            byte* address;
+            Check(Native.etho_world_listen(Raw, port, &address));
+            return Scope.Read(address)!;
+        }
+
+        /// <summary>
+        /// Answers the studio without a tick. Returns whether it has reloaded any machine since the last call.
+        /// </summary>
+        public bool AnswerStudio()
+        {
+            using var scope = new Scope(this);
+            bool hasReloaded;
+            Check(Native.etho_world_answer_studio(Raw, &hasReloaded));
+            return hasReloaded;
+        }
+
         /// <summary>Queues an event for the next turn of every agent that is running.</summary>
         public void Broadcast(string name, params Value[] payload)
         {

@@ -10,6 +10,20 @@ namespace Ethogram.Tests
 {
     internal static class Running
     {
+        public static void TheStudioSetsAVariable()
+        {
+            using var world = new World();
+            Agent agent = world.Spawn(Define().Variable("n", 1).Build(), new Pawn());
+            string[] address = world.Listen().Split(':', '/');
+            using var studio = new System.Net.Sockets.TcpClient(address[0], int.Parse(address[1]));
+            // The first agent of a world has slot 0 and generation 1.
+            string lines = $"{{'ethogram':1,'token':'{address[2]}'}}\n" +
+                $"{{'ask':'set','agent':'{1UL << 32}','variable':'n','value':'2'}}\n";
+            studio.GetStream().Write(System.Text.Encoding.UTF8.GetBytes(lines.Replace('\'', '"')));
+            bool IsSet() => !world.AnswerStudio() && agent.Get("n").ToString() == "2";
+            Equal(System.Threading.SpinWait.SpinUntil(IsSet, 30 * Second), true);
+        }
+
         public static void EveryTypeGoesBothWays()
         {
             var all = new Value[]

@@ -41,6 +41,8 @@ pub struct EthogramPlugin<P: SystemParam + 'static = ()> {
     schedule: InternedScheduleLabel,
     step: Option<Step>,
     seed: u64,
+    #[cfg(feature = "debug")]
+    port: Option<u16>,
 }
 
 impl<P: SystemParam + 'static> Default for EthogramPlugin<P> {
@@ -53,6 +55,8 @@ impl<P: SystemParam + 'static> Default for EthogramPlugin<P> {
             schedule: FixedUpdate.intern(),
             step: None,
             seed: 0,
+            #[cfg(feature = "debug")]
+            port: None,
         }
     }
 }
@@ -115,6 +119,13 @@ impl<P: SystemParam + 'static> EthogramPlugin<P> {
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
+
+    /// Lets the studio attach on this port, as [`World::listen`] does, and logs the address. Needs
+    /// the `debug` feature.
+    #[cfg(feature = "debug")]
+    pub fn listen(self, port: u16) -> Self {
+        Self { port: Some(port), ..self }
+    }
 }
 
 impl<P: SystemParam + 'static> Plugin for EthogramPlugin<P> {
@@ -124,6 +135,12 @@ impl<P: SystemParam + 'static> Plugin for EthogramPlugin<P> {
             ecs.relay(record);
             observers.iter().for_each(|observer| observer(ecs, record));
         });
+        #[cfg(feature = "debug")]
+        match self.port.map(|port| world.listen(port)) {
+            Some(Ok(address)) => log::info!("the studio can attach to {address}"),
+            Some(Err(error)) => log::error!("{error}"),
+            None => {}
+        }
         let agents = Agents {
             world,
             ties: Default::default(),

@@ -17,6 +17,11 @@ pub(crate) fn synchronise<P: SystemParam + 'static>(
     mut ecs: Ecs<P>,
 ) {
     agents.run(&mut ecs, |_, _| ());
+    // Here too, since no tick comes while time is paused.
+    #[cfg(feature = "debug")]
+    if agents.run(&mut ecs, |world, ecs| world.answer_studio(ecs)) {
+        _ = agents.migrate(&mut ecs, |_, _| Ok(Default::default()));
+    }
     let mut queue = Vec::new();
     for (entity, behaviour) in ecs.notes.waiting() {
         if let Origin::Script { script, .. } = &behaviour.origin {

@@ -830,6 +830,15 @@ EthoStatus etho_agent_set(EthoWorld *world, EthoAgent agent, EthoString variable
 // Changes the number that ties an agent to the game's own object, as after a load.
 EthoStatus etho_agent_set_key(EthoWorld *world, EthoAgent agent, uint64_t key);
 
+// Lets the studio attach on this port of the loopback interface, or with 0 on any, and gives the
+// address for it. `ETHO_INVALID` means that the port is taken, or that the library was built
+// without the `debug` feature.
+EthoStatus etho_world_listen(EthoWorld *world, uint16_t port, const char **address);
+
+// Answers the studio without a tick, and tells whether it has reloaded any machine since the last
+// call. `has_reloaded` may be null.
+EthoStatus etho_world_answer_studio(EthoWorld *world, bool *has_reloaded);
+
 // Queues an event for an agent's next turn.
 EthoStatus etho_agent_send(EthoWorld *world, EthoAgent agent, EthoString event, EthoValues payload);
 

@@ -10,3 +10,6 @@ target_link_libraries(abi PRIVATE ethogram::shared)
 
 add_executable(wrapper wrapper.cpp)
 target_link_libraries(wrapper PRIVATE ethogram::shared)
+
+add_executable(attach attach.cpp)
+target_link_libraries(attach PRIVATE ethogram::shared)

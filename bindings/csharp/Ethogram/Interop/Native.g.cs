@@ -781,6 +781,21 @@ namespace Ethogram.Interop
         internal static extern uint etho_agent_set_key(EthoWorld* world, ulong agent, ulong key);
 
         /// <summary>
+        ///  Lets the studio attach on this port of the loopback interface, or with 0 on any, and gives the
+        ///  address for it. `ETHO_INVALID` means that the port is taken, or that the library was built
+        ///  without the `debug` feature.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_listen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_listen(EthoWorld* world, ushort port, byte** address);
+
+        /// <summary>
+        ///  Answers the studio without a tick, and tells whether it has reloaded any machine since the last
+        ///  call. `has_reloaded` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_answer_studio", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_answer_studio(EthoWorld* world, bool* has_reloaded);
+
+        /// <summary>
         ///  Queues an event for an agent's next turn.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_agent_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

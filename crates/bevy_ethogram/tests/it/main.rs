@@ -1,6 +1,8 @@
 //! The plugin in a headless app.
 
 mod assets;
+#[cfg(feature = "debug")]
+mod attaching;
 mod entities;
 mod game;
 mod restoring;

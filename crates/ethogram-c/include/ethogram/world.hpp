@@ -190,6 +190,17 @@ public:
     void restore(const Snapshot &earlier) { run(etho_world_restore(raw(), earlier.get())); }
     uint64_t checksum() const { return detail::ask<uint64_t>(etho_world_checksum, raw()); }
 
+    // Lets the studio attach, and gives the address for it. It needs the `debug` feature.
+    std::string listen(uint16_t port = 0) {
+        return detail::ask<const char *>(etho_world_listen, raw(), port);
+    }
+    // Answers it without a tick. Returns whether it has reloaded any machine since the last call.
+    bool answer_studio() {
+        bool has_reloaded = false;
+        run(etho_world_answer_studio(raw(), &has_reloaded));
+        return has_reloaded;
+    }
+
     // The string holds bytes, and no text.
     std::string save() const {
         auto bytes = detail::ask<EthoBytes>(etho_world_save, raw());

@@ -1,6 +1,7 @@
 //! Worlds: making them, spawning, and ticking.
 
 mod agents;
+mod attaching;
 mod control;
 mod records;
 mod saving;

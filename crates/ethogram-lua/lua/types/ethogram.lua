@@ -254,6 +254,15 @@ function World:spawn(machine, options) end
 ---@param group? string
 function World:tick(step, group) end
 
+--- Lets the studio attach, and gives the address for it. Needs a build with the `debug` feature.
+---@param port? integer Any free one, by default.
+---@return string
+function World:listen(port) end
+
+--- Answers the studio without a tick. Returns whether it has reloaded any machine since the last call.
+---@return boolean
+function World:answer_studio() end
+
 --- In spawn order.
 ---@return ethogram.Agent[]
 function World:agents() end

@@ -7,6 +7,7 @@
 //! | `_queue` | calls to make once the engine has returned: the observer's, and `later`'s |
 //! | `_observer`, `_on_fault` | those functions |
 
+mod attaching;
 mod methods;
 mod saving;
 
@@ -36,6 +37,7 @@ pub fn define(module: &Api) -> LuaResult<()> {
     })?;
     let class = module.class(WORLD)?;
     methods::define(&class)?;
+    attaching::define(&class)?;
     saving::define(&class)
 }
 

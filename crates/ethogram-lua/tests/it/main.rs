@@ -89,6 +89,41 @@ fn the_definitions_list_exactly_the_functions_that_exist() -> LuaResult<()> {
     Ok(())
 }
 
+#[cfg(feature = "debug")]
+#[test]
+fn the_studio_pushes_a_text_that_calls_the_same_lua_function() -> LuaResult<()> {
+    use std::io::Write;
+
+    let text = |line| {
+        format!("extern fn say(n: int); machine M {{ update {{ say({line}) }}; state A {{ }} }}")
+    };
+    let lua = interpreter();
+    let script = "local ethogram = require 'ethogram'
+        world = ethogram.world()
+        local library = ethogram.parse(..., { name = 'm.fsm', functions = { say = function(_, n) said = n end } })
+        world:spawn(library:machine('M'))
+        return world:listen()";
+    let address: String = lua.load(script).call(text(1))?;
+    let (place, token) = address.split_once('/').unwrap();
+    let mut studio = std::net::TcpStream::connect(place)?;
+    writeln!(studio, r#"{{"ethogram":1,"token":"{token}"}}"#)?;
+    writeln!(studio, r#"{{"ask":"reload","files":[{{"name":"m.fsm","text":"{}"}}]}}"#, text(2))?;
+    let script = "local deadline = os.time() + 60
+        repeat assert(os.time() < deadline) until world:answer_studio()
+        collectgarbage()
+        world:tick(0.1)
+        return said";
+    assert_eq!(lua.load(script).eval::<i32>()?, 2);
+    Ok(())
+}
+
+#[cfg(not(feature = "debug"))]
+#[test]
+fn to_listen_needs_the_debug_feature() {
+    let refusal = interpreter().load("require('ethogram').world():listen()").exec().unwrap_err();
+    assert!(refusal.to_string().contains("`debug` feature"), "{refusal}");
+}
+
 #[cfg(feature = "luau")]
 #[test]
 fn it_runs_in_a_luau_sandbox_and_takes_its_vectors() -> LuaResult<()> {
