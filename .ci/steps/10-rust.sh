@@ -8,3 +8,4 @@ cargo fmt --all --check
 cargo test --locked --features ethogram/debug
 cargo clippy --locked --all-targets --features ethogram/parallel,ethogram/debug -- -D warnings
 cargo clippy --locked -p ethogram --no-default-features -- -D warnings
+cargo test --locked -p ethogram --features parallel --test it batches
