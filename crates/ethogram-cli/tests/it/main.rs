@@ -10,4 +10,5 @@ mod manual;
 mod run;
 mod saves;
 mod scenes;
+mod studio;
 mod test;

@@ -15,15 +15,20 @@ export const TARGET = join(process.env.CARGO_TARGET_DIR ?? join(REPOSITORY, "tar
 const PATIENCE = 30_000;
 
 let browser: Promise<Browser> | undefined;
-after(async () => (await browser)?.close());
+const folders: string[] = [];
+// Folders go last, when no server can still be writing to one.
+after(async () => {
+  await (await browser)?.close();
+  for (const folder of folders) rmSync(folder, { recursive: true });
+});
 
-/** A folder with these files, or a copy of the example of this name. It is gone after the test. */
+/** A folder with these files, or a copy of the example of this name. It is gone after the tests. */
 export function folderOf(
   t: TestContext,
   content: string | Record<string, string | Buffer>,
 ): string {
   const folder = mkdtempSync(join(tmpdir(), "studio-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  t.after(() => folders.push(folder));
   if (typeof content === "string") {
     cpSync(join(REPOSITORY, "examples", content), folder, { recursive: true });
     return folder;
@@ -40,7 +45,7 @@ export async function serve(t: TestContext, path: string, ...options: string[]):
   const server = spawn(join(TARGET, "ethogram-studio"), [path, "--no-open", ...options], {
     stdio: ["ignore", "pipe", "inherit"],
   });
-  t.after(() => server.kill());
+  t.after(() => server.kill() && once(server, "exit"));
   await once(server, "spawn");
   for await (const line of createInterface(server.stdout)) return line;
   throw new Error("the studio printed no address");

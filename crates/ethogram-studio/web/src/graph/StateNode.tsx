@@ -29,10 +29,7 @@ function Drawn({ card, marks, selected, canConnect, canBreak }: StateData): Reac
         </circle>
       )}
       {canConnect && (
-        <g
-          className="connector nodrag nopan"
-          transform={`translate(${width - 18} ${height + 3})`}
-        >
+        <g className="connector nodrag nopan" transform={`translate(${width - 18} ${height + 3})`}>
           <title>Drag to a state to add a transition</title>
           <circle r={8} />
           <path d="M-4 0h8M0 -4v8" />

@@ -5,7 +5,7 @@ import { Graph, layout } from "@dagrejs/dagre";
 import { type Card, extentOf } from "./cards";
 import { around } from "./geometry";
 
-const BETWEEN_RANKS = 100;
+const BETWEEN_RANKS = 60;
 const BETWEEN_CARDS = 30;
 const BETWEEN_BANDS = 64;
 /** The shape to aim for, as width over height. */
@@ -23,20 +23,22 @@ export interface Link {
 export function arrange(cards: Card[], links: Link[]): void {
   const ranks = rank(cards, links);
   level(ranks, links);
+  const gaps = gapsAfter(ranks, links);
   const heights = new Map(cards.map((card) => [card, card.y]));
-  const widthOf = (rank: Card[]): number => around(rank.map(extentOf)).width + BETWEEN_RANKS;
+  const widthOf = (rank: Card[]): number =>
+    around(rank.map(extentOf)).width + (gaps.get(rank) ?? 0);
   const whole = ranks.reduce((sum, rank) => sum + widthOf(rank), 0);
 
   // The best fold is the one that a window of the wanted shape can show the largest.
   let best = { limit: Infinity, size: Infinity };
   for (let limit = Math.max(whole, NARROWEST_BAND); limit >= NARROWEST_BAND; limit *= 0.85) {
-    fold(ranks, heights, limit);
+    fold(gaps, heights, limit);
     const { width, height } = around(cards.map(extentOf));
     const size = Math.max(width, height * SHAPE);
     // A fold makes arrows longer, so it has to earn that.
     if (size < best.size * 0.85) best = { limit, size };
   }
-  fold(ranks, heights, best.limit);
+  fold(gaps, heights, best.limit);
 }
 
 /** The cards by rank, each at its height within the rank. */
@@ -99,7 +101,9 @@ function level(ranks: Card[][], links: Link[]): void {
   }
   // Targets go in the order of the rows that lead to them, so those arrows do not cross.
   const wanted = (card: Card): number => {
-    const forward = links.find(({ from, to }) => to === card && (rankOf.get(from) ?? NaN) + 1 === rankOf.get(to));
+    const forward = links.find(
+      ({ from, to }) => to === card && (rankOf.get(from) ?? NaN) + 1 === rankOf.get(to),
+    );
     return forward ? forward.from.y + forward.drop() : card.y;
   };
   for (const rank of ranks) {
@@ -139,10 +143,20 @@ function level(ranks: Card[][], links: Link[]): void {
   }
 }
 
-function fold(ranks: Card[][], heights: Map<Card, number>, limit: number): void {
+/** The room after each rank, which grows with the number of arrows that must cross it. */
+function gapsAfter(ranks: Card[][], links: Link[]): Map<Card[], number> {
+  const gap = (rank: Card[], next: Card[] = []): number => {
+    const joins = (a: Card, b: Card): boolean => rank.includes(a) && next.includes(b);
+    const crossing = links.filter(({ from, to }) => joins(from, to) || joins(to, from)).length;
+    return BETWEEN_RANKS + 12 * Math.min(crossing, 11);
+  };
+  return new Map(ranks.map((rank, index) => [rank, gap(rank, ranks[index + 1])]));
+}
+
+function fold(gaps: Map<Card[], number>, heights: Map<Card, number>, limit: number): void {
   const bands: Card[][] = [];
   let x = 0;
-  for (const rank of ranks) {
+  for (const [rank, gap] of gaps) {
     const width = Math.max(...rank.map((card) => extentOf(card).width));
     if (x + width > limit || bands.length === 0) {
       x = 0;
@@ -150,7 +164,7 @@ function fold(ranks: Card[][], heights: Map<Card, number>, limit: number): void 
     }
     for (const card of rank) [card.x, card.y] = [x, heights.get(card) ?? 0];
     bands.at(-1)?.push(...rank);
-    x += width + BETWEEN_RANKS;
+    x += width + gap;
   }
   let y = 0;
   for (const band of bands) {

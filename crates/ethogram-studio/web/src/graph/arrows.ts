@@ -18,13 +18,17 @@ export interface Arrow {
 export function arrowsOf(cards: readonly Card[]): Arrow[] {
   const byIndex = new Map(cards.map((card) => [card.index, card]));
   const extents = new Map(cards.map((card) => [card, extentOf(card)]));
+  const arrivals = new Map<string, number>();
   const arrows = cards.flatMap((from) =>
     from.rows.flatMap((row) =>
       row.targets.flatMap((target) => {
         const to = byIndex.get(target);
         if (!to) return [];
         const obstacles = obstaclesFor(from, to, extents);
-        return { from, to, row, obstacles, ...nearestEnds(from, row, to, obstacles) };
+        const crowd = (end: End): number => arrivals.get(sideOf(to, end)) ?? 0;
+        const { start, end } = nearestEnds(from, row, to, obstacles, crowd);
+        arrivals.set(sideOf(to, end), crowd(end) + 1);
+        return { from, to, row, obstacles, start, end };
       }),
     ),
   );
@@ -44,7 +48,13 @@ export function stretched(arrow: Arrow, isMoved: (card: Card) => boolean, by: Po
   return { ...arrow, start, end, path: curve(start, end).path };
 }
 
-function nearestEnds(from: Card, row: Row, to: Card, obstacles: Box[]): { start: End; end: End } {
+function nearestEnds(
+  from: Card,
+  row: Row,
+  to: Card,
+  obstacles: Box[],
+  crowd: (end: End) => number,
+): { start: End; end: End } {
   const y = from.y + row.top + row.height / 2;
   const isInward = from !== to && isWithin(to, from);
   const starts: End[] = isInward
@@ -69,7 +79,10 @@ function nearestEnds(from: Card, row: Row, to: Card, obstacles: Box[]): { start:
     ends.map((end) => {
       const length = distance(ahead(start, 40), ahead(end, 40)) + (end.dx ? 0 : 50);
       const detour = isClear(curve(start, end), obstacles) ? 0 : 90;
-      const cost = length + detour + (isCramped(start) ? 600 : 0) + (isCramped(end) ? 600 : 0);
+      // A header has room for three arrowheads.
+      const squeeze = end.dx && crowd(end) >= 3 ? 300 : 0;
+      const cost =
+        length + detour + squeeze + (isCramped(start) ? 600 : 0) + (isCramped(end) ? 600 : 0);
       return { start, end: { ...end }, cost };
     }),
   );
@@ -77,11 +90,15 @@ function nearestEnds(from: Card, row: Row, to: Card, obstacles: Box[]): { start:
   return { start, end };
 }
 
+function sideOf(card: Card, { dx, dy }: End): string {
+  return [card.index, dx, dy].join();
+}
+
 /** Arrows that meet one side of a card share it out, in the order in which they come. */
 function spread(arrows: Pick<Arrow, "to" | "start" | "end">[]): void {
   const sides = new Map<string, typeof arrows>();
   for (const arrow of arrows) {
-    const side = [arrow.to.index, arrow.end.dx, arrow.end.dy].join();
+    const side = sideOf(arrow.to, arrow.end);
     sides.set(side, [...(sides.get(side) ?? []), arrow]);
   }
   for (const side of sides.values()) {

@@ -23,14 +23,11 @@ export function useFraming(
   const fit = (): void => {
     if (!holder.current?.clientWidth) return;
     const { clientWidth, clientHeight } = holder.current;
-    const viewport = getViewportForBounds(
-      boundsOf(drawing),
-      clientWidth,
-      clientHeight,
-      0.05,
-      1.1,
-      { top: "44px", bottom: "12px", x: "12px" },
-    );
+    const viewport = getViewportForBounds(boundsOf(drawing), clientWidth, clientHeight, 0.05, 1.1, {
+      top: "44px",
+      bottom: "12px",
+      x: "12px",
+    });
     void flow.setViewport(viewport).then(() => (fitted.current = view()));
   };
   const reframe = useEffectEvent(fit);
