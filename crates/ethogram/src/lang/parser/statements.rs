@@ -198,6 +198,11 @@ impl Parser<'_> {
         self.value_name("a variable");
         self.annotation();
         self.expect(Assign, "a `let` needs its value: `let count = 0`");
+        if self.peek() == Wait && (self.ahead(1) == For || self.ahead(1).cannot_follow_name()) {
+            let help =
+                "only `await` gives one; name an event's fields as in `wait for hit(damage)`";
+            self.expected("a value", help);
+        }
         self.expression();
     }
 

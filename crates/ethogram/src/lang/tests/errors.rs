@@ -71,6 +71,8 @@ fn a_slip_in_code_is_one_error_that_names_its_cause() {
         ("wait 2 s", "E0010", "join the unit"),
         ("x = .5", "E0010", "before the point"),
         ("x = 1.", "E0010", "after the point"),
+        ("let x = wait for e", "E0010", "only `await`"),
+        ("race { let x = wait 1s => { } }", "E0010", "only `await`"),
         ("x++", "E0010", "`+= 1`"),
         ("x = v.length()", "E0010", "no methods"),
         ("x = Mood::Calm", "E0010", "`.`"),
