@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use super::model::{self, Choose, Home, Outline, Role, Timer, TimerTrigger};
+use super::model::{self, Choose, Home, Outline, Role, Timer, TimerTrigger, Unnamed};
 use super::outline::{Description, live_locals};
 use super::{damaged, item};
 use crate::chart::DEFAULT_LABEL;
@@ -104,31 +104,32 @@ impl<'a> Mapping<'a> {
     }
 
     fn match_timers(&mut self, transitions: &[u32]) {
-        let translated = self.saved.timers.iter().map(|it| {
+        let translated = self.saved.timers.iter().map(|&Unnamed { key: ref it, wording }| {
             let targets = it.targets.iter().map(|&it| self.successor(it)).collect::<Option<_>>()?;
-            Some(Timer { state: self.successor(it.state)?, trigger: it.trigger, targets })
+            let key = Timer { state: self.successor(it.state)?, trigger: it.trigger, targets };
+            Some(Unnamed { key, wording })
         });
-        self.timers = in_order(translated, &self.now.timers, transitions);
+        self.timers = by_likeness(translated, &self.now.timers, transitions);
         let afters = self
             .now
             .timers
             .iter()
             .zip(transitions)
-            .filter(|it| it.0.trigger == TimerTrigger::After);
+            .filter(|it| it.0.key.trigger == TimerTrigger::After);
         self.new_timers = afters.map(|(_, &transition)| transition).collect();
         self.timers.iter().flatten().for_each(|matched| _ = self.new_timers.remove(matched));
     }
 
     fn match_chooses(&mut self, counters: &[u32]) {
-        let translated = self.saved.chooses.iter().map(|it| {
+        let translated = self.saved.chooses.iter().map(|&Unnamed { key: ref it, wording }| {
             let home = match &it.home {
                 Home::State(state) => Home::State(self.successor(*state)?),
                 Home::Label(state, name) => Home::Label(self.successor(*state)?, name.clone()),
                 Home::Function(_) => it.home.clone(),
             };
-            Some(Choose { home, arms: it.arms })
+            Some(Unnamed { key: Choose { home, arms: it.arms }, wording })
         });
-        self.chooses = in_order(translated, &self.now.chooses, counters);
+        self.chooses = by_likeness(translated, &self.now.chooses, counters);
     }
 
     fn match_labels(&mut self) -> Result<(), Error> {
@@ -233,17 +234,35 @@ fn by_name<K: Copy + Eq + Hash>(
     found
 }
 
-/// Pairs things that have no names: the first saved one with the first present one that is equal to
-/// it, and so on. Gives what `values` has for the present one.
-fn in_order<K: Eq + Hash>(
-    saved: impl Iterator<Item = Option<K>>,
-    present: &[K],
+/// For each saved thing that has no name, what `values` has for the present one that it has become.
+///
+/// Those that read the same are paired first, so that adding or removing one leaves its neighbours
+/// alone. The rest have been edited, and need only the same key.
+fn by_likeness<K: Eq + Hash>(
+    saved: impl Iterator<Item = Option<Unnamed<K>>>,
+    present: &[Unnamed<K>],
     values: &[u32],
 ) -> Vec<Option<u32>> {
-    let mut unclaimed = HashMap::<&K, VecDeque<u32>>::new();
-    for (key, &value) in present.iter().zip(values) {
+    let saved: Vec<_> = saved.collect();
+    let present = present.iter().zip(values.iter().copied());
+    let unedited = in_order(saved.iter().map(Option::as_ref), present.clone());
+    let claimed: HashSet<_> = unedited.iter().flatten().collect();
+    let seeking = saved.iter().zip(&unedited);
+    let edited = in_order(
+        seeking.map(|(it, found)| it.as_ref().filter(|_| found.is_none()).map(|it| &it.key)),
+        present.filter(|(_, value)| !claimed.contains(value)).map(|(it, value)| (&it.key, value)),
+    );
+    unedited.iter().zip(edited).map(|(unedited, edited)| unedited.or(edited)).collect()
+}
+
+/// Pairs the first saved key with the first present one that is equal to it, and so on.
+fn in_order<K: Eq + Hash>(
+    saved: impl Iterator<Item = Option<K>>,
+    present: impl Iterator<Item = (K, u32)>,
+) -> Vec<Option<u32>> {
+    let mut unclaimed = HashMap::<K, VecDeque<u32>>::new();
+    for (key, value) in present {
         unclaimed.entry(key).or_default().push_back(value);
     }
-    let saved: Vec<_> = saved.collect();
-    saved.iter().map(|key| unclaimed.get_mut(key.as_ref()?)?.pop_front()).collect()
+    saved.map(|key| unclaimed.get_mut(&key?)?.pop_front()).collect()
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::model::{self, Home, Outline, Role, TimerTrigger};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::model::{self, Home, Outline, Role, TimerTrigger, Unnamed};
 use super::shape::Shapes;
 use crate::chart::StateKind;
 use crate::check::{bodies, nodes};
@@ -29,7 +31,7 @@ impl Description {
             name: short_name(machine, it).into(),
             ty: unit.type_name(it.ty).into(),
         };
-        let (timers, timer_names) = timers(definition.program()).unzip();
+        let (timers, timer_names) = timers(definition).unzip();
         let (counters, chooses) = chooses(definition).into_iter().unzip();
         let outline = Outline {
             name: definition.program().name().clone(),
@@ -68,8 +70,17 @@ fn short_name<'a>(machine: &typed::Machine, variable: &'a typed::Variable) -> &'
     }
 }
 
-fn timers(program: &Program) -> impl Iterator<Item = (u32, model::Timer)> {
-    (0..).zip(&program.transitions).filter_map(|(index, transition)| {
+/// All that comes from the builder has the same wording, since it has no text.
+fn wording(definition: &Definition, spans: impl IntoIterator<Item = Span>) -> u64 {
+    let texts = spans.into_iter().filter_map(|span| definition.unit.module.sources.excerpt(span));
+    xxh3_64(texts.flat_map(str::split_whitespace).collect::<String>().as_bytes())
+}
+
+fn timers(definition: &Definition) -> impl Iterator<Item = (u32, Unnamed<model::Timer>)> {
+    let written = definition.typed().states.iter().flat_map(|state| &state.transitions);
+    let actions: HashMap<_, _> =
+        written.filter_map(|it| Some((it.span, &it.action.as_ref()?.block))).collect();
+    (0..).zip(&definition.program().transitions).filter_map(move |(index, transition)| {
         let trigger = match transition.trigger {
             Trigger::After { .. } => TimerTrigger::After,
             Trigger::Watch { .. } => TimerTrigger::When,
@@ -77,11 +88,14 @@ fn timers(program: &Program) -> impl Iterator<Item = (u32, model::Timer)> {
         };
         let targets = transition.change.iter().flat_map(|change| &change.route().targets);
         let targets = targets.map(|&target| target.into()).collect();
-        Some((index, model::Timer { state: transition.source.into(), trigger, targets }))
+        let key = model::Timer { state: transition.source.into(), trigger, targets };
+        let action = actions.get(&transition.span).copied().into_iter().flatten();
+        let spans = [transition.span].into_iter().chain(action.map(|statement| statement.span));
+        Some((index, Unnamed { key, wording: wording(definition, spans) }))
     })
 }
 
-fn chooses(definition: &Definition) -> Vec<(u32, model::Choose)> {
+fn chooses(definition: &Definition) -> Vec<(u32, Unnamed<model::Choose>)> {
     let program = definition.program();
     let limited = |(op, span): (&Op, &Span)| {
         let Op::Choose { choose, .. } = *op else { return None };
@@ -96,7 +110,8 @@ fn chooses(definition: &Definition) -> Vec<(u32, model::Choose)> {
             if matches!(node.statement(), Some(typed::StmtKind::Choose { .. }))
                 && let Some((first, arms)) = limited.remove(&node.span())
             {
-                found.push((first, model::Choose { home: home.clone(), arms }));
+                let key = model::Choose { home: home.clone(), arms };
+                found.push((first, Unnamed { key, wording: wording(definition, [node.span()]) }));
             }
         }
     };

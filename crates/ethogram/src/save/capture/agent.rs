@@ -79,7 +79,7 @@ impl AgentWriter<'_, '_> {
         for ((choose, it), &first) in
             (0..).zip(&description.outline.chooses).zip(&description.counters)
         {
-            let arms = &counters[first as usize..][..it.arms as usize];
+            let arms = &counters[first as usize..][..it.key.arms as usize];
             if arms.iter().any(|&count| count != 0) {
                 self.parts.push(Part::Counters { choose, arms: arms.to_vec() });
             }

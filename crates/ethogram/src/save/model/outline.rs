@@ -14,8 +14,8 @@ pub(crate) struct Outline {
     /// The machine itself, then its states in source order.
     pub states: Vec<State>,
     pub variables: Vec<Variable>,
-    pub timers: Vec<Timer>,
-    pub chooses: Vec<Choose>,
+    pub timers: Vec<Unnamed<Timer>>,
+    pub chooses: Vec<Unnamed<Choose>>,
     /// Only those at which an agent is waiting.
     pub waits: Vec<Wait>,
 }
@@ -50,8 +50,16 @@ pub(crate) struct Variable {
     pub ty: Arc<str>,
 }
 
-/// A transition that counts time. It has no name, so it is known by what it says, and among those
-/// that say the same, by its order.
+/// What has no name is known by its `key`. Of several with one key, each is known by its wording,
+/// and if that has been edited, by its order.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Unnamed<K> {
+    pub key: K,
+    /// A hash of its source text, whatever the layout.
+    pub wording: u64,
+}
+
+/// A transition that counts time, or that remembers its last check.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub state: u32,
@@ -65,7 +73,7 @@ pub(crate) enum TimerTrigger {
     When,
 }
 
-/// A `choose` with a `streak` or a `drought`. It is known in the same way as a timer.
+/// A `choose` with a `streak` or a `drought`.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Choose {
     pub home: Home,

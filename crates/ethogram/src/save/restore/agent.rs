@@ -208,7 +208,7 @@ impl<'m> Restorer<'_, 'm> {
     }
 
     fn counters(&mut self, position: u32, arms: &[i32]) -> Result<(), Error> {
-        let choose = item(&self.mapping.saved.chooses, position, "`choose`")?;
+        let choose = &item(&self.mapping.saved.chooses, position, "`choose`")?.key;
         match (self.mapping.chooses[position as usize], &choose.home) {
             (Some(first), _) if arms.len() == choose.arms as usize => {
                 self.actor.rows.counters[self.actor.row][first as usize..][..arms.len()]

@@ -180,6 +180,44 @@ fn timers_are_known_by_their_targets_and_a_new_one_counts_from_now() {
 }
 
 #[test]
+fn a_timer_stays_itself_when_a_like_one_is_added_removed_or_moved() {
+    let [a, b, c] =
+        [(1, "a"), (4, "b"), (1, "c")].map(|(t, it)| format!(r#"after {t}s {{ log "{it}" }}"#));
+    let retimed = r#"after 9s { log "b" }"#;
+    for (edited, report, trace) in [
+        (b.clone(), "", "@2 'b'"),
+        (format!("{b}; {a}"), "", "@2 'b'"),
+        (format!("{c}; {a}; {b}"), "TimerStarted A", "@1 'c' @2 'b'"),
+        (format!("{retimed}; {a}"), "", "@2 'b'"),
+        (r#"after  4s{log "b"}"#.to_owned(), "", "@2 'b'"),
+    ] {
+        let mut rig = running(&format!("state A {{ {a}; {b} }}"));
+        assert_eq!(rig.ticks(2, 1000), "@1 'a'");
+        assert_eq!(rig.edit(&format!("state A {{ {edited} }}")), [report, ""], "{edited}");
+        assert_eq!(rig.ticks(9, 1000), trace, "{edited}");
+    }
+}
+
+#[test]
+fn a_when_with_no_target_does_not_run_again_because_another_was_put_before_it() {
+    let mut rig = running(r#"state A { when true { log "old" } }"#);
+    assert_eq!(rig.ticks(1, 1000), "@1 'old'");
+    let edited = r#"state A { when true { log "new" }; when true { log "old" } }"#;
+    assert_eq!(rig.edit(edited), ["", ""]);
+    assert_eq!(rig.ticks(2, 1000), "@1 'new'");
+}
+
+#[test]
+fn a_choose_keeps_its_counters_when_a_like_one_is_put_before_it() {
+    let choose = |it| format!(r#"choose {{ 1 streak 1 => {{ log "{it}" }}; else => {{ }} }}"#);
+    let (old, new) = (choose("old"), choose("new"));
+    let mut rig = running(&format!("state A {{ update {{ {old} }} }}"));
+    assert_eq!(rig.ticks(1, 1000), "@1 'old'");
+    assert_eq!(rig.edit(&format!("state A {{ update {{ {new}; {old} }} }}")), ["", ""]);
+    assert_eq!(rig.ticks(2, 1000), "@1 'new' @2 'old'");
+}
+
+#[test]
 fn was_carries_a_machine_a_state_and_a_variable_across_a_rename() {
     let mut rig = running(
         r#"var hp = 1; state A { var laps = 2; after 3s -> B; run { wait 2s; log "{hp} {laps}" } }; state B { }"#,
