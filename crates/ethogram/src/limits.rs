@@ -55,6 +55,7 @@ pub(crate) const TEST_VISITS: usize = 5_000_000;
 /// Lines of the trace that a failed test shows. They fit a terminal, with the failure above them.
 #[cfg(feature = "lang")]
 pub(crate) const TEST_TRACE: usize = 20;
+
 /// Statements and expressions in one hook or guard, with its calls expanded, for it to be batched,
 /// and in all the kernels of a library. What is past either runs an agent at a time.
 pub(crate) const KERNEL_NODES: usize = 2_000;

@@ -3,7 +3,7 @@
 //! Its active states are always one leaf and that leaf's ancestors. So the leaf alone says which hooks
 //! and guards a turn runs, and a target alone says which states a change ends in.
 
-use super::{Address, Op, Operand, Origin, Owner, Program, Trigger};
+use super::{Address, Op, Operand, Origin, Owner, Program, State, Trigger};
 use crate::chart::StateKind;
 use crate::kernel::Resume;
 use crate::typed::{Module, ROOT, StateIndex};
@@ -89,7 +89,9 @@ impl Program {
             Some(self.duty(index, kind, state.update?, module))
         });
         let mut duties: Vec<_> = updates.collect();
-        for guards in [|it: &super::State| it.always.clone(), |it: &super::State| it.when.clone()] {
+        let lists: [fn(&State) -> &[u32]; 2] = [|it| &it.always, |it| &it.when];
+        for list in lists {
+            let guards = |state| list(state).iter().copied();
             let is_urgent = |&transition: &u32| self.transition(transition).urgent;
             let urgent = states().flat_map(|(_, state)| guards(state)).filter(is_urgent);
             let others =
@@ -105,10 +107,8 @@ impl Program {
         let mut targets = transition.change.iter().flat_map(|change| &change.route().targets);
         match transition.guard.filter(|_| !matches!(transition.trigger, Trigger::Watch { .. })) {
             None => {
-                let (origin, kind) = (
-                    Origin { owner: Owner::state(state), span: transition.span },
-                    DutyKind::Decide { transition: index },
-                );
+                let origin = Origin { owner: Owner::state(state), span: transition.span };
+                let kind = DutyKind::Decide { transition: index };
                 Some(Duty { origin, kind, code: 0, is_closure: false, closure: 0 })
             }
             Some(_) if transition.idles_at_target && targets.all(|&it| self.contains(it, leaf)) => {

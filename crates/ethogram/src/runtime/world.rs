@@ -17,6 +17,9 @@ use crate::world::{AgentView, Batching, Engine, Status, Step};
 /// Each call that can run a closure takes the host's data last: a `&mut H`, or for a
 /// [`Borrowed`](crate::Borrowed) the type that it names. A world can also run machines whose
 /// contexts are [`Kept`](crate::Kept).
+///
+/// A closure that panics leaves its world in the middle of a step, from which neither a restore nor
+/// a load recovers: drop that world. To stop just one agent, return an error.
 pub struct World<H: Lent + ?Sized = ()> {
     pub(crate) engine: Engine,
     /// One for each of the engine's tables.

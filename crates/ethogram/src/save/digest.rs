@@ -28,7 +28,7 @@ fn bytes(part: &impl Serialize) -> Vec<u8> {
 }
 
 fn essence(engine: &Engine) -> Model {
-    let mut model = capture::world(engine).model;
+    let mut model = capture::world_without_histories(engine).model;
     for section in &mut model.sections {
         if let Section::World(world) = section {
             world.epoch = 0;
@@ -49,7 +49,7 @@ fn strip_agent(agent: &mut model::Agent) {
     agent.active.iter_mut().chain([&mut agent.machine]).for_each(strip_entry);
     agent.parts.retain_mut(|part| {
         match part {
-            Part::Key(_) | Part::Past(_) | Part::Fault { .. } => return false,
+            Part::Key(_) | Part::Fault { .. } => return false,
             Part::Paused { entries, .. } => entries.iter_mut().for_each(strip_entry),
             Part::QueuedPush { ticket, why, .. } => (ticket.epoch, why.span) = (0, None),
             _ => {}

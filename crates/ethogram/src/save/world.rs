@@ -138,6 +138,7 @@ impl<H: Lent + ?Sized> World<H> {
         let contexts = seats
             .map(|it| self.bindings[it.table as usize].take_context(it.row as usize))
             .collect();
+        next.engine.continue_replay(&self.engine);
         self.replace_with(next);
         restored.arrivals.iter_mut().for_each(|(_, repairs)| repairs.offers_actions = false);
         Ok(self.resume(restored, contexts, host))

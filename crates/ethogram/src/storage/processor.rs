@@ -3,7 +3,8 @@
 /// Bytes in a line of the cache.
 pub(crate) const LINE: usize = 64;
 
-/// Starts to fetch memory that will soon be needed. It is only a hint: any address will do, and on other processors it does nothing.
+/// Starts to fetch memory that will soon be needed. It is only a hint: any address will do, and on
+/// other processors it does nothing.
 #[inline(always)]
 pub(crate) fn prefetch(address: usize) {
     #[cfg(target_arch = "x86_64")]

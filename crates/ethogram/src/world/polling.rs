@@ -146,7 +146,8 @@ impl<'a> Actor<'a> {
     #[inline]
     pub fn check_conditions(&mut self, host: &mut dyn Host) {
         let took = self.decide(host, |_, state| state.when.iter().copied());
-        if took || self.is_asking() || !self.common.visit.raised.is_empty() {
+        let visit = &self.common.visit;
+        if took || self.is_asking() || visit.meddled || !visit.raised.is_empty() {
             self.settle(host);
         }
     }

@@ -39,6 +39,15 @@ impl Engine {
         reached.clear();
         self.buffers.reached = reached;
     }
+
+    /// Goes on with the replay, if there is one, of the engine that this one is a reload of.
+    pub fn continue_replay(&mut self, earlier: &Self) {
+        self.clock.replays_until = earlier.clock.replays_until;
+        for group in &mut self.groups {
+            let before = earlier.groups.iter().find(|it| it.name == group.name);
+            group.clock.replays_until = before.map_or(earlier.clock, |it| it.clock).replays_until;
+        }
+    }
 }
 
 impl Footprint for Engine {

@@ -22,6 +22,7 @@ impl Actor<'_> {
     pub(super) fn has_business(&self) -> bool {
         let (visit, frames) = (&self.common.visit, &self.rows.frames);
         self.is_asking()
+            || visit.meddled
             || !visit.raised.is_empty()
             || visit.offers.is_some()
             || self.queues().is_some_and(|queues| queues.pushes.len(self.row) > 0)
@@ -78,6 +79,8 @@ impl Actor<'_> {
             || self.grant_queued_push(host)
             // A guard that picked nothing may still have asked for something.
             || self.is_asking()
+            || (std::mem::take(&mut self.common.visit.meddled)
+                && (self.next_ready().is_some() || self.fire_kept_timer(host)))
     }
 
     #[inline]

@@ -44,7 +44,7 @@ impl Actor<'_> {
         if !self.is_running() {
             self.wind_down(host);
         }
-        self.common.visit.offers = None;
+        (self.common.visit.offers, self.common.visit.meddled) = (None, false);
         self.schedule();
     }
 

@@ -22,6 +22,9 @@ pub(crate) struct Visit {
     /// Whether code has done more than read and write variables, so that the agent may have to
     /// settle, or to be woken at another time.
     pub stirred: bool,
+    /// Whether a closure has changed a label or queued a push since the agent last settled. Unlike a
+    /// script it can do so in a guard, where no transition need follow.
+    pub meddled: bool,
 
     pub request: Option<Request>,
     pub despawn: Option<Why>,
@@ -41,7 +44,7 @@ pub(crate) struct Visit {
     pub watched: Cold<Vec<u32>>,
     /// For the machine and each lane, whether the decision is done with its state.
     pub decided: Cold<Vec<bool>>,
-    /// If a batch began the decision: the transition that it had got to, and what its guard said.
+    /// If a batch or a routine began the decision: the transition that it had got to, and what its guard said.
     pub answered: Option<(u32, Option<bool>)>,
     /// Whether the decision passed over a transition because of a hold.
     pub held: bool,

@@ -94,6 +94,30 @@ fn code_can_tell_a_replay_until_the_present_is_reached() {
 }
 
 #[test]
+fn a_replay_is_still_one_after_a_reload() {
+    let linked = || {
+        library("extern fn note(); machine M { update { note() } }")
+            .function("note", |trace, cx, ()| {
+                trace.push(if cx.is_replay() { "again" } else { "new" }.into())
+            })
+    };
+    let mut rig = Rig::linked(linked());
+    let snapshot = rig.world.snapshot().unwrap();
+    assert_eq!(rig.ticks(2, 10), "@1 new @2 new");
+    rig.world.restore(&snapshot);
+    rig.world.reload(&linked().link().unwrap(), &mut rig.trace).unwrap();
+    assert_eq!(rig.ticks(3, 10), "@1 again @2 again @3 new");
+}
+
+#[test]
+fn the_events_in_a_history_are_no_part_of_the_checksum() {
+    let [mut kept, mut plain] = [(); 2].map(|()| machine("state A { on go -> B }; state B { }"));
+    kept.world.keep_history(kept.agent).unwrap();
+    assert_eq!([kept.dispatch("go"), plain.dispatch("go")], ["+A -A +B"; 2]);
+    assert_eq!(kept.world.checksum(), plain.world.checksum());
+}
+
+#[test]
 fn a_restore_goes_back_across_a_reload() {
     let mut rig = started("state A { after 2s -> B }; state B { }", "+A");
     let snapshot = rig.world.snapshot().unwrap();

@@ -1,5 +1,7 @@
 //! Copies one agent. What the engine can work out again, such as when to wake it, is left behind.
 
+use std::collections::VecDeque;
+
 use super::{Known, Texts};
 use crate::program::{Program, SiteKind, Trigger};
 use crate::save::model::{self, Change, Countdown, Entry, MARKS, Message, Part, Ticket, Waiting};
@@ -17,6 +19,7 @@ pub(super) struct AgentWriter<'a, 'e> {
     pub program: &'e Program,
     pub rows: &'e Rows,
     pub row: usize,
+    pub history: Option<&'e VecDeque<Past>>,
     /// Whether the host knows of its fault, if it has one.
     pub reported: bool,
     pub machine: &'a mut Known,
@@ -160,7 +163,7 @@ impl AgentWriter<'_, '_> {
                 reported: self.reported,
             });
         }
-        if let Some(Some(history)) = directory.histories.get(slot) {
+        if let Some(history) = self.history {
             let past = history.iter().map(|past| self.past(past)).collect();
             self.parts.push(Part::Past(past));
         }

@@ -2,13 +2,17 @@
 
 mod agent;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::model::{self, Crowd, Group, Model, Section, Value};
 use super::outline::Description;
 use crate::program::{Definition, Register, Unit};
+use crate::storage::Sparse;
+use crate::trace::Past;
 use crate::value::{Agent, Symbol, SymbolMap, Word};
 use crate::world::{Engine, Seat};
+
+type Histories = Sparse<Option<VecDeque<Past>>>;
 
 pub(super) struct Capture {
     pub model: Model,
@@ -45,10 +49,21 @@ struct Writer<'a> {
     crowds: HashMap<u32, u32>,
     /// The agents whose faults the next tick will report.
     unreported: HashSet<Agent>,
+    /// Those that are to be written, by slot.
+    histories: &'a Histories,
 }
 
 pub(super) fn world(engine: &Engine) -> Capture {
-    let mut writer = Writer::new(engine);
+    everything(Writer::new(engine))
+}
+
+/// Histories cannot be taken out afterwards, since the events in them number the model's texts.
+pub(super) fn world_without_histories(engine: &Engine) -> Capture {
+    everything(Writer { histories: &Histories::default(), ..Writer::new(engine) })
+}
+
+fn everything(mut writer: Writer<'_>) -> Capture {
+    let engine = writer.engine;
     (0..engine.groups.len() as u32).for_each(|group| _ = writer.group(group));
     (0..engine.tables.len() as u32).for_each(|table| _ = writer.crowd(table));
     engine.agents().for_each(|view| writer.agent(view.agent()));
@@ -97,6 +112,7 @@ impl<'a> Writer<'a> {
             groups: HashMap::new(),
             crowds: HashMap::new(),
             unreported: common.notes.faults.iter().map(|fault| fault.agent).collect(),
+            histories: &common.directory.histories,
         }
     }
 
@@ -152,6 +168,7 @@ impl<'a> Writer<'a> {
             program: table.definition.program(),
             rows: &table.rows,
             row: seat.row as usize,
+            history: self.histories.get(handle.slot as usize).and_then(Option::as_ref),
             reported: !self.unreported.contains(&handle),
             machine: &mut self.machines[machine as usize],
             texts: &mut self.texts,

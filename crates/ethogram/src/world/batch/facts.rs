@@ -26,6 +26,8 @@ impl Runner<'_, '_> {
                 self.fill(to, |row| clock.now.saturating_sub(entered(row)));
             }
             Fact::In(state) if state == crate::typed::ROOT => self.fill(to, |_| true),
+            // A history has no lane, and the number that it carries may be past the last.
+            Fact::In(state) if program.state(state).kind.is_history() => self.fill(to, |_| false),
             Fact::In(state) => {
                 let lane = frames.lanes.column(program.state(state).lane as usize);
                 self.fill(to, |row| lane(row) == state);

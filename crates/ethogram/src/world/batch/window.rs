@@ -283,7 +283,8 @@ impl<'a> Window<'a> {
     }
 }
 
-/// A step takes about as long for a block as it takes to move six numbers.
+/// Whether to move the agents together costs less than the blocks that it saves. A step takes about
+/// as long for a block as it takes to move six numbers.
 fn is_worth_packing(kernel: &Kernel, count: usize, blocks: usize) -> bool {
     let moved = count * (kernel.reads.len() + kernel.writes.len() + 2);
     moved < 6 * kernel.steps.len() * (blocks - count.div_ceil(BLOCK))

@@ -37,6 +37,7 @@ impl Cx<'_> {
     /// Pushes a state as soon as that is allowed.
     pub fn queue_push(&mut self, to: impl Destination) -> Option<Ticket> {
         let to = self.checked(self.actor.definition.find_destination(&to))?;
+        self.actor.common.visit.meddled = true;
         self.actor.queue_push_from(to, *self.origin)
     }
 
@@ -51,18 +52,18 @@ impl Cx<'_> {
             self.actor.refuse(self.actor.why(*self.origin, Operation::Goto), Reason::Leaving);
         } else {
             self.actor.common.visit.jumped = true;
-            self.afterwards(Afterwards::Jump(state, label));
+            self.meddle(Afterwards::Jump(state, label));
         }
     }
 
     /// Ends every wait and host action of the states on the stack. Their labels go on.
     pub fn cancel_waits(&mut self) {
-        self.afterwards(Afterwards::CancelWaits);
+        self.meddle(Afterwards::CancelWaits);
     }
 
     /// Ends the labels of the states on the stack, without `FINISHED`.
     pub fn stop_labels(&mut self) {
-        self.afterwards(Afterwards::StopLabels);
+        self.meddle(Afterwards::StopLabels);
     }
 
     /// Despawns the agent when this step is complete.
@@ -122,6 +123,11 @@ impl Cx<'_> {
         let loaded = common.texts.load_arguments(&definition, values, &mut common.visit.arguments);
         self.checked(loaded)?;
         self.actor.spawn(machine, *self.origin)
+    }
+
+    fn meddle(&mut self, with_labels: Afterwards) {
+        self.actor.common.visit.meddled = true;
+        self.afterwards(with_labels);
     }
 
     /// Leaves the payload in `visit.arguments`.

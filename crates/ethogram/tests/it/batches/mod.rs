@@ -1,5 +1,6 @@
 //! Batches must not be seen: however a crowd is run, its trace and its checksums are the same.
 
+mod closures;
 #[rustfmt::skip]
 mod crowd;
 
@@ -176,4 +177,21 @@ machine Crowd {
       except an agent that is in `wait until` (crowd.fsm:9:25)
 "
     );
+}
+
+#[test]
+fn a_condition_may_lead_to_the_history_of_a_parallel_state() {
+    let machine = link(
+        "machine Crowd {
+            when now == 2s -> H
+            state Idle { }
+            parallel P { state A { }; state B { }; history H }
+        }",
+    );
+    let (mut world, mut trace) = (crate::rig::observed_world(0), Trace::new());
+    world.spawn_all((0..8).map(|_| &machine), &mut Trace::new()).unwrap();
+    (0..3).for_each(|_| world.tick(Duration::from_secs(1), &mut trace).check().unwrap());
+    let owner = |n| if n == 0 { String::new() } else { format!("Crowd#{n}:") };
+    let expected = (0..8).flat_map(|n| ["-Idle", "+P", "+A", "+B"].map(|it| owner(n) + it));
+    assert_eq!(trace, Vec::from_iter(expected));
 }

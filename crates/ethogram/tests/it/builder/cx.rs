@@ -221,3 +221,28 @@ fn a_kept_context_is_given_or_made() {
     let ages = world.agents().map(|it| world.context::<u32>(it.agent()).copied());
     assert_eq!(Vec::from_iter(ages), [Some(6), Some(101)]);
 }
+
+#[test]
+fn what_a_false_guard_does_to_labels_and_the_stack_takes_effect_in_that_turn() {
+    let cases: [(Hook, &str); 3] = [
+        (|_, cx| cx.cancel_waits(), "'woken'"),
+        (|_, cx| cx.jump("other"), "'jumped'"),
+        (|_, cx| _ = cx.queue_push("B"), "|A +B"),
+    ];
+    for (deed, expected) in cases {
+        let guard = move |trace: &mut Trace, cx: &mut Cx| {
+            if cx.tick() == 2 && trace.is_empty() {
+                deed(trace, cx);
+            }
+            false
+        };
+        let labels = |s: StateBuilder<Trace>| {
+            s.run(|l| l.wait(9 * SECOND).log("woken")).label("other", |l| l.log("jumped"))
+        };
+        let when = m().state("A", |s| labels(s).when(guard, "B"));
+        let always = m().state("A", |s| labels(s).always("B").guard(guard));
+        for machine in [when, always] {
+            assert_eq!(play(built(machine.states("B")), "* * *"), format!("+A//{expected}/"));
+        }
+    }
+}
