@@ -20,7 +20,7 @@ namespace Ethogram.Tests
             string lines = $"{{'ethogram':1,'token':'{address[2]}'}}\n" +
                 $"{{'ask':'set','agent':'{1UL << 32}','variable':'n','value':'2'}}\n";
             studio.GetStream().Write(System.Text.Encoding.UTF8.GetBytes(lines.Replace('\'', '"')));
-            bool IsSet() => !world.AnswerStudio() && agent.Get("n").ToString() == "2";
+            bool IsSet() => !world.AnswerStudio() && agent.Get("n").ToString() == "Int 2";
             Equal(System.Threading.SpinWait.SpinUntil(IsSet, 30 * Second), true);
         }
 
