@@ -98,7 +98,9 @@ fn every_documented_code_has_a_case_and_every_case_a_documented_code() {
     };
     let codes = |text: &'static str| text.split([' ', '"']).filter(is_ours);
     let tested = ALL_CASES.iter().chain([&include_str!("limits.rs")]).flat_map(|text| codes(text));
-    let documented = codes(include_str!("../../../../../docs/errors.md"));
+    let rows = include_str!("../../../../../docs/errors.md").lines();
+    // Those are the test runner's, not the checker's.
+    let documented = rows.filter(|row| !row.contains("| When a test runs:")).flat_map(codes);
     assert_eq!(BTreeSet::from_iter(tested), BTreeSet::from_iter(documented));
 }
 
