@@ -2,8 +2,6 @@
 # The C and C++ package, as a user gets it: moved out of the tree, and found by CMake.
 need g++ make cmake clang-format valgrind
 
-cargo test --locked -p ethogram-c
-cargo clippy --locked -p ethogram-c -p xtask --all-targets -- -D warnings
 find crates/ethogram-c benches -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
     xargs clang-format --dry-run -Werror
 cargo xtask dist --debug --attach c

@@ -14,15 +14,12 @@ for folder in "$crate" benches/machines; do
         --checklevel Warning --logpath "$scratch/log" --metapath "$scratch/meta"
 done
 
-cargo test --locked -p ethogram-lua --features debug
-cargo clippy --locked --no-deps -p ethogram-lua --features debug --all-targets -- -D warnings
-cargo clippy --locked --no-deps -p ethogram-lua --no-default-features --features lua51,module -- -D warnings
-# Clippy is not run on this, since it would build Luau's C++ a second time.
+# Clippy is not run on this build, since it would compile Luau's C++ a second time.
 cargo test --locked -p ethogram-lua --no-default-features --features luau --test it
 
 cargo xtask dist --debug lua
 courier=examples/courier
-cargo run --locked -q -p ethogram --example courier -- $courier/courier.fsm --save "$scratch/rust.save" >/dev/null
+"${CARGO_TARGET_DIR:-target}/debug/examples/courier" $courier/courier.fsm --save "$scratch/rust.save" >/dev/null
 sed -n '/^loaded$/,$p' $courier/expected.txt >"$scratch/second-half.txt"
 for pair in lua5.1:5.1 luajit:5.1 lua5.4:5.4; do
     lua=(env LUA_CPATH="target/dist/lua/${pair#*:}/?.so" LUA_PATH="$crate/tests/lua/?.lua" "${pair%:*}")
@@ -32,6 +29,6 @@ for pair in lua5.1:5.1 luajit:5.1 lua5.4:5.4; do
     play=("${lua[@]}" "$crate/examples/courier.lua" "$courier/courier.fsm")
     "${play[@]}" --save "$scratch/lua.save" | diff $courier/expected.txt -
     "${play[@]}" --load "$scratch/rust.save" | diff "$scratch/second-half.txt" -
-    cargo run --locked -q -p ethogram --example courier -- $courier/courier.fsm --load "$scratch/lua.save" |
+    "${CARGO_TARGET_DIR:-target}/debug/examples/courier" $courier/courier.fsm --load "$scratch/lua.save" |
         diff "$scratch/second-half.txt" -
 done

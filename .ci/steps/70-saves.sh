@@ -1,11 +1,9 @@
 # shellcheck shell=bash
-# A save from each binding goes on in every binding. It runs what the lua, c and csharp steps built.
+# A save from each binding goes on in every binding. It runs what the earlier steps built.
 need g++ lua5.4
 target=$(realpath "${CARGO_TARGET_DIR:-target}") courier=examples/courier scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cargo build --locked -q -p ethogram --example courier
-cargo build --locked -q -p bevy_ethogram --example bevy_courier
 package=$target/dist/c
 link=(-I"$package/include" -L"$package/lib" "-Wl,-rpath,$package/lib" -lethogram_c)
 cc "$package/examples/courier.c" -o "$scratch/c" "${link[@]}"
