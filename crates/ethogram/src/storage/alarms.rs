@@ -178,9 +178,9 @@ mod tests {
         for (row, time) in [(3, 50), (5000, 10), (17, 20), (300, 5), (300, 90), (16, 20)] {
             alarms.set(row, time);
         }
-        assert_eq!(due(&mut alarms, 9), []);
+        assert!(due(&mut alarms, 9).is_empty());
         assert_eq!(due(&mut alarms, 20), [16, 17, 5000]);
-        assert_eq!(due(&mut alarms, 20), []);
+        assert!(due(&mut alarms, 20).is_empty());
         alarms.retain_rows(&(0..5001).map(|row| row != 0).collect::<Vec<_>>());
         assert_eq!(due(&mut alarms, i64::MAX), [2, 299]);
     }

@@ -105,7 +105,7 @@ fn a_replay_is_still_one_after_a_reload() {
     let snapshot = rig.world.snapshot().unwrap();
     assert_eq!(rig.ticks(2, 10), "@1 new @2 new");
     rig.world.restore(&snapshot);
-    rig.world.reload(&linked().link().unwrap(), &mut rig.trace).unwrap();
+    rig.world.reload(linked().link().unwrap(), &mut rig.trace).unwrap();
     assert_eq!(rig.ticks(3, 10), "@1 again @2 again @3 new");
 }
 
