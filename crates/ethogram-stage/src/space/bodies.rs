@@ -20,8 +20,8 @@ pub(crate) struct Bodies {
     all: Vec<Body>,
     /// The last reading, whose space the next one uses.
     spare: Vec<Body>,
-    /// Indices of `all`, sorted by handle.
-    handles: Vec<(Agent, u32)>,
+    /// Indices of `all`, by the low half of each handle. The others hold anything.
+    indices: Vec<u32>,
     /// For each body that the stage has moved: the points between its `from` and its `position`.
     moved: BTreeMap<usize, Vec<Vec2>>,
     /// Where agents have jumped to since the last reading.
@@ -44,9 +44,11 @@ impl Bodies {
         }
         self.spare = std::mem::replace(&mut self.all, all);
         if !is_same_cast {
-            self.handles.clear();
-            self.handles.extend(self.all.iter().map(Body::agent).zip(0..));
-            self.handles.sort_unstable();
+            for (body, index) in self.all.iter().zip(0..) {
+                let place = body.agent.to_bits() as u32 as usize;
+                self.indices.resize(self.indices.len().max(place + 1), 0);
+                self.indices[place] = index;
+            }
         }
         for (agent, to) in std::mem::take(&mut self.teleports) {
             if let Some(index) = self.index(agent) {
@@ -63,8 +65,8 @@ impl Bodies {
     }
 
     pub fn index(&self, agent: Agent) -> Option<usize> {
-        let found = self.handles.binary_search_by_key(&agent, |&(agent, _)| agent);
-        found.ok().map(|at| self.handles[at].1 as usize)
+        let index = *self.indices.get(agent.to_bits() as u32 as usize)? as usize;
+        (self.all.get(index)?.agent == agent).then_some(index)
     }
 
     pub fn get(&self, agent: Agent) -> Option<&Body> {

@@ -13,8 +13,8 @@
 mod strips;
 mod sweeps;
 
-pub(crate) use strips::{BLOCK, BLOCKS, Block, Number, Strip, Strips, WINDOW};
-pub(crate) use sweeps::{BoolLogic, Sweep};
+pub(crate) use strips::{BLOCK, BLOCKS, Block, Number, Strip, Strips, WINDOW, pack};
+pub(crate) use sweeps::{BoolLogic, Sweep, Test};
 
 use crate::source::Span;
 use crate::typed::StateIndex;
@@ -77,6 +77,8 @@ pub(crate) enum Action {
     Undraw,
     /// Hands over those in `Strip::ACTIVE` for whom the input is true.
     HandOver(Resume),
+    /// The same for those whose inputs pass a comparison.
+    HandOverIf(Test, Resume),
 }
 
 #[derive(Clone, Copy, Debug)]

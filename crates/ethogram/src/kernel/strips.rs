@@ -2,6 +2,7 @@
 
 use std::array;
 
+use crate::storage::top_bits;
 use crate::value::{Agent, Symbol, Type, Word};
 
 /// Agents in a block, whose flags fit a `u64`.
@@ -9,7 +10,7 @@ pub(crate) const BLOCK: usize = 64;
 
 /// Blocks in a window. With fewer, choosing each step costs as much as running it; with more, a
 /// kernel's strips no longer fit the fastest cache.
-pub(crate) const BLOCKS: usize = 8;
+pub(crate) const BLOCKS: usize = 16;
 
 /// The most agents that a kernel runs for at once.
 pub(crate) const WINDOW: usize = BLOCK * BLOCKS;
@@ -23,6 +24,19 @@ impl<T: Copy + Default> Default for Block<T> {
     fn default() -> Self {
         Self([T::default(); BLOCK])
     }
+}
+
+/// A bit for each agent of a block.
+#[inline(always)]
+pub(crate) fn pack(flag: impl Fn(usize) -> bool) -> u64 {
+    let (mut flags, mut bits) = ([0; BLOCK], 0);
+    for (agent, byte) in flags.iter_mut().enumerate() {
+        *byte = if flag(agent) { u8::MAX } else { 0 };
+    }
+    for (at, &sixteen) in flags.as_chunks().0.iter().enumerate() {
+        bits |= u64::from(top_bits(sixteen)) << (16 * at);
+    }
+    bits
 }
 
 /// Names a strip. The first few are reserved, then comes one for each of the machine's columns, and

@@ -7,12 +7,29 @@ use std::array;
 
 use multiversion::multiversion;
 
-use super::strips::{BLOCK, Block, Cursor, Number, Strip, Strips};
+use super::strips::{BLOCK, BLOCKS, Block, Cursor, Number, Strip, Strips, pack};
 use super::{Scalar, Step};
 use crate::value::{BinaryOp, Function, Type, UnaryOp, formulas};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep(fn(&mut Strips, &Step));
+pub(crate) struct Sweep {
+    run: fn(&mut Strips, &Step),
+    /// If it is a comparison, the same with a bit for each result.
+    pub test: Option<Test>,
+}
+
+pub(crate) type Test = fn(&Strips, &Step) -> [u64; BLOCKS];
+
+#[multiversion(targets("x86_64+avx2"))]
+fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -> [u64; BLOCKS] {
+    let ([left, right], all) = (cursors(strips, &step.inputs), N::blocks(strips));
+    let mut passed = [0; BLOCKS];
+    for (block, bits) in passed[..strips.blocks].iter_mut().enumerate() {
+        let (left, right) = (&all[left.at(block)].0, &all[right.at(block)].0);
+        *bits = pack(|agent| holds(N::decode(left[agent]), N::decode(right[agent])));
+    }
+    passed
+}
 
 /// Written so that the compiler turns the loop over a block into vector instructions.
 #[multiversion(targets("x86_64+avx2"))]
@@ -64,7 +81,10 @@ fn cursors<const N: usize>(strips: &Strips, of: &[Strip]) -> [Cursor; N] {
 /// The sweep of a formula whose arguments are all of one type, with one result or an array of them.
 macro_rules! sweep {
     ($ty:ty, |$($argument:ident),*| [..$results:expr]) => {
-        Sweep(|strips, step| map(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results))
+        Sweep {
+            run: |strips, step| map(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results),
+            test: None,
+        }
     };
     ($ty:ty, |$($argument:ident),*| $result:expr) => {
         sweep!($ty, |$($argument),*| [..[$result]])
@@ -82,7 +102,7 @@ pub(crate) enum BoolLogic {
 impl Sweep {
     #[inline]
     pub fn run(self, strips: &mut Strips, step: &Step) {
-        self.0(strips, step);
+        (self.run)(strips, step);
     }
 
     /// Copies one strip of a value of this type.
@@ -151,13 +171,21 @@ fn binary(operator: BinaryOp, ty: Type) -> Option<Sweep> {
 }
 
 fn comparison<N: Number + PartialOrd>(operator: BinaryOp) -> Option<Sweep> {
+    macro_rules! compare {
+        ($operator:tt) => {
+            Sweep {
+                test: Some(|strips, step| test(strips, step, |a: N, b| a $operator b)),
+                ..sweep!(N, |a, b| a $operator b)
+            }
+        };
+    }
     Some(match operator {
-        BinaryOp::Equal => sweep!(N, |a, b| a == b),
-        BinaryOp::NotEqual => sweep!(N, |a, b| a != b),
-        BinaryOp::Less => sweep!(N, |a, b| a < b),
-        BinaryOp::LessOrEqual => sweep!(N, |a, b| a <= b),
-        BinaryOp::Greater => sweep!(N, |a, b| a > b),
-        BinaryOp::GreaterOrEqual => sweep!(N, |a, b| a >= b),
+        BinaryOp::Equal => compare!(==),
+        BinaryOp::NotEqual => compare!(!=),
+        BinaryOp::Less => compare!(<),
+        BinaryOp::LessOrEqual => compare!(<=),
+        BinaryOp::Greater => compare!(>),
+        BinaryOp::GreaterOrEqual => compare!(>=),
         _ => return None,
     })
 }

@@ -177,10 +177,7 @@ impl<H: Lent + ?Sized> World<H> {
         variable: impl Name,
         values: impl IntoIterator<Item = (Agent, T)>,
     ) -> Result<(), Error> {
-        let mut known = None;
-        let set =
-            |(agent, value): (_, T)| self.engine.set_known(agent, &variable, value, &mut known);
-        let result = values.into_iter().try_for_each(set);
+        let result = self.engine.set_each(&variable, values.into_iter());
         self.engine.tidy_texts();
         result
     }

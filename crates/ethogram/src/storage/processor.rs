@@ -11,8 +11,8 @@ pub(crate) fn prefetch(address: usize) {
     #[expect(unsafe_code, reason = "it speeds up the benchmark of 1,024,000 grazers")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor reads for the program.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address));
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;

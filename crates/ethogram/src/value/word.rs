@@ -14,6 +14,8 @@ pub struct Agent {
 
 impl Agent {
     /// The handle as a number that is never 0, for a host that cannot hold a Rust type.
+    ///
+    /// Its low 32 bits are a small number that no other living agent has, and so can index a table.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation.get()) << 32 | u64::from(self.slot)
     }

@@ -17,6 +17,7 @@ mod directory;
 mod engine;
 mod events;
 mod frames;
+mod guards;
 mod host;
 mod interpreter;
 mod lifecycle;

@@ -115,6 +115,10 @@ impl<'a> Actor<'a> {
         (self.common.visit.changed, self.common.visit.stirred) = (false, true);
         match resume {
             Resume::Update(entry) => self.update_from(host, entry as usize),
+            Resume::Guard { transition, holds: Some(true) } if self.wins_outright(transition) => {
+                self.take(host, transition);
+                return self.settle(host);
+            }
             Resume::Guard { transition, holds } => {
                 self.common.visit.answered = Some((transition, holds));
                 if matches!(self.program.transition(transition).trigger, Trigger::Always) {

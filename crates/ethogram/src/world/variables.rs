@@ -3,6 +3,7 @@
 use super::engine::Engine;
 use crate::error::Error;
 use crate::name::{Key, Name};
+use crate::storage::prefetch_item;
 use crate::value::{Agent, FromValue, IntoValue};
 
 /// The table of the last agent, and the variable's index there.
@@ -35,8 +36,30 @@ impl Engine {
             .read(table.rows.variables.get(variable, seat.row as usize), &variable.name)
     }
 
+    /// Takes a few at a time, so that handles which lie far apart are looked up side by side.
+    pub fn set_each<T: IntoValue>(
+        &mut self,
+        name: &impl Name,
+        values: impl Iterator<Item = (Agent, T)>,
+    ) -> Result<(), Error> {
+        let (mut values, mut known) = (values.fuse(), None);
+        loop {
+            let few: [_; 16] = std::array::from_fn(|_| values.next());
+            let is_last = few[few.len() - 1].is_none();
+            for (agent, _) in few.iter().flatten() {
+                prefetch_item(&self.common.directory.slots, agent.slot as usize);
+            }
+            for (agent, value) in few.into_iter().flatten() {
+                self.set_known(agent, name, value, &mut known)?;
+            }
+            if is_last {
+                return Ok(());
+            }
+        }
+    }
+
     #[inline]
-    pub fn set_known(
+    fn set_known(
         &mut self,
         agent: Agent,
         name: &impl Name,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::kernel::{Action, Kernel, Step, Strip};
+use crate::kernel::{Action, Kernel, Step, Strip, Sweep};
 
 /// How far back a copy looks for the step that computed its input.
 const REACH: usize = 8;
@@ -12,6 +12,7 @@ pub(super) fn tidy(kernel: &mut Kernel, columns: u32, strips: u32) -> u32 {
     let temporaries = Temporaries { first: Strip::of_column(columns).index, end: strips };
     drop_unread(&mut kernel.steps, temporaries);
     fuse_copies(&mut kernel.steps, temporaries);
+    fuse_tests(&mut kernel.steps, temporaries);
     let needed = reuse_strips(&mut kernel.steps, temporaries);
     resolve_labels(&mut kernel.steps);
 
@@ -93,6 +94,22 @@ fn fuse_copies(steps: &mut Vec<Step>, temporaries: Temporaries) {
                 (source.outputs, source.mask) = (step.outputs, step.mask);
             }
             _ => steps.push(step),
+        }
+    }
+}
+
+/// Most guards are one comparison, whose result need not be stored.
+fn fuse_tests(steps: &mut Vec<Step>, temporaries: Temporaries) {
+    let uses = temporaries.count(steps.iter().flat_map(strips_of));
+    for step in std::mem::take(steps) {
+        if let Action::HandOver(resume) = step.action
+            && temporaries.position(&step.inputs[0]).is_some_and(|at| uses[at] == 2)
+            && let Some(last) = steps.last_mut().filter(|it| it.outputs == step.inputs)
+            && let (Action::Sweep(Sweep { test: Some(test), .. }), None) = (&last.action, last.mask)
+        {
+            (last.action, last.outputs) = (Action::HandOverIf(*test, resume), Vec::new());
+        } else {
+            steps.push(step);
         }
     }
 }

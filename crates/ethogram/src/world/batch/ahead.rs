@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::storage::{LINE, prefetch};
 
 /// More at once would only queue up.
-const LINES_AT_A_TIME: usize = 8;
+const LINES_AT_A_TIME: usize = 12;
 
 /// Addresses that are yet to be fetched.
 #[derive(Debug, Default)]

@@ -2,7 +2,7 @@
 
 use super::Surroundings;
 use super::steps::Runner;
-use crate::kernel::{BLOCK, Fact, Number, Strip};
+use crate::kernel::{BLOCK, Block, Fact, Number, Strip};
 use crate::world::clock;
 use crate::world::frames::Timer;
 
@@ -52,15 +52,13 @@ impl Runner<'_, '_> {
 
     #[inline(always)]
     fn fill<N: Number>(&mut self, to: Strip, of_row: impl Fn(usize) -> N) {
-        let space = &mut *self.space;
-        let first = space.strips.cursor(to).at(0);
-        for (block, start) in
-            N::blocks_mut(&mut space.strips)[first..].iter_mut().zip((0..self.width).step_by(BLOCK))
-        {
-            for (bits, at) in block.0.iter_mut().zip(start..self.width) {
-                let position = if self.packed { space.packed[at].into() } else { at };
-                *bits = of_row(space.rows[position] as usize).encode();
+        let first = self.space.strips.cursor(to).at(0);
+        for (block, start) in (first..).zip((0..self.width).step_by(BLOCK)) {
+            let mut read = Block::default();
+            for (bits, at) in read.0.iter_mut().zip(start..self.width) {
+                *bits = of_row(self.row(at)).encode();
             }
+            N::blocks_mut(&mut self.space.strips)[block] = read;
         }
     }
 }

@@ -12,6 +12,7 @@ mod steps;
 mod threads;
 mod window;
 mod worker;
+mod workspace;
 
 use rand_pcg::Pcg32;
 pub(super) use worker::Worker;

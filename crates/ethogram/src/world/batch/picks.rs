@@ -4,8 +4,7 @@ use std::array;
 
 use multiversion::multiversion;
 
-use crate::kernel::{BLOCK, BLOCKS, Block, Number, WINDOW};
-use crate::storage::top_bits;
+use crate::kernel::{BLOCK, BLOCKS, Block, Number, WINDOW, pack};
 use crate::typed::StateIndex;
 
 /// A bit for each position.
@@ -86,22 +85,12 @@ pub(super) fn holding(lane: &[StateIndex; WINDOW], blocks: usize, state: StateIn
     picks
 }
 
-/// The positions at which both masks are true.
+/// The positions at which a mask is true.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn in_both(one: &[Block<u32>], other: &[Block<u32>]) -> Picks {
-    let (mut picks, mut blocks) = (Picks::default(), 0_u32);
-    for (block, (one, other)) in one.iter().zip(other).enumerate() {
-        let mut any = 0;
-        for agent in 0..BLOCK {
-            any |= one.0[agent] & other.0[agent];
-        }
-        blocks |= (any >> 31) << block;
-    }
-    while blocks != 0 {
-        let block = blocks.trailing_zeros() as usize;
-        let (one, other) = (&one[block].0, &other[block].0);
-        picks.0[block] = pack(|agent| bool::decode(one[agent] & other[agent]));
-        blocks &= blocks - 1;
+pub(super) fn in_mask(mask: &[Block<u32>]) -> Picks {
+    let mut picks = Picks::default();
+    for (bits, block) in picks.0.iter_mut().zip(mask) {
+        *bits = pack(|agent| bool::decode(block.0[agent]));
     }
     picks
 }
@@ -114,17 +103,4 @@ pub(super) fn to_mask(picks: &Picks, mask: &mut [Block<u32>]) {
             block.0[agent] = (halves[agent / 32] & 1 << (agent % 32) != 0).encode();
         }
     }
-}
-
-/// A bit for each flag.
-#[inline(always)]
-fn pack(flag: impl Fn(usize) -> bool) -> u64 {
-    let (mut flags, mut bits) = ([0; BLOCK], 0);
-    for (agent, byte) in flags.iter_mut().enumerate() {
-        *byte = if flag(agent) { u8::MAX } else { 0 };
-    }
-    for (at, &sixteen) in flags.as_chunks().0.iter().enumerate() {
-        bits |= u64::from(top_bits(sixteen)) << (16 * at);
-    }
-    bits
 }

@@ -4,7 +4,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
 use super::picks::{self, Picks};
-use super::window::Workspace;
+use super::workspace::Workspace;
 use super::{Share, Surroundings};
 use crate::kernel::{Action, Number, Resume, Scalar, Step, Strip, Uniform};
 use crate::value::{Type, Word};
@@ -17,6 +17,8 @@ pub(super) struct Runner<'a, 's> {
     /// How many positions the strips have, and whether they are those of packed agents.
     pub width: usize,
     pub packed: bool,
+    /// The same as `Strip::ACTIVE`.
+    pub active: Picks,
 }
 
 impl Runner<'_, '_> {
@@ -29,7 +31,12 @@ impl Runner<'_, '_> {
                 Action::Sweep(sweep) | Action::Copy(sweep) => {
                     sweep.run(&mut self.space.strips, step)
                 }
-                Action::HandOver(resume) => self.hand_over(step.inputs[0], resume),
+                Action::HandOver(resume) => {
+                    self.hand_over(picks::in_mask(self.space.strips.mask(step.inputs[0])), resume);
+                }
+                Action::HandOverIf(test, resume) => {
+                    self.hand_over(Picks(test(&self.space.strips, step)), resume)
+                }
                 Action::Each { what, ref parameters } => self.each(step, what, parameters),
                 Action::Read(fact) => self.read(fact, step.outputs[0]),
                 Action::Splat(uniform) => {
@@ -55,13 +62,12 @@ impl Runner<'_, '_> {
 
     #[inline(always)]
     pub fn row(&self, at: usize) -> usize {
-        self.space.rows[self.position(at)] as usize
+        self.space.row(self.position(at))
     }
 
     fn chosen(&self, step: &Step) -> Picks {
-        let in_mask =
-            |mask| picks::in_both(self.space.strips.mask(mask), self.space.strips.mask(mask));
-        step.mask.map_or(Picks::first(self.width), in_mask)
+        step.mask
+            .map_or(Picks::first(self.width), |mask| picks::in_mask(self.space.strips.mask(mask)))
     }
 
     fn is_for_no_one(&self, step: &Step) -> bool {
@@ -80,9 +86,10 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn hand_over(&mut self, whom: Strip, resume: Resume) {
-        let strips = &self.space.strips;
-        picks::in_both(strips.mask(whom), strips.mask(Strip::ACTIVE)).for_each(|at| {
+    fn hand_over(&mut self, whom: Picks, resume: Resume) {
+        let leaving = whom.and(self.active);
+        self.active = self.active.without(leaving);
+        leaving.for_each(|at| {
             let position = self.position(at);
             self.space.strips.set(Strip::ACTIVE, at, false);
             self.space.staying.remove(position);

@@ -11,7 +11,7 @@ use crate::world::columns::Columns;
 use crate::world::table::{Pace, Rows};
 
 /// To wake a thread takes as long as the batches of several thousand agents.
-const FEWEST_FOR_A_THREAD: usize = 16 * WINDOW;
+const FEWEST_FOR_A_THREAD: usize = 8 * WINDOW;
 
 pub(super) fn are_worthwhile(rows: &Rows) -> bool {
     rows.len() >= 2 * FEWEST_FOR_A_THREAD

@@ -6,97 +6,29 @@
 
 use std::ops::Range;
 
-use super::ahead::Ahead;
 use super::copying::{Direction, Places, copy_packed};
 use super::picks::{self, Picks};
 use super::steps::Runner;
+use super::workspace::{Column, Workspace};
 use super::{FEWEST, Handover, Share, Surroundings};
-use crate::kernel::{BLOCK, BLOCKS, Batch, Kernel, Resume, Strip, Strips, WINDOW};
-use crate::typed::{ROOT, StateIndex};
-
-#[derive(Debug)]
-pub(super) struct Workspace {
-    pub strips: Strips,
-    pub ahead: Ahead,
-    /// The row at each position.
-    pub rows: [u32; WINDOW],
-    /// While a kernel runs packed, the position in the window of each of its agents.
-    pub packed: [u16; WINDOW],
-    /// Those who are still in the batch, and where each of the others is to go on.
-    pub staying: Picks,
-    pub resumes: [Resume; WINDOW],
-
-    lane: [StateIndex; WINDOW],
-    /// The kernels of the states that anyone is in, each with an index of `members`.
-    kernels: Vec<(u32, u32)>,
-    members: Vec<Picks>,
-    /// Whether each kernel's setup has run in this tick.
-    set_up: Vec<bool>,
-    /// What has happened to each column in this window, and those to which anything has.
-    columns: Vec<Column>,
-    loaded: Vec<u32>,
-    /// Where the strips of the whole window start, and those for packed agents.
-    bases: [usize; 2],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Column {
-    Untouched,
-    Read,
-    Written,
-}
-
-impl Default for Workspace {
-    fn default() -> Self {
-        Self {
-            strips: Strips::default(),
-            ahead: Ahead::default(),
-            rows: [0; WINDOW],
-            packed: [0; WINDOW],
-            staying: Picks::default(),
-            resumes: [Resume::Update(0); WINDOW],
-            lane: [ROOT; WINDOW],
-            kernels: Vec::new(),
-            members: Vec::new(),
-            set_up: Vec::new(),
-            columns: Vec::new(),
-            loaded: Vec::new(),
-            bases: [0; 2],
-        }
-    }
-}
-
-impl Workspace {
-    /// Begins a tick of a machine.
-    pub fn prepare(&mut self, batch: &Batch) {
-        let (uniforms, bank) = (batch.uniforms as usize, batch.strips as usize * BLOCKS);
-        self.bases = [uniforms, uniforms + bank];
-        self.strips.grow(uniforms + 2 * bank);
-        self.set_up.clear();
-        self.set_up.resize(batch.kernels.len(), false);
-        self.columns.resize(batch.strips as usize, Column::Untouched);
-    }
-}
+use crate::kernel::{BLOCK, BLOCKS, Kernel, Resume, Strip, WINDOW};
+use crate::typed::ROOT;
 
 pub(super) struct Window<'a> {
     space: &'a mut Workspace,
     width: usize,
-    /// Whether its rows follow each other.
-    neighbours: bool,
 }
 
 impl<'a> Window<'a> {
     pub fn of_neighbours(space: &'a mut Workspace, first: usize, width: usize) -> Self {
-        space.rows[..width]
-            .iter_mut()
-            .enumerate()
-            .for_each(|(at, row)| *row = (first as u32).wrapping_add(at as u32));
-        Self { space, width, neighbours: true }
+        space.first_row = Some(first);
+        Self { space, width }
     }
 
     pub fn of_rows(space: &'a mut Workspace, rows: &[u32]) -> Self {
         space.rows[..rows.len()].copy_from_slice(rows);
-        Self { space, width: rows.len(), neighbours: false }
+        space.first_row = None;
+        Self { space, width: rows.len() }
     }
 
     fn blocks(&self) -> usize {
@@ -112,8 +44,9 @@ impl<'a> Window<'a> {
     ) {
         if self.width < FEWEST {
             let resume = Resume::Update(0);
-            return picks
-                .for_each(|at| handovers.push(Handover { row: self.space.rows[at], resume }));
+            return picks.for_each(|at| {
+                handovers.push(Handover { row: self.space.row(at) as u32, resume })
+            });
         }
         self.space.staying = picks;
         self.space.ahead.forget();
@@ -133,13 +66,13 @@ impl<'a> Window<'a> {
             }
         }
 
-        let Workspace { rows, staying, resumes, .. } = &*self.space;
+        let space = &*self.space;
         if around.definition.program().rate > 1 {
-            let polled = |at: usize| rows[at] as usize - share.rows.start;
-            staying.for_each(|at| share.pace[polled(at)].last_poll = around.clock.now);
+            let polled = |at| space.row(at) - share.rows.start;
+            space.staying.for_each(|at| share.pace[polled(at)].last_poll = around.clock.now);
         }
-        let left = picks.without(*staying);
-        left.for_each(|at| handovers.push(Handover { row: rows[at], resume: resumes[at] }));
+        let handover = |at| Handover { row: space.row(at) as u32, resume: space.resumes[at] };
+        picks.without(space.staying).for_each(|at| handovers.push(handover(at)));
     }
 
     fn find_kernels(&mut self, around: Surroundings<'_>) {
@@ -156,13 +89,23 @@ impl<'a> Window<'a> {
         };
         add(ROOT, space.staying);
         for lane in 0..lane_count {
-            if self.neighbours && lane_count == 1 {
-                let run = &lanes[rows[0] as usize..][..rows.len()];
-                space.lane[..rows.len()].copy_from_slice(run);
-                space.ahead.follow(run);
-            } else {
-                let state = |row: u32| lanes[row as usize * lane_count + lane];
-                space.lane.iter_mut().zip(rows).for_each(|(to, &row)| *to = state(row));
+            let states = &mut space.lane[..rows.len()];
+            match space
+                .first_row
+                .map(|first| &lanes[first * lane_count..][..rows.len() * lane_count])
+            {
+                Some(run) if lane_count == 1 => {
+                    states.copy_from_slice(run);
+                    space.ahead.follow(run);
+                }
+                Some(run) => states
+                    .iter_mut()
+                    .zip(run.chunks_exact(lane_count))
+                    .for_each(|(to, own)| *to = own[lane]),
+                None => states
+                    .iter_mut()
+                    .zip(rows)
+                    .for_each(|(to, &row)| *to = lanes[row as usize * lane_count + lane]),
             }
             let mut rest = space.staying;
             while let Some(state) = rest.lowest().map(|position| space.lane[position]) {
@@ -194,7 +137,15 @@ impl<'a> Window<'a> {
         kernel.writes.iter().for_each(|&it| self.space.columns[it as usize] = Column::Written);
         if !std::mem::replace(&mut self.space.set_up[index], true) {
             self.space.strips.blocks = 1;
-            self.runner(around, share, BLOCK, false).run(&kernel.setup, 0);
+            Runner {
+                space: self.space,
+                around,
+                share,
+                width: BLOCK,
+                packed: false,
+                active: Picks::default(),
+            }
+            .run(&kernel.setup, 0);
         }
 
         let count = members.count();
@@ -216,23 +167,14 @@ impl<'a> Window<'a> {
                 .iter()
                 .for_each(|&column| self.repack(around, column, count, Direction::In));
         }
-        self.runner(around, share, width, packed).run(&kernel.steps, kernel.laps);
+        Runner { space: self.space, around, share, width, packed, active }
+            .run(&kernel.steps, kernel.laps);
         if packed {
             kernel
                 .writes
                 .iter()
                 .for_each(|&column| self.repack(around, column, count, Direction::Out));
         }
-    }
-
-    fn runner<'r, 's>(
-        &'r mut self,
-        around: Surroundings<'r>,
-        share: &'r mut Share<'s>,
-        width: usize,
-        packed: bool,
-    ) -> Runner<'r, 's> {
-        Runner { space: self.space, around, share, width, packed }
     }
 
     /// The blocks of a column's strip, for the whole window or for packed agents.
@@ -250,11 +192,10 @@ impl<'a> Window<'a> {
         way: Direction,
     ) {
         let (blocks, start) = (self.blocks_of(column, 0), share.rows.start);
-        let Workspace { strips, ahead, rows, .. } = &mut *self.space;
-        let rows = &rows[..self.width];
-        let places = match self.neighbours {
-            true => Places::Run(rows[0] as usize - start..rows[0] as usize - start + rows.len()),
-            false => Places::Rows(rows, start),
+        let Workspace { strips, ahead, rows, first_row, .. } = &mut *self.space;
+        let places = match *first_row {
+            Some(first) => Places::Run(first - start..first - start + self.width),
+            None => Places::Rows(&rows[..self.width], start),
         };
         match column.checked_sub(around.definition.program().layout.narrow_columns) {
             None => places.copy(

@@ -3,7 +3,8 @@
 use std::array;
 
 use super::picks::Picks;
-use super::window::{Window, Workspace};
+use super::window::Window;
+use super::workspace::Workspace;
 use super::{Handover, Share, Surroundings};
 use crate::kernel::{BLOCK, WINDOW};
 
