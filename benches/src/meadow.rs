@@ -84,7 +84,7 @@ fn replay(agents: usize, answers: Answers) -> (World<Replay>, Replay) {
     let mut replay =
         Replay { agents: answers.agents.into_iter(), places: answers.places.into_iter() };
     let (mut world, start) = (World::new(0), stage::<()>(self::library(), agents).save().unwrap());
-    world.load(&start, &library.link().unwrap(), &mut replay).unwrap();
+    world.load(&start, library.link().unwrap(), &mut replay).unwrap();
     (world, replay)
 }
 
