@@ -29,6 +29,10 @@
 //! |---|---|
 //! | `lang` (default) | the `.fsm` language |
 //! | `parallel` | batches on several threads, through rayon |
+#![cfg_attr(
+    not(feature = "lang"),
+    allow(dead_code, unused_imports, reason = "parts of a chart can only be written as text")
+)]
 
 mod build;
 mod chart;

@@ -91,7 +91,6 @@ pub(crate) trait Names {
         }
     }
 
-    #[cfg(feature = "lang")]
     fn show(&self, value: &Value) -> String {
         let mut text = String::new();
         self.append(&mut text, value);
