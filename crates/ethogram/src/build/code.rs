@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::writer::{UNFIT_TYPE, Writer};
 use crate::chart::{self, Callee, Expr, ExprKind, ExternKind, Stmt, StmtKind, TimeUnit};
-use crate::host::{Closure, Context, Outcome, Signature, wrap, wrap_statement};
+use crate::host::{Closure, Context, Outcome, Signature, erase, wrap, wrap_statement};
 use crate::library::Anonymous;
 use crate::time::Time;
 use crate::value::{BinaryOp, FromValues, Type, Word};
@@ -69,7 +69,7 @@ impl<C: Context + ?Sized> Delay<C> {
             TimeUnit::Ticks => Some(Type::Int),
         };
         let signature = Signature { result, ..Signature::of::<(), ()>() };
-        let closure: Closure<C> = Arc::new(move |data, cx| Reply::Done(code(data, cx).amount()));
+        let closure = erase::<C>(move |data, cx| Reply::Done(code(data, cx).amount()));
         Self::Computed(Erased { closure, signature }, T::UNIT)
     }
 }

@@ -29,6 +29,7 @@ pub(super) fn compile(
     program.layout.frame = frame;
     program.states[0].inner.end = frame.lanes;
     program.rate = machine.rate;
+    program.has.quiet_sleeps = frame.threads > 0 && machine.rate <= 1 && !program.has.always;
     place_histories(&mut program);
     index_allow_table(&mut program, machine);
     // Routes need every state's lanes, so they come last.

@@ -10,7 +10,7 @@ use crate::kernel::Resume;
 use crate::storage::Sparse;
 use crate::trace::Record;
 use crate::value::Word;
-use crate::world::{Callback, Cx, Host, Hosts, Reply};
+use crate::world::{Actor, Callback, Cx, Host, Hosts, Reply};
 
 pub(crate) type Observer<H> =
     Box<dyn for<'w, 's> FnMut(&mut <H as Context>::Data<'w, 's>, &Record<'_>) + Send + Sync>;
@@ -143,7 +143,7 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
         }
         let own = bound.contexts.get_mut(row).and_then(Option::as_mut);
         let reply = bound.closures.get(bound.machine, callback).and_then(|closure| {
-            C::call(closure, own, self.lent, cx).or_else(|| {
+            C::with_data(own, self.lent, |data| closure.call(data, cx)).or_else(|| {
                 cx.fault(
                     "it has no context; give its machine a way to make one, with `new_context`",
                 );
@@ -156,22 +156,17 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
         reply.unwrap_or(Reply::Done(Word::Nothing))
     }
 
-    fn run_routines(&mut self, cx: &mut Cx<'_>, first: usize, rows: u64) -> Option<Resume> {
-        let Bound { closures, contexts, .. } = &mut *self.bound;
-        let (externs, contexts, lent) =
-            (&closures.externs[..], contexts.written_mut(), &mut *self.lent);
-        cx.each_routine(first, rows, |row, routine, cx| {
-            let mut own = contexts.get_mut(row).and_then(Option::as_mut);
-            if C::KEPT && own.is_none() {
-                // An ordinary call knows how to make one.
-                return Some(Resume::Update(0));
+    fn run_routines(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {
+        let Bound { closures, contexts, machine } = &mut *self.bound;
+        let (routines, contexts) = (&closures.routines[*machine as usize], contexts.written_mut());
+        let lent = &mut *self.lent;
+        actor.each_routine(rows, routines, |row, routine, cx| {
+            let own = contexts.get_mut(row).and_then(Option::as_mut);
+            match C::with_data(own, lent, |data| routine.run(data, cx)) {
+                Some(end) => end.map(|(duty, holds)| duty.resume(holds)),
+                // An ordinary call knows how to make a context.
+                None => Some(Resume::Update(0)),
             }
-            routine.iter().find_map(|duty| {
-                let closure = externs[duty.closure as usize].as_ref()?;
-                cx.do_duty(duty, |cx| {
-                    C::call(closure, own.as_deref_mut(), lent, cx).unwrap_or(Reply::Waiting)
-                })
-            })
         })
     }
 

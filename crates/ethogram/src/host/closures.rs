@@ -2,17 +2,45 @@
 
 use std::sync::Arc;
 
+use super::routine::{Link, Routine, Routines};
 use super::{Context, Outcome};
+use crate::program::Duty;
 use crate::value::{FromValues, Type, Word};
 use crate::world::{Callback, Cx, Reply};
 
-pub(crate) type Closure<C> =
-    Arc<dyn for<'w, 's> Fn(&mut <C as Context>::Data<'w, 's>, &mut Cx<'_>) -> Reply + Send + Sync>;
+pub(crate) type Closure<C> = Arc<dyn Callable<C>>;
+
+pub(crate) trait Callable<C: Context + ?Sized>: Send + Sync {
+    fn call(&self, data: &mut C::Data<'_, '_>, cx: &mut Cx<'_>) -> Reply;
+
+    /// Does `duty` with this closure, and goes on with `rest`.
+    fn before(self: Arc<Self>, duty: Duty, rest: Option<Routine<C>>) -> Routine<C>;
+}
+
+impl<C: Context + ?Sized, F> Callable<C> for F
+where
+    F: Fn(&mut C::Data<'_, '_>, &mut Cx<'_>) -> Reply + Send + Sync + 'static,
+{
+    #[inline(always)]
+    fn call(&self, data: &mut C::Data<'_, '_>, cx: &mut Cx<'_>) -> Reply {
+        self(data, cx)
+    }
+
+    fn before(self: Arc<Self>, duty: Duty, rest: Option<Routine<C>>) -> Routine<C> {
+        Box::new(Link { closure: self, duty, rest })
+    }
+}
+
+pub(crate) fn erase<C: Context + ?Sized>(
+    closure: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>) -> Reply + Send + Sync + 'static,
+) -> Closure<C> {
+    Arc::new(closure)
+}
 
 pub(crate) fn wrap<C: Context + ?Sized, A: FromValues, R: Outcome>(
     closure: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>, A) -> R + Send + Sync + 'static,
 ) -> Closure<C> {
-    Arc::new(move |data, cx| match cx.arguments() {
+    erase::<C>(move |data, cx| match cx.arguments() {
         Some(arguments) => closure(data, cx, arguments).reply(cx),
         None => Reply::Done(Word::Nothing),
     })
@@ -22,7 +50,7 @@ pub(crate) fn wrap<C: Context + ?Sized, A: FromValues, R: Outcome>(
 pub(crate) fn wrap_statement<C: Context + ?Sized, A: FromValues, R: Outcome>(
     closure: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>, A) -> R + Send + Sync + 'static,
 ) -> Closure<C> {
-    Arc::new(move |data, cx| {
+    erase::<C>(move |data, cx| {
         if let Some(arguments) = cx.arguments() {
             closure(data, cx, arguments).reply(cx);
         }
@@ -82,6 +110,7 @@ pub(crate) struct Closures<C: Context + ?Sized> {
     pub externs: Vec<Option<Closure<C>>>,
     pub cancels: Vec<Option<Closure<C>>>,
     pub machines: Vec<Lifecycle<C>>,
+    pub routines: Vec<Routines<C>>,
     /// What they were linked from, for a reload that the studio pushes.
     #[cfg(feature = "debug")]
     pub library: Arc<crate::library::Library<C>>,

@@ -5,9 +5,6 @@
 
 use std::marker::PhantomData;
 
-use super::Closure;
-use crate::world::{Cx, Reply};
-
 /// What the closures of a `Machine<C>` are given first.
 ///
 /// | `C` | closures get | from |
@@ -49,9 +46,8 @@ pub struct Borrowed<B>(PhantomData<fn() -> B>, #[expect(dead_code)] [()]);
 /// The [`Context`] for agents that each have a `T` of their own, which the world keeps.
 pub struct Kept<T>(PhantomData<fn() -> T>, #[expect(dead_code)] [()]);
 
-#[expect(private_interfaces, reason = "users cannot name these traits, and so cannot call them")]
 pub(crate) mod sealed {
-    use super::{Closure, Cx, Lent, Reply};
+    use super::Lent;
 
     pub trait Context {
         /// What the world keeps for each agent.
@@ -60,13 +56,13 @@ pub(crate) mod sealed {
     }
 
     pub trait RunsIn<H: Lent + ?Sized>: super::Context {
-        /// Gives nothing if it needs `own`, and there is none.
-        fn call(
-            closure: &Closure<Self>,
+        /// Calls `work` with the data of this context. Gives nothing if that is `own`, and there
+        /// is none.
+        fn with_data<R>(
             own: Option<&mut Self::Own>,
             lent: &mut H::Data<'_, '_>,
-            cx: &mut Cx<'_>,
-        ) -> Option<Reply>;
+            work: impl FnOnce(&mut Self::Data<'_, '_>) -> R,
+        ) -> Option<R>;
     }
 }
 
@@ -103,28 +99,24 @@ impl<T: Send + Sync + 'static> Context for Kept<T> {
 
 impl<H: Lent + ?Sized, C: sealed::RunsIn<H> + ?Sized> RunsIn<H> for C {}
 
-#[expect(private_interfaces)]
 impl<H: Lent + ?Sized> sealed::RunsIn<H> for H {
-    #[inline]
-    fn call(
-        closure: &Closure<Self>,
+    #[inline(always)]
+    fn with_data<R>(
         _: Option<&mut Self::Own>,
         lent: &mut H::Data<'_, '_>,
-        cx: &mut Cx<'_>,
-    ) -> Option<Reply> {
-        Some(closure(lent, cx))
+        work: impl FnOnce(&mut H::Data<'_, '_>) -> R,
+    ) -> Option<R> {
+        Some(work(lent))
     }
 }
 
-#[expect(private_interfaces)]
 impl<H: Lent + ?Sized, T: Send + Sync + 'static> sealed::RunsIn<H> for Kept<T> {
-    #[inline]
-    fn call(
-        closure: &Closure<Self>,
+    #[inline(always)]
+    fn with_data<R>(
         own: Option<&mut T>,
         _: &mut H::Data<'_, '_>,
-        cx: &mut Cx<'_>,
-    ) -> Option<Reply> {
-        Some(closure(own?, cx))
+        work: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        own.map(work)
     }
 }

@@ -4,8 +4,10 @@ mod binding;
 mod closures;
 mod context;
 mod outcome;
+mod routine;
 
 pub(crate) use binding::{Binding, Bound, Lender, Observer};
-pub(crate) use closures::{Closure, Closures, Lifecycle, Signature, wrap, wrap_statement};
+pub(crate) use closures::{Closure, Closures, Lifecycle, Signature, erase, wrap, wrap_statement};
 pub use context::{Borrowed, Borrows, Context, Kept, Lent, RunsIn};
 pub use outcome::{Outcome, Progress};
+pub(crate) use routine::routines;

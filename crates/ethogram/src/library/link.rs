@@ -7,7 +7,7 @@ use super::{Library, Machines, Named};
 use crate::chart::{Chart, Event, ExternKind};
 use crate::diagnostic::{Diagnostic, Problem, Severity, closest};
 use crate::error::Error;
-use crate::host::{Closures, Context, Signature};
+use crate::host::{Closures, Context, Signature, routines};
 use crate::program::Unit;
 use crate::value::Type;
 use crate::{check, compile, typed};
@@ -48,7 +48,8 @@ impl<C: Context + ?Sized> Library<C> {
                 (named, self.cancels.get(&*declared.name).cloned())
             }
         };
-        let (externs, cancels) = (0..).zip(externs).map(closures).unzip();
+        let (externs, cancels): (Vec<_>, _) = (0..).zip(externs).map(closures).unzip();
+        let routines = unit.programs.iter().map(|program| routines(program, &externs)).collect();
         let machines = (0..unit.programs.len() as u32)
             .map(|index| self.lifecycles.get(&index).unwrap_or(&self.lifecycle).or(&self.lifecycle))
             .collect();
@@ -57,6 +58,7 @@ impl<C: Context + ?Sized> Library<C> {
             externs,
             cancels,
             machines,
+            routines,
             #[cfg(feature = "debug")]
             library: library.clone(),
         });

@@ -187,6 +187,8 @@ pub(crate) struct Features {
     pub marks: bool,
     pub polling_states: bool,
     pub regions: bool,
+    /// Whether a label can go from one sleep to the next with nothing else to be checked.
+    pub quiet_sleeps: bool,
     /// Whether its steady agents go through routines of closures, and not through kernels.
     pub closure_routines: bool,
 }

@@ -17,9 +17,8 @@ pub(crate) struct Duty {
     pub origin: Origin,
     pub kind: DutyKind,
     pub code: Address,
-    /// Whether the code only calls a closure of the builder, and if so its extern.
-    pub is_closure: bool,
-    pub closure: u32,
+    /// If the code only calls a closure of the builder, its extern.
+    pub closure: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +66,7 @@ impl Program {
             (state.routine, state.arrival) = (routine, arrival.into());
         }
 
-        let is_of_closures = |duties: &[Duty]| duties.iter().all(|duty| duty.is_closure);
+        let is_of_closures = |duties: &[Duty]| duties.iter().all(|duty| duty.closure.is_some());
         self.has.closure_routines = self.rate == 1 && self.batch.kernels.is_empty();
         for state in self.states.iter_mut().filter(|_| self.has.closure_routines) {
             // Only a leaf's own word counts, since its routine covers its ancestors.
@@ -109,7 +108,7 @@ impl Program {
             None => {
                 let origin = Origin { owner: Owner::state(state), span: transition.span };
                 let kind = DutyKind::Decide { transition: index };
-                Some(Duty { origin, kind, code: 0, is_closure: false, closure: 0 })
+                Some(Duty { origin, kind, code: 0, closure: None })
             }
             Some(_) if transition.idles_at_target && targets.all(|&it| self.contains(it, leaf)) => {
                 None
@@ -133,12 +132,6 @@ impl Program {
         let closure =
             closure.filter(|&(index, it)| it.count == 0 && module.externs[index as usize].closure);
         let origin = Origin { owner: Owner::state(state), span: self.spans[code as usize] };
-        Duty {
-            origin,
-            kind,
-            code,
-            is_closure: closure.is_some(),
-            closure: closure.map_or(0, |(index, _)| index),
-        }
+        Duty { origin, kind, code, closure: closure.map(|(index, _)| index) }
     }
 }

@@ -1,15 +1,17 @@
 //! The time at which each row must next be woken.
 //!
 //! It is a tournament tree, not a heap: each node holds the earliest alarm under it. So changing an
-//! alarm leaves no stale entry behind, and the due rows come out in row order, which is the order
-//! of their turns.
+//! alarm leaves no stale entry behind, and the space that it takes depends only on the rows.
 
 use multiversion::multiversion;
 
-use super::{clone_in_place, prefetch_item, push_sparingly, top_bits};
+use super::{Cold, RowSet, clone_in_place, prefetch_item, push_sparingly, set_bits, top_bits};
 
 /// Children of a node. Sixteen alarms fill two cache lines.
 const FAN: usize = 16;
+
+/// How many nodes ahead of the search one is fetched.
+const NODES_AHEAD: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -23,20 +25,18 @@ impl Node {
         prefetch_item(&self.0, 0);
         prefetch_item(&self.0, FAN - 1);
     }
-}
 
-#[multiversion(targets("x86_64+avx2"))]
-fn due_in(node: &Node, now: i64) -> u32 {
-    let mut flags = [0; FAN];
-    for (flag, &alarm) in flags.iter_mut().zip(&node.0) {
-        *flag = if alarm <= now { u8::MAX } else { 0 };
+    /// The children whose alarms are at or before `now`.
+    #[inline(always)]
+    fn due(&self, now: i64) -> impl Iterator<Item = usize> + use<> {
+        let later = self.0.map(|alarm| if alarm > now { u8::MAX } else { 0 });
+        set_bits((!top_bits(later)).into())
     }
-    top_bits(flags).into()
-}
 
-#[multiversion(targets("x86_64+avx2"))]
-fn earliest_in(node: &Node) -> i64 {
-    node.0.iter().copied().fold(Alarms::NEVER, i64::min)
+    #[inline(always)]
+    fn earliest(&self) -> i64 {
+        self.0.iter().copied().fold(Alarms::NEVER, i64::min)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -54,13 +54,6 @@ impl Alarms {
     pub fn get(&self, row: usize) -> i64 {
         let node = self.levels.first().and_then(|nodes| nodes.get(row / FAN));
         node.map_or(Self::NEVER, |node| node.0[row % FAN])
-    }
-
-    #[inline]
-    pub fn prefetch(&self, row: usize) {
-        if let Some(node) = self.levels.first().and_then(|nodes| nodes.get(row / FAN)) {
-            prefetch_item(&node.0, row % FAN);
-        }
     }
 
     #[inline(always)]
@@ -92,7 +85,7 @@ impl Alarms {
         for depth in 0.. {
             if depth == self.levels.len() {
                 let mut top = Node::EMPTY;
-                top.0[0] = self.levels.last().map_or(Self::NEVER, |below| earliest_in(&below[0]));
+                top.0[0] = self.levels.last().map_or(Self::NEVER, |below| below[0].earliest());
                 push_sparingly(&mut self.levels, vec![top]);
             }
             self.levels[depth].resize(nodes, Node::EMPTY);
@@ -103,11 +96,15 @@ impl Alarms {
         }
     }
 
-    /// Gives each row whose alarm is at or before `now`, in order, and clears its alarm.
+    /// Adds each row whose alarm is at or before `now` to `due`, and clears its alarm. `nodes` is
+    /// working space, and is left empty.
     #[inline]
-    pub fn take_due(&mut self, now: i64, mut due: impl FnMut(usize)) {
-        if !self.levels.is_empty() {
-            take_due_under(&mut self.levels, 0, now.min(Self::NEVER - 1), &mut due);
+    pub fn take_due(&mut self, now: i64, due: &mut RowSet, nodes: &mut Cold<Vec<u32>>) {
+        let now = now.min(Self::NEVER - 1);
+        match &mut self.levels[..] {
+            [] => {}
+            [only] => take_rows(&mut only[0], 0, now, due),
+            levels => search(levels, now, due, nodes),
         }
     }
 
@@ -122,44 +119,48 @@ impl Alarms {
 }
 
 #[inline(always)]
-fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % FAN);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
+fn take_rows(node: &mut Node, index: usize, now: i64, due: &mut RowSet) {
+    for child in node.due(now) {
+        node.0[child % FAN] = Alarms::NEVER;
+        due.insert(index * FAN + child);
+    }
 }
 
-/// Returns the earliest alarm that is left in the node.
-fn take_due_under(
-    levels: &mut [Vec<Node>],
-    node: usize,
-    now: i64,
-    due: &mut impl FnMut(usize),
-) -> i64 {
-    let Some((level, below)) = levels.split_last_mut() else { return Alarms::NEVER };
-    let (children, first) = (&mut level[node], node * FAN);
-    let due_children = due_in(children, now);
-    let each_due = || set_bits(due_children);
-    if let [_, .., nodes] = &*below {
-        // Has the processor fetch them all at once, and not one after another.
-        each_due().for_each(|child| nodes[first + child].prefetch());
+/// Goes down a level at a time, so that it knows the nodes that it needs well before it needs them,
+/// and then back up to mend those that it passed.
+#[multiversion(targets("x86_64+avx2"))]
+fn search(levels: &mut [Vec<Node>], now: i64, due: &mut RowSet, nodes: &mut Vec<u32>) {
+    // Where each level's due nodes lie in `nodes`. Rows are counted in 32 bits, and so fill no more.
+    let mut found = [const { 0..0 }; (u32::BITS / FAN.ilog2()) as usize];
+    let top = levels.len() - 1;
+    nodes.push(0);
+    found[top] = 0..1;
+    for depth in (1..=top).rev() {
+        let (level, start) = (&levels[depth][..], nodes.len());
+        for at in found[depth].clone() {
+            if let Some(&later) = nodes[..start].get(at + NODES_AHEAD) {
+                level[later as usize].prefetch();
+            }
+            let node = nodes[at] as usize;
+            level[node].due(now).for_each(|child| nodes.push((node * FAN + child) as u32));
+        }
+        found[depth - 1] = start..nodes.len();
     }
-    if let [lowest, nodes] = &*below {
-        // And those under them, since most nodes have only one or two children that are due.
-        for node in each_due().map(|child| first + child) {
-            set_bits(due_in(&nodes[node], now)).for_each(|it| lowest[node * FAN + it].prefetch());
+
+    let (lowest, leaves) = (&mut levels[0][..], &nodes[found[0].clone()]);
+    for (at, &node) in leaves.iter().enumerate() {
+        if let Some(&later) = leaves.get(at + NODES_AHEAD) {
+            lowest[later as usize].prefetch();
+        }
+        take_rows(&mut lowest[node as usize], node as usize, now, due);
+    }
+    for depth in 0..top {
+        let [level, above, ..] = &mut levels[depth..] else { break };
+        for node in nodes[found[depth].clone()].iter().map(|&node| node as usize) {
+            above[node / FAN].0[node % FAN] = level[node].earliest();
         }
     }
-    for child in each_due() {
-        children.0[child] = if below.is_empty() {
-            due(first + child);
-            Alarms::NEVER
-        } else {
-            take_due_under(below, first + child, now, due)
-        };
-    }
-    earliest_in(children)
+    nodes.clear();
 }
 
 #[cfg(test)]
@@ -167,8 +168,9 @@ mod tests {
     use super::*;
 
     fn due(alarms: &mut Alarms, now: i64) -> Vec<usize> {
-        let mut rows = Vec::new();
-        alarms.take_due(now, |row| rows.push(row));
+        let (mut due, mut rows) = (RowSet::default(), Vec::new());
+        alarms.take_due(now, &mut due, &mut Cold::default());
+        due.drain(|row| rows.push(row));
         rows
     }
 

@@ -24,6 +24,16 @@ pub(crate) use processor::{LINE, prefetch, prefetch_item, top_bits};
 pub(crate) use row_set::RowSet;
 pub(crate) use sparse::Sparse;
 
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Drops the rows that `keep` marks false, and keeps the order of the others.
 pub(crate) fn retain_rows<T>(column: &mut Vec<T>, keep: &[bool]) {
     let mut keep = keep.iter();

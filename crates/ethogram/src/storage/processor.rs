@@ -21,7 +21,12 @@ pub(crate) fn prefetch(address: usize) {
 /// The index need not be in range.
 #[inline(always)]
 pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
-    prefetch(items.as_ptr().wrapping_add(index).addr());
+    let address = items.as_ptr().wrapping_add(index).addr();
+    prefetch(address);
+    // One that is larger than its alignment may lie across two lines.
+    if size_of::<T>() > align_of::<T>() {
+        prefetch(address.wrapping_add(size_of::<T>() - 1));
+    }
 }
 
 /// The top bit of each byte.

@@ -1,6 +1,8 @@
 //! A set of rows that is walked in order, at a cost that follows its members, not the table.
 
-use super::{Cold, Empty, clone_in_place, push_sparingly};
+use std::ops::Range;
+
+use super::{Cold, Empty, clone_in_place, push_sparingly, set_bits};
 
 #[derive(Debug, Default)]
 pub(crate) struct RowSet(Cold<Bits>);
@@ -20,6 +22,18 @@ impl Empty for Bits {
     const EMPTY: &'static Self = &Self { words: Vec::new(), summary: Vec::new() };
 }
 
+impl Bits {
+    #[cold]
+    fn grow(&mut self, words: usize) {
+        while self.words.len() < words {
+            if self.words.len().is_multiple_of(64) {
+                push_sparingly(&mut self.summary, 0);
+            }
+            push_sparingly(&mut self.words, 0);
+        }
+    }
+}
+
 #[inline]
 fn bit(index: usize) -> u64 {
     1 << (index % 64)
@@ -36,17 +50,25 @@ impl RowSet {
         self.0.summary.iter().all(|&bits| bits == 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, row: usize) {
-        let (Bits { words, summary }, index) = (&mut *self.0, row / 64);
-        while index >= words.len() {
-            if words.len() % 64 == 0 {
-                push_sparingly(summary, 0);
-            }
-            push_sparingly(words, 0);
+        let (bits, index) = (&mut *self.0, row / 64);
+        if index >= bits.words.len() {
+            bits.grow(index + 1);
         }
-        words[index] |= bit(row);
-        summary[index / 64] |= bit(index);
+        bits.words[index] |= bit(row);
+        bits.summary[index / 64] |= bit(index);
+    }
+
+    /// Empties it, in order.
+    #[inline]
+    pub fn drain(&mut self, mut take: impl FnMut(usize)) {
+        let Some(Bits { words, summary }) = self.0.in_use() else { return };
+        for (first, in_use) in (0..).step_by(64).zip(summary) {
+            for index in set_bits(std::mem::take(in_use)).map(|at| first + at) {
+                set_bits(std::mem::take(&mut words[index])).for_each(|at| take(index * 64 + at));
+            }
+        }
     }
 
     #[inline]
@@ -77,19 +99,20 @@ impl RowSet {
     /// The first member at or after `row`.
     #[inline]
     pub fn first_from(&self, row: usize) -> Option<usize> {
-        Self::first_in_any([self], row)
+        Self::first_in_any([self], row..usize::MAX)
     }
 
+    /// The first member of any of the sets from the start of `rows` on. Past their end it may give up.
     #[inline(always)]
-    pub fn first_in_any<const N: usize>(sets: [&Self; N], row: usize) -> Option<usize> {
+    pub fn first_in_any<const N: usize>(sets: [&Self; N], rows: Range<usize>) -> Option<usize> {
         let word_from = |row| sets.iter().fold(0, |word, set| word | set.word_from(row));
-        let rest = word_from(row);
+        let rest = word_from(rows.start);
         if rest != 0 {
-            return Some(row + rest.trailing_zeros() as usize);
+            return Some(rows.start + rest.trailing_zeros() as usize);
         }
-        let mut word = row / 64 + 1;
+        let mut word = rows.start / 64 + 1;
         let summaries = sets.iter().fold(0, |most, set| most.max(set.0.summary.len()));
-        while word / 64 < summaries {
+        while word / 64 < summaries && word * 64 < rows.end {
             let summary =
                 sets.iter().fold(0, |bits, set| bits | set.0.summary.get(word / 64).unwrap_or(&0));
             match summary >> (word % 64) {
@@ -118,7 +141,7 @@ mod tests {
     use super::*;
 
     fn members(sets: [&RowSet; 2]) -> Vec<usize> {
-        let first_from = |row| RowSet::first_in_any(sets, row);
+        let first_from = |row| RowSet::first_in_any(sets, row..usize::MAX);
         std::iter::successors(first_from(0), |row| first_from(row + 1)).collect()
     }
 

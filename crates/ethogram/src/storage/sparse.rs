@@ -1,6 +1,6 @@
 //! A column that ends at the last row that was written. The rows after it hold the default.
 
-use super::{Cold, clone_in_place};
+use super::{Cold, clone_in_place, prefetch_item};
 
 #[derive(Debug)]
 pub(crate) struct Sparse<T>(Cold<Vec<T>>);
@@ -30,6 +30,13 @@ impl<T: Default + 'static> Sparse<T> {
         T: Copy,
     {
         self.0.get(row).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        if row < self.0.len() {
+            prefetch_item(&self.0, row);
+        }
     }
 
     /// Grows the column as far as the row.

@@ -3,7 +3,7 @@
 //! The engine has no type parameter. Closures, their contexts and the observer stay on the other
 //! side of these two traits, so the engine is compiled once, for Rust, Lua and C alike.
 
-use super::Cx;
+use super::{Actor, Cx};
 use crate::kernel::Resume;
 use crate::trace::Record;
 use crate::value::Word;
@@ -32,8 +32,8 @@ pub(crate) trait Host {
     /// A failure goes through `cx`, as a fault.
     fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply;
 
-    /// [`Cx::each_routine`], with the host's closures.
-    fn run_routines(&mut self, cx: &mut Cx<'_>, first: usize, rows: u64) -> Option<Resume>;
+    /// [`Actor::each_routine`], with the host's closures.
+    fn run_routines(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume>;
 
     fn observe(&mut self, record: &Record<'_>);
 }

@@ -6,8 +6,11 @@ use super::actor::Actor;
 use super::frames::Wait;
 use super::host::Host;
 use super::visit::Return;
+use crate::chart::TimeUnit;
 use crate::limits;
-use crate::program::{Address, Input, Number, Op, Operand, Origin, Owner, Registers, Sink};
+use crate::program::{
+    Address, Input, Number, Op, Operand, Origin, Owner, Register, Registers, Sink,
+};
 use crate::trace::Names;
 use crate::value::{BinaryOp, Word};
 
@@ -72,6 +75,11 @@ impl Actor<'_> {
                 Op::Ints { operator, to, ref left, ref right } => {
                     self.ints(operator, to, left, right, &at)
                 }
+                Op::Random { to, ref low, ref high } => self.random(to, low, high, &at),
+                Op::Sleep { site, ref amount, unit } => {
+                    self.sleep(site, amount, unit, &at);
+                    return Word::Nothing;
+                }
                 _ => {
                     if let Break(result) = self.instruction(host, op, &mut at) {
                         return result;
@@ -128,6 +136,17 @@ impl Actor<'_> {
         self.put(to, operator.on_ints(read(left), read(right)).unwrap_or_default(), at);
     }
 
+    #[inline(never)]
+    fn random(&mut self, to: Register, low: &Operand, high: &Operand, at: &Cursor) {
+        let word = self.random_between(self.read(*low, at), self.read(*high, at));
+        self.put(Sink::Register(to), word, at);
+    }
+
+    #[inline(never)]
+    fn sleep(&mut self, site: u32, amount: &Operand, unit: TimeUnit, at: &Cursor) {
+        _ = self.park(site, Wait::Sleep(self.deadline(self.read(*amount, at), unit)));
+    }
+
     #[inline(always)]
     fn put(&mut self, to: Sink, word: Word, at: &Cursor) {
         match to {
@@ -173,9 +192,6 @@ impl Actor<'_> {
                 let agent = self.read(agent, at).agent();
                 (to, Word::Bool(agent.is_some_and(|it| self.common.directory.get(it).is_some())))
             }
-            Op::Random { to, low, high } => {
-                (to, self.random_between(self.read(low, at), self.read(high, at)))
-            }
             Op::Chance { to, probability } => {
                 (to, Word::Bool(self.chance(self.read(probability, at).number())))
             }
@@ -191,10 +207,6 @@ impl Actor<'_> {
                 self.catch_up(host);
                 self.go_on(at)?;
                 (to, Word::Agent(agent))
-            }
-            Op::Sleep { site, amount, unit } => {
-                let deadline = self.deadline(self.read(amount, at), unit);
-                return self.park(site, Wait::Sleep(deadline));
             }
             Op::JumpIf { condition, is, to } => {
                 if self.read(condition, at).is_true() == is {

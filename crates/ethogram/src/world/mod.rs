@@ -4,6 +4,7 @@
 //! holds the rules. Neither knows the host's types; `host` is all that they see of it.
 
 mod actor;
+mod agenda;
 mod batch;
 mod calls;
 mod change;

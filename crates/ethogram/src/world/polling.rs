@@ -12,6 +12,7 @@ use super::frames::{Thread, Wait};
 use super::host::{Host, Reply};
 use crate::kernel::Resume;
 use crate::program::{Duty, DutyKind, Owner, SiteKind, Trigger};
+use crate::storage::set_bits;
 use crate::typed::ROOT;
 use crate::value::Word;
 
@@ -157,34 +158,28 @@ impl<'a> Actor<'a> {
     }
 
     /// Gives their turns to steady agents whose routines are all closures, until something comes of
-    /// one. There is a bit for each of the rows from `first`. Leaves `row` at the last that had it.
-    pub(super) fn run_closure_routines(&mut self, host: &mut dyn Host, first: usize, rows: u64) {
+    /// one. There is a bit for each of the rows from this one. Leaves `row` at the last that had it.
+    pub(super) fn run_closure_routines(&mut self, host: &mut dyn Host, rows: u64) {
         self.begin_visit();
-        let origin = &self.origin(ROOT);
-        let mut cx = Cx { actor: self.reborrow(), origin, action: None, misread: OnceCell::new() };
-        let resume = host.run_routines(&mut cx, first, rows);
-        cx.own_up();
-        self.row = cx.row();
-        if let Some(resume) = resume {
+        self.common.visit.arguments.clear();
+        if let Some(resume) = host.run_routines(self, rows) {
             self.visit(host, |this, host| {
                 this.catch_up(host);
                 this.resume_turn(host, resume);
             });
         }
     }
-}
 
-impl<'a> Cx<'a> {
     /// The loop of `Host::run_routines`. It is compiled once for each type of context, so that
-    /// nothing but the closures themselves is called through a pointer.
+    /// nothing but the routines themselves is called through a pointer.
     #[inline(always)]
-    pub(crate) fn each_routine(
-        &mut self,
-        first: usize,
-        mut rows: u64,
-        mut run: impl FnMut(usize, &'a [Duty], &mut Self) -> Option<Resume>,
+    pub fn each_routine<'r, R>(
+        &'r mut self,
+        rows: u64,
+        routines: &'r [Option<R>],
+        mut run: impl for<'c> FnMut(usize, &'c R, &mut Cx<'c>) -> Option<Resume>,
     ) -> Option<Resume> {
-        let (states, grid) = (&self.actor.program.states[..], &self.actor.rows.frames.lanes);
+        let (first, grid) = (self.row, &self.rows.frames.lanes);
         let (count, mut leaves) = ((u64::BITS - rows.leading_zeros()) as usize, [ROOT; 64]);
         let lanes = &grid.cells()[first * grid.width()..][..count * grid.width()];
         match grid.width() {
@@ -195,27 +190,34 @@ impl<'a> Cx<'a> {
                 .zip(lanes.chunks_exact(width))
                 .for_each(|(leaf, lanes)| *leaf = lanes.iter().copied().fold(ROOT, u16::max)),
         }
-        while rows != 0 {
-            let at = rows.trailing_zeros() as usize;
-            (self.actor.row, rows) = (first + at, rows & (rows - 1));
-            let routine = states[usize::from(leaves[at])].routine.as_deref().unwrap_or_default();
-            if let resume @ Some(_) = run(first + at, routine, self) {
-                return resume;
+        let origin = &self.origin(ROOT);
+        let mut cx = Cx { actor: self.reborrow(), origin, action: None, misread: OnceCell::new() };
+        let mut resume = None;
+        for at in set_bits(rows) {
+            cx.actor.row = first + at;
+            if let Some(routine) = &routines[usize::from(leaves[at % 64])] {
+                resume = run(first + at, routine, &mut cx);
+                if resume.is_some() {
+                    break;
+                }
             }
         }
-        None
+        cx.own_up();
+        self.row = cx.row();
+        resume
     }
+}
 
-    /// Makes one call of a routine. Returns where the turn goes on, if anything comes of it.
+impl<'a> Cx<'a> {
+    /// Makes one call of a routine. If anything comes of it, gives whether it returned true.
     #[inline(always)]
     pub(crate) fn do_duty(
         &mut self,
         duty: &'a Duty,
         call: impl FnOnce(&mut Self) -> Reply,
-    ) -> Option<Resume> {
+    ) -> Option<bool> {
         self.origin = &duty.origin;
         let holds = matches!(call(self), Reply::Done(Word::Bool(true)));
-        (holds || self.actor.common.visit.stirred || self.misread.get().is_some())
-            .then(|| duty.resume(holds))
+        (holds || self.actor.common.visit.stirred || self.misread.get().is_some()).then_some(holds)
     }
 }

@@ -61,10 +61,16 @@ impl Actor<'_> {
         if let Some(Some(random)) = self.rows.random.get_mut(self.row) {
             return random.next_u64();
         }
+        self.first_draw()
+    }
+
+    #[cold]
+    fn first_draw(&mut self) -> u64 {
         let random = stream(self.common.seed, self.serial());
         self.rows.random.entry(self.row).insert(random).next_u64()
     }
 
+    #[inline]
     pub fn random_between(&mut self, low: Word, high: Word) -> Word {
         between(self.draw(), low, high)
     }

@@ -1,10 +1,8 @@
 //! The agents of one machine in one group, a row each, in spawn order.
 
-use std::collections::VecDeque;
-
 use rand_pcg::Pcg32;
 
-use super::batch::Handover;
+use super::agenda::Agenda;
 use super::clock::Clock;
 use super::columns::Columns;
 use super::directory::{Directory, Seat};
@@ -73,27 +71,25 @@ pub(crate) struct Rows {
     /// Rows with work in every tick: those for which that is only what can be done in bulk, and the rest.
     pub steady: RowSet,
     pub polling: RowSet,
-    /// Rows with work in the next tick. During a tick, those whose turn has not come.
+    /// Rows with work in the next tick.
     pub due: RowSet,
     /// Rows in which the host has made a label ready, or has set the state.
     pub unsettled: RowSet,
     pub time_alarms: Alarms,
     pub tick_alarms: Alarms,
-    /// During a tick, the due rows that have had a part of their turn in a batch, in order.
-    pub handovers: Cold<VecDeque<Handover>>,
-    /// During a tick: whether the steady rows have had no batch, and up to where `due` is in the cache.
+    pub agenda: Cold<Agenda>,
+    /// During a tick, whether the steady rows have had no batch.
     pub steady_rows_wait: bool,
-    pub fetched_until: usize,
     /// Whether batches are paying off. It decides the speed, and nothing else.
     pub batch_was_wasted: bool,
     pub ticks_of_rest: u8,
 }
 
 clone_in_place!(Rows {
-    plain: table, group, group_name, validated, added, vacant, steady_rows_wait, fetched_until,
+    plain: table, group, group_name, validated, added, vacant, steady_rows_wait,
         batch_was_wasted, ticks_of_rest;
     owning: shared, slots, status, keys, random, pace, clock_offsets, variables, frames, history,
-        counters, steady, polling, due, unsettled, time_alarms, tick_alarms, handovers;
+        counters, steady, polling, due, unsettled, time_alarms, tick_alarms, agenda;
     nested: queues;
 });
 
@@ -156,10 +152,9 @@ impl Rows {
     }
 
     /// Marks every row whose alarm is due in the tick that `clock` has just begun.
-    pub fn wake(&mut self, clock: &Clock) {
-        self.fetched_until = 0;
-        self.time_alarms.take_due(clock.now, |row| self.due.insert(row));
-        self.tick_alarms.take_due(clock.tick, |row| self.due.insert(row));
+    pub fn wake(&mut self, clock: &Clock, space: &mut Cold<Vec<u32>>) {
+        self.time_alarms.take_due(clock.now, &mut self.due, space);
+        self.tick_alarms.take_due(clock.tick, &mut self.due, space);
     }
 
     /// A despawn only leaves a gap, which keeps the rows in spawn order. Closing the gaps once they

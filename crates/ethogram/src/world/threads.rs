@@ -8,7 +8,7 @@ use super::commands::STOP;
 use super::frames::{Thread, Wait};
 use super::host::Host;
 use super::interpreter::Cursor;
-use crate::program::{Address, Owner, Site, SiteKind};
+use crate::program::{Address, Owner, Site, SiteKind, State};
 use crate::typed::StateIndex;
 use crate::value::{Symbol, Word};
 
@@ -20,12 +20,12 @@ impl<'a> Actor<'a> {
     #[inline]
     fn place(&mut self, site: u32, wait: Wait) {
         let thread = self.program.site(site).thread as usize;
-        self.threads()[thread] = Thread { site, wait };
+        self.rows.frames.threads[(self.row, thread)] = Thread { site, wait };
     }
 
     #[inline]
     pub(super) fn site_of(&self, thread: usize) -> &'a Site {
-        self.program.site(self.rows.frames.threads[self.row][thread].site)
+        self.program.site(self.rows.frames.threads[(self.row, thread)].site)
     }
 
     /// The threads of the top of the stack: all but the machine's own.
@@ -82,34 +82,36 @@ impl<'a> Actor<'a> {
     }
 
     /// Runs a thread from `address` to its next wait.
+    #[inline]
     pub(super) fn run_thread(&mut self, host: &mut dyn Host, thread: usize, address: Address) {
-        let site = self.site_of(thread);
-        self.threads()[thread].wait = Wait::Running;
-        self.load_locals(site.state);
-        self.execute(
-            host,
-            address,
-            Owner { thread: Some(site.thread), ..Owner::state(site.state) },
-        );
-        self.store_locals(site.state);
-        let threads =
-            &self.rows.frames.threads[self.row][self.program.state(site.state).threads.clone()];
-        if site.held && threads.iter().all(|thread| self.held_state(thread).is_none()) {
+        let running = &mut self.rows.frames.threads[(self.row, thread)];
+        running.wait = Wait::Running;
+        let site = self.program.site(running.site);
+        let state = self.program.state(site.state);
+        let owner = Owner { thread: Some(site.thread), ..Owner::state(site.state) };
+        self.load_locals(state);
+        self.execute(host, address, owner);
+        self.store_locals(state);
+        let threads = || self.rows.frames.threads[self.row][state.threads.clone()].iter();
+        if site.held && threads().all(|thread| self.held_state(thread).is_none()) {
             self.offer_again();
         }
     }
 
-    #[inline]
-    fn load_locals(&mut self, state: StateIndex) {
-        let locals = &self.rows.frames.locals[self.row][self.program.state(state).locals.clone()];
-        self.common.visit.registers.iter_mut().zip(locals).for_each(|(to, from)| *to = *from);
+    #[inline(always)]
+    fn load_locals(&mut self, state: &State) {
+        if !state.locals.is_empty() {
+            let locals = &self.rows.frames.locals[self.row][state.locals.clone()];
+            self.common.visit.registers.iter_mut().zip(locals).for_each(|(to, from)| *to = *from);
+        }
     }
 
-    #[inline]
-    fn store_locals(&mut self, state: StateIndex) {
-        let locals =
-            &mut self.rows.frames.locals[self.row][self.program.state(state).locals.clone()];
-        locals.iter_mut().zip(&self.common.visit.registers).for_each(|(to, from)| *to = *from);
+    #[inline(always)]
+    fn store_locals(&mut self, state: &State) {
+        if !state.locals.is_empty() {
+            let locals = &mut self.rows.frames.locals[self.row][state.locals.clone()];
+            locals.iter_mut().zip(&self.common.visit.registers).for_each(|(to, from)| *to = *from);
+        }
     }
 
     #[inline]
@@ -193,12 +195,12 @@ impl<'a> Actor<'a> {
     /// Ends a thread's wait if the code at `test` gives true, and returns whether it did.
     pub(super) fn wake_if(&mut self, host: &mut dyn Host, thread: usize, test: Address) -> bool {
         let (state, before) = (self.site_of(thread).state, self.threads()[thread].wait);
-        self.load_locals(state);
+        self.load_locals(self.program.state(state));
         // A host function in the test may itself end the wait.
         let is_over = self.evaluate(host, test, Owner::state(state)).is_true()
             && self.threads()[thread].wait == before;
         if is_over {
-            self.store_locals(state);
+            self.store_locals(self.program.state(state));
             self.threads()[thread].wait = Wait::Ready(self.common.visit.base);
         }
         is_over

@@ -71,8 +71,9 @@ impl Engine {
         group.clock.advance(step);
         for &table in &group.tables {
             let table = &mut self.tables[table as usize];
-            table.rows.wake(&group.clock);
+            table.rows.wake(&group.clock, &mut self.common.visit.nodes);
             table.run_batches(&group.clock, &self.common, &mut self.buffers);
+            table.rows.draw_up_agenda();
         }
         self.common.ticking = true;
         self.in_spawn_order(

@@ -6,7 +6,6 @@ use super::decision::passes;
 use super::frames::{Timer, Wait};
 use super::host::Host;
 use crate::chart::TimeUnit;
-use crate::limits;
 use crate::program::{Owner, State, Transition, Trigger};
 use crate::source::Span;
 use crate::value::Word;
@@ -60,6 +59,13 @@ impl<'a> Actor<'a> {
         queues.delayed.each_ref().map(|queue| Some(queue.header(queue.first(self.row)?).deadline))
     }
 
+    #[inline(always)]
+    fn is_any_after_due(&self) -> bool {
+        let is_due =
+            |timer: &Timer| matches!(*timer, Timer::Running(it) if self.clock.has_reached(it));
+        self.program.layout.frame.timers > 0 && self.rows.frames.timers[self.row].iter().any(is_due)
+    }
+
     #[inline]
     fn earliest_due(&self) -> Option<(Deadline, Alarm)> {
         let mut earliest = None;
@@ -70,9 +76,7 @@ impl<'a> Actor<'a> {
                 if first == deadline && self.tie_order(other) < self.tie_order(alarm) => {}
             _ => earliest = Some((deadline, alarm)),
         };
-        let is_due =
-            |timer: &Timer| matches!(*timer, Timer::Running(it) if self.clock.has_reached(it));
-        if self.rows.frames.timers[self.row].iter().any(is_due) {
+        if self.is_any_after_due() {
             self.afters().for_each(|(transition, _, timer, state)| {
                 if let Timer::Running(deadline) = state {
                     consider(deadline, Alarm::After { transition, timer });
@@ -107,15 +111,50 @@ impl<'a> Actor<'a> {
         (span, alarm)
     }
 
-    /// Runs each deadline that the tick has reached, as if the clock had stopped at it.
-    pub(super) fn fire_due_timers(&mut self, host: &mut dyn Host) {
-        for _ in 0..limits::TIMERS_IN_A_TICK {
+    /// Has new timers count from a deadline, as if the clock had stopped at it.
+    #[inline]
+    fn count_from(&mut self, deadline: Deadline) {
+        self.common.visit.base = match deadline {
+            Deadline::Time(time) => time,
+            Deadline::Tick(_) => self.clock.now,
+        };
+    }
+
+    /// If the one deadline that has been reached is a label's, outside a `hold`, runs that label on.
+    /// Returns whether it was.
+    #[inline(always)]
+    pub(super) fn end_only_sleep(&mut self, host: &mut dyn Host) -> bool {
+        let mut only = None;
+        for (index, thread) in self.rows.frames.threads[self.row].iter().enumerate() {
+            if let Wait::Sleep(deadline) = thread.wait
+                && self.clock.has_reached(deadline)
+                && only.replace((index, thread.site, deadline)).is_some()
+            {
+                return false;
+            }
+        }
+        let Some((thread, site, deadline)) = only else { return false };
+        let site = self.program.site(site);
+        let is_reached = |deadline| self.clock.has_reached(deadline);
+        if site.held
+            || self.is_any_after_due()
+            || (self.queues().is_some()
+                && self.next_delayed().into_iter().flatten().any(is_reached))
+        {
+            return false;
+        }
+        self.count_from(deadline);
+        self.run_thread(host, thread, site.resume);
+        true
+    }
+
+    /// Runs the deadlines that the tick has reached, in order.
+    #[inline]
+    pub(super) fn fire_due_timers(&mut self, host: &mut dyn Host, most: usize) {
+        for _ in 0..most {
             let due = self.earliest_due().filter(|_| self.is_running());
             let Some((deadline, alarm)) = due else { break };
-            self.common.visit.base = match deadline {
-                Deadline::Time(time) => time,
-                Deadline::Tick(_) => self.clock.now,
-            };
+            self.count_from(deadline);
             match alarm {
                 Alarm::Sleep { thread } => {
                     self.run_thread(host, thread, self.site_of(thread).resume);

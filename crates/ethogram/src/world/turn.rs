@@ -1,11 +1,12 @@
 //! An agent's turn in a tick, and when its next one must be.
 
 use super::actor::Actor;
-use super::batch::Handover;
 use super::clock::Deadline;
 use super::frames::{Thread, Timer, Wait};
 use super::host::{Callback, Host, Reply};
 use super::table::Status;
+use crate::kernel::Resume;
+use crate::limits;
 use crate::storage::Alarms;
 use crate::trace::{Operation, Trigger, Why};
 use crate::typed::ROOT;
@@ -63,14 +64,50 @@ impl Actor<'_> {
         }
     }
 
-    pub(super) fn take_turn(&mut self, host: &mut dyn Host) {
-        if let Some(&Handover { row, resume }) = self.rows.handovers.front()
-            && row as usize == self.row
-        {
-            self.rows.handovers.pop_front();
+    /// `begun` is where the turn goes on, if a batch has begun it.
+    #[inline]
+    pub(super) fn take_due_turn(&mut self, host: &mut dyn Host, begun: Option<Resume>) {
+        self.begin_visit();
+        if let Some(resume) = begun {
             self.keep_pace();
-            return self.resume_turn(host, resume);
+            self.resume_turn(host, resume);
+        } else if self.is_only_woken() && self.end_only_sleep(host) {
+            if !self.common.visit.stirred && self.sleep_on() {
+                return;
+            }
+            self.settle(host);
+            self.finish_turn(host, limits::TIMERS_IN_A_TICK - 1);
+        } else {
+            self.take_whole_turn(host);
         }
+        self.end_visit(host);
+    }
+
+    /// Whether its turn has nothing in it but deadlines, unless one of those stirs something.
+    #[inline(always)]
+    fn is_only_woken(&self) -> bool {
+        let (rows, row) = (&*self.rows, self.row);
+        self.program.has.quiet_sleeps
+            && self.queues().is_none_or(|queues| queues.inbox.len(row) == 0)
+            && !(rows.polling.contains(row) || rows.steady.contains(row))
+            && !rows.unsettled.contains(row)
+    }
+
+    /// Sets the alarms of an agent whose label has only gone from one sleep to the next, unless it
+    /// has more to do in this tick. Returns whether it did.
+    #[inline(always)]
+    fn sleep_on(&mut self) -> bool {
+        let (time, tick, _) = self.next_deadlines();
+        let sleeps = time > self.clock.now && tick > self.clock.tick;
+        if sleeps {
+            self.rows.time_alarms.set(self.row, time);
+            self.rows.tick_alarms.set(self.row, tick);
+        }
+        sleeps
+    }
+
+    #[inline(never)]
+    fn take_whole_turn(&mut self, host: &mut dyn Host) {
         if self.rows.validated && !self.is_valid(host) {
             return;
         }
@@ -82,7 +119,11 @@ impl Actor<'_> {
         while let Some(post) = self.next_letter() {
             self.open(host, post);
         }
-        self.fire_due_timers(host);
+        self.finish_turn(host, limits::TIMERS_IN_A_TICK);
+    }
+
+    fn finish_turn(&mut self, host: &mut dyn Host, most_timers: usize) {
+        self.fire_due_timers(host, most_timers);
         if self.is_running() && self.keep_pace() {
             self.poll(host);
         }
@@ -152,7 +193,7 @@ impl Actor<'_> {
     }
 
     /// The earliest time and tick that it waits for, and whether any thread is polled.
-    #[inline]
+    #[inline(always)]
     fn next_deadlines(&self) -> (i64, i64, bool) {
         let (mut time, mut tick, mut polls) = (Alarms::NEVER, Alarms::NEVER, false);
         let mut wake_at = |deadline| match deadline {

@@ -67,6 +67,8 @@ pub(crate) struct Visit {
     /// Whether a closure has jumped to a label since this was last cleared.
     pub jumped: bool,
     pub afterwards: Cold<VecDeque<Afterwards>>,
+    /// Working space for the search of due alarms.
+    pub nodes: Cold<Vec<u32>>,
     /// The active leaves in the last steps of a long run, to name a cycle by.
     pub trail: Cold<Vec<Vec<StateIndex>>>,
 }

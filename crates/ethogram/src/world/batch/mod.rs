@@ -134,10 +134,10 @@ impl Table {
 
         for handover in workers.iter_mut().flat_map(|worker| worker.handovers.drain(..)) {
             rows.due.insert(handover.row as usize);
-            rows.handovers.push_back(handover);
+            rows.agenda.handovers.push_back(handover);
         }
         let took_part: usize = workers.iter_mut().map(|it| std::mem::take(&mut it.took_part)).sum();
-        let wasted = rows.handovers.len() * 2 > took_part;
+        let wasted = rows.agenda.handovers.len() * 2 > took_part;
         if std::mem::replace(&mut rows.batch_was_wasted, wasted) && wasted {
             rows.ticks_of_rest = REST;
         }
