@@ -191,6 +191,7 @@ impl<'a> Emitter<'a> {
             is_steady: false,
             routine: None,
             arrival: Box::default(),
+            bare: None,
             awaits_finish: false,
         };
         for transition in &written.transitions {
@@ -262,6 +263,7 @@ impl<'a> Emitter<'a> {
             change: None,
             action: self.optional(&written.action),
             idles_at_target,
+            bare: None,
         };
         self.program.has.urgent |= written.urgent;
         self.program.transitions.push(transition);

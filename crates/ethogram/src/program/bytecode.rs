@@ -238,3 +238,10 @@ pub(crate) enum Op {
     },
     EndLabel,
 }
+
+impl Op {
+    /// Whether it only stores in a variable, with no register and no way to fail.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Count { .. } | Self::SetNarrow { .. } | Self::SetWide { .. })
+    }
+}

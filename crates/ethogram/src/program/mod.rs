@@ -1,5 +1,6 @@
 //! A machine ready to run: flat tables and bytecode, with every name resolved to an index.
 
+mod bare;
 mod bytecode;
 mod entry;
 mod labels;
@@ -11,6 +12,7 @@ mod states;
 
 use std::sync::Arc;
 
+pub(crate) use bare::{BareState, BareTransition};
 pub(crate) use bytecode::{Address, Input, Number, Op, Operand, Register, Registers, Sink};
 pub(crate) use labels::{Choose, ChooseArm, Local, MEMO, Site, SiteKind};
 pub(crate) use origin::{Origin, Owner};

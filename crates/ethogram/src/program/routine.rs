@@ -65,6 +65,7 @@ impl Program {
             let state = &mut self.states[usize::from(index)];
             (state.routine, state.arrival) = (routine, arrival.into());
         }
+        self.find_bare();
 
         let is_of_closures = |duties: &[Duty]| duties.iter().all(|duty| duty.closure.is_some());
         self.has.closure_routines = self.rate == 1 && self.batch.kernels.is_empty();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Address, Change, Duty, Lanes};
+use super::{Address, BareState, BareTransition, Change, Duty, Lanes};
 use crate::chart::{StateKind, TimeUnit};
 use crate::kernel::Obstacle;
 use crate::source::Span;
@@ -65,6 +65,7 @@ pub(crate) struct State {
     pub routine: Option<Box<[Duty]>>,
     /// The lanes in which a change to it ends, if they depend on nothing else.
     pub arrival: Box<[StateIndex]>,
+    pub bare: Option<BareState>,
     /// Its kernels, and what they leave to an ordinary turn.
     pub kernels: Vec<u32>,
     pub obstacles: Vec<Obstacle>,
@@ -140,6 +141,7 @@ pub(crate) struct Transition {
     pub action: Option<Address>,
     /// An ancestor's `when`, which is skipped while its targets are active.
     pub idles_at_target: bool,
+    pub bare: Option<BareTransition>,
 }
 
 impl Transition {

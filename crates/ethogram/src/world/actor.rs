@@ -198,16 +198,18 @@ impl<'a> Actor<'a> {
     /// Traces a state's part in the change that is under way.
     #[inline]
     pub fn trace_change(&mut self, host: &mut dyn Host, kind: RecordKind, state: StateIndex) {
-        if self.common.observed || self.has_history() {
+        if self.is_watched() {
             self.remember_and_trace(host, kind, state);
         }
     }
 
+    /// Whether an observer or its own history must be told of its changes.
     #[inline(always)]
-    fn has_history(&self) -> bool {
+    pub fn is_watched(&self) -> bool {
         let histories = &self.common.directory.histories;
-        histories.get(0).is_some()
-            && histories.get(self.slot() as usize).is_some_and(Option::is_some)
+        self.common.observed
+            || (histories.get(0).is_some()
+                && histories.get(self.slot() as usize).is_some_and(Option::is_some))
     }
 
     #[cold]

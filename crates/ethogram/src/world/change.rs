@@ -3,15 +3,17 @@
 //! A change always completes. If a hook faults on the way, the remaining states are still left and
 //! entered, so that they are a legal set, and only their `exit` hooks still run.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::actor::Actor;
 use super::frames::{Marks, Timer};
 use super::host::Host;
-use super::table::Status;
+use super::table::{Rows, Status};
 use super::visit::Raised;
 use crate::chart::StateKind;
-use crate::program::{Change, Lanes, Owner, Route, State, Transition};
+use crate::program::{BareTransition, Change, Lanes, Owner, Route, State, Transition};
 use crate::trace::{Detail, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 
@@ -30,6 +32,37 @@ struct Scope<'a> {
 }
 
 impl Actor<'_> {
+    /// The same as `change`, if the states that it leaves are bare too and no one is watching.
+    /// Returns whether it was done.
+    pub(super) fn change_bare(&mut self, bare: &BareTransition) -> bool {
+        if self.is_watched() || !self.is_running() {
+            return false;
+        }
+        let (program, row, scope) = (self.program, self.row, bare.lanes.range());
+        let Rows { frames, variables, .. } = &mut *self.rows;
+        let lanes = &mut frames.lanes[row][scope.clone()];
+        if lanes.iter().any(|&state| state != ROOT && program.state(state).bare.is_none()) {
+            return false;
+        }
+        let hooks = |state| program.state(state).bare.as_ref().filter(|_| state != ROOT);
+        let mut store = |hook: &Range<usize>| {
+            program.code[hook.clone()].iter().for_each(|op| _ = variables.apply(op, row));
+        };
+        lanes.iter().rev().filter_map(|&state| hooks(state)).for_each(|hooks| store(&hooks.exit));
+        store(&bare.action);
+        let entered = &mut frames.entered[row][scope.start + 1..];
+        let arrival = &program.state(bare.target).arrival[scope];
+        for ((lane, entered), &state) in lanes.iter_mut().zip(entered).zip(arrival) {
+            *lane = state;
+            if let Some(hooks) = hooks(state) {
+                *entered = self.clock.now;
+                store(&hooks.enter);
+            }
+        }
+        self.changed();
+        true
+    }
+
     /// The same as `change`. Where the end of the route is known ahead, there is nothing to prepare.
     #[inline]
     pub(super) fn change_alone(&mut self, host: &mut dyn Host, alone: &Move<'_>) {

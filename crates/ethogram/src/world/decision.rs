@@ -210,7 +210,16 @@ impl<'a> Actor<'a> {
         Move { change, why, transition: Some(transition) }
     }
 
+    #[inline]
     pub(super) fn take(&mut self, host: &mut dyn Host, transition: u32) {
+        let bare = self.program.transition(transition).bare.as_ref();
+        if !bare.is_some_and(|bare| self.change_bare(bare)) {
+            self.take_in_full(host, transition);
+        }
+    }
+
+    #[inline(never)]
+    fn take_in_full(&mut self, host: &mut dyn Host, transition: u32) {
         let taken = self.commit(transition);
         if self.is_running() {
             self.change_alone(host, &taken);

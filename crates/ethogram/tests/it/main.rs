@@ -13,5 +13,6 @@ mod rig;
 mod rollback;
 mod rules;
 mod saving;
+mod shortcuts;
 mod systems;
 mod test_blocks;
