@@ -10,9 +10,12 @@
 //! is **handed over**: it drops out of the batch with a note of how far it got, and goes on from there
 //! in its ordinary turn. So nothing is run twice, and there is still one implementation of the rules.
 
+mod each;
+mod shortcuts;
 mod strips;
 mod sweeps;
 
+pub(crate) use each::{Each, FromWord, each, loop_for};
 pub(crate) use strips::{BLOCK, BLOCKS, Block, Number, Strip, Strips, WINDOW, pack};
 pub(crate) use sweeps::{BoolLogic, Sweep, Test};
 
@@ -59,12 +62,20 @@ pub(crate) enum Action {
     Sweep(Sweep),
     /// A sweep that only copies, and that the step before it may make needless.
     Copy(Sweep),
-    /// Computes for one agent after another, as the interpreter would. If that traps, it sets
-    /// `Strip::STUCK`.
-    Each {
+    /// Computes for those in the mask alone. If that traps, it sets `Strip::STUCK`.
+    Each(Each),
+    /// The same for any operation, through the interpreter's values, and so several times slower.
+    Interpret {
         what: Scalar,
         parameters: Vec<Type>,
     },
+    /// Reads an array at each agent's own index.
+    Index(u32),
+    /// The same at an index that is in range, and that everyone has.
+    Element(u32),
+    /// These two draw for those in the mask, and name the type of their arguments.
+    Random(Type),
+    Chance(Type),
     Splat(Uniform),
     Read(Fact),
     /// Goes to the label if the mask is false for everyone.
@@ -86,9 +97,6 @@ pub(crate) enum Scalar {
     Unary(UnaryOp),
     Binary(BinaryOp),
     Builtin(Function),
-    Index(u32),
-    Random,
-    Chance,
 }
 
 /// A value that is the same for every agent of a table throughout a tick.

@@ -169,13 +169,17 @@ impl Strips {
         }
     }
 
-    /// Gives every agent the word, in uniform strips.
+    /// Gives every agent the word.
     pub fn splat(&mut self, strips: &[Strip], word: Word) {
+        fn spread<T: Copy>(blocks: &mut [Block<T>]) {
+            blocks.fill(Block([blocks[0].0[0]; BLOCK]));
+        }
         self.set_word(strips, 0, word);
-        for block in strips.iter().map(|strip| strip.index as usize) {
+        for &strip in strips {
+            let blocks = self.cursor(strip).at(0)..=self.cursor(strip).at(self.blocks - 1);
             match word.ty().is_wide() {
-                true => self.wide[block] = Block([self.wide[block].0[0]; BLOCK]),
-                false => self.narrow[block] = Block([self.narrow[block].0[0]; BLOCK]),
+                true => spread(&mut self.wide[blocks]),
+                false => spread(&mut self.narrow[blocks]),
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The operations that a processor can do for several agents at a time.
 //!
-//! Each must give the bits that `value` gives for one agent. Whatever is not listed here is computed
-//! by `value` itself, an agent at a time.
+//! Each must give the bits that `value` gives for one agent. Whatever is not listed here is left to
+//! `each`.
 
 use std::array;
 
@@ -110,6 +110,11 @@ impl Sweep {
         if ty.is_wide() { sweep!(i64, |a| a) } else { sweep!(u32, |a| a) }
     }
 
+    /// Adds one to a count of draws.
+    pub fn count() -> Self {
+        sweep!(u32, |a| a.wrapping_add(1))
+    }
+
     pub fn logic(logic: BoolLogic) -> Self {
         match logic {
             BoolLogic::And => sweep!(u32, |a, b| a & b),
@@ -122,6 +127,10 @@ impl Sweep {
         match (what, parameters) {
             (Scalar::Unary(operator), &[ty]) => unary(operator, ty),
             (Scalar::Binary(operator), &[left, right]) if left == right => binary(operator, left),
+            (
+                Scalar::Binary(BinaryOp::Multiply),
+                [Type::Duration, Type::Int] | [Type::Int, Type::Duration],
+            ) => Some(sweep!(i64, |a, b| a.saturating_mul(b))),
             (Scalar::Builtin(function), &[Type::Vec2, ..]) => of_vec2(function),
             (Scalar::Builtin(function), &[Type::Vec3, ..]) => of_vec3(function),
             (Scalar::Builtin(function), &[ty, ..]) => of_numbers(function, ty),
@@ -166,6 +175,11 @@ fn binary(operator: BinaryOp, ty: Type) -> Option<Sweep> {
         (Or | BitOr, Bool) => Sweep::logic(BoolLogic::Or),
         (NotEqual | BitXor, Bool) => sweep!(u32, |a, b| a ^ b),
         (Equal, Bool) => sweep!(u32, |a, b| !(a ^ b)),
+
+        (Equal, Vec2) => sweep!(f32, |x, y, u, v| (x == u) & (y == v)),
+        (NotEqual, Vec2) => sweep!(f32, |x, y, u, v| (x != u) | (y != v)),
+        (Equal, Vec3) => sweep!(f32, |x, y, z, u, v, w| (x == u) & (y == v) & (z == w)),
+        (NotEqual, Vec3) => sweep!(f32, |x, y, z, u, v, w| (x != u) | (y != v) | (z != w)),
         _ => return None,
     })
 }
@@ -203,9 +217,12 @@ fn of_numbers(function: Function, ty: Type) -> Option<Sweep> {
         (F::Lerp, Float) => sweep!(f32, |a, b, c| formulas::lerp(a, b, c)),
         (F::MoveToward, Float) => sweep!(f32, |a, b, c| formulas::move_toward(a, b, c)),
         (F::Abs, Int) => sweep!(i64, |a| a.wrapping_abs()),
+        (F::Abs, Duration) => sweep!(i64, |a| a.saturating_abs()),
         (F::Sign, Int) => sweep!(i64, |a| a.signum()),
 
         (F::Int, Float) => sweep!(f32, |a| a as i64),
+        (F::Int, Duration) => sweep!(i64, |a| a / formulas::SECOND),
+        (F::Seconds, Int) => sweep!(i64, |a| a.saturating_mul(formulas::SECOND)),
         (F::Int, Bool) => sweep!(bool, |a| i64::from(a)),
         (F::Float, Int) => sweep!(i64, |a| a as f32),
         (F::Float, Bool) => sweep!(bool, |a| f32::from(a)),

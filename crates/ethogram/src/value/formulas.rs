@@ -7,7 +7,8 @@
 
 use std::array;
 
-const NANOSECONDS_IN_A_SECOND: f64 = 1e9;
+pub(crate) const SECOND: i64 = 1_000_000_000;
+const NANOSECONDS_IN_A_SECOND: f64 = SECOND as f64;
 
 /// `a`, unless `b` is less.
 #[inline]

@@ -5,12 +5,11 @@
 
 use std::f32::consts::{PI, TAU};
 
+use super::formulas::SECOND;
 use super::{Trap, Type, Word, formulas};
 
 /// The built-in constants, by name.
 pub(crate) const CONSTANTS: [(&str, f32); 2] = [("PI", PI), ("TAU", TAU)];
-
-const SECOND: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {

@@ -1,8 +1,8 @@
 //! Expressions in a kernel. A vector is a strip for each component.
 
-use super::planner::{Planner, Value};
+use super::planner::{Planner, Value, for_each_agent};
 use crate::compile::expressions::is_pure;
-use crate::kernel::{BoolLogic, Fact, Scalar, Uniform};
+use crate::kernel::{Action, BoolLogic, Fact, Scalar, Uniform};
 use crate::typed::{Block, Expr, ExprKind, Place};
 use crate::value::{BinaryOp, Function, Type, Word};
 
@@ -28,7 +28,7 @@ impl<'a> Planner<'a> {
             }
             ExprKind::Index { array, index } => {
                 let index = self.value(index);
-                self.perform(Scalar::Index(*array), &[index], ty)
+                self.perform(Action::Index(*array), &[index], ty)
             }
             ExprKind::Unary(operator, operand) => {
                 let operand = self.value(operand);
@@ -54,11 +54,11 @@ impl<'a> Planner<'a> {
             }
             ExprKind::Random(ends) => {
                 let ends = self.arguments(&ends[..]);
-                self.perform(Scalar::Random, &ends, ty)
+                self.perform(Action::Random(ty), &ends, ty)
             }
             ExprKind::Chance(probability) => {
                 let probability = self.value(probability);
-                self.perform(Scalar::Chance, &[probability], ty)
+                self.perform(Action::Chance(probability.ty), &[probability], ty)
             }
             other => {
                 self.stick(self.describe(other), expr.span);
@@ -115,7 +115,9 @@ impl<'a> Planner<'a> {
             let ty = operator.result(left.ty, right.ty).unwrap_or(Type::Bool);
             let (what, traps) = (Scalar::Binary(*operator), may_trap(*operator, left.ty, next));
             left = match traps {
-                true => self.perform(what, &[left, right], ty),
+                true => {
+                    self.perform(for_each_agent(what, vec![left.ty, right.ty]), &[left, right], ty)
+                }
                 false => self.componentwise(what, &[left, right], ty),
             };
         }

@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use crate::kernel::{
-    Action, Batch, BoolLogic, Fact, Kernel, Obstacle, Scalar, Step, Strip, Sweep, Uniform,
+    Action, Batch, BoolLogic, Fact, Kernel, Obstacle, Scalar, Step, Strip, Sweep, Uniform, loop_for,
 };
 use crate::program::Program;
 use crate::source::Span;
@@ -166,22 +166,24 @@ impl<'a> Planner<'a> {
             Some(sweep) => self.emit(Action::Sweep(sweep), &inputs, &value.strips, None),
             None => {
                 let mask = (!uniform).then(|| self.mask());
-                self.emit(Action::Each { what, parameters }, &inputs, &value.strips, mask);
+                self.emit(for_each_agent(what, parameters), &inputs, &value.strips, mask);
             }
         }
         value
     }
 
     /// An operation that must only be done for those who reach it.
-    pub fn perform(&mut self, what: Scalar, arguments: &[Value], result: Type) -> Value {
-        match what {
-            Scalar::Random | Scalar::Chance => self.section.draws_random = true,
-            _ => self.section.may_stick = true,
+    pub fn perform(&mut self, action: Action, arguments: &[Value], result: Type) -> Value {
+        if let Action::Random(_) | Action::Chance(_) = action {
+            self.section.draws_random = true;
+            let (count, drawn) = (Action::Sweep(Sweep::count()), [Strip::DRAWN]);
+            self.emit(count, &drawn, &drawn, Some(self.mask()));
+        } else {
+            self.section.may_stick = true;
         }
-        let parameters = arguments.iter().map(|it| it.ty).collect();
         let inputs: Vec<_> = arguments.iter().flat_map(|it| it.strips.clone()).collect();
         let (value, mask) = (self.temporary(result), Some(self.mask()));
-        self.emit(Action::Each { what, parameters }, &inputs, &value.strips, mask);
+        self.emit(action, &inputs, &value.strips, mask);
         value
     }
 
@@ -237,4 +239,8 @@ impl<'a> Planner<'a> {
         self.section.may_stick = true;
         self.logic_into(Strip::STUCK, BoolLogic::Or, Strip::STUCK, self.mask());
     }
+}
+
+pub(super) fn for_each_agent(what: Scalar, parameters: Vec<Type>) -> Action {
+    loop_for(what, &parameters).map_or(Action::Interpret { what, parameters }, Action::Each)
 }

@@ -47,11 +47,14 @@ impl<'a> Planner<'a> {
             limits::INSTRUCTIONS_WITHOUT_A_WAIT as usize / INSTRUCTIONS_IN_A_NODE / (nodes + 1);
         self.kernel.laps = self.kernel.laps.min(laps.saturating_sub(1) as u32);
         self.batch.draws_random |= draws_random;
+        let mut body = self.kernel.steps.split_off(start);
         if !may_stick {
+            // No draw can be taken back, so none need be counted.
+            body.retain(|step| step.outputs != [Strip::DRAWN]);
+            self.kernel.steps.append(&mut body);
             return value;
         }
 
-        let body = self.kernel.steps.split_off(start);
         let none = self.constant(Word::Bool(false));
         self.assign(&Value::of(Type::Bool, Strip::STUCK), &none, None);
         if draws_random {

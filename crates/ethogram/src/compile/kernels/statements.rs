@@ -221,9 +221,10 @@ impl<'a> Planner<'a> {
         let items = &self.module.arrays[array as usize];
         let Some(ty) = items.first().map(|item| item.ty()) else { return };
         let length = self.constant(Word::Int(items.len() as i64));
-        let lap = |this: &mut Self, laps| {
-            this.section.frame.locals[local as usize] =
-                this.perform(Scalar::Index(array), &[laps], ty);
+        let lap = |this: &mut Self, laps: Value| {
+            let element = this.temporary(ty);
+            this.emit(Action::Element(array), &laps.strips, &element.strips, None);
+            this.section.frame.locals[local as usize] = element;
         };
         self.counting(length, lap, body);
     }

@@ -2,6 +2,7 @@
 
 use super::Surroundings;
 use super::steps::Runner;
+use super::workspace::Workspace;
 use crate::kernel::{BLOCK, Block, Fact, Number, Strip};
 use crate::world::clock;
 use crate::world::frames::Timer;
@@ -52,13 +53,25 @@ impl Runner<'_, '_> {
 
     #[inline(always)]
     fn fill<N: Number>(&mut self, to: Strip, of_row: impl Fn(usize) -> N) {
-        let first = self.space.strips.cursor(to).at(0);
-        for (block, start) in (first..).zip((0..self.width).step_by(BLOCK)) {
-            let mut read = Block::default();
-            for (bits, at) in read.0.iter_mut().zip(start..self.width) {
-                *bits = of_row(self.row(at)).encode();
+        let Workspace { strips, rows, first_row, packed, .. } = &mut *self.space;
+        let first = strips.cursor(to).at(0);
+        let (blocks, width) = (&mut N::blocks_mut(strips)[first..], self.width);
+        // Each way of finding a row has its own loop, since to ask costs as much as to read.
+        match (*first_row, self.packed) {
+            (Some(row), false) => fill(blocks, width, |at| of_row(row + at).encode()),
+            (Some(row), true) => {
+                fill(blocks, width, |at| of_row(row + usize::from(packed[at])).encode())
             }
-            N::blocks_mut(&mut self.space.strips)[block] = read;
+            (None, is_packed) => fill(blocks, width, |at| {
+                of_row(rows[if is_packed { packed[at].into() } else { at }] as usize).encode()
+            }),
         }
+    }
+}
+
+#[inline(always)]
+fn fill<T>(blocks: &mut [Block<T>], width: usize, of_position: impl Fn(usize) -> T) {
+    for (block, start) in blocks.iter_mut().zip((0..width).step_by(BLOCK)) {
+        block.0.iter_mut().zip(start..width).for_each(|(bits, at)| *bits = of_position(at));
     }
 }

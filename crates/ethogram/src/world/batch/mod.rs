@@ -4,7 +4,9 @@
 //! read. Only **steady** agents take part, whose turn would be nothing but hooks and guards.
 
 mod ahead;
+mod arrays;
 mod copying;
+mod draws;
 mod facts;
 mod picks;
 mod steps;

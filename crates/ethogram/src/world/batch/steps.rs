@@ -1,14 +1,10 @@
 //! Runs the steps of one kernel.
 
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
-
 use super::picks::{self, Picks};
 use super::workspace::Workspace;
 use super::{Share, Surroundings};
 use crate::kernel::{Action, Number, Resume, Scalar, Step, Strip, Uniform};
 use crate::value::{Type, Word};
-use crate::world::random;
 
 pub(super) struct Runner<'a, 's> {
     pub space: &'a mut Workspace,
@@ -37,7 +33,14 @@ impl Runner<'_, '_> {
                 Action::HandOverIf(test, resume) => {
                     self.hand_over(Picks(test(&self.space.strips, step)), resume)
                 }
-                Action::Each { what, ref parameters } => self.each(step, what, parameters),
+                Action::Each(each) => each(&mut self.space.strips, step),
+                Action::Interpret { what, ref parameters } => {
+                    self.interpret(step, what, parameters)
+                }
+                Action::Index(array) => self.index(step, array),
+                Action::Element(array) => self.element(step, array),
+                Action::Random(ty) => self.random(step, ty),
+                Action::Chance(ty) => self.chance(step, ty),
                 Action::Read(fact) => self.read(fact, step.outputs[0]),
                 Action::Splat(uniform) => {
                     let word = self.uniform(uniform);
@@ -97,68 +100,21 @@ impl Runner<'_, '_> {
         });
     }
 
-    fn each(&mut self, step: &Step, what: Scalar, parameters: &[Type]) {
+    fn interpret(&mut self, step: &Step, what: Scalar, parameters: &[Type]) {
         self.chosen(step).for_each(|at| {
             let (mut arguments, mut inputs) = ([Word::Nothing; 3], &step.inputs[..]);
             for (argument, &ty) in arguments.iter_mut().zip(parameters) {
                 *argument = self.space.strips.word(ty, &mut inputs, at);
             }
-            match self.apply(what, &arguments[..parameters.len()], at) {
-                Some(word) => self.space.strips.set_word(&step.outputs, at, word),
-                None => self.space.strips.set(Strip::STUCK, at, true),
+            let result = match what {
+                Scalar::Unary(operator) => Ok(operator.apply(arguments[0])),
+                Scalar::Binary(operator) => operator.apply(arguments[0], arguments[1]),
+                Scalar::Builtin(function) => function.apply(&arguments[..parameters.len()]),
+            };
+            match result {
+                Ok(word) => self.space.strips.set_word(&step.outputs, at, word),
+                Err(_) => self.space.strips.set(Strip::STUCK, at, true),
             }
         });
-    }
-
-    /// Gives nothing where the interpreter would fault.
-    #[inline(always)]
-    fn apply(&mut self, what: Scalar, arguments: &[Word], at: usize) -> Option<Word> {
-        match what {
-            Scalar::Unary(operator) => Some(operator.apply(arguments[0])),
-            Scalar::Binary(operator) => operator.apply(arguments[0], arguments[1]).ok(),
-            Scalar::Builtin(function) => function.apply(arguments).ok(),
-            Scalar::Index(array) => {
-                let array = &self.around.definition.unit.module.arrays[array as usize];
-                array.get(usize::try_from(arguments[0].int()).ok()?).copied()
-            }
-            Scalar::Random => Some(random::between(self.draw(at), arguments[0], arguments[1])),
-            Scalar::Chance => {
-                Some(Word::Bool(random::happens(self.draw(at), arguments[0].number())))
-            }
-        }
-    }
-
-    fn new_stream(&self, at: usize) -> Pcg32 {
-        let Surroundings { rows, common, .. } = self.around;
-        random::stream(
-            common.seed,
-            common.directory.slots[rows.slots[self.row(at)] as usize].serial,
-        )
-    }
-
-    #[inline(always)]
-    fn stream(&mut self, at: usize) -> &mut Pcg32 {
-        let index = self.row(at) - self.share.rows.start;
-        let stream = self.share.random[index].take().unwrap_or_else(|| self.new_stream(at));
-        self.share.random[index].insert(stream)
-    }
-
-    #[inline(always)]
-    fn draw(&mut self, at: usize) -> u64 {
-        let drawn = self.space.strips.get::<u32>(Strip::DRAWN, at);
-        self.space.strips.set(Strip::DRAWN, at, drawn.wrapping_add(1));
-        self.stream(at).next_u64()
-    }
-
-    fn undraw(&mut self, at: usize) {
-        // A draw is two of the generator's steps.
-        let steps = 2 * u64::from(self.space.strips.get::<u32>(Strip::DRAWN, at));
-        let stream = self.stream(at);
-        stream.advance(steps.wrapping_neg());
-        // A save tells an agent that has never drawn from one that has.
-        if stream.clone() == self.new_stream(at) {
-            let index = self.row(at) - self.share.rows.start;
-            self.share.random[index] = None;
-        }
     }
 }

@@ -19,6 +19,8 @@ const FORMS: [&[&str]; 9] = [
         "dot({vec2}, {vec2})", "dot({vec3}, {vec3})", "cross({vec2}, {vec2})", "({vec2}).y", "({vec3}).z",
         "({duration} / 30ms)", "random({float}, {float})", "random()", "dt", "wind", "bump({float})",
         "soften({float}, {int})", "WEIGHTS[abs(({int} + int_1) % 3)]",
+        "cos({float})", "sin({float} * 200000000.0)", "tan({float})", "asin({float})", "acos({float})",
+        "atan({float})", "ln({float})", "({duration} / (duration_1 + 1ms))",
     ],
     &[
         "({int} + {int})", "({int} - {int} * {int})", "({int} / 3)", "({int} % 7)", "({int} & {int})",
@@ -26,6 +28,7 @@ const FORMS: [&[&str]; 9] = [
         "(!{int})", "abs({int})", "sign({int})", "min({int}, {int})", "max({int}, {int})",
         "clamp({int}, {int}, {int})", "int({float})", "int({bool})", "int({duration})",
         "random({int}, {int})", "({int} / random(-400, 400))", "first_over({float})",
+        "(({int} << 48) % random(-400, 400))", "[4, -7][{int} & 1]",
     ],
     &[
         "({float} < {float})", "({float} <= {float})", "({float} > {float})", "({float} >= {float})",
@@ -33,13 +36,15 @@ const FORMS: [&[&str]; 9] = [
         "({duration} >= {duration})", "({vec2} == {vec2})", "({vec3} != {vec3})", "({text} == {text})",
         "({Mood} != {Mood})", "({agent} == {agent})", "({bool} && {bool})", "({bool} || {bool} || {bool})",
         "({bool} ^ {bool})", "({bool} & {bool})", "({bool} == {bool})", "(!{bool})", "chance(0.4)",
-        "in({state})", "(chance(0.05) && ask({int}))",
+        "in({state})", "(chance(0.05) && ask({int}))", "[true, false][{int} & 1]",
+        "({vec2} != {vec2})", "({vec3} == {vec3})",
     ],
     &[
         "({duration} + {duration})", "({duration} - {duration})", "({duration} * {float})",
         "({int} * {duration})", "({duration} / 4)", "({duration} % 70ms)", "(-{duration})",
         "abs({duration})", "min({duration}, {duration})", "seconds({float})", "seconds({int})",
         "lerp({duration}, {duration}, {float})", "random(0s, 1s)", "now", "elapsed",
+        "({float} * {duration})", "({duration} / 1.5)", "[1s, 5ms][{int} & 1]",
     ],
     &[
         "({vec2} + {vec2})", "({vec2} * {vec2})", "({vec2} * {float})", "({int} * {vec2})",
@@ -49,10 +54,10 @@ const FORMS: [&[&str]; 9] = [
     &[
         "({vec3} - {vec3})", "({float} * {vec3})", "({vec3} / {int})", "vec3({float}, {float}, {float})",
         "normalize({vec3})", "cross({vec3}, {vec3})", "lerp({vec3}, {vec3}, {float})",
-        "move_toward({vec3}, {vec3}, {float})",
+        "move_toward({vec3}, {vec3}, {float})", "[vec3(1, 2, 3), vec3(4, 5, 6)][{int} & 1]",
     ],
     &["\"hay\"", "\"oats\""],
-    &["Mood.Calm", "Mood.Wary"],
+    &["Mood.Calm", "Mood.Wary", "[Mood.Wary, Mood.Calm][{int} & 1]"],
     &["self"],
 ];
 
@@ -76,6 +81,7 @@ const STATEMENTS: &[&str] = &[
     "if {bool} { return }",
     "repeat {int} & 3 { {block}; if {bool} { continue }; int_1 += 1 }",
     "for weight in WEIGHTS { if {bool} { break }; float_1 = weight + {float} }",
+    "for spot in [vec2(1, 2), vec2(3, 4)] { if {bool} { continue }; vec2_1 += spot }",
     "if true { let laps = 0; while laps < 3 && {bool} { laps += 1; {block} } }",
     "vec2_0.x = {float}",
     "vec3_1.y -= {float}",
