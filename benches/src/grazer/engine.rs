@@ -5,8 +5,10 @@ use ethogram::{Agent, Batching, Id, Instance, Kept, Machine, Spawn, Step, World}
 use super::{Body, RATE, STATES, frightened, tally};
 use crate::race::Runner;
 
+const GRAZER: &str = include_str!("../../machines/grazer.fsm");
+
 fn scripted() -> Machine {
-    crate::machine(include_str!("../../machines/grazer.fsm"))
+    crate::machine(GRAZER)
 }
 
 fn built() -> Machine<Kept<Body>> {
@@ -80,6 +82,22 @@ impl Herd {
 
     pub fn among_idlers(agents: usize, idlers_for_each: usize) -> Box<dyn Runner> {
         Box::new(Self::new(agents, idlers_for_each, Batching::On))
+    }
+
+    /// With `asleep` more of the same machine, which wait for an event, spawned after each grazer.
+    pub fn among_its_own(grazers: usize, asleep: usize) -> Box<dyn Runner> {
+        let (states, _) = GRAZER.rsplit_once('}').unwrap();
+        let source = format!("event wake\n{states} state Asleep {{ on wake -> Graze }} }}");
+        let (machine, mut world) = (crate::machine(&source), World::new(0));
+        let spawn = |agent| {
+            let grazer = world.spawn(grazer(&machine, agent), &mut ()).unwrap();
+            for sleeper in world.spawn_all((0..asleep).map(|_| &machine), &mut ()).unwrap() {
+                world.goto(sleeper, "Asleep", &mut ()).unwrap();
+            }
+            grazer
+        };
+        let (agents, threat) = ((0..grazers).map(spawn).collect(), machine.variable("threat").ok());
+        Box::new(Self { world, agents, threat, result: Self::tally })
     }
 
     pub fn built(agents: usize) -> Box<dyn Runner> {

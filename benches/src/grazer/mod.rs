@@ -116,15 +116,16 @@ pub fn closures() {
 
 pub fn beside_idlers() {
     let course = Course { steps_in_a_lap: 512, ..COURSE };
-    let ([ours, alone], _) =
-        race(course, [&|| Herd::among_idlers(1_000, 1_000), &|| Herd::among_idlers(1_000, 0)]);
-    row(
-        "1,000 grazers among 1,000,000 idle agents, per tick",
-        ours,
-        "the 1,000 alone",
-        alone,
-        Goal::AtMost(1.5),
+    let ([others, own, alone], _) = race(
+        course,
+        [&|| Herd::among_idlers(1_000, 1_000), &|| Herd::among_its_own(1_000, 1_000), &|| {
+            Herd::among_idlers(1_000, 0)
+        }],
     );
+    for (ours, machine) in [(others, "another"), (own, "their own")] {
+        let workload = format!("1,000 grazers among 1,000,000 idle of {machine} machine, per tick");
+        row(&workload, ours, "the 1,000 alone", alone, Goal::AtMost(1.5));
+    }
 }
 
 pub fn threads() {

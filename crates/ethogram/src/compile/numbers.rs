@@ -1,7 +1,7 @@
 //! Instructions for the commonest sums, which know their types and so need not look at them.
 
 use super::emitter::Emitter;
-use crate::program::{Number, Op, Operand, Register, Sink};
+use crate::program::{Number, Op, Operand, Plain, Register, Sink};
 use crate::value::{BinaryOp, Type, Word};
 
 impl Emitter<'_> {
@@ -59,15 +59,21 @@ impl Emitter<'_> {
                 ),
                 _,
             ) if own == column => {
-                return *last = Op::Count { column, by };
+                return *last = Op::Plain(Plain::Count { column, by });
             }
             (Some(Op::Floats { to, .. } | Op::Ints { to, .. }), _) => {
                 return *to = Sink::Column(column);
             }
-            (_, Word::Float(value)) => Op::SetNarrow { column, bits: value.to_bits() },
-            (_, Word::Bool(flag)) => Op::SetNarrow { column, bits: if flag { !0 } else { 0 } },
-            (_, Word::Int(bits) | Word::Duration(bits)) => Op::SetWide { column, bits },
-            (_, Word::Text(symbol)) => Op::SetWide { column, bits: symbol.0 as i64 },
+            (_, Word::Float(value)) => {
+                Op::Plain(Plain::SetNarrow { column, bits: value.to_bits() })
+            }
+            (_, Word::Bool(flag)) => {
+                Op::Plain(Plain::SetNarrow { column, bits: if flag { !0 } else { 0 } })
+            }
+            (_, Word::Int(bits) | Word::Duration(bits)) => {
+                Op::Plain(Plain::SetWide { column, bits })
+            }
+            (_, Word::Text(symbol)) => Op::Plain(Plain::SetWide { column, bits: symbol.0 as i64 }),
             _ => Op::Store { variable, from },
         };
         self.emit(op);

@@ -3,24 +3,21 @@
 //! Nothing can fault, ask for a change or call the host on the way through such states. So unless
 //! someone is watching, a transition between them comes down to those stores.
 
-use std::ops::Range;
-
-use super::{Address, Change, Lanes, Op, Program, State, Transition, Trigger};
+use super::{Address, Change, Lanes, Op, Plain, Program, State, Transition, Trigger};
 use crate::chart::StateKind;
 use crate::typed::{ROOT, StateIndex};
 
-/// A state's hooks, as ranges of instructions that are all [plain](Op::is_plain).
 #[derive(Debug)]
 pub(crate) struct BareState {
-    pub enter: Range<usize>,
-    pub exit: Range<usize>,
+    pub enter: Box<[Plain]>,
+    pub exit: Box<[Plain]>,
 }
 
 /// A transition that enters only bare states. Which it leaves depends on the agent.
 #[derive(Debug)]
 pub(crate) struct BareTransition {
     pub lanes: Lanes,
-    pub action: Range<usize>,
+    pub action: Box<[Plain]>,
     pub target: StateIndex,
 }
 
@@ -35,10 +32,10 @@ impl Program {
         }
     }
 
-    fn plain(&self, hook: Option<Address>) -> Option<Range<usize>> {
-        let Some(start) = hook.map(|address| address as usize) else { return Some(0..0) };
-        let end = start + self.code[start..].iter().take_while(|op| op.is_plain()).count();
-        matches!(self.code[end], Op::End).then_some(start..end)
+    fn stores(&self, hook: Option<Address>) -> Option<Box<[Plain]>> {
+        let code = hook.map_or(&[][..], |address| &self.code[address as usize..]);
+        let store = |op: &Op| if let Op::Plain(store) = *op { Some(store) } else { None };
+        code.iter().take_while(|op| !matches!(op, Op::End)).map(store).collect()
     }
 
     fn bare_state(&self, state: &State) -> Option<BareState> {
@@ -49,7 +46,7 @@ impl Program {
         if can_finish || !state.labels.is_empty() || !state.timers.is_empty() {
             return None;
         }
-        Some(BareState { enter: self.plain(state.enter)?, exit: self.plain(state.exit)? })
+        Some(BareState { enter: self.stores(state.enter)?, exit: self.stores(state.exit)? })
     }
 
     fn bare_transition(&self, transition: &Transition) -> Option<BareTransition> {
@@ -60,7 +57,7 @@ impl Program {
         };
         let (&[target], &[lanes]) = (&route.targets[..], &route.scopes[..]) else { return None };
         let entered = self.state(target).arrival.get(lanes.range())?;
-        let action = self.plain(transition.action)?;
+        let action = self.stores(transition.action)?;
         let is_bare = |&state: &StateIndex| state == ROOT || self.state(state).bare.is_some();
         entered.iter().all(is_bare).then_some(BareTransition { lanes, action, target })
     }

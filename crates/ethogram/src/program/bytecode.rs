@@ -79,18 +79,7 @@ pub(crate) enum Op {
         left: Number<i64>,
         right: Number<i64>,
     },
-    Count {
-        column: u32,
-        by: i64,
-    },
-    SetNarrow {
-        column: u32,
-        bits: u32,
-    },
-    SetWide {
-        column: u32,
-        bits: i64,
-    },
+    Plain(Plain),
     End,
 
     Move {
@@ -239,9 +228,10 @@ pub(crate) enum Op {
     EndLabel,
 }
 
-impl Op {
-    /// Whether it only stores in a variable, with no register and no way to fail.
-    pub fn is_plain(&self) -> bool {
-        matches!(self, Self::Count { .. } | Self::SetNarrow { .. } | Self::SetWide { .. })
-    }
+/// An instruction that needs nothing but a variable's column, and cannot fail.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Plain {
+    Count { column: u32, by: i64 },
+    SetNarrow { column: u32, bits: u32 },
+    SetWide { column: u32, bits: i64 },
 }

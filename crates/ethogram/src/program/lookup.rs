@@ -92,6 +92,11 @@ impl Definition {
     /// Makes a payload fit an event. Values past its fields are left for receivers that know them.
     #[inline]
     pub fn fit_payload(&self, event: &typed::Event, payload: &mut [Word]) -> Result<(), Error> {
+        if event.fields.is_empty() { Ok(()) } else { self.fit_fields(event, payload) }
+    }
+
+    #[inline(never)]
+    fn fit_fields(&self, event: &typed::Event, payload: &mut [Word]) -> Result<(), Error> {
         let name = &event.name;
         if let Some(missing) = event.fields.get(payload.len()) {
             let (field, ty) = (&missing.name, self.unit.type_name(missing.ty));

@@ -13,7 +13,7 @@ mod states;
 use std::sync::Arc;
 
 pub(crate) use bare::{BareState, BareTransition};
-pub(crate) use bytecode::{Address, Input, Number, Op, Operand, Register, Registers, Sink};
+pub(crate) use bytecode::{Address, Input, Number, Op, Operand, Plain, Register, Registers, Sink};
 pub(crate) use labels::{Choose, ChooseArm, Local, MEMO, Site, SiteKind};
 pub(crate) use origin::{Origin, Owner};
 pub(crate) use route::{Change, Lanes, Route};

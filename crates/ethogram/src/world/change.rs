@@ -3,8 +3,6 @@
 //! A change always completes. If a hook faults on the way, the remaining states are still left and
 //! entered, so that they are a legal set, and only their `exit` hooks still run.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use super::actor::Actor;
@@ -45,18 +43,17 @@ impl Actor<'_> {
             return false;
         }
         let hooks = |state| program.state(state).bare.as_ref().filter(|_| state != ROOT);
-        let mut store = |hook: &Range<usize>| {
-            program.code[hook.clone()].iter().for_each(|op| _ = variables.apply(op, row));
-        };
-        lanes.iter().rev().filter_map(|&state| hooks(state)).for_each(|hooks| store(&hooks.exit));
-        store(&bare.action);
+        for hooks in lanes.iter().rev().filter_map(|&state| hooks(state)) {
+            variables.store_all(&hooks.exit, row);
+        }
+        variables.store_all(&bare.action, row);
         let entered = &mut frames.entered[row][scope.start + 1..];
         let arrival = &program.state(bare.target).arrival[scope];
         for ((lane, entered), &state) in lanes.iter_mut().zip(entered).zip(arrival) {
             *lane = state;
             if let Some(hooks) = hooks(state) {
                 *entered = self.clock.now;
-                store(&hooks.enter);
+                variables.store_all(&hooks.enter, row);
             }
         }
         self.changed();

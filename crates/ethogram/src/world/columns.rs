@@ -1,6 +1,6 @@
 //! Agents' variables, a column for each number, so that one instruction can sweep many agents.
 
-use crate::program::{Address, Layout, Op, Variable};
+use crate::program::{Address, Layout, Op, Plain, Variable};
 use crate::storage::{clone_in_place, push_sparingly, retain_rows};
 use crate::value::{Agent, Symbol, Type, Word};
 
@@ -49,26 +49,31 @@ impl Columns {
         }
     }
 
-    /// Runs an instruction if it needs nothing but the columns, and returns whether it did.
     #[inline(always)]
-    pub fn apply(&mut self, op: &Op, row: usize) -> bool {
-        match *op {
-            Op::Count { column, by } => {
+    pub fn store(&mut self, store: Plain, row: usize) {
+        match store {
+            Plain::Count { column, by } => {
                 let count = &mut self.wide[column as usize][row];
                 *count = count.wrapping_add(by);
             }
-            Op::SetNarrow { column, bits } => self.narrow[column as usize][row] = bits,
-            Op::SetWide { column, bits } => self.wide[column as usize][row] = bits,
-            _ => return false,
+            Plain::SetNarrow { column, bits } => self.narrow[column as usize][row] = bits,
+            Plain::SetWide { column, bits } => self.wide[column as usize][row] = bits,
         }
-        true
     }
 
-    /// Runs such instructions from the start of a hook, which is all that many hooks have. Returns
+    #[inline(always)]
+    pub fn store_all(&mut self, stores: &[Plain], row: usize) {
+        for &store in stores {
+            self.store(store, row);
+        }
+    }
+
+    /// Runs the plain instructions at the start of a hook, which is all that many hooks have. Returns
     /// where the interpreter must go on, unless the hook has ended.
     #[inline]
     pub fn run_plain(&mut self, code: &[Op], mut address: Address, row: usize) -> Option<Address> {
-        while self.apply(&code[address as usize], row) {
+        while let Op::Plain(store) = code[address as usize] {
+            self.store(store, row);
             address += 1;
             if matches!(code[address as usize], Op::End) {
                 return None;

@@ -55,9 +55,7 @@ impl Actor<'_> {
             at.address += 1;
             // Only what needs no registers of the processor's is here, so that a short hook is cheap.
             match *op {
-                Op::Count { .. } | Op::SetNarrow { .. } | Op::SetWide { .. } => {
-                    _ = columns.apply(op, self.row)
-                }
+                Op::Plain(store) => columns.store(store, self.row),
                 Op::Jump(to) => at.address = to,
                 Op::JumpIf { condition: Operand::Register(register), is, to } => {
                     if matches!(

@@ -135,18 +135,23 @@ impl Engine {
     /// Ends each call from the host that ran an agent: delivers the mail, and tidies up.
     #[inline]
     pub fn conclude(&mut self, hosts: &mut dyn Hosts) {
-        let mut round = 0;
-        while !self.common.outbox.letters.is_empty() {
-            round += 1;
-            self.deliver_round(hosts, round);
-        }
-        if round > 0 {
-            self.common.outbox.spawns = 0;
+        if !self.common.outbox.letters.is_empty() {
+            self.deliver_mail(hosts);
         }
         if self.common.directory.has_released {
             self.close_gaps(hosts);
         }
         self.tidy_texts();
+    }
+
+    #[inline(never)]
+    fn deliver_mail(&mut self, hosts: &mut dyn Hosts) {
+        let mut round = 0;
+        while !self.common.outbox.letters.is_empty() {
+            round += 1;
+            self.deliver_round(hosts, round);
+        }
+        self.common.outbox.spawns = 0;
     }
 
     #[inline]
@@ -156,6 +161,7 @@ impl Engine {
         }
     }
 
+    #[cold]
     fn close_gaps(&mut self, hosts: &mut dyn Hosts) {
         self.common.directory.has_released = false;
         for (index, table) in self.tables.iter_mut().enumerate() {

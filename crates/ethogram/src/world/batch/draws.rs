@@ -42,7 +42,10 @@ impl Runner<'_, '_> {
             #[inline(always)]
             move |at, first, last| {
                 let row = space_now.row(if packed { space_now.packed[at].into() } else { at });
-                let stream = streams[row - start].get_or_insert_with(|| new_stream(around, row));
+                let stream = match &mut streams[row - start] {
+                    Some(stream) => stream,
+                    none => none.insert(new_stream(around, row)),
+                };
                 result(stream.next_u64(), first, last)
             },
         );
