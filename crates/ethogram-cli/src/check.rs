@@ -7,19 +7,20 @@ use ethogram_stage::Level;
 
 use crate::failure::Failure;
 use crate::load::Loaded;
-use crate::run::{Host, stand_in};
+use crate::stand_ins;
 use crate::survey::{Tally, survey};
 use crate::terminal::{self, count};
+use crate::trace::Host;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files and scenes, or folders to search for .fsm files and scene.toml
+    /// Files and scenes, or folders to search for .fsm, .scxml and scene.toml files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// Say which states run in batches, and what keeps each other state out
     #[arg(long)]
-    explain: bool,
+    batches: bool,
 }
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
@@ -34,13 +35,13 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
 
 fn check(loaded: Loaded<Host>, arguments: &Arguments, tally: &mut Tally) -> Result<(), Failure> {
     let level = match &loaded.scene {
-        Some(scene) => Level::new(stand_in(loaded.library), scene),
-        None if arguments.explain => Level::empty(stand_in(loaded.library)),
+        Some(scene) => Level::new(stand_ins::bind(loaded.library), scene),
+        None if arguments.batches => Level::empty(stand_ins::bind(loaded.library)),
         None => return Ok(()),
     };
     match level {
         Ok(level) => {
-            for machine in level.machines().iter().filter(|_| arguments.explain) {
+            for machine in level.machines().iter().filter(|_| arguments.batches) {
                 write!(io::stdout(), "{}", machine.explain_batching())?;
             }
         }

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use ethogram_files::{self as files, TextFile};
+
 use crate::failure::Failure;
-use crate::files::{self, TextFile};
 use crate::terminal::harmless;
 
 #[derive(clap::Args)]

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use ethogram::{Library, Machine, Machines, Source};
+use ethogram_files::{self as files, Reader, SCENE};
 use ethogram_stage::Scene;
 
 use crate::failure::Failure;
-use crate::files::{self, Reader, SCENE};
+use crate::scxml;
 
 /// What a path holds. No extern is bound yet, and no warning has been shown.
 pub struct Loaded<H: 'static> {
@@ -25,7 +26,7 @@ pub struct Loader {
 impl Loader {
     /// For a run with these `--send`s.
     pub fn sending(sends: &[(u64, String)]) -> Self {
-        let names = sends.iter().filter_map(|(_, event)| crate::import::sent_name(event));
+        let names = sends.iter().filter_map(|(_, event)| scxml::sent_name(event));
         Self { sent: names.map(String::from).collect(), ..Self::default() }
     }
 
@@ -39,7 +40,7 @@ impl Loader {
             (Some(scene), sources)
         } else if files::is_scxml(path) {
             let (name, text) = self.reader.read(path)?;
-            let text = crate::import::translate(&name, &text, &self.sent)?;
+            let text = scxml::translate(&name, &text, &self.sent)?;
             // The lines of diagnostics and traces are those that `ethogram import` prints.
             (None, vec![Source::new(format!("{name} (imported)"), text)])
         } else {

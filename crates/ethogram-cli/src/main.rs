@@ -1,24 +1,29 @@
 //! The `ethogram` command.
 //!
-//! Each subcommand has a module with its `Arguments` and a `main`. All of them find and read files
-//! through [`files`], load machines through [`load`], and end with a [`Failure`] or without one.
+//! Each subcommand has a module with its `Arguments` and a `main`. None imports another. They find and
+//! read files through `ethogram_files`, load machines through [`load`], and end with a [`Failure`] or
+//! without one.
 
 mod check;
+mod completions;
 mod failure;
 mod fmt;
 mod graph;
 mod import;
 mod load;
+mod new;
 mod run;
+mod scxml;
+mod stand_ins;
 mod studio;
 mod survey;
 mod terminal;
 mod test;
+mod trace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-use ethogram_files as files;
+use clap::{CommandFactory, Parser};
 
 use crate::failure::Failure;
 
@@ -26,6 +31,8 @@ use crate::failure::Failure;
 #[derive(Parser)]
 #[command(name = "ethogram", version)]
 enum Command {
+    /// Start a scene, with a machine and a test
+    New(new::Arguments),
     /// Run a machine or a scene, and show what happens
     Run(run::Arguments),
     /// Report the errors and warnings in machines and scenes
@@ -39,12 +46,14 @@ enum Command {
     /// Print an SCXML file as .fsm text
     Import(import::Arguments),
     /// See, edit and debug machines in a browser
-    #[command(disable_help_flag = true)]
     Studio(studio::Arguments),
+    /// Print a script with which a shell completes this command
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::New(arguments) => new::main(&arguments),
         Command::Run(arguments) => run::main(&arguments),
         Command::Check(arguments) => check::main(&arguments),
         Command::Test(arguments) => test::main(&arguments),
@@ -52,6 +61,7 @@ fn main() -> ExitCode {
         Command::Graph(arguments) => graph::main(&arguments),
         Command::Import(arguments) => import::main(&arguments),
         Command::Studio(arguments) => studio::main(&arguments),
+        Command::Completions(arguments) => completions::main(&arguments, Command::command()),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }

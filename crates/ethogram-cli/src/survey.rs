@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ethogram::{Diagnostic, Place, Severity};
+use ethogram_files::{self as files, SCENE};
 
 use crate::failure::Failure;
-use crate::files::{self, SCENE};
 use crate::load::{Loaded, Loader};
 use crate::terminal;
 

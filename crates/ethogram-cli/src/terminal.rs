@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use ethogram::Diagnostic;
+use ethogram::{Diagnostic, Value};
 
 pub const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -46,4 +46,13 @@ pub fn harmless(text: impl Display) -> String {
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// A value among others, where a text needs its quotes and a vector its name.
+pub fn literal(value: &Value) -> String {
+    match value {
+        Value::Text(text) => format!("\"{text}\""),
+        Value::Vec2(_) | Value::Vec3(_) => format!("{}{value}", value.ty()),
+        _ => value.to_string(),
+    }
 }

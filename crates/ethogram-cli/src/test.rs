@@ -17,7 +17,7 @@ const PASSED: Style = AnsiColor::Green.on_default();
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files and scenes, or folders to search for .fsm files and scene.toml
+    /// Files and scenes, or folders to search for .fsm, .scxml and scene.toml files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Run only the tests whose names contain this

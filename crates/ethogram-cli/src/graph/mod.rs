@@ -14,8 +14,8 @@ use diagram::Diagram;
 use ethogram_stage::Level;
 
 use crate::failure::Failure;
-use crate::load::Loader;
-use crate::run::stand_in;
+use crate::load::{self, Loader};
+use crate::stand_ins;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,10 +37,9 @@ enum Format {
 }
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
-    let machines = Level::empty(stand_in(Loader::default().load(&arguments.path)?.library))?
-        .machines()
-        .clone();
-    let machine = crate::load::pick(&machines, arguments.machine.as_deref(), &arguments.path)?;
+    let library = Loader::default().load(&arguments.path)?.library;
+    let level = Level::empty(stand_ins::bind(library))?;
+    let machine = load::pick(level.machines(), arguments.machine.as_deref(), &arguments.path)?;
     let diagram = Diagram::of(machine.outline());
     let mut out = io::BufWriter::new(io::stdout().lock());
     match arguments.format {

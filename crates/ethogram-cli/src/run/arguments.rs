@@ -10,7 +10,7 @@ const MOST_AGENTS: usize = 10_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .fsm file, a scene's .toml, or a folder that holds scene.toml
+    /// A .fsm or .scxml file, a scene's .toml, or a folder that holds scene.toml
     pub path: PathBuf,
     /// The machine to run [default: the file's first]
     #[arg(long, value_name = "NAME")]

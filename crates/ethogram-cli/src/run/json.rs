@@ -9,8 +9,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use ethogram::{Agent, Record, RecordKind, Value, World};
 use serde::{Serialize, Serializer};
 
-use super::Host;
-use super::trace::{Call, Trace};
+use crate::trace::{Call, Host, Trace};
 
 pub struct Json {
     output: BufWriter<StdoutLock<'static>>,
@@ -99,7 +98,7 @@ impl Trace for Json {
             state: call.cx.state(),
             function: Some(call.function),
             values: call.arguments.iter().map(plain).collect(),
-            result: Some(plain(call.result)),
+            result: (*call.result != Value::Nothing).then(|| plain(call.result)),
             ..Line::default()
         });
     }

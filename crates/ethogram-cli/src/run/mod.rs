@@ -1,7 +1,6 @@
 //! `ethogram run`: ticks a world of one machine's agents, or a scene's, and shows what happens.
 
 mod arguments;
-mod host;
 mod json;
 mod progress;
 mod saves;
@@ -9,14 +8,12 @@ mod sends;
 mod session;
 mod summary;
 mod timeline;
-mod trace;
 mod view;
 mod watch;
 
 use std::io::{self, Write};
 
 pub use arguments::Arguments;
-pub use host::{Host, stand_in};
 use progress::Progress;
 use session::Session;
 use watch::{Due, Watch};

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use ethogram::{Migration, Save};
+use ethogram_files as files;
 
 use crate::failure::Failure;
-use crate::{files, terminal};
+use crate::terminal;
 
 pub fn write(path: &Path, save: &Save) -> Result<(), Failure> {
     Ok(files::write(path, &save.to_bytes())?)

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use ethogram::{Library, Value};
+use ethogram_files as files;
 use ethogram_stage::Stage;
 
-use super::host::Output;
-use super::{Arguments, Host};
+use super::arguments::Arguments;
 use crate::failure::Failure;
-use crate::{files, import};
+use crate::scxml;
+use crate::trace::{Host, Output};
 
 type Event = (String, Vec<Value>);
 
@@ -21,8 +22,7 @@ impl Sends {
         for (tick, text) in &arguments.sends {
             // A name such as `door.open` needs quotes in a file, but a shell would eat them.
             let is_bare_name = !text.contains(['(', '"']);
-            let quoted = match import::sent_name(text).filter(|_| files::is_scxml(&arguments.path))
-            {
+            let quoted = match scxml::sent_name(text).filter(|_| files::is_scxml(&arguments.path)) {
                 Some(name) => ethogram::quote_name(&ethogram_scxml::event_name(name)),
                 None if is_bare_name => ethogram::quote_name(text),
                 None => text.clone(),

@@ -5,14 +5,15 @@ use std::io;
 use ethogram::{Migration, Step};
 use ethogram_stage::{Level, Stage};
 
-use super::host::{self, Output};
+use super::arguments::Arguments;
 use super::json::Json;
+use super::saves;
 use super::sends::Sends;
 use super::timeline::Timeline;
-use super::{Arguments, saves};
 use crate::failure::Failure;
 use crate::load::{self, Loaded, Loader};
-use crate::terminal;
+use crate::trace::Output;
+use crate::{stand_ins, terminal};
 
 pub struct Session {
     pub stage: Stage<Output>,
@@ -36,8 +37,8 @@ fn load_level(
     }
     library.warnings().iter().for_each(terminal::diagnostic);
     let sends = Sends::parse(arguments, &library)?;
-    host::warn_of_unbound(&library);
-    let library = host::stand_in(library);
+    let unbound = stand_ins::warnings(&library);
+    let library = stand_ins::bind(library);
     let level = match scene {
         Some(scene) => Level::new(library, &scene)?,
         None => {
@@ -51,6 +52,8 @@ fn load_level(
             if has_agents { crowd.unwrap_or(level) } else { crowd? }
         }
     };
+    // Any sooner, they would bury an error.
+    unbound.iter().for_each(terminal::warning);
     Ok((level, sends))
 }
 

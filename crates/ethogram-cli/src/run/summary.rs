@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use ethogram::{Status, Value, World};
 
-use super::Host;
 use crate::failure::Failure;
 use crate::terminal::{self, count, harmless};
+use crate::trace::Host;
 
 /// Faults that are spelled out. In a crowd, one mistake faults thousands.
 const FAULTS_SHOWN: usize = 10;

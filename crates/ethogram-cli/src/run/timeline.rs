@@ -13,9 +13,8 @@ use anstyle::{AnsiColor, Style};
 use ethogram::{Agent, Operation, Record, RecordKind, Value, World};
 use unicode_width::UnicodeWidthStr;
 
-use super::Host;
-use super::trace::{Call, Trace, literal};
-use crate::terminal::{ERROR, WARNING, harmless};
+use crate::terminal::{ERROR, WARNING, harmless, literal};
+use crate::trace::{Call, Host, Trace};
 
 const FAINT: Style = Style::new().dimmed();
 const CHANGE: Style = Style::new().bold();

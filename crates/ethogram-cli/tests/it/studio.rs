@@ -18,7 +18,9 @@ fn it_says_how_to_install_the_studio_and_then_hands_over_to_it() {
     fs::create_dir(folder.path("bin")).unwrap();
     let studio = || {
         let mut command = Command::new(folder.path("ethogram"));
-        command.args(["studio", "a b.fsm", "--port", "7"]).env("PATH", folder.path("bin"));
+        command
+            .args(["studio", "a b.fsm", "--no-open", "--port", "7", "--attach", "there"])
+            .env("PATH", folder.path("bin"));
         command.output().unwrap()
     };
 
@@ -28,5 +30,5 @@ fn it_says_how_to_install_the_studio_and_then_hands_over_to_it() {
     assert!(String::from_utf8(missing.stderr).unwrap().contains(advice));
 
     symlink("/bin/echo", folder.path("bin/ethogram-studio")).unwrap();
-    assert_eq!(studio().stdout, b"a b.fsm --port 7\n");
+    assert_eq!(studio().stdout, b"--port=7 --attach=there --no-open -- a b.fsm\n");
 }

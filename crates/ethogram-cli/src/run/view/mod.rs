@@ -12,7 +12,7 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyModifiers, MouseEventKind};
 use ratatui::crossterm::execute;
 
-use super::Session;
+use super::session::Session;
 use crate::failure::Failure;
 
 /// Thirty frames a second is as smooth as a terminal gets.

@@ -4,7 +4,9 @@ use std::io;
 
 use ethogram::{Cx, Record, Value, World};
 
-use super::Host;
+/// Where a run's trace goes. A quiet run has none.
+pub type Output = Option<Box<dyn Trace>>;
+pub type Host = ethogram_stage::Host<Output>;
 
 /// Is told of all that happens in a run. An observer cannot fail, so a failure to write is kept
 /// until the tick closes.
@@ -26,13 +28,4 @@ pub struct Call<'a, 'c> {
     pub function: &'a str,
     pub arguments: &'a [Value],
     pub result: &'a Value,
-}
-
-/// A value among others, where a text needs its quotes and a vector its name.
-pub fn literal(value: &Value) -> String {
-    match value {
-        Value::Text(text) => format!("\"{text}\""),
-        Value::Vec2(_) | Value::Vec3(_) => format!("{}{value}", value.ty()),
-        _ => value.to_string(),
-    }
 }

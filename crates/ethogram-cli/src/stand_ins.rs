@@ -1,16 +1,13 @@
-//! The game that the command stands in for: the stage, and a stand-in for every other extern.
+//! There is no game behind the command, so each extern that is not the stage's gets a stand-in.
 
 use ethogram::{Cx, Library, Value};
 
-use super::trace::{Call, Trace, literal};
-use crate::terminal;
+use crate::terminal::literal;
+use crate::trace::{Call, Host, Output};
 
-/// Where a run's trace goes. A quiet run has none.
-pub type Output = Option<Box<dyn Trace>>;
-pub type Host = ethogram_stage::Host<Output>;
-
-/// Warns of each extern that will only have a stand-in.
-pub fn warn_of_unbound(library: &Library<Host>) {
+/// One for each extern that will only have a stand-in.
+pub fn warnings(library: &Library<Host>) -> Vec<String> {
+    let mut warnings = Vec::new();
     for declared in ethogram_stage::unbound(library) {
         let effect = match (declared.is_action(), declared.zero()) {
             (false, Value::Nothing) => "it does nothing".into(),
@@ -19,12 +16,13 @@ pub fn warn_of_unbound(library: &Library<Host>) {
             (true, zero) => format!("it gives {} on the next tick", literal(&zero)),
         };
         let (name, place) = (declared.name(), declared.place());
-        terminal::warning(format_args!("nothing binds `{name}` ({place}), so {effect}"));
+        warnings.push(format!("nothing binds `{name}` ({place}), so {effect}"));
     }
+    warnings
 }
 
 /// Binds every extern that is not the stage's.
-pub fn stand_in(library: Library<Host>) -> Library<Host> {
+pub fn bind(library: Library<Host>) -> Library<Host> {
     ethogram_stage::stand_in(library, |declared| {
         let (name, zero) = (declared.name().to_owned(), declared.zero());
         // The engine traces an action's start and end itself.

@@ -1,0 +1,17 @@
+//! Every subcommand reads SCXML as the `.fsm` text that it translates to.
+
+use crate::failure::Failure;
+use crate::terminal;
+
+/// Shows the warnings, and gives the `.fsm` text.
+pub fn translate(name: &str, text: &str, sent: &[String]) -> Result<String, Failure> {
+    let sent = Vec::from_iter(sent.iter().map(String::as_str));
+    let imported = ethogram_scxml::import(name, text, &sent).map_err(Failure::Import)?;
+    imported.warnings().iter().for_each(terminal::warning);
+    Ok(imported.text().into())
+}
+
+/// The SCXML event in a `--send`. One with a payload is none, and is refused as for any machine.
+pub fn sent_name(written: &str) -> Option<&str> {
+    Some(written.trim_matches('"')).filter(|name| !name.contains('('))
+}
