@@ -6,6 +6,29 @@ use std::{env, fs};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// The workspace.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
+
+pub fn target() -> Result<PathBuf> {
+    let target = env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from);
+    Ok(std::path::absolute(target)?)
+}
+
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// Runs a command in the workspace.
+pub fn run(command: &mut Command) -> Result {
+    let status = command.current_dir(root()).status();
+    match status.map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))? {
+        status if status.success() => Ok(()),
+        status => Err(format!("{command:?} failed: {status}").into()),
+    }
+}
+
 /// The build of one part.
 pub struct Dist {
     /// The workspace.
@@ -20,20 +43,18 @@ pub struct Dist {
 
 impl Dist {
     pub fn new(part: &str, profile: &'static str, features: &'static str) -> Result<Self> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("xtask has no parent")?;
-        let target = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
-        let target = std::path::absolute(target)?;
+        let target = target()?;
         let folder = target.join("dist").join(part);
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir_all(&folder)?;
-        Ok(Self { root: root.to_owned(), folder, target, profile, features })
+        Ok(Self { root: root().to_owned(), folder, target, profile, features })
     }
 
     /// Runs `cargo build` with these arguments, and gives the folder of its results.
     pub fn cargo_build(&self, arguments: &[&str]) -> Result<PathBuf> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        let mut cargo = cargo();
         cargo.args(["build", "--profile", self.profile, "--target-dir"]).arg(&self.target);
         self.run(cargo.args(["--features", self.features]).args(arguments))?;
         Ok(self.target.join(if self.profile == "dev" { "debug" } else { self.profile }))
@@ -41,11 +62,7 @@ impl Dist {
 
     /// Runs a command in the workspace.
     pub fn run(&self, command: &mut Command) -> Result {
-        let status = command.current_dir(&self.root).status();
-        match status.map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))? {
-            status if status.success() => Ok(()),
-            status => Err(format!("{command:?} failed: {status}").into()),
-        }
+        run(command)
     }
 
     /// Copies a file or a folder, from a path in the workspace to one in the part's folder.

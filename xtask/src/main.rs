@@ -2,7 +2,10 @@
 //!
 //! `--debug` is the dev profile, and `--attach` the `debug` feature, which lets the studio attach.
 //! Each part has a module, with a `build` that fills `target/dist/PART`.
+//!
+//! `cargo xtask api` checks the public API against its listings.
 
+mod api;
 mod c;
 mod csharp;
 mod dist;
@@ -17,17 +20,23 @@ type Build = fn(&Dist) -> Result;
 const PARTS: &[(&str, Build)] = &[("c", c::build), ("csharp", csharp::build), ("lua", lua::build)];
 
 fn main() -> ExitCode {
-    let Err(error) = run(&Vec::from_iter(std::env::args().skip(1))) else {
+    let result = match &Vec::from_iter(std::env::args().skip(1))[..] {
+        _ if api::is_rustdoc() => api::rustdoc(),
+        [task, options @ ..] if task == "api" => api::run(options),
+        arguments => dist(arguments),
+    };
+    let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
     eprintln!("error: {error}");
     ExitCode::FAILURE
 }
 
-fn run(arguments: &[String]) -> Result {
+fn dist(arguments: &[String]) -> Result {
     let names = Vec::from_iter(PARTS.iter().map(|(name, _)| *name));
     let usage = format!(
-        "usage: cargo xtask dist [--debug] [--attach] [PART...]\nparts: {}",
+        "usage: cargo xtask dist [--debug] [--attach] [PART...]\n       {}\nparts: {}",
+        api::USAGE,
         names.join(", ")
     );
     let Some((_, options)) = arguments.split_first().filter(|(task, _)| *task == "dist") else {
