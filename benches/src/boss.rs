@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ethogram::{Agent, Id, Library, Machine, Phase, Progress, Step, World};
+use ethogram::{Agent, Id, Library, Machine, Phase, Progress, TimeStep, World};
 use mlua::{BorrowedStr, Function, Lua, Table};
 
 use crate::race::{Course, Runner, race};
@@ -90,7 +90,7 @@ impl Fight {
             world,
             arena,
             bosses,
-            events: ["hit", "touched_wall"].map(|it| machine.event(it).unwrap()),
+            events: ["hit", "touched_wall"].map(|it| machine.event_id(it).unwrap()),
         }
     }
 }
@@ -104,7 +104,7 @@ impl Runner for Fight {
         some(step, 61, bosses.len())
             .for_each(|boss| world.send(bosses[boss], &*touched_wall).unwrap());
         arena.tick += 1;
-        world.tick(Step::hz(RATE), arena);
+        world.tick(TimeStep::hz(RATE), arena);
     }
 
     fn result(&mut self) -> String {

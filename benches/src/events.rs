@@ -148,7 +148,7 @@ fn beside_statig(workload: &str, head_start: fn(usize) -> u64) {
             (0..head_start(index))
                 .for_each(|_| _ = world.dispatch(agent, "next", &mut ()).unwrap());
         }
-        Box::new(Patrols { world, agents, next: machine.event("next").unwrap() })
+        Box::new(Patrols { world, agents, next: machine.event_id("next").unwrap() })
     };
     let statig = || -> Box<dyn Runner> {
         let start = |index| {

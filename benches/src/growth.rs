@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use ethogram::{Agent, Step, World};
+use ethogram::{Agent, TimeStep, World};
 
 use crate::race::{best_of, timed};
 use crate::report::{Goal, row};
@@ -42,7 +42,7 @@ fn mail(agents: usize) -> Duration {
     let (mut world, _) = chain(agents);
     timed(|| {
         world.broadcast("relay").unwrap();
-        world.tick(Step::hz(60), &mut ())
+        world.tick(TimeStep::hz(60), &mut ())
     })
 }
 

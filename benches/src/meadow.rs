@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use ethogram::{Agent, Cx, Library, Source, Step, World};
+use ethogram::{Agent, Cx, Library, Source, TimeStep, World};
 use ethogram_stage::{Host, Level, Scene, Stage};
 
 use crate::race::{Course, Runner, compare, race};
@@ -14,7 +14,7 @@ use crate::report::{Goal, row};
 const MEADOW: &str = include_str!("../../examples/meadow/meadow.fsm");
 /// The ground for each agent, as in the example.
 const AREA: f64 = 24.0;
-const STEP: Step = Step::hz(30);
+const STEP: TimeStep = TimeStep::hz(30);
 const FRAME: f64 = 1e9 / 30.0;
 /// By the end of the warm-up, every state has its agents.
 const COURSE: Course = Course { warm_up: 45, laps: 5, steps_in_a_lap: 3 };

@@ -1,6 +1,6 @@
 //! A million agents, of which about one in a thousand wakes in a tick.
 
-use ethogram::{Agent, Step, World};
+use ethogram::{Agent, TimeStep, World};
 
 use crate::race::{Course, Runner, race};
 use crate::report::{Goal, row};
@@ -22,7 +22,7 @@ struct Sleepers(World, Vec<Agent>);
 
 impl Runner for Sleepers {
     fn step(&mut self, _: u32) {
-        self.0.tick(Step::hz(RATE), &mut ());
+        self.0.tick(TimeStep::hz(RATE), &mut ());
     }
 
     fn result(&mut self) -> String {

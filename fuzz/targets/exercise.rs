@@ -23,7 +23,7 @@ pub fn run(mut library: Library<()>, text: &str) {
     let machines = library.link().expect("every extern is bound");
 
     let mut world = World::<()>::new(0);
-    world.observe(|_, record| _ = black_box(record.to_string()));
+    world.set_observer(|_, record| _ = black_box(record.to_string()));
     for machine in machines.iter().take(4) {
         walk(machine.outline());
         // A parameter may have no default.

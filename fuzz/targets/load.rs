@@ -26,8 +26,8 @@ static MACHINES: LazyLock<(Machines, Machines<Kept<String>>)> = LazyLock::new(||
 
 fn world() -> World {
     let mut world = World::<()>::new(0);
-    world.save_contexts::<String>();
-    world.observe(|_, record| _ = black_box((record.to_string(), record.place())));
+    world.register_for_saves::<String>();
+    world.set_observer(|_, record| _ = black_box((record.to_string(), record.place())));
     world
 }
 

@@ -1,6 +1,6 @@
 //! The herd in Ethogram: from the file, and from closures.
 
-use ethogram::{Agent, Batching, Id, Instance, Kept, Machine, Spawn, Step, World};
+use ethogram::{Agent, Batching, Id, Instance, Kept, Machine, Spawn, TimeStep, World};
 
 use super::{Body, RATE, STATES, frightened, tally};
 use crate::race::Runner;
@@ -68,7 +68,7 @@ impl Herd {
             grazer
         };
         let agents = (0..grazers).map(spawn).collect();
-        Self { world, agents, threat: machine.variable("threat").ok(), result: Self::tally }
+        Self { world, agents, threat: machine.variable_id("threat").ok(), result: Self::tally }
     }
 
     pub fn scripted(agents: usize, batching: Batching) -> Box<dyn Runner> {
@@ -96,7 +96,8 @@ impl Herd {
             }
             grazer
         };
-        let (agents, threat) = ((0..grazers).map(spawn).collect(), machine.variable("threat").ok());
+        let (agents, threat) =
+            ((0..grazers).map(spawn).collect(), machine.variable_id("threat").ok());
         Box::new(Self { world, agents, threat, result: Self::tally })
     }
 
@@ -123,7 +124,7 @@ impl Runner for Herd {
                 frightened.for_each(|it| self.world.context_mut::<Body>(it).unwrap().threat = 1.0)
             }
         }
-        self.world.tick(Step::hz(RATE), &mut ());
+        self.world.tick(TimeStep::hz(RATE), &mut ());
     }
 
     fn result(&mut self) -> String {
@@ -144,7 +145,7 @@ impl Alone {
 
 impl Runner for Alone {
     fn step(&mut self, _: u32) {
-        self.0.tick(Step::hz(RATE), &mut ());
+        self.0.tick(TimeStep::hz(RATE), &mut ());
     }
 
     fn result(&mut self) -> String {

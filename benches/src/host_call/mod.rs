@@ -4,7 +4,7 @@
 pub mod c;
 pub mod lua;
 
-use ethogram::{Library, Step, World};
+use ethogram::{Library, TimeStep, World};
 
 use crate::race::{Course, Entrant, Runner, race};
 use crate::report::{Goal, row};
@@ -22,7 +22,7 @@ struct InRust(World);
 
 impl Runner for InRust {
     fn step(&mut self, _: u32) {
-        self.0.tick(Step::hz(60), &mut ()).check().unwrap();
+        self.0.tick(TimeStep::hz(60), &mut ()).check().unwrap();
     }
 
     fn result(&mut self) -> String {

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::{Entity, Resource, Result};
 use bevy_ecs::system::SystemParam;
 use ethogram::{
     Agent, AgentView, Delivery, Destination, Error, FromValue, IntoValue, IntoValues, MachineSet,
-    Message, Migration, Name, Step, Ticket, World,
+    Message, Migration, Name, Ticket, TimeStep, World,
 };
 
 use crate::linking::{Bindings, Root};
@@ -28,7 +28,7 @@ pub struct Agents<P: SystemParam + 'static = ()> {
     pub(crate) roots: Vec<Root<P>>,
     pub(crate) markers: Markers,
     /// How far each tick moves the clocks, if not by the schedule's own time.
-    pub(crate) step: Option<Step>,
+    pub(crate) step: Option<TimeStep>,
 }
 
 impl<P: SystemParam + 'static> Agents<P> {

@@ -185,9 +185,8 @@ impl<P: SystemParam + 'static> Agents<P> {
     ) -> Result<Option<Migration>, String> {
         machines.warnings().iter().for_each(|warning| log::warn!("{warning}"));
         let old = self.roots[index].versions.clone();
-        let reload = |world: &mut World<Host<P>>, ecs: &mut Ecs<P>| {
-            world.reload_library(&old, &machines, ecs)
-        };
+        let reload =
+            |world: &mut World<Host<P>>, ecs: &mut Ecs<P>| world.reload_only(&old, &machines, ecs);
         let migration = (!old.is_empty()).then(|| self.migrate(ecs, reload)).transpose();
         let migration = migration.map_err(|error| error.to_string())?;
         self.roots[index].versions.push(machines);

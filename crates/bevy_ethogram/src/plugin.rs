@@ -7,7 +7,7 @@ use bevy_app::{App, FixedUpdate, Plugin, PreUpdate};
 use bevy_asset::{AssetApp, AssetServer, AssetTrackingSystems, Assets};
 use bevy_ecs::schedule::{InternedScheduleLabel, IntoScheduleConfigs, ScheduleLabel, SystemSet};
 use bevy_ecs::{component::Component, system::SystemParam};
-use ethogram::{Library, Name, Record, Source, Step, World};
+use ethogram::{Library, Name, Record, Source, TimeStep, World};
 
 use crate::behaviour::Notes;
 use crate::linking::Bindings;
@@ -39,7 +39,7 @@ pub struct EthogramPlugin<P: SystemParam + 'static = ()> {
     markers: Markers,
     observers: Vec<Observer<P>>,
     schedule: InternedScheduleLabel,
-    step: Option<Step>,
+    step: Option<TimeStep>,
     seed: u64,
     #[cfg(feature = "debug")]
     port: Option<u16>,
@@ -110,8 +110,8 @@ impl<P: SystemParam + 'static> EthogramPlugin<P> {
     }
 
     /// Has each tick take this long for the agents, whatever time has passed. Bevy rounds a 60th of
-    /// a second to a nanosecond, and [`Step::hz`] does not.
-    pub fn step(self, step: impl Into<Step>) -> Self {
+    /// a second to a nanosecond, and [`TimeStep::hz`] does not.
+    pub fn step(self, step: impl Into<TimeStep>) -> Self {
         Self { step: Some(step.into()), ..self }
     }
 
@@ -131,7 +131,7 @@ impl<P: SystemParam + 'static> EthogramPlugin<P> {
 impl<P: SystemParam + 'static> Plugin for EthogramPlugin<P> {
     fn build(&self, app: &mut App) {
         let (mut world, observers) = (World::<Host<P>>::new(self.seed), self.observers.clone());
-        world.observe(move |ecs, record| {
+        world.set_observer(move |ecs, record| {
             ecs.relay(record);
             observers.iter().for_each(|observer| observer(ecs, record));
         });

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use ethogram::{Step, Ticks};
+use ethogram::{Ticks, TimeStep};
 use mlua::prelude::*;
 
 use crate::boundary::{Api, failure, plain, unexpected};
 
 pub fn define(module: &Api) -> LuaResult<()> {
     module.add("ticks", |lua, Count(ticks)| lua.create_any_userdata(Ticks(ticks)))?;
-    module.add("hz", |lua, Count(rate)| lua.create_any_userdata(Step::hz(rate)))
+    module.add("hz", |lua, Count(rate)| lua.create_any_userdata(TimeStep::hz(rate)))
 }
 
 fn number(value: &LuaValue) -> Option<f64> {
@@ -38,11 +38,11 @@ impl<T: TryFrom<i128>> FromLua for Count<T> {
 }
 
 /// The length of a tick.
-pub struct TimeStep(pub Step);
+pub struct LuaStep(pub TimeStep);
 
-impl FromLua for TimeStep {
+impl FromLua for LuaStep {
     fn from_lua(value: LuaValue, _: &Lua) -> LuaResult<Self> {
-        plain(&value).map_or_else(|| seconds(&value).map(Step::from), Ok).map(Self)
+        plain(&value).map_or_else(|| seconds(&value).map(TimeStep::from), Ok).map(Self)
     }
 }
 

@@ -63,7 +63,7 @@ impl<H: 'static> Level<H> {
 }
 
 fn declares<H: 'static>(machines: &Machines<Host<H>>, event: &str) -> bool {
-    machines.iter().next().is_some_and(|machine| machine.event(event).is_ok())
+    machines.iter().next().is_some_and(|machine| machine.event_id(event).is_ok())
 }
 
 fn bare_plan<H: 'static>(machines: &Machines<Host<H>>) -> Plan {

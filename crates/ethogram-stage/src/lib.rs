@@ -6,7 +6,7 @@
 //! of `ethogram`.
 //!
 //! ```
-//! use ethogram::{Library, Source, Step};
+//! use ethogram::{Library, Source, TimeStep};
 //! use ethogram_stage::{Level, Scene, Stage};
 //!
 //! let cat = "import stage
@@ -26,7 +26,7 @@
 //! let mut stage = Stage::new(Level::new(library, &scene)?, 0, ());
 //! stage.start()?;
 //! while !stage.has_ended() {
-//!     stage.tick(Step::hz(60))?.check()?;
+//!     stage.tick(TimeStep::hz(60))?.check()?;
 //! }
 //! assert_eq!(stage.picture().bodies()[0].position(), [4.0, 0.0]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use ethogram::{Borrowed, Borrows, Cx, Error, Machine, Step, World};
+use ethogram::{Borrowed, Borrows, Cx, Error, Machine, TimeStep, World};
 
 struct Frame<'w, 's> {
     brightness: &'w [f32],
@@ -50,7 +50,7 @@ fn run_behaviours(Behaviours(world): &mut Behaviours, mut frame: Frame) -> Resul
         let (lamp, keys) = (lamp()?, 0..frame.lit.len() as u64);
         world.spawn_all(keys.map(|key| lamp.agent().key(key)), &mut frame)?;
     }
-    world.tick(Step::hz(60), &mut frame).check()
+    world.tick(TimeStep::hz(60), &mut frame).check()
 }
 
 /// Which lamps are lit after each frame, and how often one was switched.

@@ -22,7 +22,7 @@ fn link(source: &str) -> Result<Machines<Lines>> {
 }
 
 fn observe(world: &mut World<Lines>) {
-    world.observe(|lines, it| lines.push(format!("{} {} {it}", it.tick(), it.name())));
+    world.set_observer(|lines, it| lines.push(format!("{} {} {it}", it.tick(), it.name())));
 }
 
 fn tick(world: &mut World<Lines>, times: u32, lines: &mut Lines) -> Result<()> {

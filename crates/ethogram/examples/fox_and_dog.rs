@@ -3,9 +3,9 @@
 //! Each animal has a typed context, which the world keeps. The application is a machine too: its
 //! context owns that world, and its `update` senses for the animals and ticks their group.
 
-use ethogram::{Agent, Error, Kept, Machine, Step, World};
+use ethogram::{Agent, Error, Kept, Machine, TimeStep, World};
 
-const STEP: Step = Step::hz(30);
+const STEP: TimeStep = TimeStep::hz(30);
 const SIGHT: i32 = 3;
 const FINISH: i32 = 10;
 

@@ -1,6 +1,6 @@
 //! A table of permitted transitions: the game asks for each change, and the machine may refuse.
 
-use ethogram::{Error, ErrorKind, Machine, StateBuilder, Step};
+use ethogram::{Error, ErrorKind, Machine, StateBuilder, TimeStep};
 
 ethogram::names! {
     enum Enemy { Idle, Chase, Attack }
@@ -33,7 +33,7 @@ fn play() -> Result<Log, Error> {
             Err(refusal) if refusal.kind() == ErrorKind::Refused => log.push(refusal.to_string()),
             result => result?,
         }
-        enemy.tick(Step::hz(60), &mut log).check()?;
+        enemy.tick(TimeStep::hz(60), &mut log).check()?;
     }
     Ok(log)
 }

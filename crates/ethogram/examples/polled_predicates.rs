@@ -1,7 +1,7 @@
 //! Polled predicates: each tick runs the state's function, then takes the first transition whose
 //! condition is true. The state's name is all that there is to save.
 
-use ethogram::{Error, Instance, Machine, Step, Target};
+use ethogram::{Error, Instance, Machine, Target, TimeStep};
 
 struct Truck {
     distance: i32,
@@ -35,7 +35,7 @@ fn drive(
     log: &mut Vec<String>,
 ) -> Result<(), Error> {
     for _ in 0..4 {
-        task.tick(Step::hz(1), truck).check()?;
+        task.tick(TimeStep::hz(1), truck).check()?;
         let (state, Truck { distance, fuel, cargo }) = (task.state().unwrap_or_default(), &truck);
         log.push(format!("{state}: {distance} to go, {fuel} fuel, {cargo} cargo"));
     }

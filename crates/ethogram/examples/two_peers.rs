@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::error::Error;
 use std::sync::{Arc, Mutex};
 
-use ethogram::{Agent, Library, Snapshot, Step, World};
+use ethogram::{Agent, Library, Snapshot, TimeStep, World};
 use ggrs::{GgrsRequest, Message, P2PSession, PlayerType, SessionBuilder, SessionState};
 
 const FIGHTER: &str = r#"
@@ -133,7 +133,7 @@ impl Peer {
                             self.world.send(fighter, "attack")?;
                         }
                     }
-                    self.world.tick(Step::hz(60), &mut ()).check()?;
+                    self.world.tick(TimeStep::hz(60), &mut ()).check()?;
                 }
             }
         }

@@ -42,6 +42,9 @@ mod compile;
 #[doc(hidden)]
 pub mod debug;
 mod diagnostic;
+#[cfg(feature = "edit")]
+#[doc(hidden)]
+pub mod edit;
 mod error;
 mod host;
 mod kernel;
@@ -66,17 +69,19 @@ mod value;
 mod world;
 
 pub use build::{Builder, Choose, Code, MachineBuilder, Race, StateBuilder, Steps, Target};
+#[doc(hidden)]
 pub use chart::StateKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn};
-#[cfg(feature = "edit")]
-#[doc(hidden)]
-pub use lang::edit;
 #[cfg(feature = "lang")]
-pub use lang::{Import, Source, format, quote_name};
+pub use lang::{Import, Source};
+#[cfg(feature = "lang")]
+#[doc(hidden)]
+pub use lang::{format, quote_name};
 pub use library::{Extern, Library, Machine, Machines, Spawn};
 pub use name::{Destination, Id, Message, Name, Names};
+#[doc(hidden)]
 pub use outline::{StateOutline, TransitionOutline};
 pub use rollback::{Snapshot, SyncTest};
 pub use runtime::{Instance, World};
@@ -87,7 +92,7 @@ pub use testing::{Test, TestFailure};
 pub use time::{Ticks, Time};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
-pub use world::{AgentView, Batching, Cx, Delivery, Phase, Status, Step, Ticket};
+pub use world::{AgentView, Batching, Cx, Delivery, Phase, Status, Ticket, TimeStep};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

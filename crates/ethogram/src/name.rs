@@ -184,7 +184,8 @@ impl<N: Name, P: IntoValues> sealed::Message for (N, P) {
     }
 }
 
-/// A state to enter: its [`Name`], or a pair of that and the label to start at.
+/// A state to enter: its [`Name`], or a pair of that and the label to start at, which may be an
+/// `Option`.
 pub trait Destination: sealed::Destination {}
 
 impl<D: sealed::Destination> Destination for D {}
@@ -206,5 +207,15 @@ impl<N: Name, L: Name> sealed::Destination for (N, L) {
 
     fn label(&self) -> Option<&str> {
         Some(self.1.name())
+    }
+}
+
+impl<N: Name, L: Name> sealed::Destination for (N, Option<L>) {
+    fn state(&self) -> &impl Name {
+        &self.0
+    }
+
+    fn label(&self) -> Option<&str> {
+        self.1.as_ref().map(Name::name)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy_app::{App, Update};
 use bevy_ethogram::{Agents, Behaviour, EthogramPlugin, Host};
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy, Virtual};
-use ethogram::{Machine, Step};
+use ethogram::{Machine, TimeStep};
 
 /// The ticks and the milliseconds that an agent has had after frames of 100 ms, one at each speed.
 /// The app has no assets.
@@ -46,5 +46,5 @@ fn another_schedule_ticks_once_a_frame_unless_paused() {
 
 #[test]
 fn a_step_replaces_the_schedule_s() {
-    assert_eq!(clock(EthogramPlugin::new().step(Step::hz(60)), &[1.0; 3]), (12, 200));
+    assert_eq!(clock(EthogramPlugin::new().step(TimeStep::hz(60)), &[1.0; 3]), (12, 200));
 }

@@ -10,7 +10,7 @@ use std::ffi::{c_char, c_void};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use ethogram::{Fault, Step, World};
+use ethogram::{Fault, TimeStep, World};
 pub use records::EthoCause;
 
 use crate::call::Host;
@@ -119,7 +119,7 @@ pub unsafe extern "C" fn etho_world_spawn(
 }
 
 impl Contents {
-    fn tick(&mut self, group: EthoString, step: Step) -> Result {
+    fn tick(&mut self, group: EthoString, step: TimeStep) -> Result {
         let report = match group.optional("the group")? {
             Some(group) => self.world.tick_group(group, step, &mut self.host),
             None => self.world.tick(step, &mut self.host),
@@ -156,7 +156,7 @@ pub extern "C" fn etho_world_tick_hz(
     group: EthoString,
     rate: u32,
 ) -> EthoStatus {
-    with_world(world, |it, _| it.tick(group, Step::hz(rate)))
+    with_world(world, |it, _| it.tick(group, TimeStep::hz(rate)))
 }
 
 /// An error that stopped one agent.

@@ -111,8 +111,8 @@ impl EthoObserver {
 pub extern "C" fn etho_world_observe(world: *mut EthoWorld, observer: EthoObserver) -> EthoStatus {
     with_world(world, |it, _| {
         match observer.function {
-            Some(_) => it.world.observe(move |_, record| observer.tell(record)),
-            None => it.world.stop_observing(),
+            Some(_) => it.world.set_observer(move |_, record| observer.tell(record)),
+            None => it.world.clear_observer(),
         }
         Ok(())
     })

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ethogram::{FromValue, Step, Value};
+use ethogram::{FromValue, TimeStep, Value};
 
 /// Ten times the crowd that the engine is made for. More is a slip that would eat all memory.
 const MOST_AGENTS: usize = 10_000_000;
@@ -51,8 +51,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn step(&self) -> Step {
-        self.dt.map_or(Step::hz(60), Step::from)
+    pub fn step(&self) -> TimeStep {
+        self.dt.map_or(TimeStep::hz(60), TimeStep::from)
     }
 }
 

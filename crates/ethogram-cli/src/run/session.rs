@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ethogram::{Migration, Step};
+use ethogram::{Migration, TimeStep};
 use ethogram_stage::{Level, Stage};
 
 use super::arguments::Arguments;
@@ -18,7 +18,7 @@ use crate::{stand_ins, terminal};
 pub struct Session {
     pub stage: Stage<Output>,
     pub sends: Sends,
-    step: Step,
+    step: TimeStep,
     /// Whether it must reach its end even if no one reads its output any more.
     is_saved: bool,
 }
@@ -73,7 +73,9 @@ impl Session {
         let mut stage = Stage::new(level, arguments.seed, output);
         if stage.data().is_some() {
             stage.with_world(|world, _| {
-                world.observe(|host, it| host.data_mut().iter_mut().for_each(|to| to.record(it)));
+                world.set_observer(|host, it| {
+                    host.data_mut().iter_mut().for_each(|to| to.record(it))
+                });
             });
         }
         let (step, is_saved) = (arguments.step(), arguments.save.is_some());

@@ -6,7 +6,7 @@ use mlua::prelude::*;
 use super::{AgentObject, TicketObject};
 use crate::boundary::{Api, Text, failure};
 use crate::host::Host;
-use crate::time::{Count, TimeStep};
+use crate::time::{Count, LuaStep};
 use crate::{records, value, world};
 
 /// Evaluates `$body` with a state and any label as an [`ethogram::Destination`].
@@ -25,7 +25,7 @@ macro_rules! with_destination {
 type Destination = (AgentObject, Text, Option<Text>);
 
 pub fn define(class: &Api) -> LuaResult<()> {
-    class.add("tick", |lua, (agent, TimeStep(step)): (AgentObject, _)| {
+    class.add("tick", |lua, (agent, LuaStep(step)): (AgentObject, _)| {
         world::tick(lua, &agent.world, step, None)
     })?;
     class.add("set", |lua, (agent, name, new): (AgentObject, Text, LuaValue)| {

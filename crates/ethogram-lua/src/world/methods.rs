@@ -1,6 +1,6 @@
 //! Running a world: spawning, ticking, and listening to it.
 
-use ethogram::{Agent, Step, Ticket, Value};
+use ethogram::{Agent, Ticket, TimeStep, Value};
 use mlua::prelude::*;
 
 use super::WorldObject;
@@ -9,7 +9,7 @@ use crate::boundary::{Api, Text, failure};
 use crate::host::Host;
 use crate::library::MachineObject;
 use crate::tables::{Mistakes, Node};
-use crate::time::{Count, TimeStep};
+use crate::time::{Count, LuaStep};
 use crate::{records, value};
 
 pub fn define(class: &Api) -> LuaResult<()> {
@@ -18,7 +18,7 @@ pub fn define(class: &Api) -> LuaResult<()> {
         let options = Node::optional(lua, &mistakes, "options", options)?;
         world.agent(lua, spawn(lua, &world, &machine, options)?)
     })?;
-    class.add("tick", |lua, (world, TimeStep(step), group): (WorldObject, _, Option<Text>)| {
+    class.add("tick", |lua, (world, LuaStep(step), group): (WorldObject, _, Option<Text>)| {
         tick(lua, &world, step, group.as_deref())
     })?;
     class.add("agents", |lua, world: WorldObject| world.agents(lua))?;
@@ -79,8 +79,8 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
 fn define_listeners(class: &Api) -> LuaResult<()> {
     class.add("observe", |_, (world, observer): (WorldObject, Option<LuaFunction>)| {
         match observer {
-            Some(_) => world.lock()?.observe(Host::observe),
-            None => world.lock()?.stop_observing(),
+            Some(_) => world.lock()?.set_observer(Host::observe),
+            None => world.lock()?.clear_observer(),
         }
         world.table.raw_set("_observer", observer)
     })?;
@@ -125,7 +125,7 @@ pub fn spawn(
 }
 
 /// A fault is not to pass unseen: with no handler, it is raised once the tick is complete.
-pub fn tick(lua: &Lua, world: &WorldObject, step: Step, group: Option<&str>) -> LuaResult<()> {
+pub fn tick(lua: &Lua, world: &WorldObject, step: TimeStep, group: Option<&str>) -> LuaResult<()> {
     world.run(lua, |engine, host| {
         let report = match group {
             Some(group) => engine.tick_group(group, step, host),

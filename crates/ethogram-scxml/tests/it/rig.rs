@@ -23,7 +23,7 @@ pub fn trace(document: &str, events: &[&str]) -> String {
         import("test.scxml", document, events).unwrap_or_else(|it| panic!("{it:#?}\n{document}"));
     let machines = Library::parse("test.fsm", imported.text()).unwrap().link().unwrap();
     let (mut world, mut trace) = (World::<Vec<String>>::new(0), Vec::new());
-    world.observe(|trace, record| match record.kind() {
+    world.set_observer(|trace, record| match record.kind() {
         RecordKind::Enter => trace.push(format!("+{}", record.state().unwrap())),
         RecordKind::Exit => trace.push(format!("-{}", record.state().unwrap())),
         RecordKind::Log => trace.push(format!("'{}'", record.text().unwrap())),

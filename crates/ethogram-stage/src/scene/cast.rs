@@ -121,7 +121,7 @@ impl<'a> Cast<'a> {
     ) {
         for (key, written) in &agent.parameters {
             let name = key.get_ref();
-            mistakes.take(UNKNOWN_NAME, key.span(), machine.variable(name));
+            mistakes.take(UNKNOWN_NAME, key.span(), machine.variable_id(name));
             let Some((_, ty)) = machine.variables().find(|it| it.0 == name) else { continue };
             if let (Type::Agent, Some(other)) = (ty, written.get_ref().as_str()) {
                 let other = Spanned::new(written.span(), other.to_owned());

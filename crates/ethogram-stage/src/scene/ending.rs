@@ -88,7 +88,7 @@ impl End {
             return None;
         }
         let state = state.as_ref().and_then(|name| {
-            let found = in_any(machines, |machine| machine.state(name.get_ref()));
+            let found = in_any(machines, |machine| machine.state_id(name.get_ref()));
             mistakes.take(UNKNOWN_NAME, name.span(), found)
         });
         let gauge = variable.as_ref().and_then(|name| Gauge::new(name, range, machines, mistakes));
@@ -110,11 +110,11 @@ impl Gauge {
     ) -> Option<Self> {
         let whole = written.get_ref().as_str();
         // `Patrol.x` may as well be a state's data, which comes first.
-        let is_variable = machines.iter().any(|machine| machine.variable(whole).is_ok());
+        let is_variable = machines.iter().any(|machine| machine.variable_id(whole).is_ok());
         let mut parts = [".x", ".y", ".z"].into_iter().enumerate().filter(|_| !is_variable);
         let part = parts.find_map(|(axis, end)| Some((whole.strip_suffix(end)?, Some(axis))));
         let (name, axis) = part.unwrap_or((whole, None));
-        let found = in_any(machines, |machine| machine.variable(name));
+        let found = in_any(machines, |machine| machine.variable_id(name));
         let variable = mistakes.take(UNKNOWN_NAME, written.span(), found)?;
 
         let is_number = |ty| match axis {

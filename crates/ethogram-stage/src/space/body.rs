@@ -98,7 +98,7 @@ impl Anatomy {
             Some((_, ty)) if ty != wanted => {
                 Err(format!("the stage needs `{name}` of `{owner}` to be {wanted}, not {ty}"))
             }
-            Some(_) => Ok(machine.variable(name).ok()),
+            Some(_) => Ok(machine.variable_id(name).ok()),
             None => Ok(None),
         };
         let placeless = || format!("`{owner}` has no place on the stage without `position: vec2`");

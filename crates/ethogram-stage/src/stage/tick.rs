@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use ethogram::{Report, Status, Step};
+use ethogram::{Report, Status, TimeStep};
 
 use super::Stage;
 use crate::error::StageError;
@@ -15,7 +15,7 @@ use crate::state::Order;
 impl<H: 'static> Stage<H> {
     /// Runs the next tick. Agents' faults are in the report. An error is the stage's own, such as a
     /// script that loads a game which was never saved; the rest of the tick has run all the same.
-    pub fn tick(&mut self, step: impl Into<Step>) -> Result<Report, StageError> {
+    pub fn tick(&mut self, step: impl Into<TimeStep>) -> Result<Report, StageError> {
         let (step, set) = (step.into(), &mut self.host.set);
         set.run.tick = set.run.tick.saturating_add(1);
         set.hold_buttons(nanoseconds(step.duration()));
@@ -97,7 +97,7 @@ impl<H: 'static> Stage<H> {
 impl Set {
     /// Moves what time alone moves, and gives the step for the agents. It comes before the input, so
     /// a pause or its end holds from the tick after the one that tells of it.
-    fn pass_time(&mut self, step: Step) -> Step {
+    fn pass_time(&mut self, step: TimeStep) -> TimeStep {
         self.outbox.results.append(&mut self.game.promised);
         if self.game.paused {
             return Duration::ZERO.into();

@@ -1,6 +1,6 @@
 //! The scenes' checksums are pinned, and are the same in debug and release builds.
 
-use ethogram::Step;
+use ethogram::TimeStep;
 use insta::assert_snapshot;
 
 use crate::play::{level_in, observed, tick};
@@ -10,7 +10,7 @@ fn each_scene_reaches_its_checksum() {
     let line = |(example, ticks)| {
         let mut stage = observed(level_in(&format!("examples/{example}")));
         stage.start().unwrap();
-        (0..ticks).for_each(|_| _ = tick(&mut stage, Step::hz(60)));
+        (0..ticks).for_each(|_| _ = tick(&mut stage, TimeStep::hz(60)));
         format!("{example} {:016x}", stage.world().checksum())
     };
     let examples = [("fox-and-dog", 7), ("tour", 600), ("guard", 480), ("meadow", 120)];

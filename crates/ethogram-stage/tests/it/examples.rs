@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use ethogram::Step;
+use ethogram::TimeStep;
 use insta::assert_snapshot;
 
 use crate::play::{level_in, observed, repository, take, tick};
@@ -8,7 +8,7 @@ use crate::play::{level_in, observed, repository, take, tick};
 fn trace(example: &str, ticks: u64) -> String {
     let mut stage = observed(level_in(&format!("examples/{example}")));
     stage.start().unwrap();
-    take(&mut stage) + &String::from_iter((0..ticks).map(|_| tick(&mut stage, Step::hz(60))))
+    take(&mut stage) + &String::from_iter((0..ticks).map(|_| tick(&mut stage, TimeStep::hz(60))))
 }
 
 fn third_words(trace: &str) -> BTreeSet<&str> {

@@ -1,4 +1,4 @@
-use ethogram::Step;
+use ethogram::TimeStep;
 use ethogram_stage::Input;
 use insta::assert_snapshot;
 
@@ -116,7 +116,7 @@ fn a_scatter_comes_from_the_seed_and_keeps_out_of_walls() {
     let places = |seed| {
         let mut stage = ethogram_stage::Stage::new(level(POST, scene).unwrap(), seed, Vec::new());
         stage.start().unwrap();
-        stage.tick(Step::hz(60)).unwrap();
+        stage.tick(TimeStep::hz(60)).unwrap();
         Vec::from_iter(stage.picture().bodies().iter().map(|it| it.position()))
     };
     assert!(places(1) == places(1) && places(1) != places(2) && places(1).len() == 40);

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use ethogram::{Library, Record, RecordKind, Source, Step, Value};
+use ethogram::{Library, Record, RecordKind, Source, TimeStep, Value};
 use ethogram_stage::{Level, Scene, Stage, StageError};
 
 /// Ten ticks a second keep traces short.
-pub const STEP: Step = Step::hz(10);
+pub const STEP: TimeStep = TimeStep::hz(10);
 
 /// The lines that have not been taken yet.
 pub type Lines = Vec<String>;
@@ -40,7 +40,8 @@ pub fn level_in(folder: &str) -> Level<Lines> {
 /// It has yet to start.
 pub fn observed(level: Level<Lines>) -> Stage<Lines> {
     let mut stage = Stage::new(level, 0, Lines::new());
-    stage.with_world(|world, _| world.observe(|host, it| host.data_mut().extend(describe(it))));
+    stage
+        .with_world(|world, _| world.set_observer(|host, it| host.data_mut().extend(describe(it))));
     stage
 }
 
@@ -77,7 +78,7 @@ pub fn take(stage: &mut Stage<Lines>) -> String {
     stage.data_mut().0.drain(..).map(|line| format!("{tick} {line}\n")).collect()
 }
 
-pub fn tick(stage: &mut Stage<Lines>, step: Step) -> String {
+pub fn tick(stage: &mut Stage<Lines>, step: TimeStep) -> String {
     stage.tick(step).unwrap();
     take(stage)
 }

@@ -1,11 +1,11 @@
-use ethogram::{Save, Step};
+use ethogram::{Save, TimeStep};
 use ethogram_stage::{Input, Stage};
 use insta::assert_snapshot;
 
 use crate::play::{Lines, level_in, observed, repository, run, take, tick};
 
 /// A step that is no whole number of nanoseconds, and long enough to keep the runs short.
-const STEP: Step = Step::hz(30);
+const STEP: TimeStep = TimeStep::hz(30);
 const EXAMPLES: [(&str, u64); 4] =
     [("fox-and-dog", 8), ("tour", 365), ("guard", 240), ("meadow", 40)];
 

@@ -1,4 +1,4 @@
-use ethogram::{Agent, Library, Machines, Source, Spawn, Step};
+use ethogram::{Agent, Library, Machines, Source, Spawn, TimeStep};
 use ethogram_stage::{Host, Level, Stage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -33,7 +33,7 @@ fn empty_stage() -> Stage {
 /// Spawns agents, and runs one tick.
 fn tick(stage: &mut Stage, spawns: Vec<Spawn<Host>>) -> Vec<Agent> {
     let agents = stage.with_world(|world, host| world.spawn_all(spawns, host)).unwrap();
-    stage.tick(Step::hz(60)).unwrap();
+    stage.tick(TimeStep::hz(60)).unwrap();
     agents
 }
 

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use ethogram::Step;
+use ethogram::TimeStep;
 
 /// That of `ethogram run`.
-pub const STEP: Step = Step::hz(60);
+pub const STEP: TimeStep = TimeStep::hz(60);
 /// A run that has fallen further behind, since it is heavy or its page was hidden, does not rush.
 const LONGEST_LAG: Duration = Duration::from_millis(250);
 

@@ -7,9 +7,9 @@
 
 use std::time::Duration;
 
-use ethogram::{Error, Library, Machine, Progress, Step, World};
+use ethogram::{Error, Library, Machine, Progress, TimeStep, World};
 
-const FRAME: Step = Step::hz(60);
+const FRAME: TimeStep = TimeStep::hz(60);
 
 #[derive(Default)]
 struct Game {

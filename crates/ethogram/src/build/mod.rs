@@ -53,6 +53,7 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
 
     /// For a binding to another language: has diagnostics, faults and traces place this builder's
     /// next calls there, and not in the binding's Rust. As the first call, it places the machine too.
+    #[doc(hidden)]
     pub fn written_at(mut self, file: &str, line: u32) -> Self {
         self.calls.foreign = Some(Caller::foreign(file, line));
         if self.calls.is_empty() && self.origin.is_none() {

@@ -3,6 +3,7 @@
 //! It hears each record beside the host's observer, and takes no place of that. Its size is fixed,
 //! whoever reads it and however seldom.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,7 +12,7 @@ use serde::Serialize;
 use super::protocol::{Line, brief, id};
 use crate::host::Lent;
 use crate::runtime::World;
-use crate::trace::{Record, RecordKind};
+use crate::trace::{Record, RecordKind, Tap};
 use crate::value::Agent;
 
 /// The entries that are kept.
@@ -108,13 +109,15 @@ impl Journal {
 
 /// An engine's journal. Records are made while the engine is only borrowed, hence the lock.
 #[derive(Debug, Default)]
-pub(crate) struct Tap(Mutex<Journal>);
+struct Locked(Mutex<Journal>);
 
-impl Tap {
-    pub fn note(&self, record: &Record<'_>, agents: usize) {
+impl Tap for Locked {
+    fn note(&self, record: &Record<'_>, agents: usize) {
         self.lock().note(record, agents);
     }
+}
 
+impl Locked {
     fn lock(&self) -> MutexGuard<'_, Journal> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -123,7 +126,7 @@ impl Tap {
 /// Has a world keep a journal from now on.
 pub fn keep_journal<H: Lent + ?Sized>(world: &mut World<H>) {
     world.engine.common.observed = true;
-    world.engine.common.tap.get_or_insert_default();
+    world.engine.common.tap.get_or_insert_with(|| Box::new(Locked::default()));
 }
 
 /// Lends a world's journal. One that keeps none lends an empty one.
@@ -131,7 +134,8 @@ pub fn with_journal<H: Lent + ?Sized, R>(
     world: &World<H>,
     work: impl FnOnce(&mut Journal) -> R,
 ) -> R {
-    match &world.engine.common.tap {
+    let tap = world.engine.common.tap.as_deref();
+    match tap.and_then(|tap| (tap as &dyn Any).downcast_ref::<Locked>()) {
         Some(tap) => work(&mut tap.lock()),
         None => work(&mut Journal::default()),
     }

@@ -1,18 +1,12 @@
 //! The game's side of attaching: the two public calls, and what a tick does for a studio.
 
+use std::sync::Arc;
+
 use super::listener::Listener;
-use super::reload::Successors;
 use super::{answer, keep_journal};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
-use crate::runtime::World;
-
-pub(crate) struct Link {
-    listener: Listener,
-    pub(super) successors: Successors,
-    /// Since the game last asked.
-    pub(super) has_reloaded: bool,
-}
+use crate::runtime::{Link, Studio, World};
 
 impl<H: Lent + ?Sized> World<H> {
     /// Lets the studio attach, to watch the agents, send events, set variables and push reloads.
@@ -35,10 +29,10 @@ impl<H: Lent + ?Sized> World<H> {
                     let message = format_args!("cannot listen on port {port}: {error}");
                     Error::new(ErrorKind::Listen, message)
                 })?;
-                Box::new(Link { listener, successors: Successors::default(), has_reloaded: false })
+                Link::new(Arc::new(listener))
             }
         };
-        Ok(self.link.insert(link).listener.address())
+        Ok(self.link.insert(link).studio.address())
     }
 
     /// Answers an attached studio without a tick, for a world that is paused or only takes events.
@@ -49,26 +43,24 @@ impl<H: Lent + ?Sized> World<H> {
         self.check_for_studio(host);
         self.link.as_mut().is_some_and(|link| std::mem::take(&mut link.has_reloaded))
     }
+}
 
-    #[inline]
-    pub(crate) fn check_for_studio(&mut self, host: &mut H::Data<'_, '_>) {
-        if self.link.as_ref().is_some_and(|link| link.listener.has_news()) {
-            self.attend(host);
-        }
+impl<H: Lent + ?Sized> Studio<H> for Listener {
+    fn address(&self) -> String {
+        Listener::address(self)
     }
 
-    #[cold]
-    fn attend(&mut self, host: &mut H::Data<'_, '_>) {
-        let Some(news) = self.link.as_ref().and_then(|link| link.listener.news()) else { return };
+    fn attend(&self, world: &mut World<H>, host: &mut H::Data<'_, '_>) {
+        let Some(news) = self.has_news().then(|| self.news()).flatten() else { return };
         if news.is_attached {
-            keep_journal(self);
+            keep_journal(world);
         } else {
-            self.engine.common.tap = None;
-            self.engine.common.observed = self.observer.is_some();
+            world.engine.common.tap = None;
+            world.engine.common.observed = world.observer.is_some();
         }
         if let Some((request, reply)) = news.question {
             // There is room for it, unless the studio has gone.
-            _ = reply.try_send(answer(self, request, host));
+            _ = reply.try_send(answer(world, request, host));
         }
     }
 }

@@ -20,13 +20,9 @@ mod link;
 mod listener;
 mod notation;
 mod protocol;
-mod relink;
 mod reload;
 
 pub use answer::{answer, look};
-pub(crate) use journal::Tap;
 pub use journal::{Entry, Journal, keep_journal, with_journal};
-pub(crate) use link::Link;
 pub use notation::{read_value, show_value};
 pub use protocol::{File, Look, Reloaded, Reply, Request, VERSION};
-pub(crate) use relink::{Relinked, relink};

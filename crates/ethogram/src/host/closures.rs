@@ -111,9 +111,6 @@ pub(crate) struct Closures<C: Context + ?Sized> {
     pub cancels: Vec<Option<Closure<C>>>,
     pub machines: Vec<Lifecycle<C>>,
     pub routines: Vec<Routines<C>>,
-    /// What they were linked from, for a reload that the studio pushes.
-    #[cfg(feature = "debug")]
-    pub library: Arc<crate::library::Library<C>>,
 }
 
 impl<C: Context + ?Sized> Closures<C> {

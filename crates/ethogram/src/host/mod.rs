@@ -1,12 +1,10 @@
 //! The host's side of the engine: its closures, and the data that they are given.
 
-mod binding;
 mod closures;
 mod context;
 mod outcome;
 mod routine;
 
-pub(crate) use binding::{Binding, Bound, Lender, Observer};
 pub(crate) use closures::{Closure, Closures, Lifecycle, Signature, erase, wrap, wrap_statement};
 pub use context::{Borrowed, Borrows, Context, Kept, Lent, RunsIn};
 pub use outcome::{Outcome, Progress};

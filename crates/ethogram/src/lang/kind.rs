@@ -13,7 +13,7 @@ macro_rules! kinds {
         nodes { $($(#[$note:meta])* $node:ident,)* }
     ) => {
         #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(super) enum Kind {
+        pub(crate) enum Kind {
             $($(#[$attribute])* $token,)*
             $(#[token($sign_text)] $sign,)*
             $($keyword,)*

@@ -19,7 +19,7 @@ const UNITS: [(&str, u128); 7] = [
 ];
 
 /// What is wrong with a literal.
-pub(super) struct Flaw {
+pub(crate) struct Flaw {
     pub code: &'static str,
     /// Within the literal.
     pub range: Range<usize>,
@@ -103,7 +103,7 @@ fn nanoseconds(amount: &str, scale: u128) -> Option<u128> {
 }
 
 /// The name that a quoted token stands for. Braces are letters like any other.
-pub(super) fn name(token: &str) -> Result<String, Flaw> {
+pub(crate) fn name(token: &str) -> Result<String, Flaw> {
     unquote(token, |_| Ok(1))
 }
 

@@ -27,6 +27,7 @@ impl Source {
     /// For a host's module: names variables that the host reads. Where the module is loaded, a
     /// variable of such a name is not warned of as unused.
     #[must_use]
+    #[doc(hidden)]
     pub fn host_reads(self, variables: &[&str]) -> Self {
         Self { host_variables: variables.iter().map(|&name| name.into()).collect(), ..self }
     }
@@ -58,6 +59,22 @@ impl<'a> Import<'a> {
     /// What follows `import`, without quotes.
     pub fn name(&self) -> &'a str {
         self.name
+    }
+
+    /// The imported file's name, joined to the folder in its importer's. Folders are divided by `/`,
+    /// and `.` and `..` are resolved, so a file that is reached in two ways has one path.
+    pub fn path(&self) -> String {
+        let is_absolute = std::path::Path::new(self.name()).has_root();
+        let folder = self.importer().rsplit_once(['/', '\\']).filter(|_| !is_absolute);
+        let mut parts = Vec::new();
+        let names = folder.map(|(folder, _)| folder).into_iter().chain([self.name()]);
+        for part in names.flat_map(|name| name.split(['/', '\\'])).filter(|&it| it != ".") {
+            match parts.last() {
+                Some(&last) if part == ".." && !["..", ""].contains(&last) => _ = parts.pop(),
+                _ => parts.push(part),
+            }
+        }
+        parts.join("/")
     }
 
     /// True for `import stage`, and false for `import "weapons.fsm"`.

@@ -4,19 +4,17 @@
 //! stops at a mistake, so that one pass reports them all.
 
 mod brackets;
-#[cfg(feature = "edit")]
-pub mod edit;
 mod format;
-mod kind;
+pub(crate) mod kind;
 mod lexer;
-mod literal;
+pub(crate) mod literal;
 mod load;
-mod lower;
-mod parser;
-mod report;
+pub(crate) mod lower;
+pub(crate) mod parser;
+pub(crate) mod report;
 #[cfg(test)]
 mod tests;
-mod tree;
+pub(crate) mod tree;
 mod trigger;
 
 pub use format::format;

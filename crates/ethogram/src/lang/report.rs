@@ -25,11 +25,11 @@ pub(super) const UNUSABLE_NAME: &str = "E0017";
 pub(super) const REPEATED: &str = "E0018";
 pub(super) const TOO_DEEP: &str = "E0020";
 pub(super) const TOO_LARGE: &str = "E0021";
-pub(super) const IMPORT_FAILED: &str = "E0022";
+pub(crate) const IMPORT_FAILED: &str = "E0022";
 
 /// The problems found so far, and the file that is being read.
 #[derive(Default)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub file: u32,
     pub problems: Vec<Problem>,
 }
@@ -60,7 +60,7 @@ impl Report {
         self.add(Problem::error(code, self.span(range), message).help(help));
     }
 
-    pub fn too_deep(&mut self, what: Nested, range: Range<usize>) {
+    pub(super) fn too_deep(&mut self, what: Nested, range: Range<usize>) {
         let (things, help) = match what {
             Nested::States => ("states", "move the inner states up, or into another machine"),
             Nested::Blocks => ("blocks", "move the inner blocks into a `fn`"),

@@ -3,7 +3,7 @@
 use super::kind::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Fsm {}
+pub(crate) enum Fsm {}
 
 impl rowan::Language for Fsm {
     type Kind = Kind;
@@ -23,12 +23,12 @@ impl From<Kind> for rowan::SyntaxKind {
     }
 }
 
-pub(super) type Node = rowan::SyntaxNode<Fsm>;
-pub(super) type Part = rowan::SyntaxElement<Fsm>;
-pub(super) type Leaf = rowan::SyntaxToken<Fsm>;
+pub(crate) type Node = rowan::SyntaxNode<Fsm>;
+pub(crate) type Part = rowan::SyntaxElement<Fsm>;
+pub(crate) type Leaf = rowan::SyntaxToken<Fsm>;
 
 /// Questions about a node's direct children.
-pub(super) trait Parts {
+pub(crate) trait Parts {
     fn all(&self, kind: Kind) -> impl Iterator<Item = Node>;
     fn expressions(&self) -> impl Iterator<Item = Node>;
     /// The tokens, without spaces and comments.

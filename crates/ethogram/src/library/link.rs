@@ -53,16 +53,8 @@ impl<C: Context + ?Sized> Library<C> {
         let machines = (0..unit.programs.len() as u32)
             .map(|index| self.lifecycles.get(&index).unwrap_or(&self.lifecycle).or(&self.lifecycle))
             .collect();
-        let library = Arc::new(self);
-        let closures = Arc::new(Closures {
-            externs,
-            cancels,
-            machines,
-            routines,
-            #[cfg(feature = "debug")]
-            library: library.clone(),
-        });
-        Ok(Machines { unit, closures, library })
+        let closures = Arc::new(Closures { externs, cancels, machines, routines });
+        Ok(Machines { unit, closures, library: Arc::new(self) })
     }
 
     /// Checks and compiles the chart, unless that is done.

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::host::{Closures, Context};
 use crate::name::{Id, Key, Name};
 use crate::program::{Definition, Unit};
-use crate::value::IntoValue;
+use crate::value::{IntoValue, Type};
 use crate::world::Texts;
 
 /// The machines of a linked [`Library`](crate::Library). Cheap to clone.
@@ -58,17 +58,19 @@ impl<C: Context + ?Sized> Machine<C> {
     }
 
     /// Its parameters, its variables and its states' data, with the type of each.
-    pub fn variables(&self) -> impl Iterator<Item = (&str, crate::Type)> {
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
         self.definition.program().variables.iter().map(|it| (&*it.name, it.ty))
     }
 
     /// Its parameters that have no default, so that a spawn must give them.
-    pub fn required_parameters(&self) -> impl Iterator<Item = (&str, crate::Type)> {
+    #[doc(hidden)]
+    pub fn required_parameters(&self) -> impl Iterator<Item = (&str, Type)> {
         let variables = self.definition.program().variables.iter();
         variables.filter(|it| it.parameter && it.initial.is_none()).map(|it| (&*it.name, it.ty))
     }
 
     /// Checks a value for a variable, as a spawn or a `set` would, with no world.
+    #[doc(hidden)]
     pub fn check_value(&self, variable: impl Name, value: impl IntoValue) -> Result<(), Error> {
         let word = Texts::default().word(value.into_value());
         self.definition.argument(Key::of(&variable), word).map(drop)
@@ -101,18 +103,18 @@ impl<C: Context + ?Sized> Machine<C> {
     }
 
     /// Looks up a state once, for a hot path.
-    pub fn state(&self, name: impl Name) -> Result<Id, Error> {
+    pub fn state_id(&self, name: impl Name) -> Result<Id, Error> {
         let index = self.definition.find_state(Key::of(&name))?;
         Ok(Id::new(self.definition.program().state(index).name.clone(), index.into()))
     }
 
     /// Looks up an event once, for a hot path.
-    pub fn event(&self, name: impl Name) -> Result<Id, Error> {
+    pub fn event_id(&self, name: impl Name) -> Result<Id, Error> {
         Ok(Id::new(self.definition.find_event(Key::of(&name))?.name.clone(), u32::MAX))
     }
 
     /// Looks up a variable once, for a hot path. A state's data is named like `Patrol.laps`.
-    pub fn variable(&self, name: impl Name) -> Result<Id, Error> {
+    pub fn variable_id(&self, name: impl Name) -> Result<Id, Error> {
         let (index, variable) = self.definition.find_variable(Key::of(&name))?;
         Ok(Id::new(variable.name.clone(), index))
     }

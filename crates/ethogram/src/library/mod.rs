@@ -6,6 +6,8 @@ mod link;
 #[cfg(feature = "lang")]
 mod load;
 mod machine;
+#[cfg(feature = "debug")]
+mod relink;
 mod spawn;
 #[cfg(feature = "lang")]
 mod typed_in;
@@ -17,6 +19,8 @@ use std::sync::Arc;
 pub use externs::Extern;
 pub(crate) use link::build;
 pub use machine::{Machine, Machines};
+#[cfg(feature = "debug")]
+pub(crate) use relink::NewTexts;
 pub use spawn::Spawn;
 
 use crate::chart::{self, Chart, ExternKind};

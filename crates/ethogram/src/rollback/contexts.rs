@@ -4,21 +4,13 @@ use std::any::{Any, TypeId};
 
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
-use crate::runtime::World;
+use crate::runtime::{Copier, World};
 use crate::storage::{Footprint, Sparse};
-
-/// Copies a table's contexts, which are of one type.
-#[derive(Clone, Copy)]
-pub(crate) struct Copier {
-    ty: TypeId,
-    /// Returns their footprint.
-    copy: fn(&mut dyn Any, &dyn Any) -> usize,
-}
 
 impl<H: Lent + ?Sized> World<H> {
     /// Has this world's snapshots hold its [`Kept<T>`](crate::Kept) contexts. Without this, a
     /// snapshot of a machine that keeps them is an error.
-    pub fn snapshot_contexts<T: Clone + 'static>(&mut self) {
+    pub fn register_for_snapshots<T: Clone + 'static>(&mut self) {
         let copy = |to: &mut dyn Any, from: &dyn Any| {
             let both = to.downcast_mut::<Sparse<Option<T>>>().zip(from.downcast_ref());
             let (to, from) = both.expect("the bindings are alike");
@@ -37,7 +29,7 @@ impl<H: Lent + ?Sized> World<H> {
             {
                 let message = format_args!(
                     "a snapshot would lose the contexts of `{machine}`: \
-                     call `snapshot_contexts::<{name}>()` on the world"
+                     call `register_for_snapshots::<{name}>()` on the world"
                 );
                 return Err(Error::new(ErrorKind::Context, message));
             }

@@ -7,6 +7,5 @@ mod contexts;
 mod snapshot;
 mod sync_test;
 
-pub(crate) use contexts::Copier;
 pub use snapshot::Snapshot;
 pub use sync_test::SyncTest;

@@ -37,7 +37,7 @@ impl<H: Lent + ?Sized> Snapshot<H> {
 
 impl<H: Lent + ?Sized> World<H> {
     /// Copies everything in the world. It fails only if it would lose
-    /// [kept contexts](Self::snapshot_contexts).
+    /// [kept contexts](Self::register_for_snapshots).
     pub fn snapshot(&self) -> Result<Snapshot<H>, Error> {
         self.check_copiers().map(|()| Snapshot::of(self))
     }

@@ -13,13 +13,13 @@ use crate::world::{Ask, Delivery, Ticket};
 impl<H: Lent + ?Sized> World<H> {
     /// Queues an event for an agent's next turn.
     pub fn send(&mut self, agent: Agent, message: impl Message) -> Result<(), Error> {
-        let event = self.engine.write(message);
+        let event = self.engine.write_letter(message);
         self.engine.send(agent, event)
     }
 
     /// Queues an event for the next turn of every agent that is running.
     pub fn broadcast(&mut self, message: impl Message) -> Result<(), Error> {
-        let event = self.engine.write(message);
+        let event = self.engine.write_letter(message);
         self.engine.broadcast(event)
     }
 

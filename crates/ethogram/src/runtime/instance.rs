@@ -9,7 +9,7 @@ use crate::library::{Machine, Spawn};
 use crate::name::{Destination, Message, Name};
 use crate::trace::Report;
 use crate::value::{Agent, FromValue, IntoValue, IntoValues};
-use crate::world::{AgentView, Delivery, Status, Step, Ticket};
+use crate::world::{AgentView, Delivery, Status, Ticket, TimeStep};
 
 /// A [`World`] with one agent, whose handle it supplies.
 pub struct Instance<C: Lent + ?Sized = ()> {
@@ -89,7 +89,7 @@ impl<C: Lent + ?Sized> Instance<C> {
 
     /// [`World::tick`].
     #[inline]
-    pub fn tick(&mut self, step: impl Into<Step>, host: &mut C::Data<'_, '_>) -> Report {
+    pub fn tick(&mut self, step: impl Into<TimeStep>, host: &mut C::Data<'_, '_>) -> Report {
         self.world.tick(step, host)
     }
 

@@ -1,8 +1,9 @@
 //! Adding agents to a world.
 
 use super::World;
+use super::binding::{Binding, Bound};
 use crate::error::{Error, ErrorKind};
-use crate::host::{Binding, Bound, Lent, RunsIn};
+use crate::host::{Lent, RunsIn};
 use crate::library::Spawn;
 use crate::storage::{Sparse, push_sparingly};
 use crate::value::{Agent, Word};
@@ -81,7 +82,7 @@ impl<H: Lent + ?Sized> World<H> {
     fn admit<C: RunsIn<H> + ?Sized>(&mut self, spawn: Spawn<C>) -> (Agent, Seat) {
         let Spawn { machine, name, key, group, history, context, .. } = spawn;
         let table = self.engine.table(&machine.definition, group.as_deref(), || {
-            let binding = Bound::new(machine.closures, machine.definition.machine);
+            let binding = Bound::new(&machine);
             let validated = Binding::<H>::is_validated(&*binding);
             push_sparingly(&mut self.bindings, binding);
             validated

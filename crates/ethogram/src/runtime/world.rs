@@ -2,15 +2,15 @@
 
 use std::fmt;
 
+use super::binding::{Binding, Lender, Observer};
+use super::contexts::{Codec, Copier};
 use crate::error::Error;
-use crate::host::{Binding, Lender, Lent, Observer};
+use crate::host::Lent;
 use crate::name::{Key, Name};
-use crate::rollback::Copier;
-use crate::save::Codec;
-use crate::storage::{Cold, Sparse};
+use crate::storage::Cold;
 use crate::trace::{Record, Report};
 use crate::value::{Agent, FromValue, IntoValue};
-use crate::world::{AgentView, Batching, Engine, Status, Step};
+use crate::world::{AgentView, Batching, Engine, Status, TimeStep};
 
 /// Any number of agents, of any number of machines.
 ///
@@ -28,7 +28,7 @@ pub struct World<H: Lent + ?Sized = ()> {
     pub(crate) codecs: Cold<Vec<Codec>>,
     pub(crate) copiers: Cold<Vec<Copier>>,
     #[cfg(feature = "debug")]
-    pub(crate) link: Option<Box<crate::debug::Link>>,
+    pub(crate) link: Option<Box<super::Link<H>>>,
 }
 
 impl<H: Lent + ?Sized> World<H> {
@@ -56,7 +56,7 @@ impl<H: Lent + ?Sized> World<H> {
     }
 
     /// Ticks every group, in the order in which they were first used.
-    pub fn tick(&mut self, step: impl Into<Step>, host: &mut H::Data<'_, '_>) -> Report {
+    pub fn tick(&mut self, step: impl Into<TimeStep>, host: &mut H::Data<'_, '_>) -> Report {
         #[cfg(feature = "debug")]
         self.check_for_studio(host);
         let (engine, mut hosts) = self.lend(host);
@@ -68,7 +68,7 @@ impl<H: Lent + ?Sized> World<H> {
     pub fn tick_group(
         &mut self,
         group: impl Name,
-        step: impl Into<Step>,
+        step: impl Into<TimeStep>,
         host: &mut H::Data<'_, '_>,
     ) -> Report {
         #[cfg(feature = "debug")]
@@ -79,7 +79,7 @@ impl<H: Lent + ?Sized> World<H> {
 
     /// Has everything that happens reported to a closure, in place of any earlier one. To observe
     /// changes nothing about a run.
-    pub fn observe(
+    pub fn set_observer(
         &mut self,
         observer: impl FnMut(&mut H::Data<'_, '_>, &Record<'_>) + Send + Sync + 'static,
     ) {
@@ -88,7 +88,7 @@ impl<H: Lent + ?Sized> World<H> {
     }
 
     /// Drops the observer.
-    pub fn stop_observing(&mut self) {
+    pub fn clear_observer(&mut self) {
         self.observer = None;
         self.engine.common.observed = false;
         #[cfg(feature = "debug")]
@@ -204,22 +204,6 @@ impl<H: Lent + ?Sized> World<H> {
         let seat = self.engine.seat(agent)?;
         *self.engine.tables[seat.table as usize].rows.keys.entry(seat.row as usize) = key;
         Ok(())
-    }
-
-    /// The context that the world keeps for an agent, if it is a `T`.
-    #[inline]
-    pub fn context<T: 'static>(&self, agent: Agent) -> Option<&T> {
-        let seat = self.engine.common.directory.get(agent)?.seat;
-        let contexts = self.bindings[seat.table as usize].contexts();
-        contexts.downcast_ref::<Sparse<Option<T>>>()?.get(seat.row as usize)?.as_ref()
-    }
-
-    /// The same, to change.
-    #[inline]
-    pub fn context_mut<T: 'static>(&mut self, agent: Agent) -> Option<&mut T> {
-        let seat = self.engine.common.directory.get(agent)?.seat;
-        let contexts = self.bindings[seat.table as usize].contexts_mut();
-        contexts.downcast_mut::<Sparse<Option<T>>>()?.get_mut(seat.row as usize)?.as_mut()
     }
 }
 

@@ -6,20 +6,10 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, ErrorKind};
-use crate::host::{Binding, Lent};
-use crate::runtime::World;
+use crate::host::Lent;
+use crate::runtime::{Binding, Codec, World};
 use crate::value::Agent;
 use crate::world::Ticket;
-
-/// A context, or why the bytes are none.
-type Decoded = Result<Box<dyn Any>, String>;
-
-/// Turns contexts of one type into bytes, and back.
-pub(crate) struct Codec {
-    ty: TypeId,
-    write: fn(&dyn Any) -> postcard::Result<Vec<u8>>,
-    read: fn(&[u8]) -> Decoded,
-}
 
 impl<H: Lent + ?Sized> World<H> {
     /// Has this world save and load its [`Kept<T>`](crate::Kept) contexts through serde. Without
@@ -27,7 +17,7 @@ impl<H: Lent + ?Sized> World<H> {
     ///
     /// The encoding has no names of fields. A `T` that may change in a patch should be an enum with
     /// a variant for each of its versions.
-    pub fn save_contexts<T: Serialize + DeserializeOwned + 'static>(&mut self) {
+    pub fn register_for_saves<T: Serialize + DeserializeOwned + 'static>(&mut self) {
         self.codecs.retain(|codec| codec.ty != TypeId::of::<T>());
         self.codecs.push(Codec {
             ty: TypeId::of::<T>(),
@@ -49,7 +39,9 @@ impl<H: Lent + ?Sized> World<H> {
             binding.context_type().ok_or_else(|| lost("the machine no longer keeps one"))?;
         let codec = self.codecs.iter().find(|codec| codec.ty == ty);
         Ok((
-            codec.ok_or_else(|| lost(&format!("call `save_contexts::<{name}>()` on the world")))?,
+            codec.ok_or_else(|| {
+                lost(&format!("call `register_for_saves::<{name}>()` on the world"))
+            })?,
             name,
         ))
     }

@@ -41,6 +41,7 @@ impl Save {
     }
 
     /// How many ticks the saved world had run. If its groups differ, the most of any.
+    #[doc(hidden)]
     pub fn ticks(&self) -> u64 {
         let clocks =
             self.0.groups.iter().map(|it| it.clock).chain(self.0.world().map(|it| it.clock));

@@ -1,8 +1,8 @@
 //! The machines that a save is loaded into.
 
-use crate::host::{Binding, Bound, Lent, RunsIn};
+use crate::host::{Lent, RunsIn};
 use crate::library::{Machine, Machines};
-use crate::program::Definition;
+use crate::runtime::Candidate;
 
 /// Machines that a `World<H>` can run: a [`Machine`], the [`Machines`] of a library, or a
 /// reference, slice, `Vec` or tuple of any of these. A tuple may mix kinds of context.
@@ -10,22 +10,11 @@ pub trait MachineSet<H: Lent + ?Sized>: sealed::MachineSet<H> {}
 
 impl<H: Lent + ?Sized, S: sealed::MachineSet<H> + ?Sized> MachineSet<H> for S {}
 
-/// A machine with the type of its context erased.
-pub(crate) struct Candidate<H: Lent + ?Sized> {
-    pub definition: Definition,
-    /// It has no agents.
-    pub binding: Box<dyn Binding<H>>,
-}
-
 impl<H: Lent + ?Sized> Candidate<H> {
     pub fn all(machines: &impl MachineSet<H>) -> Vec<Self> {
         let mut all = Vec::new();
         machines.list(&mut all);
         all
-    }
-
-    pub fn of(definition: &Definition, binding: &dyn Binding<H>) -> Self {
-        Self { definition: definition.clone(), binding: binding.sibling(definition.machine) }
     }
 
     /// The machine that a saved one has become. Of several with its name, it is that which is from
@@ -42,7 +31,7 @@ impl<H: Lent + ?Sized> Candidate<H> {
 
 #[expect(private_interfaces, reason = "users cannot name this trait, and so cannot call it")]
 mod sealed {
-    use super::{Bound, Candidate, Lent, Machine, Machines, RunsIn};
+    use super::{Candidate, Lent, Machine, Machines, RunsIn};
 
     pub trait MachineSet<H: Lent + ?Sized> {
         fn list(&self, all: &mut Vec<Candidate<H>>);
@@ -50,8 +39,7 @@ mod sealed {
 
     impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> MachineSet<H> for Machine<C> {
         fn list(&self, all: &mut Vec<Candidate<H>>) {
-            let binding = Bound::new(self.closures.clone(), self.definition.machine);
-            all.push(Candidate { definition: self.definition.clone(), binding });
+            all.push(Candidate::new(self));
         }
     }
 

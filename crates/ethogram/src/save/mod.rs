@@ -21,11 +21,8 @@ mod restore;
 mod shape;
 mod world;
 
-pub(crate) use contexts::Codec;
 pub(crate) use digest::difference;
 pub use file::Save;
-#[cfg(feature = "debug")]
-pub(crate) use machines::Candidate;
 pub use machines::MachineSet;
 pub use report::{Adjustment, AdjustmentKind, Migration};
 
@@ -33,7 +30,7 @@ use crate::error::{Error, ErrorKind};
 
 /// What a save would hold of one living agent, without its context.
 #[cfg(feature = "debug")]
-pub(crate) fn model_of(engine: &crate::world::Engine, agent: crate::Agent) -> model::Model {
+pub(crate) fn model_of(engine: &crate::world::Engine, agent: crate::value::Agent) -> model::Model {
     capture::agents(engine, vec![agent]).model
 }
 

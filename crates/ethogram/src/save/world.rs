@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use super::capture::{self, Capture};
 use super::contexts::failure;
-use super::machines::Candidate;
 use super::model::{Model, Part, Section};
 use super::restore::{Placing, Restored, restore};
 use super::{MachineSet, Migration, Save, item};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
+use crate::library::Machine;
 use crate::limits;
-use crate::runtime::{Instance, World};
+use crate::runtime::{Candidate, Instance, World};
 use crate::value::Agent;
 
 /// For each machine of a save, what it has become.
@@ -24,7 +24,7 @@ type Successors<H> = Vec<Option<Candidate<H>>>;
 type Contexts = Vec<Option<Box<dyn Any>>>;
 
 impl<H: Lent + ?Sized> World<H> {
-    /// Saves everything in the world. It fails only if a [kept context](Self::save_contexts)
+    /// Saves everything in the world. It fails only if a [kept context](Self::register_for_saves)
     /// cannot be saved.
     pub fn save(&self) -> Result<Save, Error> {
         self.with_contexts(capture::world(&self.engine))
@@ -104,7 +104,7 @@ impl<H: Lent + ?Sized> World<H> {
 
     /// A [`reload`](Self::reload) of just the agents whose machines were linked with `old`. Other
     /// libraries may then use the same names, and a library that has lost all its machines is noticed.
-    pub fn reload_library(
+    pub fn reload_only(
         &mut self,
         old: impl MachineSet<H>,
         new: impl MachineSet<H>,
@@ -251,6 +251,17 @@ impl<H: Lent + ?Sized> World<H> {
 
 fn successors<H: Lent + ?Sized>(model: &Model, candidates: &[Candidate<H>]) -> Successors<H> {
     model.machines.iter().map(|it| Candidate::find(candidates, &it.name, it.source)).collect()
+}
+
+impl<C: Lent + ?Sized> Machine<C> {
+    /// [`Instance::load`] into a new world, with this machine and those that it was linked with.
+    pub fn load(
+        &self,
+        save: &Save,
+        host: &mut C::Data<'_, '_>,
+    ) -> Result<(Instance<C>, Migration), Error> {
+        Instance::load(World::new(0), save, self.machines(), host)
+    }
 }
 
 impl<C: Lent + ?Sized> Instance<C> {

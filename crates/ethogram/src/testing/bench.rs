@@ -50,7 +50,7 @@ pub(super) type Answer<T = Value> = Result<T, Box<Problem>>;
 impl Bench {
     pub fn new(machines: Machines<StandIn>, seed: u64) -> Self {
         let mut world = World::<StandIn>::new(seed);
-        world.observe(StandIn::observe);
+        world.set_observer(StandIn::observe);
         // A test may read a `shared` value or a constant text before it has spawned anything.
         world.engine.common.texts.add_unit(&machines.unit);
         for shared in &machines.unit.module.shared {

@@ -7,7 +7,7 @@ use super::probe::Slot;
 use crate::limits;
 use crate::runtime::World;
 use crate::value::{Agent, Value};
-use crate::world::Step;
+use crate::world::TimeStep;
 
 /// Ticks in a second.
 const RATE: u32 = 60;
@@ -72,7 +72,7 @@ impl Bench {
             |world: &World<_>| world.engine.clock.now < time || world.engine.clock.tick < tick;
         while is_short(&self.world) && self.stand_in.fault.is_none() {
             self.visit_all()?;
-            self.world.tick(Step::hz(RATE), &mut self.stand_in);
+            self.world.tick(TimeStep::hz(RATE), &mut self.stand_in);
         }
         Ok(())
     }

@@ -122,20 +122,27 @@ impl<'a> Cause<'a> {
     }
 }
 
-impl fmt::Display for Operation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Operation {
+    /// Its name in lower case, such as `goto` or `clear_stack`. These names are stable.
+    pub fn as_str(self) -> &'static str {
+        match self {
             Self::Start => "start",
             Self::Goto => "goto",
             Self::Push => "push",
             Self::Pop => "pop",
-            Self::ClearStack => "clear stack",
+            Self::ClearStack => "clear_stack",
             Self::Force => "force",
             Self::Set => "set",
             Self::Reset => "reset",
             Self::Despawn => "despawn",
             Self::Migrate => "migrate",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.as_str().replace('_', " "))
     }
 }
 

@@ -13,3 +13,9 @@ pub(crate) use refusal::Reason;
 pub use refusal::Refusal;
 pub(crate) use report::Notes;
 pub use report::{Fault, Report};
+
+/// Hears each record beside the host's observer, with the number of agents in the world.
+#[cfg(feature = "debug")]
+pub(crate) trait Tap: std::any::Any + std::fmt::Debug + Send + Sync {
+    fn note(&self, record: &Record<'_>, agents: usize);
+}

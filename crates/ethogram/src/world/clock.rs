@@ -9,13 +9,13 @@ const SECOND: u64 = 1_000_000_000;
 
 /// How far a tick moves the clock: a [`Duration`], or an exact rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct TimeStep {
     /// The step is `nanoseconds / parts`.
     nanoseconds: u64,
     parts: u32,
 }
 
-impl Step {
+impl TimeStep {
     /// One tick of `rate` in a second. What does not divide into nanoseconds is carried from tick to
     /// tick, so at 60 Hz, 100 ms is always 6 ticks. At a rate of 0 no time passes.
     pub const fn hz(rate: u32) -> Self {
@@ -31,13 +31,14 @@ impl Step {
     }
 
     /// The length of this many in a row, rounded down only once, as a group's clock counts them.
+    #[doc(hidden)]
     pub fn times(self, count: u64) -> Duration {
         let total = u128::from(self.nanoseconds) * u128::from(count) / u128::from(self.parts);
         Duration::from_nanos(u64::try_from(total).unwrap_or(u64::MAX))
     }
 }
 
-impl From<Duration> for Step {
+impl From<Duration> for TimeStep {
     fn from(duration: Duration) -> Self {
         Self { nanoseconds: value::nanoseconds(duration) as u64, parts: 1 }
     }
@@ -62,7 +63,7 @@ impl Clock {
         self.tick.max(self.replays_until)
     }
 
-    pub fn advance(&mut self, mut step: Step) {
+    pub fn advance(&mut self, mut step: TimeStep) {
         // A game that is paused by steps of no length keeps its rhythm.
         if step.nanoseconds == 0 {
             step.parts = self.parts.max(1);

@@ -26,7 +26,7 @@ pub(crate) struct Common {
     pub observed: bool,
     /// The studio's timeline, which hears what the observer does.
     #[cfg(feature = "debug")]
-    pub tap: Option<Box<crate::debug::Tap>>,
+    pub tap: Option<Box<dyn crate::trace::Tap>>,
     pub batching: Batching,
 
     /// The rest is empty, or of no consequence, between calls from the host.

@@ -48,7 +48,7 @@ mod visit;
 
 pub(crate) use actor::Actor;
 pub use batch::Batching;
-pub use clock::Step;
+pub use clock::TimeStep;
 pub(crate) use clock::{Clock, Deadline};
 pub use cx::{Cx, Phase};
 pub(crate) use directory::{Directory, Seat, Slot};

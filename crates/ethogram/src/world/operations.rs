@@ -95,6 +95,12 @@ impl Engine {
         key.symbol
     }
 
+    /// The same for an event that will wait, and so may be saved or traced later.
+    pub fn write_letter(&mut self, message: impl Message) -> Symbol {
+        let (name, payload) = message.split();
+        self.write((name.name(), payload))
+    }
+
     /// Returns whether the table's machine knows the event.
     #[inline]
     fn check_payload(&mut self, table: usize, event: Symbol) -> Result<bool, Error> {

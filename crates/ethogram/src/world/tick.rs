@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::actor::Actor;
 use super::batch::Worker;
-use super::clock::Step;
+use super::clock::TimeStep;
 use super::directory::Seat;
 use super::engine::Engine;
 use super::host::{Host, Hosts};
@@ -45,14 +45,14 @@ impl Empty for Buffers {
 }
 
 impl Engine {
-    pub fn tick_all(&mut self, step: Step, hosts: &mut dyn Hosts) -> Report {
+    pub fn tick_all(&mut self, step: TimeStep, hosts: &mut dyn Hosts) -> Report {
         // A group that a script starts during the tick has its first tick with the next.
         self.clock.advance(step);
         (0..self.groups.len()).for_each(|group| self.tick(group, step, hosts));
         self.report()
     }
 
-    pub fn tick_group(&mut self, name: &str, step: Step, hosts: &mut dyn Hosts) -> Report {
+    pub fn tick_group(&mut self, name: &str, step: TimeStep, hosts: &mut dyn Hosts) -> Report {
         let group = self.group(name) as usize;
         self.tick(group, step, hosts);
         self.report()
@@ -66,7 +66,7 @@ impl Engine {
         self.common.notes.publish(&mut self.buffers.report)
     }
 
-    fn tick(&mut self, index: usize, step: Step, hosts: &mut dyn Hosts) {
+    fn tick(&mut self, index: usize, step: TimeStep, hosts: &mut dyn Hosts) {
         let group = &mut self.groups[index];
         group.clock.advance(step);
         for &table in &group.tables {

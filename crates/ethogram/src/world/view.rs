@@ -174,12 +174,14 @@ impl<'a> AgentView<'a> {
     }
 
     /// The type of the result that a pending action is to be [finished](crate::World::finish) with.
+    #[doc(hidden)]
     pub fn result_type(&self, ticket: Ticket) -> Option<Type> {
         self.pending().find(|(_, it)| *it == ticket).map(|(action, _)| action.result)
     }
 
     /// The types of an event's payload, if its library knows the event. They are for a host whose
     /// numbers do not say whether they are an `int`, a `float` or a `duration`.
+    #[doc(hidden)]
     pub fn payload_types(&self, event: &str) -> Option<impl Iterator<Item = Type> + use<'a>> {
         let event = self.definition.unit.event(Key::of(event).symbol)?;
         Some(event.fields.iter().map(|field| field.ty))

@@ -1,7 +1,7 @@
 //! The behaviours in `examples/` are tidy, pass their own tests whatever the dice say, and run the
 //! same however often they are saved or rolled back.
 
-use ethogram::{Library, Machines, Progress, Save, Step, Value, World};
+use ethogram::{Library, Machines, Progress, Save, TimeStep, Value, World};
 
 use crate::generate;
 use crate::rig::Trace;
@@ -106,7 +106,7 @@ fn each_reaches_its_checksum_though_it_is_saved_or_restored_on_every_tick() {
     };
     let roll_back: Disturb = |world, _| {
         let snapshot = world.snapshot().unwrap();
-        world.tick(Step::hz(2), &mut Trace::new());
+        world.tick(TimeStep::hz(2), &mut Trace::new());
         world.restore(&snapshot);
     };
     for (name, spawns, events, checksum) in RUNS {
@@ -122,7 +122,7 @@ fn each_reaches_its_checksum_though_it_is_saved_or_restored_on_every_tick() {
                     world.broadcast(events[tick / 23 % events.len()].clone()).unwrap();
                 }
                 disturb(&mut world, &machines);
-                world.tick(Step::hz(60), &mut trace).check().unwrap();
+                world.tick(TimeStep::hz(60), &mut trace).check().unwrap();
             }
             (trace, world.checksum())
         };

@@ -7,6 +7,7 @@ mod builder;
 mod debug;
 mod examples;
 mod generate;
+mod layers;
 mod memory;
 mod properties;
 mod rig;

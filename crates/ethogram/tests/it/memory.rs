@@ -1,7 +1,7 @@
 //! What a world allocates, by a counting allocator.
 
 use allocation_counter::measure;
-use ethogram::{Agent, Library, Machine, Progress, Step, World};
+use ethogram::{Agent, Library, Machine, Progress, TimeStep, World};
 
 const GRAZER: &str = "event push; machine Grazer {
     var x = 0.0; var energy = random(0.0, 12.0); var speed = 1.0; var threat = 0.0
@@ -39,7 +39,7 @@ fn crowd(source: &str, agents: usize) -> (World, Vec<Agent>) {
 }
 
 fn ticks(world: &mut World, count: u32) {
-    (0..count).for_each(|_| world.tick(Step::hz(60), &mut ()).check().unwrap());
+    (0..count).for_each(|_| world.tick(TimeStep::hz(60), &mut ()).check().unwrap());
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_small_instance_costs_at_most_2_kib() {
         let held = measure(|| {
             let instance = instance.insert(machine.start(&mut ()).unwrap());
             instance.dispatch("push", &mut ()).unwrap();
-            (0..400).for_each(|_| instance.tick(Step::hz(60), &mut ()).check().unwrap());
+            (0..400).for_each(|_| instance.tick(TimeStep::hz(60), &mut ()).check().unwrap());
         });
         let bytes = held.bytes_current as usize + size_of_val(&instance);
         assert!(bytes <= 2048, "it costs {bytes} bytes: {source}");

@@ -92,7 +92,7 @@ fn states_are_legal_changes_pair_up_and_nothing_runs_after_its_exit() {
         let (mut world, mut trace) = (World::<Trace>::new(seed), Vec::new());
         let ledgers = Arc::new(Mutex::new(BTreeMap::<String, Ledger>::new()));
         let (followed, text) = (ledgers.clone(), script.text());
-        world.observe(move |trace, record| {
+        world.set_observer(move |trace, record| {
             let mut ledgers = followed.lock().unwrap();
             let ledger = ledgers.entry(record.name().into()).or_default();
             trace.push(format!("{record:?}"));

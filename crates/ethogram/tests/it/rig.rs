@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ethogram::{
     Agent, Error, ErrorKind, FromValue, IntoValue, Library, Machines, Message, Progress, Record,
-    RecordKind, Step, Ticket, World,
+    RecordKind, Ticket, TimeStep, World,
 };
 
 /// The host's data in a test: the trace so far, to which closures may add.
@@ -30,7 +30,7 @@ pub fn note(record: &Record<'_>) -> Option<String> {
 pub fn observed_world(seed: u64) -> World<Trace> {
     let mut world = World::<Trace>::new(seed);
     let mut first = None;
-    world.observe(move |trace, record| {
+    world.set_observer(move |trace, record| {
         let is_first = *first.get_or_insert(record.agent()) == record.agent();
         let owner = if is_first { String::new() } else { format!("{}:", record.name()) };
         trace.extend(note(record).map(|note| owner + &note));
@@ -171,7 +171,7 @@ impl Rig {
         self.world.spawn(spawn, &mut self.trace).unwrap()
     }
 
-    pub fn tick(&mut self, step: impl Into<Step>) -> String {
+    pub fn tick(&mut self, step: impl Into<TimeStep>) -> String {
         self.world.tick(step, &mut self.trace);
         self.take()
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
-use ethogram::{ErrorKind, Kept, Library, Machine, Step, SyncTest, World};
+use ethogram::{ErrorKind, Kept, Library, Machine, SyncTest, TimeStep, World};
 
 use crate::generate::{self, Script, seeds};
 use crate::rig::{Rig, Trace, library, machine, started, stocked};
@@ -138,10 +138,10 @@ fn kept_contexts_are_rolled_back_or_else_it_is_an_error() {
     assert_eq!(error.kind(), ErrorKind::Context);
     assert_eq!(
         error.to_string(),
-        "a snapshot would lose the contexts of `Counter`: call `snapshot_contexts::<u8>()` on the world"
+        "a snapshot would lose the contexts of `Counter`: call `register_for_snapshots::<u8>()` on the world"
     );
 
-    world.snapshot_contexts::<u8>();
+    world.register_for_snapshots::<u8>();
     let snapshot = world.snapshot().unwrap().clone();
     world.tick(SECOND, &mut ());
     assert_eq!(world.context::<u8>(agent), Some(&6));
@@ -212,7 +212,8 @@ fn sync_test(body: &str, roll: fn(&mut i64) -> i64) -> Result<(), String> {
     for (name, eager) in [("idler", false), ("left", true), ("right", true)] {
         world.spawn(archer.agent().name(name).set("eager", eager), &mut game).unwrap();
     }
-    let play = |world: &mut World<i64>, game: &mut i64, (): &()| _ = world.tick(Step::hz(60), game);
+    let play =
+        |world: &mut World<i64>, game: &mut i64, (): &()| _ = world.tick(TimeStep::hz(60), game);
     let played = (0..6).try_for_each(|_| test.advance(&mut world, &mut game, (), play));
     played.map_err(|error| format!("{:?}: {error}", error.kind()))
 }

@@ -16,13 +16,13 @@ use crate::chart::{Chart, Message, Name};
 use crate::diagnostic::Problem;
 use crate::source::Span;
 
-pub(super) struct Imported {
+pub(crate) struct Imported {
     pub name: Name,
     pub is_module: bool,
 }
 
 /// Adds the file's declarations to the chart, and gives its imports.
-pub(super) fn file(tree: &Node, chart: &mut Chart, report: &mut Report) -> Vec<Imported> {
+pub(crate) fn file(tree: &Node, chart: &mut Chart, report: &mut Report) -> Vec<Imported> {
     let mut lowering = Lowering { report, chart, imports: Vec::new() };
     for node in tree.all(Kind::Declaration) {
         lowering.declaration(&node);

@@ -22,7 +22,7 @@ use super::report::{self, Report};
 use super::tree::Node;
 use declarations::Scope;
 
-pub(super) fn file(text: &str, report: &mut Report) -> Node {
+pub(crate) fn file(text: &str, report: &mut Report) -> Node {
     Parser::new(text, report).root(|p| {
         while p.start_item() != Kind::End {
             match p.peek() {

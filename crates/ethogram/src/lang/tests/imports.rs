@@ -28,3 +28,24 @@ fn a_failed_import_gives_the_reason() {
     let messages: Vec<_> = diagnostics.iter().map(Diagnostic::message).collect();
     assert_eq!(messages, ["cannot import `gone.fsm`: there is no such file"]);
 }
+
+#[test]
+fn a_path_is_relative_to_its_importer() {
+    let cases = [
+        ("a.fsm", "b.fsm", "b.fsm"),
+        ("./ai/a.fsm", "./b.fsm", "ai/b.fsm"),
+        ("ai\\foes\\a.fsm", "../b.fsm", "ai/b.fsm"),
+        ("../a.fsm", "../b.fsm", "../../b.fsm"),
+        ("/a.fsm", "ai/b.fsm", "/ai/b.fsm"),
+        ("ai/a.fsm", "/b.fsm", "/b.fsm"),
+    ];
+    for (importer, written, expected) in cases {
+        let (root, mut paths) =
+            (Source::new(importer, format!("import \"{written}\"")), Vec::new());
+        load(Default::default(), vec![root], &mut |import| {
+            paths.push(import.path());
+            Ok(Source::new(import.path(), ""))
+        });
+        assert_eq!(paths, [expected]);
+    }
+}

@@ -114,13 +114,13 @@ impl Model {
     }
 }
 
-impl From<crate::Agent> for Handle {
-    fn from(crate::Agent { slot, generation }: crate::Agent) -> Self {
+impl From<crate::value::Agent> for Handle {
+    fn from(crate::value::Agent { slot, generation }: crate::value::Agent) -> Self {
         Self { slot, generation }
     }
 }
 
-impl From<Handle> for crate::Agent {
+impl From<Handle> for crate::value::Agent {
     fn from(Handle { slot, generation }: Handle) -> Self {
         Self { slot, generation }
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::actor::Actor;
 use super::ticket::Ticket;
 use super::visit::Afterwards;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::name::{Key, Name};
 use crate::program::Origin;
 use crate::trace::{Cause, Names};
@@ -209,11 +209,17 @@ impl Cx<'_> {
         Some(self.actor.common.text(self.actor.common.visit.event?))
     }
 
-    /// The first fields of the event that is being delivered, if it has them and they fit `P`.
+    /// The first fields of the event that is being delivered, if there is one and it has as many as
+    /// `P`. It is a mistake if they are of other types.
     pub fn payload<P: FromValues>(&self) -> Option<P> {
-        let common = &*self.actor.common;
-        common.visit.event?;
-        P::take(common.visit.payload.iter().map(|&word| common.texts.value(word)))
+        let (common, event) = (&*self.actor.common, self.event()?);
+        let (words, types) = (&common.visit.payload, P::TYPES.unwrap_or_default());
+        let mut fields = words.get(..types.len())?.iter().zip(types);
+        if let Some((word, Some(ty))) = fields.find(|(it, ty)| ty.is_some_and(|ty| ty != it.ty())) {
+            let message = format_args!("`{event}` gives {} where {ty} is read", word.ty());
+            return self.or_default(Err(Error::new(ErrorKind::WrongType, message)));
+        }
+        P::take(words.iter().map(|&word| common.texts.value(word)))
     }
 
     /// Reads a variable or a parameter. A state's data is named like `Patrol.laps`.
@@ -281,6 +287,7 @@ impl Cx<'_> {
     /// The mistake, if there was one, in the calls since the last check. It faults the agent whether
     /// or not this is called; a binding uses it to stop its user's code there.
     #[inline]
+    #[doc(hidden)]
     pub fn check(&mut self) -> Result<(), Error> {
         self.misread.take().inspect(|mistake| self.fault(mistake)).map_or(Ok(()), Err)
     }

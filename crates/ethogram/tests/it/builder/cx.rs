@@ -57,6 +57,12 @@ fn the_event_and_its_payload() {
 }
 
 #[test]
+fn to_read_a_payload_as_another_type_is_a_mistake() {
+    let machine = m().on("hit", Target::stay()).then(|_, cx| _ = cx.payload::<f32>());
+    assert_eq!(play(built(machine), "hit:3"), "/[fault `hit` gives int where float is read]");
+}
+
+#[test]
 fn hooks_know_the_cause_and_the_other_state() {
     fn report(trace: &mut Trace, cx: &mut Cx) {
         let cause = cx.cause().unwrap();

@@ -178,7 +178,7 @@ fn a_cause_has_its_line_of_rust() {
     let machine = m().state("A", |s| s.on("go", "B")).states("B").build().unwrap();
     let (mut world, mut trace) = (World::<Trace>::new(0), Trace::new());
     let agent = world.spawn(&machine, &mut trace).unwrap();
-    world.observe(|trace, record| {
+    world.set_observer(|trace, record| {
         if record.kind() == RecordKind::Enter {
             trace.push(record.cause().unwrap().to_string());
         }

@@ -106,12 +106,12 @@ fn a_studio_that_asks_and_never_reads_neither_stalls_the_game_nor_piles_up() {
 #[test]
 fn the_games_observer_goes_on_and_nothing_is_recorded_without_a_studio() {
     let mut game = Game::new(BLINKER);
-    game.world.observe(|said, record| said.push(record.to_string()));
+    game.world.set_observer(|said, record| said.push(record.to_string()));
     game.tick(1);
     let mut studio = game.attach();
     game.tick(1);
     assert_eq!(game.said, ["exit On", "enter Off", "exit Off", "enter On"]);
-    game.world.stop_observing();
+    game.world.clear_observer();
     game.tick(1);
     assert_eq!(
         rows(&game.look(&mut studio)["timeline"], &["tick", "text"]),

@@ -7,7 +7,7 @@ mod reloading;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
-use ethogram::{Library, Machines, Step, World};
+use ethogram::{Library, Machines, TimeStep, World};
 use serde_json::{Value, json};
 
 /// What the game's own closures have been told.
@@ -36,7 +36,7 @@ impl Game {
     }
 
     fn tick(&mut self, count: usize) {
-        (0..count).for_each(|_| self.world.tick(Step::hz(10), &mut self.said).check().unwrap());
+        (0..count).for_each(|_| self.world.tick(TimeStep::hz(10), &mut self.said).check().unwrap());
     }
 
     fn connect(&self) -> Studio {

@@ -28,7 +28,7 @@ fn a_pushed_text_keeps_the_games_closures_and_serves_later_spawns() {
 
     // The game still knows the library by its first version.
     let fourth = Game::new(&talker("\"four\"")).machines;
-    game.world.reload_library(&game.machines, fourth, &mut game.said).unwrap();
+    game.world.reload_only(&game.machines, fourth, &mut game.said).unwrap();
     game.tick(1);
     assert_eq!(game.said[2..], ["four", "four"]);
 }

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use ethogram::{AgentView, Error, ErrorKind, Machines, Status, Step, Value, World};
+use ethogram::{AgentView, Error, ErrorKind, Machines, Status, TimeStep, Value, World};
 
 use super::EVENTS;
 use super::dice::Dice;
@@ -12,7 +12,7 @@ use crate::rig::Trace;
 
 /// Has every record added to the trace, as a line that holds no handle.
 pub fn observe(world: &mut World<Trace>) {
-    world.observe(|trace, record| {
+    world.set_observer(|trace, record| {
         let subject = record.event().or(record.action()).or(record.state()).unwrap_or_default();
         let values =
             record.values().map(|value| show(value, |it| record.name_of(it).map(Into::into)));
@@ -77,12 +77,12 @@ pub fn play(
 }
 
 /// The length of a frame's tick: mostly 60 Hz, and now and then a stall or no time at all.
-pub fn step(seed: u64, frame: u32) -> Step {
+pub fn step(seed: u64, frame: u32) -> TimeStep {
     match Dice::new(seed, &format!("step {frame}")).below(20) {
         0 => Duration::from_millis(310).into(),
         1 => Duration::ZERO.into(),
         2..6 => Duration::from_millis(50).into(),
-        _ => Step::hz(60),
+        _ => TimeStep::hz(60),
     }
 }
 

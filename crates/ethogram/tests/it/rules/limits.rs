@@ -40,7 +40,7 @@ fn deferred_events_have_a_limit_and_up_to_it_are_no_cycle() {
     for (count, expected) in [(65_536, None), (65_537, Some("more than 65536 events are deferred"))]
     {
         let mut rig = machine("var n = 0; state A { defer go }; state B { on go { n += 1 } }");
-        rig.world.stop_observing();
+        rig.world.clear_observer();
         (0..count).for_each(|_| _ = rig.dispatch("go"));
         rig.goto("B");
         assert_eq!(fault(&rig).as_deref(), expected);
@@ -51,7 +51,7 @@ fn deferred_events_have_a_limit_and_up_to_it_are_no_cycle() {
 #[test]
 fn a_mail_storm_ends_in_a_fault() {
     let mut rig = machine("on go { send go; send go }");
-    rig.world.stop_observing();
+    rig.world.clear_observer();
     rig.dispatch("go");
     assert_eq!(fault(&rig).unwrap(), "an agent would have more than 65536 undelivered events");
 }

@@ -16,7 +16,7 @@ fn each_change_has_its_cause_and_line() {
         state E { run { push F } }
         state F {}",
     );
-    rig.world.observe(|trace, record| {
+    rig.world.set_observer(|trace, record| {
         if let Some(cause) = record.cause().filter(|_| record.kind() == RecordKind::Enter) {
             trace.push(format!("{} {:?} {cause}", record.tick(), cause.trigger()));
         }
@@ -43,7 +43,7 @@ fn each_change_has_its_cause_and_line() {
 #[test]
 fn a_ticks_report_has_its_refusals_with_no_observer() {
     let mut rig = started("state A { blocks B; after 1 tick { goto B } }; state B {}", "+A");
-    rig.world.stop_observing();
+    rig.world.clear_observer();
     let mut refusals = || {
         let report = rig.world.tick(Duration::ZERO, &mut rig.trace);
         Vec::from_iter(report.refusals().iter().map(ToString::to_string))
@@ -56,7 +56,7 @@ fn a_ticks_report_has_its_refusals_with_no_observer() {
 fn a_history_keeps_the_last_hundred_changes_of_those_that_ask() {
     let mut rig = started("state A { after 1 tick -> B }; state B { after 1 tick -> A }", "+A");
     let other = rig.spawn("M", "b");
-    rig.world.stop_observing();
+    rig.world.clear_observer();
     rig.world.keep_history(rig.agent).unwrap();
     rig.ticks(60, 10);
     let history = rig.world.agent(rig.agent).unwrap().history();
@@ -68,4 +68,16 @@ fn a_history_keeps_the_last_hundred_changes_of_those_that_ask() {
         )
     );
     assert_eq!(rig.world.agent(other).unwrap().history().count(), 0);
+}
+
+#[test]
+fn mail_by_an_id_from_elsewhere_keeps_its_name_with_no_observer() {
+    let machine = |name| ethogram::Machine::<Vec<String>>::builder(name);
+    let knock = machine("Door").on("knock", "A").states("A").build().unwrap().event_id("knock");
+    let (mut world, mut lines) = (ethogram::World::<Vec<String>>::new(0), Vec::new());
+    let stone = world.spawn(machine("Stone").build().unwrap(), &mut lines).unwrap();
+    world.send(stone, knock.unwrap()).unwrap();
+    world.set_observer(|lines, record| lines.push(record.to_string()));
+    world.tick(ethogram::TimeStep::hz(60), &mut lines);
+    assert_eq!(lines, ["event knock", "dropped knock: the machine has no such event"]);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ethogram::Step;
+use ethogram::TimeStep;
 
 use crate::rig::{Rig, machine, started, stocked};
 
@@ -10,9 +10,9 @@ use crate::rig::{Rig, machine, started, stocked};
 fn at_sixty_hertz_a_tenth_of_a_second_is_always_six_ticks() {
     for lead in 0..3 {
         let mut rig = started("state A { on go -> B }; state B { after 100ms -> B }", "+A");
-        (0..lead).for_each(|_| _ = rig.tick(Step::hz(60)));
+        (0..lead).for_each(|_| _ = rig.tick(TimeStep::hz(60)));
         rig.dispatch("go");
-        let fired = (1..=600).filter(|_| !rig.tick(Step::hz(60)).is_empty());
+        let fired = (1..=600).filter(|_| !rig.tick(TimeStep::hz(60)).is_empty());
         assert_eq!(Vec::from_iter(fired), Vec::from_iter((1..=100).map(|lap| lap * 6)));
     }
 }

@@ -325,7 +325,7 @@ fn a_guard_rolls_the_same_numbers_with_an_observer() {
             "+A",
         );
         if !observed {
-            rig.world.stop_observing();
+            rig.world.clear_observer();
         }
         rig.ticks(30, 10);
         rig.get::<i64>("n")

@@ -32,16 +32,16 @@ fn they_are_saved_by_opting_in_and_never_lost_in_silence() {
     let error = world.save().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Context);
     assert!(
-        error.to_string().contains("`save_contexts::<it::saving::contexts::Purse>()`"),
+        error.to_string().contains("`register_for_saves::<it::saving::contexts::Purse>()`"),
         "{error}"
     );
-    world.save_contexts::<Purse>();
+    world.register_for_saves::<Purse>();
     let (save, mut fresh) = (through_bytes(world.save().unwrap()), World::<()>::new(0));
 
     let (plain, miser) = (machine::<()>("Plain"), machine::<Kept<Purse>>("Miser"));
     let not_opted_in = fresh.load(&save, (&plain, &miser), &mut ());
-    fresh.save_contexts::<Purse>();
-    fresh.save_contexts::<bool>();
+    fresh.register_for_saves::<Purse>();
+    fresh.register_for_saves::<bool>();
     let not_kept = fresh.load(&save, vec![&plain, &machine::<()>("Miser")], &mut ());
     let other_type = fresh.load_agents(&save, (&plain, machine::<Kept<bool>>("Miser")), &mut ());
     assert_eq!(

@@ -1,6 +1,6 @@
 //! Bytes that are no save, or no longer the one that was written.
 
-use ethogram::{ErrorKind, Save, Step};
+use ethogram::{ErrorKind, Save, TimeStep};
 
 use super::generated::{assert_legal, observed, populated};
 use super::{fixtures, running, sealed};
@@ -82,7 +82,7 @@ fn behind_a_right_checksum_nothing_panics_and_no_states_are_illegal() {
             for event in ["e0", "e1", "e2", "e3"] {
                 assert_legal(&world, &script);
                 world.broadcast(event).unwrap();
-                world.tick(Step::hz(10), trace);
+                world.tick(TimeStep::hz(10), trace);
             }
             trace.clear();
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ethogram::{ErrorKind, Instance, Phase, Progress, Status, Step, World};
+use ethogram::{ErrorKind, Instance, Phase, Progress, Status, TimeStep, World};
 
 use super::{in_machine, library, machines, running, through_bytes};
 use crate::rig::{Rig, Trace};
@@ -46,9 +46,9 @@ fn an_aimed_attack_keeps_its_target_its_tick_and_its_later_rolls() {
 #[test]
 fn the_fraction_of_a_nanosecond_is_kept() {
     let mut rig = running("state A { after 100ms -> B }; state B { }");
-    rig.tick(Step::hz(60));
+    rig.tick(TimeStep::hz(60));
     let mut rig = rig.loaded();
-    assert_eq!([(); 5].map(|()| rig.tick(Step::hz(60))), ["", "", "", "", "-A +B"]);
+    assert_eq!([(); 5].map(|()| rig.tick(TimeStep::hz(60))), ["", "", "", "", "-A +B"]);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn an_instance_saves_loads_and_reloads() {
     let mut instance = old.get("M").unwrap().start(trace).unwrap();
     instance.tick(Duration::from_secs(1), trace);
     let save = through_bytes(instance.save().unwrap());
-    let (mut instance, _) = Instance::load(World::new(0), &save, &old, trace).unwrap();
+    let (mut instance, _) = old.get("M").unwrap().load(&save, trace).unwrap();
     let new = machines("machine M { state A { after 2s -> C }; state C was \"B\" { } }");
     assert!(instance.reload(new.get("M").unwrap(), trace).unwrap().is_empty());
     instance.tick(Duration::from_secs(1), trace);

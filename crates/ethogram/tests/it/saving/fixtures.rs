@@ -5,7 +5,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ethogram::{Instance, Kept, Library, Machine, Machines, Phase, Progress, Save, Step, World};
+use ethogram::{
+    Instance, Kept, Library, Machine, Machines, Phase, Progress, Save, TimeStep, World,
+};
 
 use crate::rig::Trace;
 
@@ -37,9 +39,9 @@ pub fn machines() -> (Machines<Trace>, Machine<Kept<String>>) {
 
 pub fn world() -> World<Trace> {
     let mut world = World::<Trace>::new(1);
-    world.save_contexts::<String>();
+    world.register_for_saves::<String>();
     // The reasons for refusals and dropped events are left out, since their wording may change.
-    world.observe(|trace, record| {
+    world.set_observer(|trace, record| {
         let (tick, name, kind) = (record.tick(), record.name(), record.kind().as_str());
         let subject = record.event().or(record.action()).or(record.state()).unwrap_or_default();
         let log = record.text().filter(|_| kind == "log").map(|text| text.into_owned());
@@ -153,9 +155,9 @@ fn write_fixtures() {
     world.queue_push(stacked, ("Extra", "side"), trace).unwrap();
     world.goto(broken, "Broken", trace).unwrap_err();
     world.goto(done, "Done", trace).unwrap();
-    world.tick(Step::hz(3), trace);
+    world.tick(TimeStep::hz(3), trace);
     world.tick(Duration::from_secs(1), trace);
-    world.tick_group("apart", Step::hz(7), trace);
+    world.tick_group("apart", TimeStep::hz(7), trace);
 
     // A copy from a younger world, with its own clock.
     let mut young = self::world();

@@ -374,7 +374,7 @@ fn one_library_reloads_without_another_of_the_same_names() {
     let mut world = ethogram::World::<()>::new(0);
     world.spawn_all([&old, &other].map(|it| it.get("M").unwrap()), &mut ()).unwrap();
 
-    world.reload_library(&old, link("machine N { state A { } }"), &mut ()).unwrap_err();
-    world.reload_library(&old, link("machine M { state B { } }"), &mut ()).unwrap();
+    world.reload_only(&old, link("machine N { state A { } }"), &mut ()).unwrap_err();
+    world.reload_only(&old, link("machine M { state B { } }"), &mut ()).unwrap();
     assert_eq!(Vec::from_iter(world.agents().map(|it| it.state())), [Some("B"), Some("A")]);
 }

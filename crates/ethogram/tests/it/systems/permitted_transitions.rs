@@ -65,7 +65,7 @@ fn a_hook_is_held_to_the_table_too() {
     let eager =
         enemy().edit_state("Idle", |s| s.update(|_, cx| cx.goto("Attack") || cx.goto("Chase")));
     let mut rig = built(eager);
-    let report = rig.world.tick(ethogram::Step::hz(60), &mut rig.trace);
+    let report = rig.world.tick(ethogram::TimeStep::hz(60), &mut rig.trace);
     assert_eq!(
         Vec::from_iter(report.refusals().iter().map(|it| it.cause().to())),
         [Some("Attack")]

@@ -5,8 +5,8 @@ use super::*;
 use crate::lang::kind::Kind;
 
 const EXAMPLES: [(&str, &str); 2] = [
-    ("Boss", include_str!("../../../../../../examples/boss/boss.fsm")),
-    ("Courier", include_str!("../../../../../../examples/courier/courier.fsm")),
+    ("Boss", include_str!("../../../../../examples/boss/boss.fsm")),
+    ("Courier", include_str!("../../../../../examples/courier/courier.fsm")),
 ];
 
 fn comments(text: &str) -> Vec<String> {

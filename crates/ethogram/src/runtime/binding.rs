@@ -3,10 +3,12 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use super::{Closures, Context, Lent, RunsIn};
-#[cfg(feature = "debug")]
-use crate::debug;
+use crate::host::{Closures, Context, Lent, RunsIn};
 use crate::kernel::Resume;
+use crate::library::Machine;
+#[cfg(feature = "debug")]
+use crate::library::{Library, NewTexts};
+use crate::program::Definition;
 use crate::storage::Sparse;
 use crate::trace::Record;
 use crate::value::Word;
@@ -30,8 +32,9 @@ pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
     /// The same for two bindings that have the same closures for the same machine.
     fn identity(&self) -> (usize, u32);
 
+    /// [`Library::relink`], for the library that its machine is from.
     #[cfg(feature = "debug")]
-    fn relink(&self, files: &[debug::File]) -> Result<Option<debug::Relinked<H>>, String>;
+    fn relink(&self, texts: &NewTexts<'_>) -> Result<Option<Relinked<H>>, String>;
 
     fn is_validated(&self) -> bool;
 
@@ -53,15 +56,48 @@ pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
     fn put_context(&mut self, row: usize, context: Box<dyn Any>);
 }
 
-pub(crate) struct Bound<C: Context + ?Sized> {
+/// A machine with the type of its context erased.
+pub(crate) struct Candidate<H: Lent + ?Sized> {
+    pub definition: Definition,
+    /// It has no agents.
+    pub binding: Box<dyn Binding<H>>,
+}
+
+impl<H: Lent + ?Sized> Candidate<H> {
+    pub fn new<C: RunsIn<H> + ?Sized>(machine: &Machine<C>) -> Self {
+        Self { definition: machine.definition.clone(), binding: Bound::new(machine) }
+    }
+
+    pub fn of(definition: &Definition, binding: &dyn Binding<H>) -> Self {
+        Self { definition: definition.clone(), binding: binding.sibling(definition.machine) }
+    }
+}
+
+/// A library's successor, with the type of its context erased.
+#[cfg(feature = "debug")]
+pub(crate) struct Relinked<H: Lent + ?Sized> {
+    pub candidates: Vec<Candidate<H>>,
+    /// Its `Machines`.
+    pub machines: Arc<dyn Any + Send + Sync>,
+}
+
+pub(super) struct Bound<C: Context + ?Sized> {
     closures: Arc<Closures<C>>,
+    #[cfg(feature = "debug")]
+    library: Arc<Library<C>>,
     machine: u32,
     contexts: Sparse<Option<C::Own>>,
 }
 
 impl<C: Context + ?Sized> Bound<C> {
-    pub fn new(closures: Arc<Closures<C>>, machine: u32) -> Box<Self> {
-        Box::new(Self { closures, machine, contexts: Sparse::default() })
+    pub fn new(machine: &Machine<C>) -> Box<Self> {
+        Box::new(Self {
+            closures: machine.closures.clone(),
+            #[cfg(feature = "debug")]
+            library: machine.library.clone(),
+            machine: machine.definition.machine,
+            contexts: Sparse::default(),
+        })
     }
 
     /// An agent that a script spawned has no context until one of its closures needs it.
@@ -83,7 +119,13 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
     }
 
     fn sibling(&self, machine: u32) -> Box<dyn Binding<H>> {
-        Self::new(self.closures.clone(), machine)
+        Box::new(Self {
+            closures: self.closures.clone(),
+            #[cfg(feature = "debug")]
+            library: self.library.clone(),
+            machine,
+            contexts: Sparse::default(),
+        })
     }
 
     fn identity(&self) -> (usize, u32) {
@@ -91,8 +133,11 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
     }
 
     #[cfg(feature = "debug")]
-    fn relink(&self, files: &[debug::File]) -> Result<Option<debug::Relinked<H>>, String> {
-        debug::relink(&self.closures.library, files)
+    fn relink(&self, texts: &NewTexts<'_>) -> Result<Option<Relinked<H>>, String> {
+        Ok(self.library.relink(texts)?.map(|machines| Relinked {
+            candidates: machines.iter().map(|it| Candidate::new(&it)).collect(),
+            machines: Arc::new(machines),
+        }))
     }
 
     fn is_validated(&self) -> bool {
@@ -157,7 +202,7 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
     }
 
     fn run_routines(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {
-        let Bound { closures, contexts, machine } = &mut *self.bound;
+        let Bound { closures, contexts, machine, .. } = &mut *self.bound;
         let (routines, contexts) = (&closures.routines[*machine as usize], contexts.written_mut());
         let lent = &mut *self.lent;
         actor.each_routine(rows, routines, |row, routine, cx| {
