@@ -7,6 +7,7 @@ use multiversion::multiversion;
 
 use super::strips::{BLOCK, Block, Number, Strip, Strips, pack};
 use super::{Scalar, Step, shortcuts};
+use crate::storage::set_bits;
 use crate::value::{BinaryOp, Function, Type, Word, formulas};
 
 /// For fewer agents of a block than this, a shortcut for all of them saves nothing.
@@ -58,9 +59,7 @@ fn mostly<A: Number, B: Number, R: Number>(
             }
             to_do &= !pack(|agent| bool::decode(are_right[agent]));
         }
-        while to_do != 0 {
-            let agent = to_do.trailing_zeros() as usize % BLOCK;
-            to_do &= to_do - 1;
+        for agent in set_bits(to_do).map(|agent| agent % BLOCK) {
             match exact(block * BLOCK + agent, A::decode(left[agent]), B::decode(right[agent])) {
                 Some(result) => results.0[agent] = result.encode(),
                 None => stuck |= 1 << agent,
@@ -71,10 +70,7 @@ fn mostly<A: Number, B: Number, R: Number>(
         }
         let place = strips.cursor(output).at(block);
         R::blocks_mut(strips)[place] = results;
-        while stuck != 0 {
-            strips.set(Strip::STUCK, block * BLOCK + stuck.trailing_zeros() as usize, true);
-            stuck &= stuck - 1;
-        }
+        set_bits(stuck).for_each(|agent| strips.set(Strip::STUCK, block * BLOCK + agent, true));
     }
 }
 

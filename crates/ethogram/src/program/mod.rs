@@ -9,6 +9,7 @@ mod origin;
 mod route;
 mod routine;
 mod states;
+mod turn;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ pub(crate) use origin::{Origin, Owner};
 pub(crate) use route::{Change, Lanes, Route};
 pub(crate) use routine::{Duty, DutyKind};
 pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger, Triggered};
+pub(crate) use turn::Part;
 
 use crate::error::Error;
 use crate::kernel::Batch;

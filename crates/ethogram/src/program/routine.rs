@@ -3,7 +3,7 @@
 //! Its active states are always one leaf and that leaf's ancestors. So the leaf alone says which hooks
 //! and guards a turn runs, and a target alone says which states a change ends in.
 
-use super::{Address, Op, Operand, Origin, Owner, Program, State, Trigger};
+use super::{Address, Op, Operand, Origin, Owner, Part, Program, Trigger};
 use crate::chart::StateKind;
 use crate::kernel::Resume;
 use crate::typed::{Module, ROOT, StateIndex};
@@ -76,27 +76,22 @@ impl Program {
     }
 
     fn routine(&self, leaf: StateIndex, module: &Module) -> Option<Box<[Duty]>> {
-        let inward: Vec<_> =
-            [ROOT].into_iter().chain(Vec::from_iter(self.path(leaf)).into_iter().rev()).collect();
-        let states = || inward.iter().map(|&index| (index, self.state(index)));
-        let count = states()
-            .map(|(_, it)| it.when.len() + it.always.len() + usize::from(it.update.is_some()));
+        let outward = Vec::from_iter(self.path(leaf).chain([ROOT]));
+        let states = outward.iter().map(|&index| self.state(index));
+        let count =
+            states.map(|it| it.when.len() + it.always.len() + usize::from(it.update.is_some()));
         if count.sum::<usize>() > LONGEST {
             return None;
         }
-        let updates = states().filter_map(|(index, state)| {
+        let (inward, mut duties) = (Vec::from_iter(outward.iter().copied().rev()), Vec::new());
+        for (index, part) in self.parts_of_a_turn(&inward, &outward) {
+            let state = self.state(index);
             let kind = DutyKind::Update { entry: state.entry(index) as u32 };
-            Some(self.duty(index, kind, state.update?, module))
-        });
-        let mut duties: Vec<_> = updates.collect();
-        let lists: [fn(&State) -> &[u32]; 2] = [|it| &it.always, |it| &it.when];
-        for list in lists {
-            let guards = |state| list(state).iter().copied();
-            let is_urgent = |&transition: &u32| self.transition(transition).urgent;
-            let urgent = states().flat_map(|(_, state)| guards(state)).filter(is_urgent);
-            let others =
-                states().rev().flat_map(|(_, state)| guards(state)).filter(|it| !is_urgent(it));
-            duties.extend(urgent.chain(others).filter_map(|it| self.guard_duty(it, leaf, module)));
+            let update = state.update.filter(|_| part == Part::Update);
+            duties.extend(update.map(|code| self.duty(index, kind, code, module)));
+            duties.extend(
+                self.guards(index, part).filter_map(|it| self.guard_duty(it, leaf, module)),
+            );
         }
         Some(duties.into())
     }

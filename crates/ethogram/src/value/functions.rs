@@ -6,7 +6,7 @@
 use std::f32::consts::{PI, TAU};
 
 use super::formulas::SECOND;
-use super::{Trap, Type, Word, formulas};
+use super::{Type, Word, formulas};
 
 /// The built-in constants, by name.
 pub(crate) const CONSTANTS: [(&str, f32); 2] = [("PI", PI), ("TAU", TAU)];
@@ -130,14 +130,14 @@ impl Function {
         }
     }
 
-    pub fn apply(self, arguments: &[Word]) -> Result<Word, Trap> {
-        Ok(match *arguments {
+    pub fn apply(self, arguments: &[Word]) -> Word {
+        match *arguments {
             [Word::Float(a)] => self.of_float(a),
             [a] => self.of_one(a),
             [a, b] => self.of_two(a, b),
             [a, b, c] => self.of_three(a, b, c),
             _ => Word::Nothing,
-        })
+        }
     }
 
     #[inline]

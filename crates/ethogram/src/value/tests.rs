@@ -50,7 +50,7 @@ fn functions_never_panic_and_take_exactly_their_signatures() {
         for &(name, function) in Function::ALL {
             let signature = function.signatures().iter().find(|(takes, _)| *takes == types);
             let promised = signature.map_or(Type::Nothing, |&(_, result)| result);
-            assert_eq!(function.apply(&arguments).map(Word::ty), Ok(promised), "{name}{types:?}");
+            assert_eq!(function.apply(&arguments).ty(), promised, "{name}{types:?}");
         }
     }
 }
@@ -112,6 +112,6 @@ fn functions_at_their_edges() {
         (Function::MoveToward, &[origin, corner, Float(9.0)], corner),
     ];
     for &(function, arguments, result) in cases {
-        assert_eq!(function.apply(arguments), Ok(result), "{function:?}{arguments:?}");
+        assert_eq!(function.apply(arguments), result, "{function:?}{arguments:?}");
     }
 }

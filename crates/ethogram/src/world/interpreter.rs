@@ -8,11 +8,9 @@ use super::host::Host;
 use super::visit::Return;
 use crate::chart::TimeUnit;
 use crate::limits;
-use crate::program::{
-    Address, Input, Number, Op, Operand, Origin, Owner, Register, Registers, Sink,
-};
+use crate::program::{Address, Input, Op, Operand, Origin, Owner, Registers};
 use crate::trace::Names;
-use crate::value::{BinaryOp, Word};
+use crate::value::Word;
 
 /// Where the interpreter is.
 pub(super) struct Cursor {
@@ -98,61 +96,8 @@ impl Actor<'_> {
     }
 
     #[inline(never)]
-    fn floats(
-        &mut self,
-        operator: BinaryOp,
-        to: Sink,
-        left: &Number<f32>,
-        right: &Number<f32>,
-        at: &Cursor,
-    ) {
-        let read = |number: &Number<f32>| match *number {
-            Number::Constant(value) => value,
-            Number::Column(column) => {
-                f32::from_bits(self.rows.variables.narrow[column as usize][self.row])
-            }
-            Number::Other(Operand::Input(Input::Dt)) => self.common.visit.dt,
-            Number::Other(operand) => self.read(operand, at).number() as f32,
-        };
-        self.put(to, operator.on_floats(read(left), read(right)), at);
-    }
-
-    #[inline(never)]
-    fn ints(
-        &mut self,
-        operator: BinaryOp,
-        to: Sink,
-        left: &Number<i64>,
-        right: &Number<i64>,
-        at: &Cursor,
-    ) {
-        let read = |number: &Number<i64>| match *number {
-            Number::Constant(value) => value,
-            Number::Column(column) => self.rows.variables.wide[column as usize][self.row],
-            Number::Other(operand) => self.read(operand, at).whole(),
-        };
-        self.put(to, operator.on_ints(read(left), read(right)).unwrap_or_default(), at);
-    }
-
-    #[inline(never)]
-    fn random(&mut self, to: Register, low: &Operand, high: &Operand, at: &Cursor) {
-        let word = self.random_between(self.read(*low, at), self.read(*high, at));
-        self.put(Sink::Register(to), word, at);
-    }
-
-    #[inline(never)]
     fn sleep(&mut self, site: u32, amount: &Operand, unit: TimeUnit, at: &Cursor) {
         _ = self.park(site, Wait::Sleep(self.deadline(self.read(*amount, at), unit)));
-    }
-
-    #[inline(always)]
-    fn put(&mut self, to: Sink, word: Word, at: &Cursor) {
-        match to {
-            Sink::Register(register) => {
-                self.common.visit.registers[at.base + register as usize] = word
-            }
-            Sink::Column(column) => self.rows.variables.set_column(column as usize, self.row, word),
-        }
     }
 
     #[inline(never)]
@@ -179,10 +124,7 @@ impl Actor<'_> {
                 }
             }
             Op::Builtin { function, to, arguments } => {
-                match function.apply(&self.common.visit.registers[arguments.from(at.base)]) {
-                    Ok(word) => (to, word),
-                    Err(trap) => return self.trap(host, at, format_args!("{trap}")),
-                }
+                (to, function.apply(&self.common.visit.registers[arguments.from(at.base)]))
             }
             Op::Index { to, array, index } => (to, self.index(host, array, index, at)?),
             Op::Format { to, parts } => (to, self.format(host, parts, at)?),

@@ -2,9 +2,22 @@
 //!
 //! [`Engine`] owns the tables and decides who runs when. [`Actor`] is one agent while it runs, and
 //! holds the rules. Neither knows the host's types; `host` is all that they see of it.
+//!
+//! | part | modules |
+//! |---|---|
+//! | the data | `engine`, `table`, `columns`, `frames`, `queues`, `directory`, `common`, `texts`, `clock`, `visit` |
+//! | calls from the host | `admission`, `sending`, `operations`, `variables`, `view`, `rewind`, `repairs` |
+//! | who runs when | `tick`, `agenda`, `turns`, `turn`, `polling`, `timers`, `batch` |
+//! | events | `events`, `deferral`, `finishing`, `mail`, `outbox` |
+//! | changes of state | `settle`, `decision`, `guards`, `permission`, `requests`, `change`, `stack`, `lifecycle` |
+//! | code | `interpreter`, `arithmetic`, `commands`, `threads`, `random` |
+//! | calls to the host | `host`, `calls`, `actions`, `ticket`, `cx` |
 
+mod actions;
 mod actor;
+mod admission;
 mod agenda;
+mod arithmetic;
 mod batch;
 mod calls;
 mod change;
@@ -14,9 +27,11 @@ mod commands;
 mod common;
 mod cx;
 mod decision;
+mod deferral;
 mod directory;
 mod engine;
 mod events;
+mod finishing;
 mod frames;
 mod guards;
 mod host;
@@ -32,6 +47,7 @@ mod random;
 mod repairs;
 mod requests;
 mod rewind;
+mod sending;
 mod settle;
 mod stack;
 mod table;
@@ -47,6 +63,7 @@ mod view;
 mod visit;
 
 pub(crate) use actor::Actor;
+pub(crate) use admission::Newcomer;
 pub use batch::Batching;
 pub use clock::TimeStep;
 pub(crate) use clock::{Clock, Deadline};
@@ -56,7 +73,6 @@ pub(crate) use engine::{Engine, declared_group};
 pub use events::Delivery;
 pub(crate) use frames::{Frames, Marks, Pending, Thread, Timer, Wait};
 pub(crate) use host::{Callback, Host, Hosts, Reply};
-pub(crate) use operations::Newcomer;
 pub(crate) use queues::{Deferred, Delayed, Paused, Post, QueuedPush, Queues};
 pub(crate) use random::stream as random_stream;
 pub(crate) use repairs::{Orphan, Repairs};

@@ -1,10 +1,11 @@
-//! Reading and writing one variable of many agents, with its name looked up once for each table.
+//! Reading and writing variables by name, which for many agents is looked up once for each table.
 
+use super::actor::Actor;
 use super::engine::Engine;
 use crate::error::Error;
 use crate::name::{Key, Name};
 use crate::storage::prefetch_item;
-use crate::value::{Agent, FromValue, IntoValue};
+use crate::value::{Agent, FromValue, IntoValue, Value};
 
 /// The table of the last agent, and the variable's index there.
 type Known = Option<(u32, u32)>;
@@ -34,6 +35,15 @@ impl Engine {
         self.common
             .texts
             .read(table.rows.variables.get(variable, seat.row as usize), &variable.name)
+    }
+
+    pub fn set(&mut self, agent: Agent, key: Key<'_>, value: Value) -> Result<(), Error> {
+        let is_text = matches!(value, Value::Text(_));
+        self.actor(self.seat(agent)?).set_variable(key, value)?;
+        if is_text {
+            self.tidy_texts();
+        }
+        Ok(())
     }
 
     /// Takes a few at a time, so that handles which lie far apart are looked up side by side.
@@ -67,15 +77,23 @@ impl Engine {
         known: &mut Known,
     ) -> Result<(), Error> {
         let seat = self.seat(agent)?;
-        let (index, table) =
-            (self.find_known(seat.table, name, known)?, &mut self.tables[seat.table as usize]);
-        let (variable, word) = (
-            &table.definition.program().variables[index],
-            self.common.texts.word(value.into_value()),
-        );
+        let index = self.find_known(seat.table, name, known)?;
+        self.actor(seat).set_variable_at(index, value.into_value())
+    }
+}
+
+impl Actor<'_> {
+    #[inline]
+    pub fn set_variable(&mut self, key: Key<'_>, value: Value) -> Result<(), Error> {
+        self.set_variable_at(self.definition.find_variable(key)?.0 as usize, value)
+    }
+
+    #[inline(always)]
+    fn set_variable_at(&mut self, index: usize, value: Value) -> Result<(), Error> {
+        let (variable, word) = (&self.program.variables[index], self.common.texts.word(value));
         let word =
-            table.definition.expect(word, variable.ty, format_args!("`{}`", variable.name))?;
-        table.rows.variables.set(variable, seat.row as usize, word);
+            self.definition.expect(word, variable.ty, format_args!("`{}`", variable.name))?;
+        self.rows.variables.set(variable, self.row, word);
         Ok(())
     }
 }

@@ -174,7 +174,7 @@ impl<'c> Coder<'_, 'c> {
         let (arguments, ty) = self.overload(name, signatures, operands, span)?;
         let kind = match function {
             Some(function) => match arguments.iter().map(constant_of).collect::<Option<Vec<_>>>() {
-                Some(words) => ExprKind::Constant(self.untrapped(function.apply(&words), span)?),
+                Some(words) => ExprKind::Constant(function.apply(&words)),
                 None => {
                     return Some(Operand::new(ExprKind::Builtin(function, arguments), ty, span));
                 }

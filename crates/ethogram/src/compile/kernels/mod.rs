@@ -11,16 +11,8 @@ use planner::Planner;
 use crate::chart::StateKind;
 use crate::kernel::{Batch, Kernel, Obstacle};
 use crate::limits;
-use crate::program::Program;
+use crate::program::{Part, Program};
 use crate::typed::{Module, ROOT, StateIndex};
-
-/// A part of a turn that a state has. A turn runs them in this order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
-    Update,
-    Always { urgent: bool },
-    When { urgent: bool },
-}
 
 pub(super) fn add_to(programs: &mut [Program], module: &Module) {
     let mut budget = limits::LIBRARY_KERNEL_NODES;
@@ -62,21 +54,12 @@ fn install(
 
 /// One order that agrees with the turn of every agent, whichever of the states are active.
 fn parts_in_turn_order(program: &Program) -> Vec<(StateIndex, Part)> {
-    let outermost_first = || (0..program.states.len()).map(|state| state as StateIndex);
+    let outermost_first = Vec::from_iter((0..=StateIndex::MAX).take(program.states.len()));
     let (mut innermost_first, mut later) = (Vec::new(), Vec::new());
     decision_order(program, ROOT, &mut innermost_first, &mut later);
     innermost_first.append(&mut later);
 
-    let has = |&(state, part): &(StateIndex, Part)| match part {
-        Part::Update => program.state(state).update.is_some(),
-        _ => guards(program, state, part).next().is_some(),
-    };
-    let mut parts: Vec<_> = outermost_first().map(|state| (state, Part::Update)).collect();
-    for part in [|urgent| Part::Always { urgent }, |urgent| Part::When { urgent }] {
-        parts.extend(outermost_first().map(|state| (state, part(true))));
-        parts.extend(innermost_first.iter().map(|&state| (state, part(false))));
-    }
-    parts.retain(has);
+    let mut parts = program.parts_of_a_turn(&outermost_first, &innermost_first);
 
     // With no regions, a leaf's update is the last one. If its `when`s come next, they can share a
     // kernel.
@@ -110,14 +93,4 @@ fn decision_order(
         }
     }
     first.push(state);
-}
-
-/// The transitions whose guards make up a part.
-fn guards(program: &Program, state: StateIndex, part: Part) -> impl Iterator<Item = u32> {
-    let (transitions, urgent) = match part {
-        Part::Update => (&[][..], false),
-        Part::Always { urgent } => (&program.state(state).always[..], urgent),
-        Part::When { urgent } => (&program.state(state).when[..], urgent),
-    };
-    transitions.iter().copied().filter(move |&it| program.transition(it).urgent == urgent)
 }

@@ -1,9 +1,10 @@
 //! Kernels from hooks and guards, and the places at which they hand agents over.
 
 use super::planner::{Planner, Section, Value};
-use super::{Part, guards, tidy};
+use super::tidy;
 use crate::kernel::{Action, BoolLogic, Fact, Kernel, Obstacle, Resume, Strip};
 use crate::limits;
+use crate::program::Part;
 use crate::program::Trigger;
 use crate::typed::{Body, StateIndex};
 use crate::value::{Type, Word};
@@ -29,7 +30,7 @@ impl<'a> Planner<'a> {
                 let entry = self.program.state(state).entry(state) as u32;
                 self.section(Resume::Update(entry), |this| this.body(body, [], Type::Nothing));
             }
-            guards(self.program, state, part).for_each(|transition| self.guard(transition));
+            self.program.guards(state, part).for_each(|transition| self.guard(transition));
         }
         let mut kernel = std::mem::take(&mut self.kernel);
         self.batch.strips = self.batch.strips.max(tidy::tidy(&mut kernel, columns, self.strips));

@@ -5,6 +5,7 @@ use std::array;
 use multiversion::multiversion;
 
 use crate::kernel::{BLOCK, BLOCKS, Block, Number, WINDOW, pack};
+use crate::storage::set_bits;
 use crate::typed::StateIndex;
 
 /// A bit for each position.
@@ -52,16 +53,11 @@ impl Picks {
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
         // To test each block in turn would be a guess for the processor each time.
-        let mut blocks =
-            (0..BLOCKS).fold(0_u32, |blocks, at| blocks | u32::from(self.0[at] != 0) << at);
-        while blocks != 0 {
-            let block = blocks.trailing_zeros() as usize % BLOCKS;
-            let mut bits = self.0[block];
-            while bits != 0 {
-                visit(block * BLOCK + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
+        let blocks = (0..BLOCKS).fold(0, |blocks, at| blocks | u64::from(self.0[at] != 0) << at);
+        for block in set_bits(blocks) {
+            for at in set_bits(self.0[block % BLOCKS]) {
+                visit(block * BLOCK + at);
             }
-            blocks &= blocks - 1;
         }
     }
 }

@@ -109,7 +109,7 @@ impl Runner<'_, '_> {
             let result = match what {
                 Scalar::Unary(operator) => Ok(operator.apply(arguments[0])),
                 Scalar::Binary(operator) => operator.apply(arguments[0], arguments[1]),
-                Scalar::Builtin(function) => function.apply(&arguments[..parameters.len()]),
+                Scalar::Builtin(function) => Ok(function.apply(&arguments[..parameters.len()])),
             };
             match result {
                 Ok(word) => self.space.strips.set_word(&step.outputs, at, word),

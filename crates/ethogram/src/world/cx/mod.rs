@@ -1,5 +1,6 @@
 //! What a host's closure can see and do.
 
+mod action;
 mod requests;
 
 use std::borrow::Cow;
@@ -8,8 +9,10 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
+pub(crate) use action::ActionCall;
+pub use action::Phase;
+
 use super::actor::Actor;
-use super::ticket::Ticket;
 use super::visit::Afterwards;
 use crate::error::{Error, ErrorKind};
 use crate::name::{Key, Name};
@@ -17,28 +20,6 @@ use crate::program::Origin;
 use crate::trace::{Cause, Names};
 use crate::typed::ROOT;
 use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Value, Word};
-
-/// Why an action's closure is being called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// A label has just begun to await it.
-    Start,
-    /// It answered [`Progress::Running`](crate::Progress::Running) in an earlier tick.
-    Poll,
-    /// It was pending in a save that has just been loaded. No time has passed: take it up again,
-    /// and answer as before unless it cannot go on.
-    Restored,
-    /// Nothing waits for it any more.
-    Cancel,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ActionCall {
-    pub ticket: Ticket,
-    pub phase: Phase,
-    pub memo: Word,
-}
 
 /// The agent whose hook, guard, function or action is running.
 ///
@@ -297,30 +278,5 @@ impl Cx<'_> {
     pub fn fault(&mut self, reason: impl Display) {
         self.own_up();
         self.actor.fault(*self.origin, format_args!("{reason}"));
-    }
-
-    /// In an action, why it is being called.
-    pub fn phase(&self) -> Option<Phase> {
-        Some(self.action.as_ref()?.phase)
-    }
-
-    /// In an action, the ticket by which the host can finish it.
-    pub fn ticket(&self) -> Option<Ticket> {
-        Some(self.action.as_ref()?.ticket)
-    }
-
-    /// In an action, what it last gave to [`set_memo`](Self::set_memo).
-    pub fn memo<T: FromValue>(&self) -> Option<T> {
-        T::from_value(self.actor.common.value(self.action.as_ref()?.memo))
-    }
-
-    /// In an action, keeps a value until its next call. The value is part of the agent, and so is
-    /// saved and rolled back with it.
-    pub fn set_memo(&mut self, value: impl IntoValue) {
-        let word = self.word(value.into_value());
-        match &mut self.action {
-            Some(action) => action.memo = word,
-            None => self.fault("`set_memo` is only for an action"),
-        }
     }
 }

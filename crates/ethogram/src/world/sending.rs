@@ -1,0 +1,97 @@
+//! Events from the host.
+
+use super::directory::Seat;
+use super::engine::Engine;
+use super::events::Delivery;
+use super::host::Hosts;
+use super::queues::Post;
+use crate::error::{Error, ErrorKind};
+use crate::limits;
+use crate::name::{Key, Message, Name};
+use crate::value::{Agent, Symbol};
+
+impl Engine {
+    /// Leaves the payload in `visit.payload`. An event that no machine here declares has its name
+    /// kept, so that the trace can tell what was dropped.
+    #[inline]
+    pub fn write(&mut self, message: impl Message) -> Symbol {
+        let (name, payload) = message.split();
+        let (key, common) = (Key::of(&name), &mut self.common);
+        common.texts.load(payload, &mut common.visit.payload);
+        if name.id().is_none() || common.observed {
+            common.texts.intern(key.text);
+        }
+        key.symbol
+    }
+
+    /// The same for an event that will wait, and so may be saved or traced later.
+    pub fn write_letter(&mut self, message: impl Message) -> Symbol {
+        let (name, payload) = message.split();
+        self.write((name.name(), payload))
+    }
+
+    /// Returns whether the table's machine knows the event.
+    #[inline]
+    fn check_payload(&mut self, table: usize, event: Symbol) -> Result<bool, Error> {
+        let definition = &self.tables[table].definition;
+        let Some(event) = definition.unit.event(event) else { return Ok(false) };
+        definition.fit_payload(event, &mut self.common.visit.payload).map(|()| true)
+    }
+
+    fn check_room(&self, slot: u32) -> Result<(), Error> {
+        if (self.common.directory.undelivered.value(slot as usize) as usize) < limits::MAIL {
+            return Ok(());
+        }
+        let message = format_args!("an agent already has {} undelivered events", limits::MAIL);
+        Err(Error::new(ErrorKind::Limit, message))
+    }
+
+    fn queue(&mut self, seat: Seat, event: Symbol) {
+        let payload = std::mem::take(&mut self.common.visit.payload);
+        self.actor(seat).keep_letter(Post::Event(event), &payload);
+        self.common.visit.payload = payload;
+    }
+
+    /// The event has been written.
+    pub fn send(&mut self, agent: Agent, event: Symbol) -> Result<(), Error> {
+        let seat = self.seat(agent)?;
+        self.check_payload(seat.table as usize, event)?;
+        self.check_room(agent.slot)?;
+        self.queue(seat, event);
+        Ok(())
+    }
+
+    /// The event has been written. Either every agent gets it or none does.
+    pub fn broadcast(&mut self, event: Symbol) -> Result<(), Error> {
+        for table in 0..self.tables.len() {
+            self.check_payload(table, event)?;
+        }
+        (0..self.common.directory.slots.len() as u32).try_for_each(|slot| self.check_room(slot))?;
+        for table in 0..self.tables.len() as u32 {
+            let mut from = 0;
+            while let Some(row) = self.tables[table as usize].rows.first_listening(from) {
+                self.queue(Seat { table, row: row as u32 }, event);
+                from = row + 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// The event has been written.
+    pub fn dispatch(
+        &mut self,
+        hosts: &mut dyn Hosts,
+        agent: Agent,
+        event: Symbol,
+    ) -> Result<Delivery, Error> {
+        let is_declared = self.check_payload(self.seat(agent)?.table as usize, event)?;
+        self.operate(hosts, agent, |actor, host| {
+            let delivery = match is_declared && actor.is_running() {
+                true => actor.deliver(host, event),
+                false => actor.receive(host, event),
+            };
+            actor.settle(host);
+            delivery
+        })
+    }
+}
