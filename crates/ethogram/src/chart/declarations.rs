@@ -41,6 +41,8 @@ pub(crate) struct Chart {
     pub sources: Sources,
     /// The files that were asked for by name. Unused declarations are only warned of in these.
     pub roots: Vec<u32>,
+    /// The files that an import with no quotes led to.
+    pub modules: Vec<u32>,
     /// The names of variables that a host reads, as its module says.
     pub host_variables: Vec<String>,
     /// What each `import` led to, so that the files can be read again without the host.

@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 
-use super::Checker;
 use super::code::{Setting, intern};
 use super::outline::Outline;
 use super::report::Site;
 use super::scope::{self, BUILT_IN_EVENTS, Callable, Global, Names, Signature};
-use crate::chart::{self, ENGINE_FILE, Name};
+use super::{Checker, replaced};
+use crate::chart::{self, Name};
 use crate::source::{SourceFile, Span};
 use crate::typed;
 use crate::value::{EnumId, Symbol, Type};
@@ -19,11 +19,7 @@ impl<'c> Checker<'c> {
         self.declare_enums();
         self.declare_globals();
         self.declare_events();
-        self.declare_externs();
-        for function in &self.scope.chart.functions {
-            let callable = Callable::Function(self.declare_function(function, None));
-            self.scope.callables.declare("function", &function.name, callable, &mut self.report);
-        }
+        self.declare_callables();
         self.declare_machines();
     }
 
@@ -48,7 +44,10 @@ impl<'c> Checker<'c> {
 
     fn declare_globals(&mut self) {
         let chart = self.scope.chart;
+        let names = chart.constants.iter().chain(&chart.shared).map(|it| &it.name);
+        let is_replaced = replaced::among(chart, names);
         let constants = (0..).map(Global::Constant).zip(&chart.constants);
+        let constants = constants.filter(|(_, written)| !is_replaced(&written.name));
         for (global, written) in constants.chain((0..).map(Global::Shared).zip(&chart.shared)) {
             self.scope.globals.declare("the name", &written.name, global, &mut self.report);
         }
@@ -59,11 +58,10 @@ impl<'c> Checker<'c> {
             self.add_event(name, Signature::default());
         }
         let chart = self.scope.chart;
-        let (engine, own): (Vec<_>, Vec<_>) = chart.events.iter().partition(|event| {
-            matches!(self.file_of(event.name.span), SourceFile::Text { name, .. } if name == ENGINE_FILE)
-        });
+        let is_replaced = replaced::among(chart, chart.events.iter().map(|it| &it.name));
         let mut origins = vec![Span::default(); BUILT_IN_EVENTS.len()];
-        for chart::Event { name, fields } in own {
+        for chart::Event { name, fields } in chart.events.iter().filter(|it| !is_replaced(&it.name))
+        {
             let signature = self.signature(fields, None);
             if BUILT_IN_EVENTS.contains(&&*name.text) {
                 let message = format!("`{}` is a built-in event", name.text);
@@ -77,12 +75,6 @@ impl<'c> Checker<'c> {
                 }
             } else {
                 origins.push(name.span);
-                self.declare_event(name, signature);
-            }
-        }
-        for chart::Event { name, fields } in engine {
-            if self.scope.event_names.get(&name.text).is_none() {
-                let signature = self.signature(fields, None);
                 self.declare_event(name, signature);
             }
         }
@@ -104,23 +96,38 @@ impl<'c> Checker<'c> {
         self.scope.events.push(signature);
     }
 
-    fn declare_externs(&mut self) {
-        for (index, written) in (0..).zip(&self.scope.chart.externs) {
-            if !written.closure {
+    fn declare_callables(&mut self) {
+        let chart = self.scope.chart;
+        let externs = chart.externs.iter().filter(|it| !it.closure).map(|it| &it.name);
+        let is_replaced =
+            replaced::among(chart, externs.chain(chart.functions.iter().map(|it| &it.name)));
+        for (index, written) in (0..).zip(&chart.externs) {
+            // Closures are found by index, so a replaced extern keeps its place, as a closure that
+            // has no name and no caller.
+            let is_gone = !written.closure && is_replaced(&written.name);
+            let closure = written.closure || is_gone;
+            if !closure {
                 let callable = Callable::Extern(index);
                 self.scope.callables.declare("function", &written.name, callable, &mut self.report);
             }
             let signature = self.signature(&written.parameters, written.result.as_ref());
             self.module.externs.push(typed::Extern {
-                name: written.name.text.clone(),
+                name: if is_gone { "".into() } else { written.name.text.clone() },
                 span: written.name.span,
                 kind: written.kind,
-                closure: written.closure,
+                closure,
                 parameters: typed_fields(&signature),
                 result: signature.result.unwrap_or(Type::Nothing),
                 used: false,
             });
             self.scope.externs.push(signature);
+        }
+        for function in &chart.functions {
+            let callable = Callable::Function(self.declare_function(function, None));
+            if !is_replaced(&function.name) {
+                let name = &function.name;
+                self.scope.callables.declare("function", name, callable, &mut self.report);
+            }
         }
     }
 

@@ -12,6 +12,7 @@ mod constants;
 mod declarations;
 mod graph;
 mod outline;
+mod replaced;
 mod report;
 mod scope;
 mod size;

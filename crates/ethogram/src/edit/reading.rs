@@ -68,7 +68,7 @@ impl Draft {
             is_own: own_events.contains(&it.name),
             ..Signature::of(&it.name, &it.fields, module)
         });
-        let externs = module.externs.iter().map(|it| Signature {
+        let externs = module.externs.iter().filter(|it| !it.closure).map(|it| Signature {
             is_action: it.kind == ExternKind::Action,
             is_own: it.span.file == 0,
             ..Signature::of(&it.name, &it.parameters, module)

@@ -125,7 +125,12 @@ pub(crate) fn load(
                 found: source.name.clone(),
             }));
             match found {
-                Ok(source) => queue.extend(seen.insert(source.name.clone()).then_some(source)),
+                Ok(source) if seen.insert(source.name.clone()) => {
+                    let file = (chart.sources.files.len() + queue.len()) as u32;
+                    chart.modules.extend(is_module.then_some(file));
+                    queue.push_back(source);
+                }
+                Ok(_) => {}
                 Err(reason) => {
                     let message = format!("cannot import `{}`: {reason}", name.text);
                     let help = "import a file by its path in quotes, or a module such as `engine`";

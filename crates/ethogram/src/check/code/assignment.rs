@@ -49,6 +49,12 @@ impl<'c> Coder<'_, 'c> {
             Some(operator) => {
                 let (left, right) =
                     (self.value(target, Hint::Any), self.value(written, Hint::Type(ty)));
+                if let (Type::Int, Some(right)) = (ty, &right)
+                    && right.expr.ty == Type::Float
+                    && operator.result(Type::Float, Type::Float).is_some()
+                {
+                    return self.float_into_int(target.span, right.expr.span);
+                }
                 let value = self.link(left.map(Links::new), operator, right)?.finish(span);
                 self.convert(value, ty)?
             }
@@ -57,6 +63,16 @@ impl<'c> Coder<'_, 'c> {
             self.keeps_its_machine(local, &value);
         }
         Some(StmtKind::Assign { place, component, value })
+    }
+
+    /// In `health -= damage`, the left side cannot be converted where it stands.
+    fn float_into_int(&mut self, target: Span, value: Span) -> Option<StmtKind> {
+        let help = format!(
+            "declare `{}` as a `float`, or {}",
+            self.spelling(target),
+            self.remedy(value, Type::Float, Type::Int)
+        );
+        self.report.refuse("E0200", value, "expected `int`, found `float`", help)
     }
 
     /// Turns the reading of something into the place that is read, if that may be assigned.

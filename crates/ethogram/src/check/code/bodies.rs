@@ -51,8 +51,10 @@ impl<'c> Coder<'_, 'c> {
                     chart::ExprKind::If { arms, otherwise } => {
                         this.branch(arms, otherwise, Self::returning)
                     }
-                    _ if this.result.is_none() => StmtKind::Expr(this.discard(value)),
-                    _ => StmtKind::Return(Some(this.expect(value, this.result))),
+                    _ => this.bracketed(value).unwrap_or_else(|| match this.result {
+                        None => StmtKind::Expr(this.discard(value)),
+                        result => StmtKind::Return(Some(this.expect(value, result))),
+                    }),
                 },
                 _ => this.statement(last).kind,
             };

@@ -106,21 +106,23 @@ impl<'c> Coder<'_, 'c> {
     }
 
     pub(super) fn time(&mut self, written: &'c chart::Time) -> Time {
-        let ty = if written.unit == TimeUnit::Ticks { Type::Int } else { Type::Duration };
-        let amount = self.value(&written.amount, Hint::Any).and_then(|Operand { expr, .. }| {
+        self.time_in(written.unit, &written.amount)
+    }
+
+    pub(super) fn time_in(&mut self, unit: TimeUnit, written: &'c chart::Expr) -> Time {
+        let ty = if unit == TimeUnit::Ticks { Type::Int } else { Type::Duration };
+        let amount = self.value(written, Hint::Any).and_then(|Operand { expr, .. }| {
             if expr.ty == ty {
                 return Some(expr);
             }
             let mut help = self.remedy(expr.span, expr.ty, ty);
             if expr.ty == Type::Int {
-                help += &format!(" or `{} ticks`", self.spelling(expr.span));
+                let count = self.spelling(expr.span);
+                help += &format!(" or `{count} {}`", if count == "1" { "tick" } else { "ticks" });
             }
             self.mismatch(&expr, ty, help)
         });
-        Time {
-            amount: amount.unwrap_or_else(|| self.stand_in(written.amount.span)),
-            unit: written.unit,
-        }
+        Time { amount: amount.unwrap_or_else(|| self.stand_in(written.span)), unit }
     }
 
     fn mismatch(&mut self, found: &Expr, wanted: Type, help: String) -> Option<Expr> {

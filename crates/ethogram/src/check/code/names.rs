@@ -21,6 +21,21 @@ pub(super) enum Meaning {
     Global(Global),
 }
 
+pub(super) const STATE_DATA: &str = "a state's variable";
+pub(super) const COMPONENT: &str = "a vector's component";
+
+fn axes(ty: Type) -> &'static [&'static str] {
+    match ty {
+        Type::Vec2 => &AXES[..2],
+        Type::Vec3 => &AXES,
+        _ => &[],
+    }
+}
+
+pub(super) fn has_component(ty: Option<Type>, member: &Name) -> bool {
+    ty.is_some_and(|ty| axes(ty).contains(&&*member.text))
+}
+
 fn built_in(name: &Name) -> Option<Operand> {
     let (kind, ty) = match &*name.text {
         "dt" => (ExprKind::Dt, Type::Float),
@@ -169,8 +184,7 @@ impl<'c> Coder<'_, 'c> {
         }
         let vector = self.value(owner, Hint::Any)?.expr;
         let axes = match vector.ty {
-            Type::Vec2 => &AXES[..2],
-            Type::Vec3 => &AXES[..],
+            Type::Vec2 | Type::Vec3 => axes(vector.ty),
             Type::Agent if matches!(self.setting, Setting::Test) => {
                 return self.unknown_agent(owner.span);
             }
@@ -178,6 +192,7 @@ impl<'c> Coder<'_, 'c> {
                 let message =
                     format!("`{}` has no member `{}`", self.scope.type_name(ty), member.text);
                 let help = match ty {
+                    _ if matches!(vector.kind, ExprKind::This) => "leave out `self.`",
                     Type::Agent => "another agent's variables are its own; send it an event",
                     _ => "only vectors, enums and states have members",
                 };
@@ -201,6 +216,32 @@ impl<'c> Coder<'_, 'c> {
         })
     }
 
+    /// The type of a variable, constant or `shared` value, as far as it is known.
+    fn type_of_name(&self, name: &Name) -> Option<Type> {
+        match self.meaning(&name.text)? {
+            Meaning::Variable(index) => self.within?.0.variables[index as usize].ty,
+            Meaning::Global(Global::Shared(index)) => self.scope.shared[index as usize],
+            Meaning::Global(Global::Constant(index)) => match self.scope.constants[index]? {
+                Constant::Value { ty, .. } => Some(ty),
+                Constant::Array(_) => None,
+            },
+            Meaning::Binding(_) => None,
+        }
+    }
+
+    pub(super) fn ambiguous(
+        &mut self,
+        owner: &Name,
+        member: &Name,
+        span: Span,
+        [first, second]: [&str; 2],
+    ) -> Option<Operand> {
+        let (owner, member) = (shorten(&owner.text), shorten(&member.text));
+        let message = format!("`{owner}.{member}` is both {first} and {second}");
+        let help = format!("rename one of the things that are called `{owner}`");
+        self.report.refuse("E0112", span, message, help)
+    }
+
     /// `State.variable` or `Enum.Variant`. The outer `None` says that it is neither.
     fn member_of_item(
         &mut self,
@@ -214,15 +255,23 @@ impl<'c> Coder<'_, 'c> {
         let state = self
             .within
             .and_then(|(outline, _)| Some(outline.at(outline.state_names.get(&owner.text)?)));
-        if let Some(state) = state
-            && let Some(variable) = state.variables.get(&member.text)
-        {
+        let data = state.and_then(|state| Some((state, state.variables.get(&member.text)?)));
+        let id = self.scope.enum_names.get(&owner.text);
+        let variant = id.and_then(|id| self.variant(id, member, span));
+        let readings = [
+            data.map(|_| STATE_DATA),
+            variant.as_ref().map(|_| "an enum's variant"),
+            has_component(self.type_of_name(owner), member).then_some(COMPONENT),
+        ];
+        if let [first, second, ..] = Vec::from_iter(readings.into_iter().flatten())[..] {
+            return Some(self.ambiguous(owner, member, span, [first, second]));
+        }
+        if let Some((state, variable)) = data {
             self.report.mention(owner, &state.written.name);
             return Some(self.variable(variable, span));
         }
-        let id = self.scope.enum_names.get(&owner.text);
-        if let Some(variant) = id.and_then(|id| self.variant(id, member, span)) {
-            return Some(Some(variant));
+        if variant.is_some() {
+            return Some(variant);
         }
         if self.meaning(&owner.text).is_some() || built_in(owner).is_some() {
             return None;

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::{Coder, Hint, Setting, constant_of};
-use crate::chart::{self, Name, StmtKind as Written};
+use crate::chart::{self, Callee, Name, StmtKind as Written, TimeUnit};
 use crate::source::Span;
 use crate::typed::{
     Block, ChooseArm, Destination, Expr, ExprKind, RaceArm, Stmt, StmtKind, TestStmt,
@@ -57,14 +57,14 @@ impl<'c> Coder<'_, 'c> {
             Written::Assign { place, operator, value } => {
                 self.assignment(place, *operator, value, span)?
             }
-            Written::Expr(value) => StmtKind::Expr(self.expression(value, Hint::Any)?.expr),
+            Written::Expr(value) => match self.bracketed(value) {
+                Some(statement) => statement,
+                None => StmtKind::Expr(self.expression(value, Hint::Any)?.expr),
+            },
             Written::Break => StmtKind::Break,
             Written::Continue => StmtKind::Continue,
             Written::Return(value) => self.return_statement(value.as_ref(), span)?,
-            Written::Log(value) => StmtKind::Log(match self.any_value(value) {
-                Expr { kind: ExprKind::Format(parts), .. } => parts,
-                whole => vec![whole],
-            }),
+            Written::Log(value) => self.log(value),
             Written::Goto(to) => StmtKind::Goto(self.destination(to)?),
             Written::Push(to) => StmtKind::Push(self.destination(to)?),
             Written::QueuePush(to) => StmtKind::QueuePush(self.destination(to)?),
@@ -104,6 +104,30 @@ impl<'c> Coder<'_, 'c> {
             | Written::All(_)
             | Written::EveryTick(_)
             | Written::Hold(_) => return self.compound(written),
+        })
+    }
+
+    /// The statement that a call such as `wait(t)` stands for, unless a function has that name.
+    pub(super) fn bracketed(&mut self, written: &'c chart::Expr) -> Option<StmtKind> {
+        let chart::ExprKind::Call(Callee::Named(name), arguments) = &written.kind else {
+            return None;
+        };
+        let ([value], None) = (&arguments[..], self.callable(&name.text)) else { return None };
+        Some(match (&*name.text, self.setting) {
+            ("log", _) => self.log(value),
+            ("wait", _) => StmtKind::Wait(self.time_in(TimeUnit::Duration, value)),
+            ("advance", Setting::Test) => {
+                StmtKind::Test(TestStmt::Advance(self.time_in(TimeUnit::Duration, value)))
+            }
+            ("expect", Setting::Test) => StmtKind::Test(TestStmt::Expect(self.condition(value))),
+            _ => return None,
+        })
+    }
+
+    fn log(&mut self, value: &'c chart::Expr) -> StmtKind {
+        StmtKind::Log(match self.any_value(value) {
+            Expr { kind: ExprKind::Format(parts), .. } => parts,
+            whole => vec![whole],
         })
     }
 

@@ -1,5 +1,6 @@
 //! What only a `test` can say: looking inside an agent, and playing the host's part.
 
+use super::names::{COMPONENT, STATE_DATA, has_component};
 use super::{Binding, Coder, Hint, Operand, Setting};
 use crate::chart::{self, ExternKind, Name};
 use crate::check::scope::Callable;
@@ -81,15 +82,19 @@ impl<'c> Coder<'_, 'c> {
         let outline = &self.scope.outlines[machine as usize];
         let holder = outline.at(state.map_or(Some(ROOT), |it| outline.state_names.get(&it.text))?);
         let variables = &holder.variables;
+        // In `agent.name.x`, a vector and a state may share the name.
+        let namesake = state.and_then(|name| outline.at(ROOT).variables.get(&name.text));
         let Some(variable) = variables.get(&member.text) else {
-            // `agent.name.x`, where a vector and a state share the name.
-            if state.is_some_and(|name| outline.at(ROOT).variables.get(&name.text).is_some()) {
+            if namesake.is_some() {
                 return None;
             }
             let remedy = "write `agent.variable`, or for a state's data `agent.State.variable`";
             return Some(self.report.unknown("E0108", "variable", member, variables.all(), remedy));
         };
         if let Some(state) = state {
+            if has_component(namesake.and_then(|it| outline.variables[it as usize].ty), member) {
+                return Some(self.ambiguous(state, member, span, [STATE_DATA, COMPONENT]));
+            }
             self.report.mention(state, &holder.written.name);
         }
         let kind = ExprKind::Read(Place::Member { agent, machine, variable });

@@ -119,9 +119,7 @@ impl Parser<'_> {
             }
             Test => {
                 self.name("a test");
-                self.in_test = true;
                 self.code();
-                self.in_test = false;
             }
             Machine if scope == Scope::File => self.machine(),
             Machine => self.nested(report::Nested::States, Self::machine),

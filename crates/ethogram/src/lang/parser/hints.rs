@@ -15,6 +15,7 @@ impl Parser<'_> {
             _ if self.text[self.item.token.range().start..].starts_with("--") => {
                 "a comment starts with `//`"
             }
+            (OpenBrace | Semicolon, Arrow, _) => "`->` follows a trigger; in code, write `goto`",
             (_, kind, _) if leads_line && (kind.precedence().is_some() || kind == Arrow) => {
                 "to go on from the line above, put this at the end of that line"
             }

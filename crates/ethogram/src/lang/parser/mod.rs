@@ -11,8 +11,6 @@ mod recovery;
 mod statements;
 mod states;
 
-use std::collections::HashSet;
-
 use rowan::{Checkpoint, GreenNodeBuilder};
 
 use super::brackets::{self, Placed};
@@ -71,9 +69,6 @@ struct Parser<'a> {
     report: &'a mut Report,
     line_break: LineBreak,
     in_brackets: bool,
-    in_test: bool,
-    /// The keywords that this file also declares as names.
-    also_names: HashSet<Kind>,
 
     stuck: bool,
     /// Whether this item has had a mistake, which makes any more in it doubtful.
@@ -92,21 +87,11 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, report: &'a mut Report) -> Self {
-        use Kind::*;
         let tokens = lexer::lex(text, report);
         let placed = brackets::place(text, &tokens);
-        let pairs = placed.windows(2).map(|pair| (pair[0].token.kind, pair[1].token.kind));
-        let also_names = pairs.filter_map(|(before, word)| {
-            let declares = matches!(
-                before,
-                Var | Let | Const | Shared | Fn | Action | For | OpenParen | Comma
-            );
-            (declares && word.is_keyword()).then_some(word)
-        });
         Self {
             text,
             unwritten: tokens.into_iter().peekable(),
-            also_names: also_names.collect(),
             unclosed_braces: brackets::unclosed_braces(&placed),
             item: placed[0],
             placed,
@@ -115,7 +100,6 @@ impl<'a> Parser<'a> {
             report,
             line_break: LineBreak::Ignored,
             in_brackets: false,
-            in_test: false,
             stuck: false,
             shaken: false,
             end_reported: false,

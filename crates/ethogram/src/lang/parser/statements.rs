@@ -1,7 +1,8 @@
 //! Statements.
 //!
 //! A statement's first word is a keyword unless what follows shows it to be a name, as in
-//! `hold = 3` or `jump()`.
+//! `hold = 3` or `jump()`. `log(x)` is read as a call, since only the checker knows whether some
+//! file declares such a function.
 
 use super::Parser;
 use super::declarations::{DECLARATIONS, home};
@@ -60,26 +61,24 @@ impl Parser<'_> {
         let keyword = self.peek();
         let takes_value =
             matches!(keyword, While | Repeat | Return | Log | Force | Wait | Advance | Expect);
-        let declared = self.also_names.contains(&keyword);
         match self.ahead(1) {
             Dot => self.ahead(2) != Number,
             OpenParen if takes_value => {
                 let Some(closer) = self.placed(1).closer() else { return false };
                 let after = closer + 1 - self.next;
-                let could_be_statement = match keyword {
-                    Return => return false,
-                    Log | Wait => true,
-                    Advance | Expect => self.in_test,
-                    _ => self.raw(after) == OpenBrace,
-                };
-                self.ahead(after).ends_item() && (declared || !could_be_statement || after == 3)
+                let ends = self.ahead(after).ends_item();
+                match keyword {
+                    Return => false,
+                    While | Repeat | Force => ends && self.raw(after) != OpenBrace,
+                    _ => ends || self.ahead(after) == FatArrow,
+                }
             }
             OpenParen | OpenSquare | Minus => !takes_value,
             next if next.is_assignment() || next.precedence().is_some() => true,
             // The last thing in a block may be its value.
             _ => {
                 let stands_alone = matches!(keyword, Break | Continue | Return | Pop | Despawn);
-                self.raw(1) == CloseBrace && declared && !stands_alone
+                self.raw(1) == CloseBrace && !stands_alone
             }
         }
     }

@@ -73,6 +73,7 @@ fn a_slip_in_code_is_one_error_that_names_its_cause() {
         ("x = 1.", "E0010", "after the point"),
         ("let x = wait for e", "E0010", "only `await`"),
         ("race { let x = wait 1s => { } }", "E0010", "only `await`"),
+        ("if x { -> B }", "E0010", "write `goto`"),
         ("x++", "E0010", "`+= 1`"),
         ("x = v.length()", "E0010", "no methods"),
         ("x = Mood::Calm", "E0010", "`.`"),

@@ -78,7 +78,8 @@ fn a_keyword_is_a_name_where_it_could_not_be_a_keyword() {
             "advance(x); force(x)",
             "[Expr(Call(Named(advance), [Name(x)])), Expr(Call(Named(force), [Name(x)]))]",
         ),
-        ("wait (t)", "[Wait(Time { amount: Name(t), unit: Duration })]"),
+        ("wait (t)", "[Expr(Call(Named(wait), [Name(t)]))]"),
+        ("wait (t) ticks", "[Wait(Time { amount: Name(t), unit: Ticks })]"),
         ("wait ticks ticks", "[Wait(Time { amount: Name(ticks), unit: Ticks })]"),
         ("goto pop at at", "[Goto(Destination { state: pop, label: Some(at) })]"),
         (
@@ -92,8 +93,6 @@ fn a_keyword_is_a_name_where_it_could_not_be_a_keyword() {
     ] {
         assert_eq!(statements(code), expected);
     }
-    let (chart, _) = read("extern fn log(line: text)\nfn f() { log(x) }");
-    assert_eq!(shape(&chart.functions[0].body), "[Expr(Call(Named(log), [Name(x)]))]");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod holds;
 mod labels;
 mod limits;
 mod mail;
+mod names;
 mod observing;
 mod permission;
 mod scripts;
