@@ -16,15 +16,15 @@ namespace Ethogram
     public enum Phase : uint
     {
         /// <summary>It is no action's.</summary>
-        None = Native.ETHO_NO_PHASE,
+        None = Native.ETHO_PHASE_NONE,
         /// <summary>A label has just begun to await it.</summary>
-        Start = Native.ETHO_START,
+        Start = Native.ETHO_PHASE_START,
         /// <summary>It was running in an earlier tick.</summary>
-        Poll = Native.ETHO_POLL,
+        Poll = Native.ETHO_PHASE_POLL,
         /// <summary>It was pending in a save that has just been loaded. No time has passed: answer as before.</summary>
-        Restored = Native.ETHO_RESTORED,
+        Restored = Native.ETHO_PHASE_RESTORED,
         /// <summary>Nothing waits for it any more.</summary>
-        Cancel = Native.ETHO_CANCEL,
+        Cancel = Native.ETHO_PHASE_CANCEL,
     }
 
     /// <summary>How far an action has got.</summary>
@@ -64,5 +64,17 @@ namespace Ethogram
         internal Ticket(EthoTicket raw) => Raw = raw;
 
         internal EthoTicket Raw { get; }
+    }
+
+    /// <summary>A host action that an agent awaits.</summary>
+    public sealed unsafe class PendingAction
+    {
+        internal PendingAction(EthoAction* raw) => (Name, Ticket) = (Scope.Read(raw->name)!, new Ticket(raw->ticket));
+
+        /// <summary>The action's name.</summary>
+        public string Name { get; }
+
+        /// <summary>What <see cref="World.Finish"/> takes.</summary>
+        public Ticket Ticket { get; }
     }
 }

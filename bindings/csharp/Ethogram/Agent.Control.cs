@@ -7,11 +7,11 @@ namespace Ethogram
     public enum Delivery : uint
     {
         /// <summary>Nothing took it.</summary>
-        Dropped = Native.ETHO_DROPPED,
+        Dropped = Native.ETHO_DELIVERY_DROPPED,
         /// <summary>A transition or a waiting label took it.</summary>
-        Taken = Native.ETHO_TAKEN,
+        Taken = Native.ETHO_DELIVERY_TAKEN,
         /// <summary>A state keeps it for later.</summary>
-        Deferred = Native.ETHO_DEFERRED,
+        Deferred = Native.ETHO_DELIVERY_DEFERRED,
     }
 
     // What the host can tell an agent to do. If the agent faults on the way, the call throws.
@@ -104,7 +104,7 @@ namespace Ethogram
         public void Reset()
         {
             using var scope = new Scope(World);
-            if (Life == Life.Faulted)
+            if (Status == AgentStatus.Faulted)
             {
                 World.Attachments.Forgive(Id);
             }

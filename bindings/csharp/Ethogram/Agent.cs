@@ -6,18 +6,18 @@ using Ethogram.Interop;
 namespace Ethogram
 {
     /// <summary>Where an agent is in its life.</summary>
-    public enum Life : uint
+    public enum AgentStatus : uint
     {
         /// <summary>It is gone, and its handle is stale.</summary>
-        Despawned = Native.ETHO_DESPAWNED,
+        Despawned = Native.ETHO_AGENT_DESPAWNED,
         /// <summary>An agent of another group has spawned it, and it starts in its own group's next tick.</summary>
-        Starting = Native.ETHO_STARTING,
+        Starting = Native.ETHO_AGENT_STARTING,
         /// <summary>It takes its turns.</summary>
-        Running = Native.ETHO_RUNNING,
+        Running = Native.ETHO_AGENT_RUNNING,
         /// <summary>It entered a top-level final state.</summary>
-        Ended = Native.ETHO_ENDED,
+        Ended = Native.ETHO_AGENT_ENDED,
         /// <summary>A fault stopped it. It does nothing until it is reset or despawned.</summary>
-        Faulted = Native.ETHO_FAULTED,
+        Faulted = Native.ETHO_AGENT_FAULTED,
     }
 
     /// <summary>A handle to an agent in a world. It goes stale when the agent despawns. The default is none.</summary>
@@ -33,13 +33,13 @@ namespace Ethogram
         public World World => Home ?? throw new EthogramException(ErrorKind.Stale, "the agent is none");
 
         /// <summary>Where it is in its life. This alone takes a stale handle.</summary>
-        public Life Life
+        public AgentStatus Status
         {
             get
             {
-                uint life = Native.ETHO_DESPAWNED;
-                Home?.Check(Native.etho_agent_life(World.Raw, Id, &life));
-                return (Life)life;
+                uint status = Native.ETHO_AGENT_DESPAWNED;
+                Home?.Check(Native.etho_agent_status(World.Raw, Id, &status));
+                return (AgentStatus)status;
             }
         }
 
@@ -85,19 +85,25 @@ namespace Ethogram
         public IReadOnlyList<string> Stack => Read(Info->stack);
 
         /// <summary>What stopped it, if it has faulted.</summary>
-        public Fault? Fault =>
-            Scope.Read(Info->fault) is string message ? new Fault(this, message, World.Attachments.ThrownBy(Id)) : null;
-
-        /// <summary>The host actions that it awaits.</summary>
-        public IReadOnlyList<(string Action, Ticket Ticket)> Pending
+        public Fault? Fault
         {
             get
             {
-                EthoAgentInfo* info = Info;
-                var all = new (string, Ticket)[info->pending_count];
+                EthoFault* fault = Info->fault;
+                return fault == null ? null : new Fault(World, fault);
+            }
+        }
+
+        /// <summary>The host actions that it awaits.</summary>
+        public IReadOnlyList<PendingAction> Actions
+        {
+            get
+            {
+                EthoActions actions = Info->actions;
+                var all = new PendingAction[actions.count];
                 for (int index = 0; index < all.Length; index++)
                 {
-                    all[index] = (Scope.Read(info->pending[index].action)!, new Ticket(info->pending[index].ticket));
+                    all[index] = new PendingAction(actions.items[index]);
                 }
                 return all;
             }

@@ -4,21 +4,6 @@ using System.Collections.Generic;
 
 namespace Ethogram
 {
-    /// <summary>A context that names its agent, and can end it.</summary>
-    public interface IContext
-    {
-        /// <summary>The agent's name, unless its spawn gives one.</summary>
-        string Name { get; }
-
-        /// <summary>
-        /// Once this is false, an agent of a built machine is exited and removed, at the start of its turn.
-        /// </summary>
-        bool IsValid { get; }
-    }
-
-    /// <summary>Finds the context of an agent that a script spawned or that a save brought.</summary>
-    public delegate object? ContextFinder(string machine, string name, ulong key);
-
     /// <summary>
     /// The managed objects that belong to a world's agents: their contexts, and what their callbacks threw.
     /// </summary>
@@ -34,7 +19,7 @@ namespace Ethogram
         private Dictionary<ulong, object?> contexts = new Dictionary<ulong, object?>();
         private Dictionary<ulong, Exception> thrown = new Dictionary<ulong, Exception>();
 
-        public ContextFinder? Finder { get; set; }
+        public Func<ContextRequest, object?>? Finder { get; set; }
 
         /// <summary>
         /// A new agent's hooks run before its spawn gives its handle. Every machine has a spawn hook that asks for
@@ -46,7 +31,7 @@ namespace Ethogram
         {
             if (!contexts.TryGetValue(call.Agent.Id, out object? context))
             {
-                context = Newcomer.IsDue ? Newcomer.Context : Finder?.Invoke(call.Machine, call.Name, call.Key);
+                context = Newcomer.IsDue ? Newcomer.Context : Find(call.Machine, call.Name, call.Key);
                 (contexts[call.Agent.Id], Newcomer) = (context, default);
             }
             return context;
@@ -81,6 +66,7 @@ namespace Ethogram
             thrown = new Dictionary<ulong, Exception>(other.thrown);
         }
 
-        private object? Find(string machine, string name, ulong key) => Finder?.Invoke(machine, name, key);
+        private object? Find(string machine, string name, ulong key) =>
+            Finder?.Invoke(new ContextRequest(machine, name, key));
     }
 }

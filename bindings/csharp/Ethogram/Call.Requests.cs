@@ -93,13 +93,13 @@ namespace Ethogram
         {
             using var scope = new Scope(null);
             ulong agent;
-            Scope.Check(Native.etho_call_spawn(Raw, Scope.Name(machine), Scope.Settings(values), &agent));
+            Scope.Check(Native.etho_call_spawn(Raw, Scope.Name(machine), Scope.Vars(values), &agent));
             return new Agent(Scope.World, agent);
         }
 
         private static bool Accepted(uint status)
         {
-            Scope.Check(status == Native.ETHO_REFUSED ? Native.ETHO_OK : status);
+            Scope.Check(status == Native.ETHO_ERROR_REFUSED ? Native.ETHO_OK : status);
             return status == Native.ETHO_OK;
         }
     }

@@ -41,7 +41,7 @@ namespace Ethogram
         public string? Event => Scope.Read(Info->@event);
 
         /// <summary>Why the states are changing.</summary>
-        public Cause? Cause => Cause.From(Info->cause);
+        public Cause? Cause => Cause.Read(Info->cause);
 
         /// <summary>How many ticks its group has begun.</summary>
         public ulong Tick => Info->tick;
@@ -117,11 +117,11 @@ namespace Ethogram
         }
 
         /// <summary>Reads a shared value.</summary>
-        public Value GetShared(string name)
+        public Value Shared(string name)
         {
             using var scope = new Scope(null);
             EthoValue value;
-            Scope.Check(Native.etho_call_get_shared(Raw, Scope.Name(name), &value));
+            Scope.Check(Native.etho_call_shared(Raw, Scope.Name(name), &value));
             return Value.From(value);
         }
 

@@ -8,33 +8,33 @@ namespace Ethogram
     public enum ErrorKind : uint
     {
         /// <summary>An argument that is needed is null.</summary>
-        Null = Native.ETHO_NULL,
+        Null = Native.ETHO_ERROR_NULL,
         /// <summary>An argument makes no sense, or the call does not in this place.</summary>
-        Invalid = Native.ETHO_INVALID,
+        Invalid = Native.ETHO_ERROR_INVALID,
         /// <summary>The agent has despawned.</summary>
-        Stale = Native.ETHO_STALE,
+        Stale = Native.ETHO_ERROR_STALE,
         /// <summary>A value is not of the type that is needed.</summary>
-        WrongType = Native.ETHO_WRONG_TYPE,
+        WrongType = Native.ETHO_ERROR_WRONG_TYPE,
         /// <summary>The world is in another call: one that ran this callback, or one on another thread.</summary>
-        Busy = Native.ETHO_BUSY,
+        Busy = Native.ETHO_ERROR_BUSY,
         /// <summary>There is no machine, state, label, event or variable of that name.</summary>
-        UnknownName = Native.ETHO_UNKNOWN_NAME,
+        UnknownName = Native.ETHO_ERROR_UNKNOWN_NAME,
         /// <summary>Machines cannot be read, built or linked. The message lists every reason.</summary>
-        Definition = Native.ETHO_DEFINITION,
+        Definition = Native.ETHO_ERROR_DEFINITION,
         /// <summary>The agent's machine does not permit the change now.</summary>
-        Refused = Native.ETHO_REFUSED,
+        Refused = Native.ETHO_ERROR_REFUSED,
         /// <summary>The agent faulted in the call. If a callback threw, that is the inner exception.</summary>
-        Fault = Native.ETHO_FAULT,
+        Fault = Native.ETHO_ERROR_FAULT,
         /// <summary>A limit was reached.</summary>
-        Limit = Native.ETHO_LIMIT,
+        Limit = Native.ETHO_ERROR_LIMIT,
         /// <summary>The bytes are no save, or are cut short or damaged.</summary>
-        BadSave = Native.ETHO_BAD_SAVE,
+        BadSave = Native.ETHO_ERROR_BAD_SAVE,
         /// <summary>The save is from a newer release.</summary>
-        NewerSave = Native.ETHO_NEWER_SAVE,
-        /// <summary>A source cannot be read, or is not UTF-8.</summary>
-        File = Native.ETHO_FILE,
+        NewerSave = Native.ETHO_ERROR_NEWER_SAVE,
+        /// <summary>A source cannot be read, or is neither UTF-8 nor UTF-16 with a byte-order mark.</summary>
+        File = Native.ETHO_ERROR_FILE,
         /// <summary>Ethogram has a bug. The object that met it can only be disposed.</summary>
-        Internal = Native.ETHO_INTERNAL,
+        Internal = Native.ETHO_ERROR_INTERNAL,
     }
 
     /// <summary>Why a call failed.</summary>
@@ -45,24 +45,5 @@ namespace Ethogram
 
         /// <summary>What went wrong, broadly.</summary>
         public ErrorKind Kind { get; }
-    }
-
-    /// <summary>An error that stopped one agent.</summary>
-    public sealed class Fault
-    {
-        internal Fault(Agent agent, string message, Exception? exception) =>
-            (Agent, Message, Exception) = (agent, message, exception);
-
-        /// <summary>The agent that stopped.</summary>
-        public Agent Agent { get; }
-
-        /// <summary>It names the agent, the state and the source line.</summary>
-        public string Message { get; }
-
-        /// <summary>What a callback threw, if that was the cause.</summary>
-        public Exception? Exception { get; }
-
-        /// <summary>The message.</summary>
-        public override string ToString() => Message;
     }
 }

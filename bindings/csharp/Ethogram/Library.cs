@@ -1,13 +1,9 @@
 #nullable enable
 using System;
-using System.Runtime.ExceptionServices;
 using Ethogram.Interop;
 
 namespace Ethogram
 {
-    /// <summary>Gives the text of an import, or null if there is none. A module is imported without quotes.</summary>
-    public delegate string? ImportResolver(string name, string importer, bool isModule);
-
     /// <summary>Definitions of machines, and the callbacks for the externs that they declare.</summary>
     public sealed unsafe class Library : IDisposable
     {
@@ -33,11 +29,14 @@ namespace Ethogram
             return this;
         }
 
-        /// <summary>The same for a text in memory, which diagnostics call by a name. It touches no file.</summary>
-        public Library AddText(string name, string text, ImportResolver? resolver = null)
+        /// <summary>
+        /// The same for a text in memory, which diagnostics call by a name. It touches no file. The resolver gives
+        /// the text of each import, or null if there is none.
+        /// </summary>
+        public Library AddText(string name, string text, Func<Import, string?>? resolver = null)
         {
             using var scope = new Scope(this);
-            var search = new Search(resolver);
+            var search = new ImportSearch(resolver);
             uint status = Native.etho_library_add_text(
                 handle.Raw, Scope.Name(name), Scope.Bytes(text), resolver == null ? default : Callbacks.Of(search));
             search.Thrown?.Throw();
@@ -46,7 +45,7 @@ namespace Ethogram
         }
 
         /// <summary>Adds a built machine, which shares the text's events and can spawn its machines.</summary>
-        public Library Add<T>(MachineBuilder<T> machine) where T : class
+        public Library AddMachine<T>(MachineBuilder<T> machine) where T : class
         {
             using var scope = new Scope(this);
             using Handle<EthoBuilder> builder = machine.Handle;
@@ -80,16 +79,16 @@ namespace Ethogram
         }
 
         /// <summary>Is called for each new agent of a machine from text, before its first enter.</summary>
-        public Library OnSpawn(Hook? hook) => Set(Native.ETHO_SPAWN, Attachments.Arrival + hook);
+        public Library OnSpawn(Hook? hook) => Set(Native.ETHO_HOOK_SPAWN, Attachments.Arrival + hook);
 
         /// <summary>Is called for each such agent that despawns, after its last exit.</summary>
-        public Library OnDespawn(Hook? hook) => Set(Native.ETHO_DESPAWN, Attachments.Departure + hook);
+        public Library OnDespawn(Hook? hook) => Set(Native.ETHO_HOOK_DESPAWN, Attachments.Departure + hook);
 
         /// <summary>
         /// Is asked for a bool at the start of each agent's turn. One for which it is false is despawned.
         /// </summary>
         public Library ValidWhile(HostFunction isValid) =>
-            Set(Native.ETHO_IS_VALID, call => call.Return(isValid(call)));
+            Set(Native.ETHO_HOOK_VALID_WHILE, call => call.Return(isValid(call)));
 
         /// <summary>Makes the machines ready to run. It throws with every extern that is unbound.</summary>
         public Machines Link()
@@ -105,31 +104,6 @@ namespace Ethogram
             using var scope = new Scope(this);
             Scope.Check(Native.etho_library_hook(handle.Raw, kind, Callbacks.Of(hook)));
             return this;
-        }
-
-        /// <summary>One text's search for its imports.</summary>
-        internal sealed class Search
-        {
-            private readonly ImportResolver? resolver;
-
-            public Search(ImportResolver? resolver) => this.resolver = resolver;
-
-            public ExceptionDispatchInfo? Thrown { get; private set; }
-
-            // What it finds is in the Scope of AddText.
-            public EthoBytes Find(EthoImport* import)
-            {
-                try
-                {
-                    string name = Scope.Read(import->name)!, importer = Scope.Read(import->importer)!;
-                    return resolver?.Invoke(name, importer, import->is_module != 0) is string text ? Scope.Bytes(text) : default;
-                }
-                catch (Exception exception)
-                {
-                    Thrown ??= ExceptionDispatchInfo.Capture(exception);
-                    return default;
-                }
-            }
         }
     }
 }

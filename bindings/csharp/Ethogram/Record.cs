@@ -13,7 +13,7 @@ namespace Ethogram
         private Cause(EthoCause* raw)
         {
             (Operation, Event) = (Scope.Read(raw->operation)!, Scope.Read(raw->@event));
-            (Source, Target) = (Scope.Read(raw->from), Scope.Read(raw->to));
+            (From, To) = (Scope.Read(raw->from), Scope.Read(raw->to));
             description = Scope.Read(raw->description)!;
         }
 
@@ -21,10 +21,10 @@ namespace Ethogram
         public string Operation { get; }
 
         /// <summary>The innermost state that the change leaves or pauses.</summary>
-        public string? Source { get; }
+        public string? From { get; }
 
         /// <summary>The state that it targets, or that a pop resumes.</summary>
-        public string? Target { get; }
+        public string? To { get; }
 
         /// <summary>The event that was being handled.</summary>
         public string? Event { get; }
@@ -32,7 +32,7 @@ namespace Ethogram
         /// <summary>One line, with its place in the source.</summary>
         public override string ToString() => description;
 
-        internal static Cause? From(EthoCause* raw) => raw == null ? null : new Cause(raw);
+        internal static Cause? Read(EthoCause* raw) => raw == null ? null : new Cause(raw);
     }
 
     /// <summary>One thing that happened to an agent.</summary>
@@ -45,7 +45,7 @@ namespace Ethogram
             (Kind, description) = (Scope.Read(raw->kind)!, Scope.Read(raw->description)!);
             (Agent, Name, Machine) = (new Agent(Scope.World, raw->agent), Scope.Read(raw->name)!, Scope.Read(raw->machine)!);
             (State, Event, Action) = (Scope.Read(raw->state), Scope.Read(raw->@event), Scope.Read(raw->action));
-            (Text, Cause) = (Scope.Read(raw->text), Cause.From(raw->cause));
+            (Text, Cause) = (Scope.Read(raw->text), Cause.Read(raw->cause));
             (Tick, Time, IsReplay) = (raw->tick, Value.Span(raw->time), raw->is_replay != 0);
             var values = new Value[raw->values.count];
             for (int index = 0; index < values.Length; index++)

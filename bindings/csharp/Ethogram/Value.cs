@@ -10,23 +10,23 @@ namespace Ethogram
     public enum ValueKind : uint
     {
         /// <summary>No value.</summary>
-        Nothing = Native.ETHO_NOTHING,
+        Nothing = Native.ETHO_TYPE_NOTHING,
         /// <summary>A bool.</summary>
-        Bool = Native.ETHO_BOOL,
+        Bool = Native.ETHO_TYPE_BOOL,
         /// <summary>A 64-bit integer.</summary>
-        Int = Native.ETHO_INT,
+        Int = Native.ETHO_TYPE_INT,
         /// <summary>A 32-bit float.</summary>
-        Float = Native.ETHO_FLOAT,
+        Float = Native.ETHO_TYPE_FLOAT,
         /// <summary>Whole nanoseconds.</summary>
-        Duration = Native.ETHO_DURATION,
+        Duration = Native.ETHO_TYPE_DURATION,
         /// <summary>Two floats.</summary>
-        Vec2 = Native.ETHO_VEC2,
+        Vec2 = Native.ETHO_TYPE_VEC2,
         /// <summary>Three floats.</summary>
-        Vec3 = Native.ETHO_VEC3,
+        Vec3 = Native.ETHO_TYPE_VEC3,
         /// <summary>A text, or the name of an enum's variant.</summary>
-        Text = Native.ETHO_TEXT,
+        Text = Native.ETHO_TYPE_TEXT,
         /// <summary>An agent, or none.</summary>
-        Agent = Native.ETHO_AGENT,
+        Agent = Native.ETHO_TYPE_AGENT,
     }
 
     /// <summary>

@@ -20,6 +20,21 @@ namespace Ethogram
         public void Dispose() => Handle.Dispose();
     }
 
+    /// <summary>What did not carry over as it was, in a load or a reload.</summary>
+    public sealed unsafe class Migration
+    {
+        private readonly string description;
+
+        internal Migration(EthoMigration* raw) =>
+            (AdjustmentCount, description) = ((int)raw->adjustment_count, Scope.Read(raw->description)!);
+
+        /// <summary>How many things had to be adjusted.</summary>
+        public int AdjustmentCount { get; }
+
+        /// <summary>For people: a line for each.</summary>
+        public override string ToString() => description;
+    }
+
     // Snapshots, checksums, saves and reloads.
     public sealed unsafe partial class World
     {
@@ -75,10 +90,10 @@ namespace Ethogram
         }
 
         /// <summary>
-        /// Replaces all that is in the world with a save. Contexts come from <see cref="FindContext"/>. Returns a
-        /// line for each thing that did not carry over as it was. If it is refused, nothing has changed.
+        /// Replaces all that is in the world with a save. Contexts come from <see cref="FindContext"/>. If it is
+        /// refused, nothing has changed.
         /// </summary>
-        public string Load(ReadOnlySpan<byte> save, params Machines[] machines)
+        public Migration Load(ReadOnlySpan<byte> save, params Machines[] machines)
         {
             using var scope = new Scope(this);
             EthoWorld* world = Raw;
@@ -89,30 +104,27 @@ namespace Ethogram
             Attachments.CopyFrom(new Attachments());
             fixed (byte* data = save)
             {
-                byte* changes;
+                EthoMigration* migration;
                 var bytes = new EthoBytes { data = data, length = (nuint)save.Length };
-                uint status = Native.etho_world_load(world, bytes, list, &changes);
+                uint status = Native.etho_world_load(world, bytes, list, &migration);
                 GC.KeepAlive(machines);
                 if (status != Native.ETHO_OK)
                 {
                     Attachments.CopyFrom(before);
                 }
                 Check(status);
-                return Scope.Read(changes)!;
+                return new Migration(migration);
             }
         }
 
-        /// <summary>
-        /// Moves the running agents, with their contexts, to new versions of their machines. It returns as <see
-        /// cref="Load"/> does.
-        /// </summary>
-        public string Reload(params Machines[] machines)
+        /// <summary>Moves the running agents, with their contexts, to new versions of their machines.</summary>
+        public Migration Reload(params Machines[] machines)
         {
             using var scope = new Scope(this);
-            byte* changes;
-            Check(Native.etho_world_reload(Raw, List(machines), &changes));
+            EthoMigration* migration;
+            Check(Native.etho_world_reload(Raw, List(machines), &migration));
             GC.KeepAlive(machines);
-            return Scope.Read(changes)!;
+            return new Migration(migration);
         }
 
         private static EthoMachinesList List(Machines[] machines)

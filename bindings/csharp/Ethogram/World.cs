@@ -1,31 +1,11 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.ExceptionServices;
 using Ethogram.Interop;
 
 namespace Ethogram
 {
-    /// <summary>What a new agent is given, apart from its context.</summary>
-    public sealed class SpawnOptions
-    {
-        /// <summary>Its name in traces and faults.</summary>
-        public string? Name { get; set; }
-
-        /// <summary>A group other than its machine's.</summary>
-        public string? Group { get; set; }
-
-        /// <summary>A number that ties it to the game's own object.</summary>
-        public ulong Key { get; set; }
-
-        /// <summary>Whether it keeps its last 100 changes.</summary>
-        public bool KeepHistory { get; set; }
-
-        /// <summary>Values for its parameters, and for variables in place of their initial ones.</summary>
-        public Dictionary<string, Value> Values { get; } = new Dictionary<string, Value>();
-    }
-
     /// <summary>Any number of agents, of any number of machines. It is for one thread at a time.</summary>
     public sealed unsafe partial class World : IDisposable
     {
@@ -43,7 +23,11 @@ namespace Ethogram
         }
 
         /// <summary>Is asked once for each agent whose context the world does not have.</summary>
-        public ContextFinder? FindContext { get => Attachments.Finder; set => Attachments.Finder = value; }
+        public Func<ContextRequest, object?>? FindContext
+        {
+            get => Attachments.Finder;
+            set => Attachments.Finder = value;
+        }
 
         /// <summary>Every agent, in spawn order.</summary>
         public IReadOnlyList<Agent> Agents
@@ -70,16 +54,6 @@ namespace Ethogram
 
         /// <summary>Frees the world. No hook runs.</summary>
         public void Dispose() => handle.Dispose();
-
-        /// <summary>Adds an agent with no context, and enters its first states.</summary>
-        public Agent Spawn(Machine machine, SpawnOptions? options = null) => Spawn(machine, null, options);
-
-        /// <summary>
-        /// Adds an agent and enters its first states. If it faults as it starts, it is spawned all the same, and the
-        /// next tick reports the fault.
-        /// </summary>
-        public Agent Spawn<T>(Machine<T> machine, T context, SpawnOptions? options = null) where T : class =>
-            Spawn((Machine)machine, (object)context, options);
 
         /// <summary>
         /// Ticks one group, or every group. An agent that faults stops no other, and is in the result.
@@ -146,11 +120,11 @@ namespace Ethogram
         }
 
         /// <summary>Reads a shared value.</summary>
-        public Value GetShared(string name)
+        public Value Shared(string name)
         {
             using var scope = new Scope(this);
             EthoValue value;
-            Check(Native.etho_world_get_shared(Raw, Scope.Name(name), &value));
+            Check(Native.etho_world_shared(Raw, Scope.Name(name), &value));
             return Value.From(value);
         }
 
@@ -165,9 +139,9 @@ namespace Ethogram
         /// Has everything that happens reported, or with null, nothing. If the observer throws, the call that it was
         /// told of is completed, and then throws the same.
         /// </summary>
-        public void Observe(Action<Record>? observer)
+        public void SetObserver(Action<Record>? observer)
         {
-            Check(Native.etho_world_observe(Raw, observer == null ? default : Callbacks.Observer));
+            Check(Native.etho_world_set_observer(Raw, observer == null ? default : Callbacks.Observer));
             this.observer = observer;
         }
 
@@ -198,9 +172,9 @@ namespace Ethogram
         /// <summary>Ends a native call. If the agent has faulted in it, what that threw is the cause.</summary>
         internal void Check(uint status, ulong agent = 0)
         {
-            Exception? cause = status == Native.ETHO_FAULT ? Attachments.ThrownBy(agent) : null;
+            Exception? cause = status == Native.ETHO_ERROR_FAULT ? Attachments.ThrownBy(agent) : null;
             // A call that is turned away ran nothing, and the one that is under way has yet to end.
-            if (status != Native.ETHO_BUSY)
+            if (status != Native.ETHO_ERROR_BUSY)
             {
                 Attachments.ForgetTheDeparted();
                 ExceptionDispatchInfo? thrown = observerThrew;
@@ -212,56 +186,21 @@ namespace Ethogram
 
         internal bool Accepted(uint status, ulong agent)
         {
-            Check(status == Native.ETHO_REFUSED ? Native.ETHO_OK : status, agent);
+            Check(status == Native.ETHO_ERROR_REFUSED ? Native.ETHO_OK : status, agent);
             return status == Native.ETHO_OK;
-        }
-
-        private Agent Spawn(Machine machine, object? context, SpawnOptions? given)
-        {
-            using var scope = new Scope(this);
-            var options = new EthoSpawnOptions
-            {
-                size = (nuint)sizeof(EthoSpawnOptions),
-                name = Scope.Name(given?.Name ?? (context as IContext)?.Name),
-                group = Scope.Name(given?.Group),
-                settings = given == null ? default : Scope.Settings(given.Values.Select(it => (it.Key, it.Value)).ToArray()),
-                key = given?.Key ?? 0,
-                keep_history = Convert.ToByte(given?.KeepHistory == true),
-            };
-            var outer = Attachments.Newcomer;
-            try
-            {
-                ulong agent;
-                Attachments.Newcomer = (true, context);
-                uint status = Native.etho_world_spawn(Raw, machine.Machines.Raw, Scope.Name(machine.Name), &options, &agent);
-                if (status == Native.ETHO_OK)
-                {
-                    Attachments.SetContext(agent, context);
-                }
-                Check(status);
-                return new Agent(this, agent);
-            }
-            finally
-            {
-                Attachments.Newcomer = outer;
-                GC.KeepAlive(machine);
-            }
         }
 
         private Fault[] Ticked(uint status)
         {
             Fault[] all = Array.Empty<Fault>();
-            if (status == Native.ETHO_FAULT)
+            if (status == Native.ETHO_ERROR_FAULT)
             {
-                EthoFault* faults;
-                nuint count;
-                status = Native.etho_world_faults(Raw, &faults, &count);
-                all = new Fault[status == Native.ETHO_OK ? count : 0];
+                EthoFaults faults = default;
+                status = Native.etho_world_faults(Raw, &faults);
+                all = new Fault[faults.count];
                 for (int index = 0; index < all.Length; index++)
                 {
-                    ulong agent = faults[index].agent;
-                    string message = Scope.Read(faults[index].message)!;
-                    all[index] = new Fault(new Agent(this, agent), message, Attachments.ThrownBy(agent));
+                    all[index] = new Fault(this, faults.items[index]);
                 }
             }
             Check(status);

@@ -18,7 +18,7 @@ namespace Ethogram.Tests
             world.Spawn(machine, good);
             Fault fault = world.Tick(Second).Single();
             Equal((fault.Agent, fault.Exception, agent.Fault?.Exception), (agent, thrown, thrown));
-            Contains(fault.Message, "FormatException: out of\uFFFDarrows");
+            Equal(fault.Message, "FormatException: out of\uFFFDarrows");
             Equal((bad.Notes, good.Notes), ("+A ", "+A A "));
 
             bad.Name = "better";
@@ -32,7 +32,7 @@ namespace Ethogram.Tests
             using var world = new World();
             Agent agent = world.Spawn(Define().EditState("A", s => s.Exit(_ => throw thrown)).Build(), new Pawn());
             var error = Throws<EthogramException>(agent.Despawn);
-            Equal((error.Kind, error.InnerException, agent.Life), (ErrorKind.Fault, thrown, Life.Despawned));
+            Equal((error.Kind, error.InnerException, agent.Status), (ErrorKind.Fault, thrown, AgentStatus.Despawned));
         }
 
         public static void AWorldCannotBeTickedFromItsOwnCallback()
@@ -54,18 +54,18 @@ namespace Ethogram.Tests
         public static void WhatAnObserverOrAResolverThrowsReachesTheCaller()
         {
             using var world = new World();
-            world.Observe(_ => throw new FormatException());
+            world.SetObserver(_ => throw new FormatException());
             Throws<FormatException>(() => world.Spawn(Define().Build(), new Pawn()));
             Equal(world.Agents.Single().State, "A");
 
             using var library = new Library();
-            Throws<IOException>(() => library.AddText("m", "import tools", (_, _, _) => throw new IOException()));
+            Throws<IOException>(() => library.AddText("m", "import tools", _ => throw new IOException()));
         }
 
         public static void MistakesHaveKinds()
         {
             using var world = new World();
-            Agent agent = world.Spawn(Define().Variable("count", 0).Build(), new Pawn());
+            Agent agent = world.Spawn(Define().Var("count", 0).Build(), new Pawn());
             Fails(ErrorKind.UnknownName, () => agent.Goto("Z"));
             Fails(ErrorKind.WrongType, () => agent.Set("count", "one"));
             Fails(ErrorKind.WrongType, () => _ = agent.Get("count").AsText);

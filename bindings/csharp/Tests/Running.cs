@@ -10,10 +10,10 @@ namespace Ethogram.Tests
 {
     internal static class Running
     {
-        public static void TheStudioSetsAVariable()
+        public static void TheStudioSetsAVar()
         {
             using var world = new World();
-            Agent agent = world.Spawn(Define().Variable("n", 1).Build(), new Pawn());
+            Agent agent = world.Spawn(Define().Var("n", 1).Build(), new Pawn());
             string[] address = world.Listen().Split(':', '/');
             using var studio = new System.Net.Sockets.TcpClient(address[0], int.Parse(address[1]));
             // The first agent of a world has slot 0 and generation 1.
@@ -31,13 +31,13 @@ namespace Ethogram.Tests
                 true, long.MinValue, 0.1f, -Second, new Vector2(1, 2), new Vector3(1, 2, 3), "狐\0🦊", default(Agent),
             };
             var builder = Machine.Define<Pawn>("M");
-            Array.ForEach(all, value => builder.Variable($"my {value.Kind}", value).Shared($"{value.Kind}", value));
+            Array.ForEach(all, value => builder.Var($"my {value.Kind}", value).Shared($"{value.Kind}", value));
             using var world = new World();
             Agent agent = world.Spawn(builder.Build(), new Pawn());
             foreach (Value value in all)
             {
                 Equal(agent.Get($"my {value.Kind}").ToString(), value.ToString());
-                Equal(world.GetShared($"{value.Kind}").ToString(), value.ToString());
+                Equal(world.Shared($"{value.Kind}").ToString(), value.ToString());
             }
             agent.Set("my Agent", agent);
             Equal(agent.Get("my Agent").AsAgent, agent);
@@ -66,7 +66,7 @@ namespace Ethogram.Tests
             Equal(agent.Name, "ada");
             pawn.IsValid = false;
             world.Tick(Second);
-            Equal((pawn.Notes, agent.Life, world.Agents.Count), ("+A -A ", Life.Despawned, 0));
+            Equal((pawn.Notes, agent.Status, world.Agents.Count), ("+A -A ", AgentStatus.Despawned, 0));
         }
 
         public static void AMachineIsEditedWhileItRuns()
@@ -80,9 +80,9 @@ namespace Ethogram.Tests
                 .State("C", s => s.Enter(it => it.Notes += "+C "))
                 .Transition("A", "C", _ => true)
                 .Build();
-            Equal(world.Reload(machine), "");
+            Equal(world.Reload(machine).AdjustmentCount, 0);
             world.Tick(Second);
-            Contains(world.Reload(machine.Edit().RemoveState("C").Build()), "`C`");
+            Contains(world.Reload(machine.Edit().RemoveState("C").Build()).ToString(), "`C`");
             agent.Force("B");
             pawn.IsValid = false;
             world.Tick(Second);
@@ -104,7 +104,7 @@ namespace Ethogram.Tests
                 .Build();
             Agent agent = world.Spawn(machine, new Pawn(), new SpawnOptions { KeepHistory = true });
             Equal(agent.Dispatch("hit", 0.5f), Delivery.Dropped);
-            world.Observe(record => trace.Add(record.ToString()));
+            world.SetObserver(record => trace.Add(record.ToString()));
             Equal(agent.Dispatch("hit", 2), Delivery.Taken);
             Equal((string.Concat(agent.Stack), agent.Push("A")), ("BA", false));
             world.TickHz(60);
@@ -119,8 +119,8 @@ namespace Ethogram.Tests
         {
             Ticket ticket = default;
             using var library = new Library()
-                .AddText("m", "import asks\nmachine M { var n = 0; run { n = await ask() } }", (name, _, isModule) =>
-                    name == "asks" && isModule ? "extern action ask() -> int" : null)
+                .AddText("m", "import asks\nmachine M { var n = 0; run { n = await ask() } }", import =>
+                    import.Name == "asks" && import.IsModule ? "extern action ask() -> int" : null)
                 .Action("ask", call =>
                 {
                     ticket = call.Ticket;
@@ -128,7 +128,7 @@ namespace Ethogram.Tests
                 });
             using var world = new World();
             Agent agent = world.Spawn(library.Link()["M"]);
-            Equal(agent.Pending.Single().Action, "ask");
+            Equal(agent.Actions.Single().Name, "ask");
             Equal((world.Finish(ticket, 42), world.Finish(ticket, 43)), (true, false));
             world.Tick(Second);
             Equal(agent.Get("n").AsInt, 42);
@@ -141,7 +141,7 @@ namespace Ethogram.Tests
                     + "machine Child { enter { note() } }")
                 .Procedure("note", call => call.ContextAs<Pawn>().Notes += call.Machine);
             Pawn parent = new Pawn(), child = new Pawn();
-            using var world = new World { FindContext = (machine, _, _) => machine == "Child" ? child : null };
+            using var world = new World { FindContext = it => it.Machine == "Child" ? child : null };
             world.Spawn(library.Link().Get<Pawn>("Parent"), parent);
             Equal((parent.Notes, child.Notes), ("Parent", "Child"));
         }
@@ -164,7 +164,7 @@ namespace Ethogram.Tests
         {
             Machine<Pawn> machine = Define().Build();
             Pawn first = new Pawn(), second = new Pawn();
-            using var world = new World { FindContext = (_, _, key) => key == 9 ? second : null };
+            using var world = new World { FindContext = it => it.Key == 9 ? second : null };
             Agent agent = world.Spawn(machine, first, new SpawnOptions { Key = 9 });
             byte[] save = world.Save();
             Fails(ErrorKind.BadSave, () => world.Load(save[..^1], machine));
@@ -192,7 +192,7 @@ namespace Ethogram.Tests
         {
             var (despawned, world, held) = (new Pawn(), new World(), new Pawn());
             kept.Spawn(Define().Build(), despawned).Despawn();
-            world.Observe(_ => GC.KeepAlive(world));
+            world.SetObserver(_ => GC.KeepAlive(world));
             world.Spawn(Define().Update(Noting(held)).Build(), new Pawn());
             return new[] { new WeakReference(despawned), new WeakReference(world), new WeakReference(held) };
         }

@@ -24,11 +24,11 @@ static void fare(void *data, const EthoCall *call) {
 
 static void walk(void *data, const EthoCall *call) {
     (void)data;
-    if (call->phase == ETHO_CANCEL) {
+    if (call->phase == ETHO_PHASE_CANCEL) {
         return;
     }
-    int64_t steps = call->phase == ETHO_START ? 0 : call->memo.data.integer;
-    steps += call->phase == ETHO_POLL;
+    int64_t steps = call->phase == ETHO_PHASE_START ? 0 : call->memo.data.integer;
+    steps += call->phase == ETHO_PHASE_POLL;
     etho_call_set_memo(call, etho_int(steps));
     if (steps < call->arguments.items[0].data.integer * 2) {
         etho_call_poll_again(call);
@@ -63,11 +63,11 @@ static void tick(EthoWorld *world, int times) {
 static EthoBytes first_half(const EthoMachines *machines) {
     EthoWorld *world;
     check(etho_world_new(&(EthoWorldOptions){.size = sizeof(EthoWorldOptions), .seed = 7}, &world));
-    check(etho_world_observe(world, (EthoObserver){print, {stdout, NULL}}));
+    check(etho_world_set_observer(world, (EthoObserver){print, {stdout, NULL}}));
 
     EthoAgent ada, bo;
-    EthoSetting tip = {"tip", etho_float(0.5f)};
-    EthoSpawnOptions options = {.size = sizeof options, .name = "ada", .settings = {&tip, 1}};
+    EthoVar tip = {"tip", etho_float(0.5f)};
+    EthoSpawnOptions options = {.size = sizeof options, .name = "ada", .vars = {&tip, 1}};
     check(etho_world_spawn(world, machines, "Courier", &options, &ada));
     options = (EthoSpawnOptions){.size = sizeof options, .name = "bo"};
     check(etho_world_spawn(world, machines, "Courier", &options, &bo));
@@ -91,7 +91,7 @@ static void second_half(const EthoMachines *machines, EthoBytes save) {
     EthoWorld *world;
     check(etho_world_new(NULL, &world));
     check(etho_world_load(world, save, (EthoMachinesList){&machines, 1}, NULL));
-    check(etho_world_observe(world, (EthoObserver){print, {stdout, NULL}}));
+    check(etho_world_set_observer(world, (EthoObserver){print, {stdout, NULL}}));
 
     EthoAgent agents[2];
     size_t count;

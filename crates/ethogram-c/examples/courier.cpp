@@ -15,7 +15,7 @@ static Machines link_file(const char *path) {
         .function("fare", [](int blocks, float weight) { return float(blocks) * 2 + weight; })
         .action("walk",
                 [](Call &call, int blocks) {
-                    int steps = call.memo(0) + (call.phase() == ETHO_POLL);
+                    int steps = call.memo(0) + (call.phase() == ETHO_PHASE_POLL);
                     call.set_memo(steps);
                     return steps < blocks * 2 ? Progress::running() : steps;
                 })
@@ -29,14 +29,14 @@ static void print(const Record &record) {
 static void tick(World &world, int times) {
     while (times--) {
         for (const Fault &fault : world.tick(100ms)) {
-            throw std::runtime_error(fault.message);
+            throw std::runtime_error(fault.description());
         }
     }
 }
 
 static std::string first_half(const Machines &machines) {
     World world(7);
-    world.observe(print);
+    world.set_observer(print);
     Agent ada = world.spawn(Spawn(machines["Courier"]).name("ada").set("tip", 0.5));
     Agent bo = world.spawn(Spawn(machines["Courier"]).name("bo"));
     world.send(ada, "order", {"tea", 3, 1.5});
@@ -51,7 +51,7 @@ static void second_half(const Machines &machines, const std::string &save) {
     std::cout << "loaded\n";
     World world;
     world.load(save, {machines});
-    world.observe(print);
+    world.set_observer(print);
     for (Agent agent : world.agents()) {
         if (world.name(agent) == "ada") {
             world.set(agent, "tip", 2);

@@ -21,13 +21,13 @@ int main(void) {
     EthoBuilder *builder;
     EthoMachines *machines;
     EthoTransition kick = {
-        .size = sizeof kick, .trigger = ETHO_ON, .event = "kick", .target = "Broken"};
+        .size = sizeof kick, .trigger = ETHO_TRIGGER_ON, .event = "kick", .target = "Broken"};
     check(etho_builder_new("Crate", &builder));
-    check(etho_builder_begin_state(builder, ETHO_STATE, "Whole"));
+    check(etho_builder_begin_state(builder, ETHO_STATE_NORMAL, "Whole"));
     check(etho_builder_transition(builder, &kick, ETHO_NO_CALLBACK, ETHO_NO_CALLBACK));
     check(etho_builder_end(builder));
-    check(etho_builder_begin_state(builder, ETHO_FINAL, "Broken"));
-    check(etho_builder_hook(builder, ETHO_ENTER, etho_callback(shout, "crack")));
+    check(etho_builder_begin_state(builder, ETHO_STATE_FINAL, "Broken"));
+    check(etho_builder_hook(builder, ETHO_HOOK_ENTER, etho_callback(shout, "crack")));
     check(etho_builder_end(builder));
     check(etho_builder_build(builder, &machines));
 

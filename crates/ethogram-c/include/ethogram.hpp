@@ -1,6 +1,8 @@
 // Ethogram for C++17: handles that free themselves, lambdas, and exceptions.
 //
-// It is only headers over ethogram.h, which documents each call, so it has no ABI of its own.
+// It is only headers over ethogram.h, so it has no ABI of its own. A method with no comment is the
+// function of that name there: World::send is etho_agent_send, and Builder::var is
+// etho_builder_var. Include only this file, and use nothing in `detail`.
 #pragma once
 
 #include "ethogram/builder.hpp"

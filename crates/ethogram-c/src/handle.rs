@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, TryLockError};
 
 use crate::input::required;
 use crate::status::{
-    ETHO_BUSY, ETHO_INTERNAL, ETHO_NULL, ETHO_STALE, ETHO_WRONG_TYPE, EthoStatus, Result, boundary,
-    fail,
+    ETHO_ERROR_BUSY, ETHO_ERROR_INTERNAL, ETHO_ERROR_NULL, ETHO_ERROR_STALE, ETHO_ERROR_WRONG_TYPE,
+    EthoStatus, Result, boundary, fail,
 };
 
 pub trait Object: Any + Send + Sync {
@@ -49,9 +49,9 @@ pub fn find<T: Object>(handle: *const T) -> Result<Arc<T>> {
     let (kind, table) = (T::KIND, TABLE.read().unwrap_or_else(PoisonError::into_inner));
     match table.objects.get(&handle.addr()).cloned().map(Arc::downcast) {
         Some(Ok(object)) => Ok(object),
-        Some(Err(_)) => fail(ETHO_WRONG_TYPE, format_args!("the handle is of no {kind}")),
-        None if handle.is_null() => fail(ETHO_NULL, format_args!("the {kind} is null")),
-        None => fail(ETHO_STALE, format_args!("the {kind} has been freed")),
+        Some(Err(_)) => fail(ETHO_ERROR_WRONG_TYPE, format_args!("the handle is of no {kind}")),
+        None if handle.is_null() => fail(ETHO_ERROR_NULL, format_args!("the {kind} is null")),
+        None => fail(ETHO_ERROR_STALE, format_args!("the {kind} has been freed")),
     }
 }
 
@@ -59,13 +59,13 @@ pub fn find<T: Object>(handle: *const T) -> Result<Arc<T>> {
 pub fn lock<'a, T>(object: &'a Mutex<T>, kind: &str) -> Result<MutexGuard<'a, T>> {
     object.try_lock().or_else(|error| match error {
         TryLockError::WouldBlock => fail(
-            ETHO_BUSY,
+            ETHO_ERROR_BUSY,
             format_args!(
                 "the {kind} is in another call, which ran this callback or is on another thread"
             ),
         ),
         TryLockError::Poisoned(_) => fail(
-            ETHO_INTERNAL,
+            ETHO_ERROR_INTERNAL,
             format_args!("the {kind} has met a bug in Ethogram, and can only be freed"),
         ),
     })
@@ -85,7 +85,7 @@ pub extern "C" fn etho_free(handle: *const c_void) -> EthoStatus {
         // The object goes after the lock, since its user data's destructors may free handles.
         drop(table);
         match object {
-            None if !handle.is_null() => fail(ETHO_STALE, "the handle has been freed"),
+            None if !handle.is_null() => fail(ETHO_ERROR_STALE, "the handle has been freed"),
             _ => Ok(()),
         }
     })

@@ -1,4 +1,5 @@
-//! Ethogram's C ABI. `include/ethogram.h` and the C# imports are generated from these files.
+//! Ethogram's C ABI. `include/ethogram.h` and the C# imports are generated from these files, and
+//! the header ends with `shorthands.h`. Rust code can call nothing here.
 //!
 //! An exported function only converts: its arguments through `input`, its handles through
 //! `handle`, its results through `output`, and all of it inside `status::boundary`.
@@ -14,11 +15,17 @@ mod status;
 mod handle;
 mod input;
 mod output;
+mod user;
 mod value;
 
+mod cause;
+mod fault;
+
 mod call;
+mod files;
+mod hook;
 mod library;
-mod sources;
+mod resolver;
 
 mod builder;
 mod world;

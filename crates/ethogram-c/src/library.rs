@@ -1,22 +1,27 @@
-//! Libraries: binding externs, and linking.
+//! Libraries: adding text, binding externs, and linking.
 
 use std::sync::{Arc, Mutex};
 
 use ethogram::{Library, Machines, Progress, Value};
 
 use crate::call::{EthoCallback, Host};
+use crate::files::{Files, source};
 use crate::handle::{self, Object};
+use crate::hook::{ETHO_HOOK_DESPAWN, ETHO_HOOK_SPAWN, ETHO_HOOK_VALID_WHILE, EthoHook};
 use crate::input::{EthoString, required};
-use crate::sources::Files;
-use crate::status::{ETHO_INVALID, EthoStatus, Result, boundary, fail, giving};
+use crate::resolver::EthoResolver;
+use crate::status::{
+    ETHO_ERROR_FILE, ETHO_ERROR_INVALID, EthoStatus, Result, boundary, fail, giving,
+};
+use crate::value::EthoBytes;
 
 /// Definitions of machines, and the callbacks for the externs that they declare.
 pub struct EthoLibrary(Mutex<Contents>);
 
 #[derive(Default)]
 pub struct Contents {
-    pub library: Library<Host>,
-    pub files: Files,
+    library: Library<Host>,
+    files: Files,
 }
 
 impl Contents {
@@ -36,25 +41,6 @@ impl Object for EthoMachines {
     const KIND: &str = "set of machines";
 }
 
-/// When a hook runs.
-pub type EthoHook = u32;
-/// A state is entered.
-pub const ETHO_ENTER: EthoHook = 0;
-/// In each tick while a state is active.
-pub const ETHO_UPDATE: EthoHook = 1;
-/// A state is left.
-pub const ETHO_EXIT: EthoHook = 2;
-/// A state is pushed above this one.
-pub const ETHO_PAUSE: EthoHook = 3;
-/// The state above this one is popped.
-pub const ETHO_RESUME: EthoHook = 4;
-/// An agent is about to enter its first states.
-pub const ETHO_SPAWN: EthoHook = 5;
-/// An agent has left its last state for good.
-pub const ETHO_DESPAWN: EthoHook = 6;
-/// A condition, at the start of each turn. An agent for which it is false is despawned.
-pub const ETHO_IS_VALID: EthoHook = 7;
-
 pub fn with_library(
     library: *mut EthoLibrary,
     body: impl FnOnce(&mut Contents) -> Result,
@@ -66,6 +52,37 @@ pub fn with_library(
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_library_new(library: Option<&mut *mut EthoLibrary>) -> EthoStatus {
     boundary(|| handle::give(library, EthoLibrary(Mutex::default())))
+}
+
+/// Reads and checks a file and all that it imports, each from beside its importer. On a failure the
+/// library is unchanged.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_library_add_file(library: *mut EthoLibrary, path: EthoString) -> EthoStatus {
+    with_library(library, |it| {
+        let root = it
+            .files
+            .read(path.read("the path")?.as_ref())
+            .or_else(|why| fail(ETHO_ERROR_FILE, why))?;
+        it.library = it.library.clone().include([root], |import| it.files.import(import))?;
+        Ok(())
+    })
+}
+
+/// The same for a text in memory, which diagnostics call `name`. It touches no file. If it imports
+/// only `engine`, the resolver may be all null.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_library_add_text(
+    library: *mut EthoLibrary,
+    name: EthoString,
+    text: EthoBytes,
+    resolver: EthoResolver,
+) -> EthoStatus {
+    with_library(library, |it| {
+        let root = source(name.read("the name")?, text.read("the text")?);
+        let root = root.or_else(|why| fail(ETHO_ERROR_FILE, why))?;
+        it.library = it.library.clone().include([root], |import| resolver.resolve(import))?;
+        Ok(())
+    })
 }
 
 /// Binds an `extern fn`, in place of any earlier callback. The text may be added before or after.
@@ -111,7 +128,7 @@ pub extern "C" fn etho_library_bind_action(
     })
 }
 
-/// Sets `ETHO_SPAWN`, `ETHO_DESPAWN` or `ETHO_IS_VALID` for each machine that has none of its own.
+/// Sets `ETHO_HOOK_SPAWN`, `ETHO_HOOK_DESPAWN` or `ETHO_HOOK_VALID_WHILE` for each machine that has none of its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_library_hook(
     library: *mut EthoLibrary,
@@ -121,10 +138,10 @@ pub extern "C" fn etho_library_hook(
     with_library(library, |contents| {
         let callback = callback.required()?;
         match hook {
-            ETHO_SPAWN => contents.change(|it| it.on_spawn(callback.hook())),
-            ETHO_DESPAWN => contents.change(|it| it.on_despawn(callback.hook())),
-            ETHO_IS_VALID => contents.change(|it| it.valid_while(callback.condition())),
-            _ => return fail(ETHO_INVALID, format_args!("a library has no hook {hook}")),
+            ETHO_HOOK_SPAWN => contents.change(|it| it.on_spawn(callback.hook())),
+            ETHO_HOOK_DESPAWN => contents.change(|it| it.on_despawn(callback.hook())),
+            ETHO_HOOK_VALID_WHILE => contents.change(|it| it.valid_while(callback.condition())),
+            _ => return fail(ETHO_ERROR_INVALID, format_args!("a library has no hook {hook}")),
         }
         Ok(())
     })

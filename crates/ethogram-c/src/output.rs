@@ -43,6 +43,12 @@ impl Output {
         self.array(vec![item])
     }
 
+    /// Structs that may gain fields go behind pointers, since C could not step through their array.
+    pub fn pointers<T: 'static>(&mut self, items: Vec<T>) -> *const *const T {
+        let (count, first) = (items.len(), self.array(items));
+        self.array(Vec::from_iter((0..count).map(|index| first.wrapping_add(index))))
+    }
+
     pub fn string(&mut self, text: &str) -> *const c_char {
         self.array(terminated(text)).cast()
     }

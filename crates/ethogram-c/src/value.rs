@@ -7,14 +7,14 @@ use ethogram::{Agent, Ticket, Ticks, Type, Value};
 
 use crate::input::{self, EthoBool, EthoString, utf8};
 use crate::output::Output;
-use crate::status::{ETHO_INVALID, ETHO_STALE, ETHO_WRONG_TYPE, Result, fail};
+use crate::status::{ETHO_ERROR_INVALID, ETHO_ERROR_STALE, ETHO_ERROR_WRONG_TYPE, Result, fail};
 
 /// An agent in a world, or 0 for none. It goes stale when the agent despawns.
 pub type EthoAgent = u64;
 
 pub fn read_agent(agent: EthoAgent) -> Result<Agent> {
     Agent::from_bits(agent)
-        .map_or_else(|| fail(ETHO_STALE, format_args!("{agent} is no agent")), Ok)
+        .map_or_else(|| fail(ETHO_ERROR_STALE, format_args!("{agent} is no agent")), Ok)
 }
 
 /// Names one host action or one queued push. All zeros is none.
@@ -63,40 +63,40 @@ impl EthoBytes {
 /// A type of the language, which says what an `EthoValue` holds.
 pub type EthoType = u32;
 /// No value.
-pub const ETHO_NOTHING: EthoType = 0;
+pub const ETHO_TYPE_NOTHING: EthoType = 0;
 /// `boolean`.
-pub const ETHO_BOOL: EthoType = 1;
+pub const ETHO_TYPE_BOOL: EthoType = 1;
 /// `integer`. It serves as a float too, and as a time it counts ticks.
-pub const ETHO_INT: EthoType = 2;
+pub const ETHO_TYPE_INT: EthoType = 2;
 /// `number`.
-pub const ETHO_FLOAT: EthoType = 3;
+pub const ETHO_TYPE_FLOAT: EthoType = 3;
 /// `nanoseconds`.
-pub const ETHO_DURATION: EthoType = 4;
+pub const ETHO_TYPE_DURATION: EthoType = 4;
 /// The first two of `vector`.
-pub const ETHO_VEC2: EthoType = 5;
+pub const ETHO_TYPE_VEC2: EthoType = 5;
 /// `vector`.
-pub const ETHO_VEC3: EthoType = 6;
+pub const ETHO_TYPE_VEC3: EthoType = 6;
 /// `text`, in UTF-8. An enum's variant is its name.
-pub const ETHO_TEXT: EthoType = 7;
+pub const ETHO_TYPE_TEXT: EthoType = 7;
 /// `agent`.
-pub const ETHO_AGENT: EthoType = 8;
+pub const ETHO_TYPE_AGENT: EthoType = 8;
 
 pub fn read_type(code: EthoType) -> Result<Type> {
     Ok(match code {
-        ETHO_NOTHING => Type::Nothing,
-        ETHO_BOOL => Type::Bool,
-        ETHO_INT => Type::Int,
-        ETHO_FLOAT => Type::Float,
-        ETHO_DURATION => Type::Duration,
-        ETHO_VEC2 => Type::Vec2,
-        ETHO_VEC3 => Type::Vec3,
-        ETHO_TEXT => Type::Text,
-        ETHO_AGENT => Type::Agent,
-        _ => return fail(ETHO_WRONG_TYPE, format_args!("{code} is no EthoType")),
+        ETHO_TYPE_NOTHING => Type::Nothing,
+        ETHO_TYPE_BOOL => Type::Bool,
+        ETHO_TYPE_INT => Type::Int,
+        ETHO_TYPE_FLOAT => Type::Float,
+        ETHO_TYPE_DURATION => Type::Duration,
+        ETHO_TYPE_VEC2 => Type::Vec2,
+        ETHO_TYPE_VEC3 => Type::Vec3,
+        ETHO_TYPE_TEXT => Type::Text,
+        ETHO_TYPE_AGENT => Type::Agent,
+        _ => return fail(ETHO_ERROR_WRONG_TYPE, format_args!("{code} is no EthoType")),
     })
 }
 
-/// The contents of an `EthoValue`.
+/// The contents of an `EthoValue`. Each `EthoType` names its member.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub union EthoData {
@@ -107,6 +107,8 @@ pub union EthoData {
     vector: [f32; 3],
     text: EthoBytes,
     agent: EthoAgent,
+    /// Room for later types, the same on every platform.
+    reserved: [u64; 2],
 }
 
 /// A value of any type. `etho_int` and its kin make one.
@@ -137,18 +139,18 @@ impl EthoValue {
     #[inline]
     pub fn new(value: &Value, output: &mut Output) -> Self {
         let (kind, data) = match *value {
-            Value::Bool(it) => (ETHO_BOOL, EthoData { boolean: it.into() }),
-            Value::Int(integer) => (ETHO_INT, EthoData { integer }),
-            Value::Float(number) => (ETHO_FLOAT, EthoData { number }),
-            Value::Duration(nanoseconds) => (ETHO_DURATION, EthoData { nanoseconds }),
-            Value::Vec2([x, y]) => (ETHO_VEC2, EthoData { vector: [x, y, 0.0] }),
-            Value::Vec3(vector) => (ETHO_VEC3, EthoData { vector }),
-            Value::Agent(it) => (ETHO_AGENT, EthoData { agent: it.map_or(0, Agent::to_bits) }),
+            Value::Bool(it) => (ETHO_TYPE_BOOL, EthoData { boolean: it.into() }),
+            Value::Int(integer) => (ETHO_TYPE_INT, EthoData { integer }),
+            Value::Float(number) => (ETHO_TYPE_FLOAT, EthoData { number }),
+            Value::Duration(nanoseconds) => (ETHO_TYPE_DURATION, EthoData { nanoseconds }),
+            Value::Vec2([x, y]) => (ETHO_TYPE_VEC2, EthoData { vector: [x, y, 0.0] }),
+            Value::Vec3(vector) => (ETHO_TYPE_VEC3, EthoData { vector }),
+            Value::Agent(it) => (ETHO_TYPE_AGENT, EthoData { agent: it.map_or(0, Agent::to_bits) }),
             Value::Text(ref it) => {
                 let text = EthoBytes { data: output.string(it), length: it.len() };
-                (ETHO_TEXT, EthoData { text })
+                (ETHO_TYPE_TEXT, EthoData { text })
             }
-            _ => (ETHO_NOTHING, EthoData { integer: 0 }),
+            _ => (ETHO_TYPE_NOTHING, EthoData { integer: 0 }),
         };
         Self { kind, data }
     }
@@ -173,7 +175,7 @@ impl EthoValue {
     }
 
     pub fn is_nothing(&self) -> bool {
-        self.kind == ETHO_NOTHING
+        self.kind == ETHO_TYPE_NOTHING
     }
 
     pub fn read_time(&self) -> Result<Time> {
@@ -181,9 +183,14 @@ impl EthoValue {
         let time = match value {
             Value::Duration(it) => it.try_into().map(Duration::from_nanos).map(Time::Duration),
             Value::Int(it) => it.try_into().map(Ticks).map(Time::Ticks),
-            _ => return fail(ETHO_WRONG_TYPE, "a time is a duration, or an int that counts ticks"),
+            _ => {
+                return fail(
+                    ETHO_ERROR_WRONG_TYPE,
+                    "a time is a duration, or an int that counts ticks",
+                );
+            }
         };
-        time.or_else(|_| fail(ETHO_INVALID, format_args!("the time {value} is out of range")))
+        time.or_else(|_| fail(ETHO_ERROR_INVALID, format_args!("the time {value} is out of range")))
     }
 }
 
@@ -210,26 +217,23 @@ impl EthoValues {
 
 /// A value for a parameter or a variable of a new agent.
 #[repr(C)]
-pub struct EthoSetting {
+pub struct EthoVar {
     name: EthoString,
     value: EthoValue,
 }
 
-/// With a `count` of 0, `items` may be null.
+/// The values for a new agent. With a `count` of 0, `items` may be null.
 #[repr(C)]
-pub struct EthoSettings {
-    items: *const EthoSetting,
+pub struct EthoVars {
+    items: *const EthoVar,
     count: usize,
 }
 
-impl EthoSettings {
+impl EthoVars {
     pub fn read(&self) -> Result<Vec<(&str, Value)>> {
-        // SAFETY: only C makes one, and it promises `count` settings that outlast the call.
-        let settings = unsafe { input::slice(self.items, self.count, "the list of settings") }?;
-        settings
-            .iter()
-            .map(|it| Ok((it.name.read("a setting's name")?, it.value.read()?)))
-            .collect()
+        // SAFETY: only C makes one, and it promises `count` items that outlast the call.
+        let vars = unsafe { input::slice(self.items, self.count, "the list of variables") }?;
+        vars.iter().map(|it| Ok((it.name.read("a variable's name")?, it.value.read()?))).collect()
     }
 }
 
@@ -237,17 +241,3 @@ impl EthoSettings {
 pub fn nanoseconds(time: Duration) -> i64 {
     time.as_nanos() as i64
 }
-
-/// Calls a function that takes a state, with or without a label, which are two types to Rust.
-macro_rules! destined {
-    ($state:expr, $label:expr, |$to:ident| $call:expr) => {
-        match ($state.read("the state")?, $label.optional("the label")?) {
-            ($to, None) => $call,
-            (state, Some(label)) => {
-                let $to = (state, label);
-                $call
-            }
-        }
-    };
-}
-pub(crate) use destined;

@@ -63,70 +63,73 @@ static void null_pointers(void) {
     EthoValue value;
     size_t count;
     open_rig(&rig, keep_the_call);
-    FAILS(etho_world_tick(NULL, NULL, 1), ETHO_NULL, "the world is null");
-    FAILS(etho_world_new(NULL, NULL), ETHO_NULL, "new handle");
-    FAILS(etho_world_spawn(rig.world, NULL, "M", NULL, NULL), ETHO_NULL, "machines");
-    FAILS(etho_agent_get(rig.world, rig.agent, NULL, &value), ETHO_NULL, "the variable");
-    FAILS(etho_agent_get(rig.world, rig.agent, "count", NULL), ETHO_NULL, "`value`");
-    FAILS(etho_agent_send(rig.world, rig.agent, "hit", ((EthoValues){NULL, 1})), ETHO_NULL,
+    FAILS(etho_world_tick(NULL, NULL, 1), ETHO_ERROR_NULL, "the world is null");
+    FAILS(etho_world_new(NULL, NULL), ETHO_ERROR_NULL, "new handle");
+    FAILS(etho_world_spawn(rig.world, NULL, "M", NULL, NULL), ETHO_ERROR_NULL, "machines");
+    FAILS(etho_agent_get(rig.world, rig.agent, NULL, &value), ETHO_ERROR_NULL, "the variable");
+    FAILS(etho_agent_get(rig.world, rig.agent, "count", NULL), ETHO_ERROR_NULL, "`value`");
+    FAILS(etho_agent_send(rig.world, rig.agent, "hit", ((EthoValues){NULL, 1})), ETHO_ERROR_NULL,
           "values");
-    FAILS(etho_world_agents(rig.world, NULL, 1, &count), ETHO_NULL, "`agents`");
-    FAILS(etho_call_pop(NULL), ETHO_NULL, "the call");
+    FAILS(etho_world_agents(rig.world, NULL, 1, &count), ETHO_ERROR_NULL, "`agents`");
+    FAILS(etho_call_pop(NULL), ETHO_ERROR_NULL, "the call");
     OK(etho_free(NULL));
     close_rig(&rig);
 }
 
 static void stale_handles(void) {
     Rig rig;
-    EthoLife life;
+    EthoAgentStatus status;
     open_rig(&rig, keep_the_call);
     OK(go(&rig));
-    FAILS(etho_call_pop(rig.kept), ETHO_STALE, "callback");
+    FAILS(etho_call_pop(rig.kept), ETHO_ERROR_STALE, "callback");
     OK(etho_agent_despawn(rig.world, rig.agent));
-    FAILS(go(&rig), ETHO_STALE, "despawned");
-    FAILS(etho_agent_pop(rig.world, 0), ETHO_STALE, "no agent");
-    FAILS(etho_agent_pop(rig.world, UINT64_MAX), ETHO_STALE, "despawned");
-    EXPECT(etho_agent_life(rig.world, rig.agent, &life) == ETHO_OK && life == ETHO_DESPAWNED);
+    FAILS(go(&rig), ETHO_ERROR_STALE, "despawned");
+    FAILS(etho_agent_pop(rig.world, 0), ETHO_ERROR_STALE, "no agent");
+    FAILS(etho_agent_pop(rig.world, UINT64_MAX), ETHO_ERROR_STALE, "despawned");
+    EXPECT(etho_agent_status(rig.world, rig.agent, &status) == ETHO_OK &&
+           status == ETHO_AGENT_DESPAWNED);
     close_rig(&rig);
-    FAILS(etho_world_tick(rig.world, NULL, 1), ETHO_STALE, "the world has been freed");
-    FAILS(etho_free(rig.world), ETHO_STALE, "freed");
+    FAILS(etho_world_tick(rig.world, NULL, 1), ETHO_ERROR_STALE, "the world has been freed");
+    FAILS(etho_free(rig.world), ETHO_ERROR_STALE, "freed");
 }
 
 static void return_a_text(void *rig, const EthoCall *call) {
     (void)rig;
-    FAILS(etho_call_poll_again(call), ETHO_INVALID, "only for an action");
+    FAILS(etho_call_poll_again(call), ETHO_ERROR_INVALID, "only for an action");
     OK(etho_call_return(call, etho_text("one")));
 }
 
 static void set_a_text(void *rig, const EthoCall *call) {
     (void)rig;
-    FAILS(etho_call_set(call, "count", etho_text("one")), ETHO_WRONG_TYPE, "count");
+    FAILS(etho_call_set(call, "count", etho_text("one")), ETHO_ERROR_WRONG_TYPE, "count");
 }
 
 static void wrong_types_and_names(void) {
     Rig rig;
     open_rig(&rig, return_a_text);
     EthoWorld *world = rig.world;
-    FAILS(etho_world_tick((EthoWorld *)rig.machines, NULL, 1), ETHO_WRONG_TYPE, "no world");
-    FAILS(etho_agent_set(world, rig.agent, "count", etho_bool(true)), ETHO_WRONG_TYPE, "count");
-    FAILS(etho_agent_set(world, rig.agent, "count", etho_zero(99)), ETHO_WRONG_TYPE, "99");
-    FAILS(etho_agent_send(world, rig.agent, "hit", ETHO_VALUES(etho_text("x"))), ETHO_WRONG_TYPE,
-          "hit");
-    FAILS(etho_agent_set(world, rig.agent, "cuont", etho_int(1)), ETHO_UNKNOWN_NAME, "`count`");
-    FAILS(etho_agent_set(world, rig.agent, "word", etho_text("\xe9")), ETHO_INVALID, "UTF-8");
-    FAILS(etho_world_tick(world, NULL, -1), ETHO_INVALID, "negative");
-    FAILS(etho_world_load(world, etho_bytes("hello"), (EthoMachinesList){0}, NULL), ETHO_BAD_SAVE,
-          "not");
-    FAILS(go(&rig), ETHO_FAULT, "the result of `poke`");
+    FAILS(etho_world_tick((EthoWorld *)rig.machines, NULL, 1), ETHO_ERROR_WRONG_TYPE, "no world");
+    FAILS(etho_agent_set(world, rig.agent, "count", etho_bool(true)), ETHO_ERROR_WRONG_TYPE,
+          "count");
+    FAILS(etho_agent_set(world, rig.agent, "count", etho_zero(99)), ETHO_ERROR_WRONG_TYPE, "99");
+    FAILS(etho_agent_send(world, rig.agent, "hit", ETHO_VALUES(etho_text("x"))),
+          ETHO_ERROR_WRONG_TYPE, "hit");
+    FAILS(etho_agent_set(world, rig.agent, "cuont", etho_int(1)), ETHO_ERROR_UNKNOWN_NAME,
+          "`count`");
+    FAILS(etho_agent_set(world, rig.agent, "word", etho_text("\xe9")), ETHO_ERROR_INVALID, "UTF-8");
+    FAILS(etho_world_tick(world, NULL, -1), ETHO_ERROR_INVALID, "negative");
+    FAILS(etho_world_load(world, etho_bytes("hello"), (EthoMachinesList){0}, NULL),
+          ETHO_ERROR_BAD_SAVE, "not");
+    FAILS(go(&rig), ETHO_ERROR_FAULT, "the result of `poke`");
     close_rig(&rig);
 
     open_rig(&rig, set_a_text);
-    FAILS(go(&rig), ETHO_FAULT, "m.fsm:7");
+    FAILS(go(&rig), ETHO_ERROR_FAULT, "m.fsm:7");
     close_rig(&rig);
 }
 
 static void tick_again(void *rig, const EthoCall *call) {
-    FAILS(etho_world_tick(((Rig *)rig)->world, NULL, 1), ETHO_BUSY, "another call");
+    FAILS(etho_world_tick(((Rig *)rig)->world, NULL, 1), ETHO_ERROR_BUSY, "another call");
     OK(etho_call_return(call, etho_int(5)));
 }
 
@@ -142,12 +145,12 @@ static void calls_from_a_callback(void) {
     OK(etho_agent_send(rig.world, rig.agent, "go", ETHO_NO_VALUES));
     OK(etho_world_tick(rig.world, NULL, 1));
     OK(etho_agent_get(rig.world, rig.agent, "count", &count));
-    EXPECT(count.kind == ETHO_INT && count.data.integer == 5);
+    EXPECT(count.kind == ETHO_TYPE_INT && count.data.integer == 5);
     close_rig(&rig);
 
     open_rig(&rig, free_everything);
     OK(go(&rig));
-    FAILS(go(&rig), ETHO_STALE, "freed");
+    FAILS(go(&rig), ETHO_ERROR_STALE, "freed");
 }
 
 static void ask_for_text(void *rig, const EthoCall *call) {
@@ -173,12 +176,12 @@ static void sized_structs(void) {
         uint64_t newer;
     } options = {{0}, 0};
     EthoWorld *world;
-    FAILS(etho_world_new(&options.known, &world), ETHO_INVALID, "sizeof");
+    FAILS(etho_world_new(&options.known, &world), ETHO_ERROR_INVALID, "sizeof");
     options.known.size = sizeof options;
     OK(etho_world_new(&options.known, &world));
     OK(etho_free(world));
     options.newer = 1;
-    FAILS(etho_world_new(&options.known, &world), ETHO_INVALID, "newer release");
+    FAILS(etho_world_new(&options.known, &world), ETHO_ERROR_INVALID, "newer release");
 }
 
 static void count_one(void *counter) { ++*(int *)counter; }
@@ -188,16 +191,16 @@ static void do_nothing(void *data, const EthoCall *call) { (void)data, (void)cal
 static void user_data_is_destroyed_once(void) {
     int destroyed = 0;
     EthoCallback counted = {do_nothing, {&destroyed, count_one}};
-    FAILS(etho_builder_hook(NULL, ETHO_ENTER, counted), ETHO_NULL, "builder");
+    FAILS(etho_builder_hook(NULL, ETHO_HOOK_ENTER, counted), ETHO_ERROR_NULL, "builder");
     EXPECT(destroyed == 1);
 
     EthoBuilder *builder;
     EthoMachines *machines;
     EthoWorld *world;
     OK(etho_builder_new("M", &builder));
-    FAILS(etho_builder_transition(builder, NULL, counted, counted), ETHO_NULL, "transition");
+    FAILS(etho_builder_transition(builder, NULL, counted, counted), ETHO_ERROR_NULL, "transition");
     EXPECT(destroyed == 3);
-    OK(etho_builder_hook(builder, ETHO_UPDATE, counted));
+    OK(etho_builder_hook(builder, ETHO_HOOK_UPDATE, counted));
     OK(etho_builder_build(builder, &machines));
     OK(etho_world_new(NULL, &world));
     OK(etho_world_spawn(world, machines, "M", NULL, NULL));
@@ -212,28 +215,29 @@ static void user_data_is_destroyed_once(void) {
 static void builder_mistakes(void) {
     EthoBuilder *builder;
     EthoMachines *machines;
-    EthoTransition kick = {.size = sizeof kick, .trigger = ETHO_ON, .target = "Broken"};
+    EthoTransition kick = {.size = sizeof kick, .trigger = ETHO_TRIGGER_ON, .target = "Broken"};
     OK(etho_builder_new("Door", &builder));
-    FAILS(etho_builder_end(builder), ETHO_INVALID, "no scope");
-    FAILS(etho_builder_wait(builder, etho_int(1)), ETHO_INVALID, "no label");
-    FAILS(etho_builder_begin_state(builder, 99, "Shut"), ETHO_INVALID, "99");
-    OK(etho_builder_begin_state(builder, ETHO_STATE, "Shut"));
-    FAILS(etho_builder_rate(builder, 2), ETHO_INVALID, "for the machine");
-    FAILS(etho_builder_transition(builder, &kick, ETHO_NO_CALLBACK, ETHO_NO_CALLBACK), ETHO_INVALID,
-          "`event`");
+    FAILS(etho_builder_end(builder), ETHO_ERROR_INVALID, "no scope");
+    FAILS(etho_builder_wait(builder, etho_int(1)), ETHO_ERROR_INVALID, "no label");
+    FAILS(etho_builder_begin_state(builder, 99, "Shut"), ETHO_ERROR_INVALID, "99");
+    OK(etho_builder_begin_state(builder, ETHO_STATE_NORMAL, "Shut"));
+    FAILS(etho_builder_rate(builder, 2), ETHO_ERROR_INVALID, "for the machine");
+    FAILS(etho_builder_transition(builder, &kick, ETHO_NO_CALLBACK, ETHO_NO_CALLBACK),
+          ETHO_ERROR_INVALID, "`event`");
     kick.event = "kick";
     OK(etho_builder_transition(builder, &kick, ETHO_NO_CALLBACK, ETHO_NO_CALLBACK));
-    FAILS(etho_builder_build(builder, &machines), ETHO_INVALID, "still open");
+    FAILS(etho_builder_build(builder, &machines), ETHO_ERROR_INVALID, "still open");
     OK(etho_builder_end(builder));
-    FAILS(etho_builder_build(builder, &machines), ETHO_DEFINITION, "<calls that built Door>:7");
-    FAILS(etho_builder_keep_time(builder), ETHO_INVALID, "has been built");
+    FAILS(etho_builder_build(builder, &machines), ETHO_ERROR_DEFINITION,
+          "<calls that built Door>:7");
+    FAILS(etho_builder_keep_time(builder), ETHO_ERROR_INVALID, "has been built");
     OK(etho_free(builder));
 
     EthoStatus status;
     OK(etho_builder_new("Deep", &builder));
-    while ((status = etho_builder_begin_state(builder, ETHO_STATE, "S")) == ETHO_OK) {
+    while ((status = etho_builder_begin_state(builder, ETHO_STATE_NORMAL, "S")) == ETHO_OK) {
     }
-    FAILS(status, ETHO_LIMIT, "scopes");
+    FAILS(status, ETHO_ERROR_LIMIT, "scopes");
     OK(etho_free(builder));
 }
 
@@ -252,15 +256,19 @@ static void files_and_imports(void) {
     EthoLibrary *library;
     EthoMachines *machines;
     OK(etho_library_new(&library));
-    FAILS(etho_library_add_file(library, "missing.fsm"), ETHO_FILE, "missing.fsm");
-    FAILS(etho_library_add_file(library, "latin.fsm"), ETHO_FILE, "line 2");
-    FAILS(etho_library_add_file(library, "broken.fsm"), ETHO_DEFINITION, "broken.fsm:1");
+    FAILS(etho_library_add_file(library, "missing.fsm"), ETHO_ERROR_FILE, "missing.fsm");
+    FAILS(etho_library_add_file(library, "latin.fsm"), ETHO_ERROR_FILE, "line 2");
+    FAILS(etho_library_add_file(library, "broken.fsm"), ETHO_ERROR_DEFINITION, "broken.fsm:1");
     OK(etho_library_add_file(library, "main.fsm"));
+    EthoBytes wide = {"\xff\xfe"
+                      "e\0v\0e\0n\0t\0 \0x\0",
+                      16};
+    OK(etho_library_add_text(library, "wide.fsm", wide, (EthoResolver){0}));
     OK(etho_library_link(library, &machines));
     OK(etho_free(machines));
     OK(etho_library_add_text(library, "b", etho_bytes("extern fn f(); machine B { enter { f() } }"),
                              (EthoResolver){0}));
-    FAILS(etho_library_link(library, &machines), ETHO_DEFINITION, "`f` is not bound");
+    FAILS(etho_library_link(library, &machines), ETHO_ERROR_DEFINITION, "`f` is not bound");
     OK(etho_free(library));
 }
 

@@ -2,16 +2,17 @@
 #include <ethogram.hpp>
 
 #include <iostream>
+#include <map>
 
 using namespace ethogram;
 using namespace std::chrono_literals;
 
 static int failures;
 
-static void expect(bool holds, Place place = Place::here()) {
+static void expect(bool holds, int line = __builtin_LINE()) {
     if (!holds) {
         failures++;
-        std::cerr << place.file << ':' << place.line << ": failed\n";
+        std::cerr << "wrapper.cpp:" << line << ": failed\n";
     }
 }
 
@@ -31,11 +32,12 @@ struct Rig : World {
     std::string trace;
 
     Rig() : World(1, this) {
-        observe([this](const Record &record) { trace += std::string(record.description) + "; "; });
+        set_observer(
+            [this](const Record &record) { trace += std::string(record.description) + "; "; });
     }
 
-    void expect_trace(const std::string &wanted, Place place = Place::here()) {
-        expect(trace == wanted, place);
+    void expect_trace(const std::string &wanted, int line = __builtin_LINE()) {
+        expect(trace == wanted, line);
         std::cerr << (trace == wanted ? "" : "    the trace is: " + trace + '\n');
         trace.clear();
     }
@@ -46,17 +48,17 @@ static Callback say(std::string text) {
 }
 
 static void every_type_goes_both_ways() {
-    Settings all{{"b", true},
-                 {"i", INT64_MIN},
-                 {"f", 0.1f},
-                 {"d", -3ms},
-                 {"v2", Vec2{1, 2}},
-                 {"v3", Vec3{1, 2, 3}},
-                 {"t", std::string("狐\0x", 5)},
-                 {"a", Agent::none}};
+    Vars all{{"b", true},
+             {"i", INT64_MIN},
+             {"f", 0.1f},
+             {"d", -3ms},
+             {"v2", Vec2{1, 2}},
+             {"v3", Vec3{1, 2, 3}},
+             {"t", std::string("狐\0x", 5)},
+             {"a", Agent::none}};
     Builder builder("M");
     for (const auto &[name, value] : all) {
-        builder.variable(name, value).shared("shared_" + name, value);
+        builder.var(name, value).shared("shared_" + name, value);
     }
     World world;
     Agent agent = world.spawn(builder.build());
@@ -87,7 +89,8 @@ static void tickets_and_cancels() {
                         .link();
     Rig rig;
     Agent agent = rig.spawn(machines["M"]);
-    expect(rig.info(agent).pending_count == 1 && rig.finish(rig.info(agent).pending[0].ticket, 42));
+    expect(rig.info(agent).actions.count == 1 &&
+           rig.finish(rig.info(agent).actions.items[0]->ticket, 42));
     expect(!rig.finish(tickets.at(0), 43));
     rig.tick(Hz{60});
     rig.go_to(agent, "B");
@@ -115,18 +118,20 @@ static void an_exception_faults_only_its_agent() {
         rig.spawn(Spawn(machine).key(key));
     }
     auto faults = rig.tick(1s);
-    expect(faults.size() == 3 && updates == 1 && rig.life(faults.at(0).agent) == ETHO_FAULTED);
-    expect(has(faults.at(0).message, "wrapper.cpp:") && has(faults.at(0).message, "out of arrows"));
-    expect(has(faults.at(1).message, "no std::exception") &&
-           has(faults.at(2).message, "another call"));
-    rig.set_key(faults.at(0).agent, 0);
-    rig.reset(faults.at(0).agent);
+    expect(faults.size() == 3 && updates == 1 &&
+           rig.status(faults.at(0).agent()) == ETHO_AGENT_FAULTED);
+    expect(has(faults.at(0).description(), "wrapper.cpp:") &&
+           has(faults.at(0).description(), "out of arrows"));
+    expect(has(faults.at(1).description(), "no std::exception") &&
+           has(faults.at(2).description(), "another call"));
+    rig.set_key(faults.at(0).agent(), 0);
+    rig.reset(faults.at(0).agent());
     expect(rig.tick(1s).empty() && updates == 3);
 }
 
 static void other_exceptions_reach_the_caller() {
     World world;
-    world.observe([](const Record &) { throw std::runtime_error("from the observer"); });
+    world.set_observer([](const Record &) { throw std::runtime_error("from the observer"); });
     expect(thrown_by([&] { world.spawn(Builder("M").state("A").build()); }) == "from the observer");
     expect(world.state(world.agents().at(0)) == "A");
 
@@ -136,7 +141,19 @@ static void other_exceptions_reach_the_caller() {
     library.add_text("a", "import tools\nmachine M { var size = SIZE }", [](const EthoImport &it) {
         return it.is_module && std::string(it.name) == "tools" ? "const SIZE = 3" : "";
     });
-    world.observe({});
+    world.set_observer({});
+    expect(world.get<int>(world.spawn(library.link()["M"]), "size") == 3);
+}
+
+static void imports_of_one_name_from_two_folders_are_two_files() {
+    std::map<std::string, std::string> files{{"a/main.fsm", "import \"size.fsm\""},
+                                             {"a/size.fsm", "const INNER = 1"},
+                                             {"size.fsm", "const OUTER = 2"}};
+    Library library;
+    library.add_text("m.fsm", R"(import "size.fsm"; import "a/main.fsm"
+                                 machine M { var size = INNER + OUTER })",
+                     [&](const EthoImport &it) { return files.at(it.path); });
+    World world;
     expect(world.get<int>(world.spawn(library.link()["M"]), "size") == 3);
 }
 
@@ -150,8 +167,8 @@ static void a_mistake_has_its_line_of_cpp() {
 static void transitions() {
     bool ready = false;
     Builder builder("M");
-    builder.event("hit", {ETHO_FLOAT}).initial("A").on("die", Target("Dead").urgently());
-    builder.state(ETHO_FINAL, "Dead");
+    builder.event("hit", {ETHO_TYPE_FLOAT}).initial("A").on("die", Target("Dead").urgent());
+    builder.state(ETHO_STATE_FINAL, "Dead");
     builder.state("A", [&](Builder &a) {
         a.defer("later").observe("hit", say("ouch"));
         a.on(
@@ -168,20 +185,20 @@ static void transitions() {
     Rig rig;
     Agent agent = rig.spawn(Spawn(builder.build()).keep_history());
     rig.trace.clear();
-    expect(rig.dispatch(agent, "hit", {0.5}) == ETHO_DROPPED);
-    expect(rig.dispatch(agent, "hit", {2}) == ETHO_TAKEN);
+    expect(rig.dispatch(agent, "hit", {0.5}) == ETHO_DELIVERY_DROPPED);
+    expect(rig.dispatch(agent, "hit", {2}) == ETHO_DELIVERY_TAKEN);
     rig.tick(1s);
     rig.expect_trace(
         "event hit(0.5); log ouch; dropped hit(0.5): it was only observed; "
         "event hit(2); log ouch; pause A; log hard; enter B; log push; exit B; resume A; ");
-    expect(rig.dispatch(agent, "later") == ETHO_DEFERRED);
+    expect(rig.dispatch(agent, "later") == ETHO_DELIVERY_DEFERRED);
     ready = true;
     rig.tick(1s), rig.tick(1s);
     expect(rig.is_in(agent, "A"));
     rig.tick(1s);
     rig.broadcast("die");
     rig.tick(1s);
-    expect(rig.life(agent) == ETHO_ENDED);
+    expect(rig.status(agent) == ETHO_AGENT_ENDED);
     std::string entered;
     rig.history(agent, [&](const Record &it) {
         entered += std::string(it.kind) == "enter" ? it.state : "";
@@ -191,20 +208,20 @@ static void transitions() {
 
 static void labels() {
     Builder builder("M");
-    builder.variable("laps", 0).run([](Builder &steps) {
-        steps.repeat_while([](Call &call) { return call.get<int>("laps") < 2; },
-                           [](Builder &lap) {
-                               lap.block(ETHO_RACE, [](Builder &arms) {
-                                   arms.wait_for("bell").action(
-                                       "run", [] { return Progress::running(); }, say("halt"));
-                               });
-                               lap.then(
-                                   [](Call &call) { call.set("laps", call.get<int>("laps") + 1); });
-                               lap.if_then([](Call &call) { return call.get<int>("laps") == 1; },
-                                           [](Builder &it) { it.then(say("first")); });
-                               lap.block(ETHO_ELSE, [](Builder &it) { it.then(say("last")); });
-                           });
-        steps.block(ETHO_LOOP, [](Builder &it) { it.wait(2).then(say("rest")); });
+    builder.var("laps", 0).run([](Builder &steps) {
+        steps.repeat_while(
+            [](Call &call) { return call.get<int>("laps") < 2; },
+            [](Builder &lap) {
+                lap.block(ETHO_BLOCK_RACE, [](Builder &arms) {
+                    arms.wait_for("bell").action(
+                        "run", [] { return Progress::running(); }, say("halt"));
+                });
+                lap.then([](Call &call) { call.set("laps", call.get<int>("laps") + 1); });
+                lap.if_then([](Call &call) { return call.get<int>("laps") == 1; },
+                            [](Builder &it) { it.then(say("first")); });
+                lap.block(ETHO_BLOCK_ELSE, [](Builder &it) { it.then(say("last")); });
+            });
+        steps.block(ETHO_BLOCK_LOOP, [](Builder &it) { it.wait(2).then(say("rest")); });
     });
     Rig rig;
     Agent agent = rig.spawn(builder.build());
@@ -229,7 +246,7 @@ static void agents_reach_each_other() {
     library.add_text("c.fsm", "event hello\nmachine Child(age: int) { on hello { log \"{age}\" }; "
                               "state Asleep { }; state Awake { } }");
     Rig rig;
-    rig.spawn(library.add_machine(parent).hook(ETHO_DESPAWN, say("bye")).link()["Parent"]);
+    rig.spawn(library.add_machine(parent).hook(ETHO_HOOK_DESPAWN, say("bye")).link()["Parent"]);
     rig.expect_trace("spawn; enter A; exit A; despawn; log bye; spawn; enter Asleep; event hello; "
                      "log 3; exit Asleep; enter Awake; ");
     expect(rig.agents().size() == 1 && rig.state(rig.agents().at(0)) == "Awake");
@@ -238,7 +255,7 @@ static void agents_reach_each_other() {
 static void groups_snapshots_and_edits() {
     auto count = [](Call &call) { call.set("count", call.get<int>("count") + 1); };
     Machine machine =
-        Builder("M").group("slow").variable("count", 0).update(count).state("A").state("B").build();
+        Builder("M").group("slow").var("count", 0).update(count).state("A").state("B").build();
     World world;
     Agent slow = world.spawn(machine), fast = world.spawn(Spawn(machine).group("fast"));
     Snapshot snapshot = world.snapshot();
@@ -250,9 +267,9 @@ static void groups_snapshots_and_edits() {
     world.despawn(fast);
     expect(world.checksum() != checksum);
     world.restore(snapshot);
-    expect(world.checksum() == checksum && world.life(fast) == ETHO_RUNNING);
+    expect(world.checksum() == checksum && world.status(fast) == ETHO_AGENT_RUNNING);
 
-    expect(has(world.reload({Builder(machine).remove_state("A").build()}), "`A`"));
+    expect(has(world.reload({Builder(machine).remove_state("A").build()}).description(), "`A`"));
     expect(world.state(fast) == "B" && world.get<int>(fast, "count") == 1);
 }
 
@@ -264,6 +281,7 @@ int main() {
     tickets_and_cancels();
     an_exception_faults_only_its_agent();
     other_exceptions_reach_the_caller();
+    imports_of_one_name_from_two_folders_are_two_files();
     a_mistake_has_its_line_of_cpp();
     transitions();
     labels();

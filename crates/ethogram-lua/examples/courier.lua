@@ -26,7 +26,7 @@ local library = ethogram.load(source, {
 
 ---@param record ethogram.Record
 local function trace(record)
-  print(("%d %s %s"):format(record.tick, record.name, record.summary))
+  print(("%d %s %s"):format(record.tick, record.name, record.description))
 end
 
 ---@param world ethogram.World
@@ -40,7 +40,7 @@ end
 ---@return string save
 local function first_half()
   local courier, world = library:machine("Courier"), ethogram.world(7)
-  world:observe(trace)
+  world:set_observer(trace)
   local ada = world:spawn(courier, { name = "ada", vars = { tip = 0.5 } })
   local bo = world:spawn(courier, { name = "bo" })
   ada:send("order", "tea", 3, 1.5)
@@ -56,7 +56,7 @@ local function second_half(save)
   print("loaded")
   local world = ethogram.world()
   world:load(save, library)
-  world:observe(trace)
+  world:set_observer(trace)
   assert(world:find("ada"), "the save lacks ada"):set("tip", 2)
   tick(world, 8)
   for _, agent in ipairs(world:agents()) do

@@ -116,7 +116,7 @@ function module.transitionTo(self, name)
   if self._agent and self._agent:world():is_busy() then
     return false, ("refused goto %s: `exit` may ask for no change"):format(name)
   end
-  local changed, refusal = prepare(self, name):go(name)
+  local changed, refusal = prepare(self, name):go_to(name)
   if not changed then
     return false, refusal
   end

@@ -1,15 +1,10 @@
 //! Lua functions as the engine's closures.
-//!
-//! A closure holds a function's number, not the function. The numbered functions of one library
-//! are in a Lua table, which its objects hold, and so does each world that has run it.
-
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Weak};
 
 use ethogram::{Cx, Progress, Type, Value};
 use mlua::prelude::*;
 
 use crate::boundary::{Api, describe, plain};
+use crate::functions::FunctionId;
 use crate::host::Host;
 use crate::value;
 
@@ -23,38 +18,7 @@ pub fn define(module: &Api) -> LuaResult<()> {
     Ok(())
 }
 
-/// Numbers the functions of a library that is being made.
-pub struct Functions {
-    library: Arc<u32>,
-    pub table: LuaTable,
-}
-
-impl Functions {
-    pub fn new(lua: &Lua) -> LuaResult<Self> {
-        static LIBRARIES: AtomicU32 = AtomicU32::new(0);
-        let library = Arc::new(LIBRARIES.fetch_add(1, Ordering::Relaxed));
-        let table = lua.create_table()?;
-        table.raw_set("library", *library)?;
-        table.raw_set("closures", lua.create_any_userdata(Arc::downgrade(&library))?)?;
-        Ok(Self { library, table })
-    }
-
-    pub fn add(&self, function: LuaFunction) -> LuaResult<Callback> {
-        self.table.raw_push(function)?;
-        Ok(Callback { library: self.library.clone(), index: self.table.raw_len() })
-    }
-
-    /// Whether any closure is left that could call a function of this table.
-    pub fn are_needed(table: &LuaTable) -> LuaResult<bool> {
-        let closures = plain::<Weak<u32>>(&table.raw_get("closures")?);
-        Ok(closures.is_some_and(|it| it.strong_count() > 0))
-    }
-}
-
-pub struct Callback {
-    library: Arc<u32>,
-    index: usize,
-}
+pub struct Callback(pub FunctionId);
 
 /// A Lua error, with its traceback. It faults the agent.
 type Called<T> = Result<T, String>;
@@ -62,7 +26,7 @@ type Called<T> = Result<T, String>;
 impl Callback {
     /// Calls the function with its agent, and then `arguments`.
     pub fn call(&self, host: &mut Host, cx: &mut Cx, arguments: Vec<Value>) -> Called<LuaValue> {
-        host.call(*self.library, self.index, cx, arguments).map_err(describe)
+        host.call(&self.0, cx, arguments).map_err(describe)
     }
 
     pub fn run(&self, host: &mut Host, cx: &mut Cx, arguments: Vec<Value>) -> Called<()> {

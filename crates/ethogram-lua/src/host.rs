@@ -3,12 +3,13 @@
 use ethogram::{Agent, Cx, Record, Value};
 use mlua::prelude::*;
 
-use crate::world::WorldObject;
+use crate::functions::FunctionId;
+use crate::world_table::WorldTable;
 use crate::{frames, records, value};
 
 pub struct Host {
     pub lua: Lua,
-    pub world: WorldObject,
+    pub world: WorldTable,
     /// The `data` of the agent that is being spawned, which is the first that is met.
     pub newcomer: Option<LuaValue>,
     /// The last library whose functions were needed.
@@ -18,7 +19,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(lua: &Lua, world: &WorldObject) -> Self {
+    pub fn new(lua: &Lua, world: &WorldTable) -> Self {
         let (lua, world) = (lua.clone(), world.clone());
         Self { lua, world, newcomer: None, functions: None, trouble: None }
     }
@@ -31,7 +32,8 @@ impl Host {
         Ok(agent)
     }
 
-    fn function(&mut self, library: u32, index: usize) -> LuaResult<LuaFunction> {
+    fn function(&mut self, id: &FunctionId) -> LuaResult<LuaFunction> {
+        let (library, index) = (*id.library, id.index);
         match &self.functions {
             Some((last, functions)) if *last == library => functions.raw_get(index),
             _ => {
@@ -43,12 +45,11 @@ impl Host {
 
     pub fn call(
         &mut self,
-        library: u32,
-        index: usize,
+        function: &FunctionId,
         cx: &mut Cx,
         arguments: Vec<Value>,
     ) -> LuaResult<LuaValue> {
-        let (function, agent) = (self.function(library, index)?, self.meet(cx.agent())?);
+        let (function, agent) = (self.function(function)?, self.meet(cx.agent())?);
         let arguments = value::all_to_lua(&self.lua, arguments, &self.world)?;
         frames::lend(self.world.id(), cx, || function.call((agent, arguments)))
     }

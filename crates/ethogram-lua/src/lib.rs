@@ -20,18 +20,29 @@
 //! Lua one. Every object is a Lua table. Functions and agents hang from those tables, and Rust's
 //! part, a userdata in one of their fields, knows them only by number.
 
-mod agent;
+// Each group uses only those before it.
 mod boundary;
-mod callback;
 mod frames;
-mod host;
-mod library;
-mod records;
-mod tables;
+mod functions;
+mod ticket;
 mod time;
+
+mod records;
 mod value;
+mod world_table;
+
+mod callback;
+mod host;
+mod machine;
+mod tables;
+
+mod agent;
+mod library;
+mod linking;
+mod sources;
 mod world;
 
+/// The version of `mlua` that [`install`] takes.
 pub use mlua;
 use mlua::{Function, Lua, Result, Table};
 

@@ -1,12 +1,12 @@
 //! What the engine reports, as plain tables.
 
-use ethogram::{Cause, Fault, Migration, Record};
+use ethogram::{Adjustment, Cause, Fault, Migration, Record};
 use mlua::prelude::*;
 
 use crate::value;
-use crate::world::WorldObject;
+use crate::world_table::WorldTable;
 
-/// A variant's name as Lua spells it: `ClearStack` is `clear_stack`.
+/// A variant's name as Lua spells it: `StateLost` is `state_lost`.
 pub fn variant(value: impl std::fmt::Debug) -> String {
     let mut name = String::new();
     for letter in format!("{value:?}").chars() {
@@ -16,7 +16,7 @@ pub fn variant(value: impl std::fmt::Debug) -> String {
     name
 }
 
-pub fn record(lua: &Lua, record: &Record, world: &WorldObject) -> LuaResult<LuaTable> {
+pub fn record(lua: &Lua, record: &Record, world: &WorldTable) -> LuaResult<LuaTable> {
     let table = lua.create_table()?;
     table.raw_set("kind", record.kind().as_str())?;
     table.raw_set("agent", world.agent(lua, record.agent())?)?;
@@ -33,30 +33,34 @@ pub fn record(lua: &Lua, record: &Record, world: &WorldObject) -> LuaResult<LuaT
     table.raw_set("cause", record.cause().map(|it| cause(lua, &it)).transpose()?)?;
     let values = value::all_to_lua(lua, record.values(), world)?;
     table.raw_set("values", lua.create_sequence_from(values)?)?;
-    table.raw_set("summary", record.to_string())?;
+    table.raw_set("description", record.to_string())?;
     Ok(table)
 }
 
 pub fn cause(lua: &Lua, cause: &Cause) -> LuaResult<LuaTable> {
     let table = lua.create_table()?;
-    table.raw_set("operation", variant(cause.operation()))?;
+    table.raw_set("operation", cause.operation().as_str())?;
     table.raw_set("trigger", variant(cause.trigger()))?;
     table.raw_set("event", cause.event())?;
     table.raw_set("from", cause.from())?;
     table.raw_set("to", cause.to())?;
+    table.raw_set("description", cause.to_string())?;
     Ok(table)
 }
 
-pub fn fault(lua: &Lua, fault: &Fault, world: &WorldObject) -> LuaResult<LuaTable> {
+pub fn fault(lua: &Lua, fault: &Fault, world: &WorldTable) -> LuaResult<LuaTable> {
     let table = lua.create_table()?;
     table.raw_set("agent", world.agent(lua, fault.agent())?)?;
     table.raw_set("state", fault.state())?;
     table.raw_set("place", fault.place().to_string())?;
     table.raw_set("message", fault.message())?;
-    table.raw_set("summary", fault.to_string())?;
+    table.raw_set("description", fault.to_string())?;
     Ok(table)
 }
 
-pub fn adjustments(migration: &Migration) -> Vec<String> {
-    migration.adjustments().iter().map(ToString::to_string).collect()
+pub fn adjustments(lua: &Lua, migration: &Migration) -> LuaResult<Vec<LuaTable>> {
+    let table = |it: &Adjustment| {
+        lua.create_table_from([("kind", variant(it.kind())), ("description", it.to_string())])
+    };
+    migration.adjustments().iter().map(table).collect()
 }

@@ -6,9 +6,8 @@
 use ethogram::{Type, Value};
 use mlua::prelude::*;
 
-use crate::agent::AgentObject;
 use crate::boundary::{Api, failure, plain, unexpected};
-use crate::world::WorldObject;
+use crate::world_table::{WorldTable, handle_in, open_agent};
 
 const NANOSECONDS: f64 = 1e9;
 
@@ -25,7 +24,7 @@ pub fn define(module: &Api) -> LuaResult<()> {
     Ok(())
 }
 
-pub fn to_lua(lua: &Lua, value: Value, world: &WorldObject) -> LuaResult<LuaValue> {
+pub fn to_lua(lua: &Lua, value: Value, world: &WorldTable) -> LuaResult<LuaValue> {
     let vector = |parts: &[f32]| {
         lua.create_table_from(["x", "y", "z"].into_iter().zip(parts.iter().copied()))?.into_lua(lua)
     };
@@ -45,7 +44,7 @@ pub fn to_lua(lua: &Lua, value: Value, world: &WorldObject) -> LuaResult<LuaValu
 pub fn all_to_lua(
     lua: &Lua,
     values: impl IntoIterator<Item = Value>,
-    world: &WorldObject,
+    world: &WorldTable,
 ) -> LuaResult<LuaMultiValue> {
     values.into_iter().map(|value| to_lua(lua, value, world)).collect()
 }
@@ -55,7 +54,7 @@ pub fn all_to_lua(
 pub fn from_lua(
     value: &LuaValue,
     wanted: Option<Type>,
-    world: Option<&WorldObject>,
+    world: Option<&WorldTable>,
 ) -> LuaResult<Value> {
     Ok(match value {
         LuaValue::Nil if matches!(wanted, None | Some(Type::Agent)) => Value::Agent(None),
@@ -74,11 +73,8 @@ pub fn from_lua(
         LuaValue::Vector(it) if wanted == Some(Type::Vec2) => Value::Vec2([it.x(), it.y()]),
         #[cfg(feature = "luau")]
         LuaValue::Vector(it) => Value::Vec3([it.x(), it.y(), it.z()]),
-        LuaValue::Table(table) => match AgentObject::of(value.clone()) {
-            Ok(agent) if world.is_some_and(|it| it.is(&agent.world)) => {
-                Value::Agent(Some(agent.handle))
-            }
-            Ok(_) => return Err(failure("the agent belongs to another world")),
+        LuaValue::Table(table) => match open_agent(value.clone()) {
+            Ok(agent) => Value::Agent(Some(handle_in(world, agent)?)),
             Err(_) => vector(table)?,
         },
         _ => plain(value).ok_or_else(|| unexpected("a value that a machine can hold", value))?,
@@ -90,7 +86,7 @@ pub fn is_true(value: &LuaValue) -> bool {
 }
 
 /// The result of a function or an action, for which any value serves as a `bool`.
-pub fn result(answer: &LuaValue, wanted: Type, world: &WorldObject) -> LuaResult<Value> {
+pub fn result(answer: &LuaValue, wanted: Type, world: &WorldTable) -> LuaResult<Value> {
     match wanted {
         Type::Nothing => Ok(Value::Nothing),
         Type::Bool => Ok(Value::Bool(is_true(answer))),
@@ -102,7 +98,7 @@ pub fn result(answer: &LuaValue, wanted: Type, world: &WorldObject) -> LuaResult
 pub fn payload(
     values: &LuaMultiValue,
     types: Option<impl Iterator<Item = Type>>,
-    world: &WorldObject,
+    world: &WorldTable,
 ) -> LuaResult<Vec<Value>> {
     let mut types = types.into_iter().flatten();
     values.iter().map(|value| from_lua(value, types.next(), Some(world))).collect()

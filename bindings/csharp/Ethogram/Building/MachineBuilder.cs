@@ -94,9 +94,9 @@ namespace Ethogram
             EthoBuilder* raw;
             Scope.Check(Native.etho_builder_new(Scope.Name(name), &raw));
             var builder = new MachineBuilder<T>(raw, name).At(file, line);
-            builder.Add(Native.ETHO_SPAWN, Attachments.Arrival).Add(Native.ETHO_DESPAWN, Attachments.Departure);
+            builder.Add(Native.ETHO_HOOK_SPAWN, Attachments.Arrival).Add(Native.ETHO_HOOK_DESPAWN, Attachments.Departure);
             return typeof(IContext).IsAssignableFrom(typeof(T))
-                ? builder.Add(Native.ETHO_IS_VALID, call => call.Return(call.ContextAs<IContext>().IsValid))
+                ? builder.Add(Native.ETHO_HOOK_VALID_WHILE, call => call.Return(call.ContextAs<IContext>().IsValid))
                 : builder;
         }
 

@@ -9,15 +9,15 @@ namespace Ethogram
     public enum StateKind : uint
     {
         /// <summary>One of its children is active at a time.</summary>
-        Normal = Native.ETHO_STATE,
+        Normal = Native.ETHO_STATE_NORMAL,
         /// <summary>All its children are active together.</summary>
-        Parallel = Native.ETHO_PARALLEL,
+        Parallel = Native.ETHO_STATE_PARALLEL,
         /// <summary>Its entry finishes its parent, or directly in a machine, ends the agent.</summary>
-        Final = Native.ETHO_FINAL,
+        Final = Native.ETHO_STATE_FINAL,
         /// <summary>A target that stands for the child that was active when its parent was last left.</summary>
-        History = Native.ETHO_HISTORY,
+        History = Native.ETHO_STATE_HISTORY,
         /// <summary>The same, for all that was active at any depth.</summary>
-        DeepHistory = Native.ETHO_DEEP_HISTORY,
+        DeepHistory = Native.ETHO_STATE_DEEP_HISTORY,
     }
 
     /// <summary>Builds one state.</summary>
@@ -55,10 +55,10 @@ namespace Ethogram
         }
 
         /// <summary>Adds a variable, which unlike the context is saved and rolled back.</summary>
-        public TSelf Variable(string name, Value initial)
+        public TSelf Var(string name, Value initial)
         {
             using var scope = new Scope(this);
-            return Done(Native.etho_builder_variable(Handle.Raw, Scope.Name(name), initial.ToNative()));
+            return Done(Native.etho_builder_var(Handle.Raw, Scope.Name(name), initial.ToNative()));
         }
 
         /// <summary>Refuses changes into a state, or with null into any, while this one is active.</summary>
@@ -72,34 +72,34 @@ namespace Ethogram
         public TSelf KeepTime() => Done(Native.etho_builder_keep_time(Handle.Raw));
 
         /// <summary>Runs when the state is entered.</summary>
-        public TSelf Enter(Hook<T> hook) => Add(Native.ETHO_ENTER, Wrap(hook));
+        public TSelf Enter(Hook<T> hook) => Add(Native.ETHO_HOOK_ENTER, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Enter(Action<T> hook) => Add(Native.ETHO_ENTER, call => hook(call.ContextAs<T>()));
+        public TSelf Enter(Action<T> hook) => Add(Native.ETHO_HOOK_ENTER, call => hook(call.ContextAs<T>()));
 
         /// <summary>Runs in each tick while the state is active.</summary>
-        public TSelf Update(Hook<T> hook) => Add(Native.ETHO_UPDATE, Wrap(hook));
+        public TSelf Update(Hook<T> hook) => Add(Native.ETHO_HOOK_UPDATE, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Update(Action<T> hook) => Add(Native.ETHO_UPDATE, call => hook(call.ContextAs<T>()));
+        public TSelf Update(Action<T> hook) => Add(Native.ETHO_HOOK_UPDATE, call => hook(call.ContextAs<T>()));
 
         /// <summary>Runs when the state is left.</summary>
-        public TSelf Exit(Hook<T> hook) => Add(Native.ETHO_EXIT, Wrap(hook));
+        public TSelf Exit(Hook<T> hook) => Add(Native.ETHO_HOOK_EXIT, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Exit(Action<T> hook) => Add(Native.ETHO_EXIT, call => hook(call.ContextAs<T>()));
+        public TSelf Exit(Action<T> hook) => Add(Native.ETHO_HOOK_EXIT, call => hook(call.ContextAs<T>()));
 
         /// <summary>Runs when a state is pushed above this one.</summary>
-        public TSelf Pause(Hook<T> hook) => Add(Native.ETHO_PAUSE, Wrap(hook));
+        public TSelf Pause(Hook<T> hook) => Add(Native.ETHO_HOOK_PAUSE, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Pause(Action<T> hook) => Add(Native.ETHO_PAUSE, call => hook(call.ContextAs<T>()));
+        public TSelf Pause(Action<T> hook) => Add(Native.ETHO_HOOK_PAUSE, call => hook(call.ContextAs<T>()));
 
         /// <summary>Runs when the state above this one is popped.</summary>
-        public TSelf Resume(Hook<T> hook) => Add(Native.ETHO_RESUME, Wrap(hook));
+        public TSelf Resume(Hook<T> hook) => Add(Native.ETHO_HOOK_RESUME, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Resume(Action<T> hook) => Add(Native.ETHO_RESUME, call => hook(call.ContextAs<T>()));
+        public TSelf Resume(Action<T> hook) => Add(Native.ETHO_HOOK_RESUME, call => hook(call.ContextAs<T>()));
 
         /// <summary>The label that starts when the state is entered: steps that may wait.</summary>
         public TSelf Run(Action<Steps<T>> steps) =>
@@ -114,26 +114,26 @@ namespace Ethogram
 
         /// <summary>A transition on an event. Within a state, the first that is enabled wins.</summary>
         public TSelf On(string name, Target to, Condition<T>? guard = null, Hook<T>? action = null) =>
-            Add(Native.ETHO_ON, name, default, to, guard, action);
+            Add(Native.ETHO_TRIGGER_ON, name, default, to, guard, action);
 
         /// <summary>A transition whose condition is asked once in each tick, after the updates.</summary>
         public TSelf When(Condition<T> condition, Target to, Hook<T>? action = null) =>
-            Add(Native.ETHO_WHEN, null, default, to, condition, action);
+            Add(Native.ETHO_TRIGGER_WHEN, null, default, to, condition, action);
 
         /// <summary>The same, with only the context.</summary>
         public TSelf When(Func<T, bool> condition, Target to) => When((context, _) => condition(context), to);
 
         /// <summary>A transition for when a condition has been true for a TimeSpan or a number of ticks.</summary>
         public TSelf WhenFor(Condition<T> condition, Value time, Target to, Hook<T>? action = null) =>
-            Add(Native.ETHO_WHEN, null, time, to, condition, action);
+            Add(Native.ETHO_TRIGGER_WHEN, null, time, to, condition, action);
 
         /// <summary>A transition for when the state has been active for a TimeSpan or a number of ticks.</summary>
         public TSelf After(Value time, Target to, Condition<T>? guard = null, Hook<T>? action = null) =>
-            Add(Native.ETHO_AFTER, null, time, to, guard, action);
+            Add(Native.ETHO_TRIGGER_AFTER, null, time, to, guard, action);
 
         /// <summary>A transition that is tried after every step.</summary>
         public TSelf Always(Target to, Condition<T>? guard = null, Hook<T>? action = null) =>
-            Add(Native.ETHO_ALWAYS, null, default, to, guard, action);
+            Add(Native.ETHO_TRIGGER_ALWAYS, null, default, to, guard, action);
 
         /// <summary>Runs on an event before any transition is tried.</summary>
         public TSelf Observe(string name, Hook<T> hook)

@@ -46,26 +46,26 @@ namespace Ethogram
         }
 
         /// <summary>Several steps as one, such as one branch of a race.</summary>
-        public Steps<T> Sequence(Action<Steps<T>> steps) => Block(Native.ETHO_SEQUENCE, steps);
+        public Steps<T> Block(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_PLAIN, steps);
 
         /// <summary>Repeats steps until the state is left.</summary>
-        public Steps<T> Loop(Action<Steps<T>> steps) => Block(Native.ETHO_LOOP, steps);
+        public Steps<T> Loop(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_LOOP, steps);
 
         /// <summary>While these run, nothing but they and urgent transitions may leave or pause the state.</summary>
-        public Steps<T> Hold(Action<Steps<T>> steps) => Block(Native.ETHO_HOLD, steps);
+        public Steps<T> Hold(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_HOLD, steps);
 
         /// <summary>Runs steps side by side, until all have ended.</summary>
-        public Steps<T> All(Action<Steps<T>> steps) => Block(Native.ETHO_ALL, steps);
+        public Steps<T> All(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_ALL, steps);
 
         /// <summary>Runs steps side by side, until one has ended.</summary>
-        public Steps<T> Race(Action<Steps<T>> steps) => Block(Native.ETHO_RACE, steps);
+        public Steps<T> Race(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_RACE, steps);
 
         /// <summary>Runs steps if a condition is true.</summary>
         public Steps<T> If(Condition<T> condition, Action<Steps<T>> steps) =>
             Fill(Native.etho_builder_begin_if(Handle.Raw, Callbacks.Of(Wrap(condition))), this, steps);
 
         /// <summary>Steps for when the condition of the <see cref="If"/> just before is false.</summary>
-        public Steps<T> Else(Action<Steps<T>> steps) => Block(Native.ETHO_ELSE, steps);
+        public Steps<T> Else(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_ELSE, steps);
 
         /// <summary>Repeats steps for as long as a condition is true before them.</summary>
         public Steps<T> While(Condition<T> condition, Action<Steps<T>> steps) =>

@@ -10,10 +10,10 @@ namespace Ethogram
             (Change, State, Label, IsUrgent) = (change, state, label, isUrgent);
 
         /// <summary>Nowhere: the transition only runs its action.</summary>
-        public static Target Stay => new Target(Native.ETHO_GOTO, null);
+        public static Target Stay => new Target(Native.ETHO_CHANGE_GOTO, null);
 
         /// <summary>Exits the top of the stack and resumes the next.</summary>
-        public static Target Pop => new Target(Native.ETHO_POP, null);
+        public static Target Pop => new Target(Native.ETHO_CHANGE_POP, null);
 
         internal uint Change { get; }
 
@@ -27,18 +27,18 @@ namespace Ethogram
         public static implicit operator Target(string state) => To(state);
 
         /// <summary>A state.</summary>
-        public static Target To(string state) => new Target(Native.ETHO_GOTO, state);
+        public static Target To(string state) => new Target(Native.ETHO_CHANGE_GOTO, state);
 
         /// <summary>Leaves and enters a state, even if it is active.</summary>
-        public static Target Restart(string state) => new Target(Native.ETHO_RESTART, state);
+        public static Target Restart(string state) => new Target(Native.ETHO_CHANGE_RESTART, state);
 
         /// <summary>Pauses the top of the stack and enters a state above it.</summary>
-        public static Target Push(string state) => new Target(Native.ETHO_PUSH, state);
+        public static Target Push(string state) => new Target(Native.ETHO_CHANGE_PUSH, state);
 
         /// <summary>Has its state start at a label.</summary>
         public Target At(string label) => new Target(Change, State, label, IsUrgent);
 
         /// <summary>Has the transition tried first, and lets it through any hold.</summary>
-        public Target Urgently() => new Target(Change, State, Label, true);
+        public Target Urgent() => new Target(Change, State, Label, true);
     }
 }

@@ -22,131 +22,131 @@ namespace Ethogram.Interop
         /// <summary>
         ///  A state. The first is the initial one, unless `etho_builder_initial` names another.
         /// </summary>
-        internal const uint ETHO_STATE = 0;
+        internal const uint ETHO_STATE_NORMAL = 0;
         /// <summary>
         ///  A state whose children are all active together.
         /// </summary>
-        internal const uint ETHO_PARALLEL = 1;
+        internal const uint ETHO_STATE_PARALLEL = 1;
         /// <summary>
         ///  A state whose entry finishes its parent, or directly in a machine, ends the agent.
         /// </summary>
-        internal const uint ETHO_FINAL = 2;
+        internal const uint ETHO_STATE_FINAL = 2;
         /// <summary>
         ///  A target that stands for the child that was active when its parent was last left.
         /// </summary>
-        internal const uint ETHO_HISTORY = 3;
+        internal const uint ETHO_STATE_HISTORY = 3;
         /// <summary>
         ///  The same, for all that was active at any depth.
         /// </summary>
-        internal const uint ETHO_DEEP_HISTORY = 4;
+        internal const uint ETHO_STATE_DEEP_HISTORY = 4;
         /// <summary>
-        ///  Several steps as one, such as one branch of `ETHO_ALL` or `ETHO_RACE`.
+        ///  Several steps as one, such as one branch of `ETHO_BLOCK_ALL` or `ETHO_BLOCK_RACE`.
         /// </summary>
-        internal const uint ETHO_SEQUENCE = 0;
+        internal const uint ETHO_BLOCK_PLAIN = 0;
         /// <summary>
         ///  Steps that repeat until the state is left.
         /// </summary>
-        internal const uint ETHO_LOOP = 1;
+        internal const uint ETHO_BLOCK_LOOP = 1;
         /// <summary>
         ///  While these run, nothing but they and urgent transitions may leave or pause the state.
         /// </summary>
-        internal const uint ETHO_HOLD = 2;
+        internal const uint ETHO_BLOCK_HOLD = 2;
         /// <summary>
         ///  Steps that run side by side, until all have ended.
         /// </summary>
-        internal const uint ETHO_ALL = 3;
+        internal const uint ETHO_BLOCK_ALL = 3;
         /// <summary>
         ///  Steps that run side by side, until one has ended.
         /// </summary>
-        internal const uint ETHO_RACE = 4;
+        internal const uint ETHO_BLOCK_RACE = 4;
         /// <summary>
         ///  Steps for when the condition of the `etho_builder_begin_if` just before is false.
         /// </summary>
-        internal const uint ETHO_ELSE = 5;
+        internal const uint ETHO_BLOCK_ELSE = 5;
         /// <summary>
         ///  Its `event`.
         /// </summary>
-        internal const uint ETHO_ON = 0;
+        internal const uint ETHO_TRIGGER_ON = 0;
         /// <summary>
         ///  Its guard, which is asked once in each tick. With a `time`, it must be true for that long.
         /// </summary>
-        internal const uint ETHO_WHEN = 1;
+        internal const uint ETHO_TRIGGER_WHEN = 1;
         /// <summary>
         ///  The state has been active for its `time`.
         /// </summary>
-        internal const uint ETHO_AFTER = 2;
+        internal const uint ETHO_TRIGGER_AFTER = 2;
         /// <summary>
         ///  It is tried after every step.
         /// </summary>
-        internal const uint ETHO_ALWAYS = 3;
+        internal const uint ETHO_TRIGGER_ALWAYS = 3;
         /// <summary>
         ///  It goes to its `target`, or with none, only runs its action.
         /// </summary>
-        internal const uint ETHO_GOTO = 0;
+        internal const uint ETHO_CHANGE_GOTO = 0;
         /// <summary>
         ///  It leaves and enters its `target`, even if that is active.
         /// </summary>
-        internal const uint ETHO_RESTART = 1;
+        internal const uint ETHO_CHANGE_RESTART = 1;
         /// <summary>
         ///  It pushes its `target`.
         /// </summary>
-        internal const uint ETHO_PUSH = 2;
+        internal const uint ETHO_CHANGE_PUSH = 2;
         /// <summary>
         ///  It pops.
         /// </summary>
-        internal const uint ETHO_POP = 3;
+        internal const uint ETHO_CHANGE_POP = 3;
         /// <summary>
         ///  It is no action's.
         /// </summary>
-        internal const uint ETHO_NO_PHASE = 0;
+        internal const uint ETHO_PHASE_NONE = 0;
         /// <summary>
         ///  A label has just begun to await it.
         /// </summary>
-        internal const uint ETHO_START = 1;
+        internal const uint ETHO_PHASE_START = 1;
         /// <summary>
         ///  It called `etho_call_poll_again` in an earlier tick.
         /// </summary>
-        internal const uint ETHO_POLL = 2;
+        internal const uint ETHO_PHASE_POLL = 2;
         /// <summary>
         ///  It was pending in a save that has just been loaded. No time has passed: answer as before.
         /// </summary>
-        internal const uint ETHO_RESTORED = 3;
+        internal const uint ETHO_PHASE_RESTORED = 3;
         /// <summary>
         ///  Nothing waits for it any more. It has its ticket and its memo, and no arguments.
         /// </summary>
-        internal const uint ETHO_CANCEL = 4;
+        internal const uint ETHO_PHASE_CANCEL = 4;
         /// <summary>
         ///  A state is entered.
         /// </summary>
-        internal const uint ETHO_ENTER = 0;
+        internal const uint ETHO_HOOK_ENTER = 0;
         /// <summary>
         ///  In each tick while a state is active.
         /// </summary>
-        internal const uint ETHO_UPDATE = 1;
+        internal const uint ETHO_HOOK_UPDATE = 1;
         /// <summary>
         ///  A state is left.
         /// </summary>
-        internal const uint ETHO_EXIT = 2;
+        internal const uint ETHO_HOOK_EXIT = 2;
         /// <summary>
         ///  A state is pushed above this one.
         /// </summary>
-        internal const uint ETHO_PAUSE = 3;
+        internal const uint ETHO_HOOK_PAUSE = 3;
         /// <summary>
         ///  The state above this one is popped.
         /// </summary>
-        internal const uint ETHO_RESUME = 4;
+        internal const uint ETHO_HOOK_RESUME = 4;
         /// <summary>
         ///  An agent is about to enter its first states.
         /// </summary>
-        internal const uint ETHO_SPAWN = 5;
+        internal const uint ETHO_HOOK_SPAWN = 5;
         /// <summary>
         ///  An agent has left its last state for good.
         /// </summary>
-        internal const uint ETHO_DESPAWN = 6;
+        internal const uint ETHO_HOOK_DESPAWN = 6;
         /// <summary>
         ///  A condition, at the start of each turn. An agent for which it is false is despawned.
         /// </summary>
-        internal const uint ETHO_IS_VALID = 7;
+        internal const uint ETHO_HOOK_VALID_WHILE = 7;
         /// <summary>
         ///  It worked.
         /// </summary>
@@ -154,127 +154,127 @@ namespace Ethogram.Interop
         /// <summary>
         ///  A pointer that is needed is null.
         /// </summary>
-        internal const uint ETHO_NULL = 1;
+        internal const uint ETHO_ERROR_NULL = 1;
         /// <summary>
         ///  An argument makes no sense, or the call does not in this place.
         /// </summary>
-        internal const uint ETHO_INVALID = 2;
+        internal const uint ETHO_ERROR_INVALID = 2;
         /// <summary>
         ///  The handle was freed, the agent has despawned, or the callback has returned.
         /// </summary>
-        internal const uint ETHO_STALE = 3;
+        internal const uint ETHO_ERROR_STALE = 3;
         /// <summary>
         ///  A value or a handle is not of the type that is needed.
         /// </summary>
-        internal const uint ETHO_WRONG_TYPE = 4;
+        internal const uint ETHO_ERROR_WRONG_TYPE = 4;
         /// <summary>
         ///  The object is in another call: one that ran this callback, or one on another thread.
         /// </summary>
-        internal const uint ETHO_BUSY = 5;
+        internal const uint ETHO_ERROR_BUSY = 5;
         /// <summary>
         ///  There is no machine, state, label, event or variable of that name.
         /// </summary>
-        internal const uint ETHO_UNKNOWN_NAME = 6;
+        internal const uint ETHO_ERROR_UNKNOWN_NAME = 6;
         /// <summary>
         ///  Machines cannot be read, built or linked. The message lists every reason.
         /// </summary>
-        internal const uint ETHO_DEFINITION = 7;
+        internal const uint ETHO_ERROR_DEFINITION = 7;
         /// <summary>
         ///  The agent's machine does not permit the change now.
         /// </summary>
-        internal const uint ETHO_REFUSED = 8;
+        internal const uint ETHO_ERROR_REFUSED = 8;
         /// <summary>
         ///  The call was carried out, and an agent faulted in it.
         /// </summary>
-        internal const uint ETHO_FAULT = 9;
+        internal const uint ETHO_ERROR_FAULT = 9;
         /// <summary>
         ///  A limit was reached.
         /// </summary>
-        internal const uint ETHO_LIMIT = 10;
+        internal const uint ETHO_ERROR_LIMIT = 10;
         /// <summary>
         ///  The bytes are no save, or are cut short or damaged.
         /// </summary>
-        internal const uint ETHO_BAD_SAVE = 11;
+        internal const uint ETHO_ERROR_BAD_SAVE = 11;
         /// <summary>
         ///  The save is from a newer release.
         /// </summary>
-        internal const uint ETHO_NEWER_SAVE = 12;
+        internal const uint ETHO_ERROR_NEWER_SAVE = 12;
         /// <summary>
-        ///  A source cannot be read, or is not UTF-8.
+        ///  A source cannot be read, or is neither UTF-8 nor UTF-16 with a byte-order mark.
         /// </summary>
-        internal const uint ETHO_FILE = 13;
+        internal const uint ETHO_ERROR_FILE = 13;
         /// <summary>
         ///  Ethogram has a bug. The object that it met the bug in can only be freed.
         /// </summary>
-        internal const uint ETHO_INTERNAL = 14;
+        internal const uint ETHO_ERROR_INTERNAL = 14;
         /// <summary>
         ///  No value.
         /// </summary>
-        internal const uint ETHO_NOTHING = 0;
+        internal const uint ETHO_TYPE_NOTHING = 0;
         /// <summary>
         ///  `boolean`.
         /// </summary>
-        internal const uint ETHO_BOOL = 1;
+        internal const uint ETHO_TYPE_BOOL = 1;
         /// <summary>
         ///  `integer`. It serves as a float too, and as a time it counts ticks.
         /// </summary>
-        internal const uint ETHO_INT = 2;
+        internal const uint ETHO_TYPE_INT = 2;
         /// <summary>
         ///  `number`.
         /// </summary>
-        internal const uint ETHO_FLOAT = 3;
+        internal const uint ETHO_TYPE_FLOAT = 3;
         /// <summary>
         ///  `nanoseconds`.
         /// </summary>
-        internal const uint ETHO_DURATION = 4;
+        internal const uint ETHO_TYPE_DURATION = 4;
         /// <summary>
         ///  The first two of `vector`.
         /// </summary>
-        internal const uint ETHO_VEC2 = 5;
+        internal const uint ETHO_TYPE_VEC2 = 5;
         /// <summary>
         ///  `vector`.
         /// </summary>
-        internal const uint ETHO_VEC3 = 6;
+        internal const uint ETHO_TYPE_VEC3 = 6;
         /// <summary>
         ///  `text`, in UTF-8. An enum's variant is its name.
         /// </summary>
-        internal const uint ETHO_TEXT = 7;
+        internal const uint ETHO_TYPE_TEXT = 7;
         /// <summary>
         ///  `agent`.
         /// </summary>
-        internal const uint ETHO_AGENT = 8;
+        internal const uint ETHO_TYPE_AGENT = 8;
         /// <summary>
         ///  It is gone, and its handle is stale.
         /// </summary>
-        internal const uint ETHO_DESPAWNED = 0;
+        internal const uint ETHO_AGENT_DESPAWNED = 0;
         /// <summary>
         ///  An agent of another group has spawned it, and it starts in its own group's next tick.
         /// </summary>
-        internal const uint ETHO_STARTING = 1;
+        internal const uint ETHO_AGENT_STARTING = 1;
         /// <summary>
         ///  It takes its turns.
         /// </summary>
-        internal const uint ETHO_RUNNING = 2;
+        internal const uint ETHO_AGENT_RUNNING = 2;
         /// <summary>
         ///  It entered a top-level final state. It can be read, and does nothing more.
         /// </summary>
-        internal const uint ETHO_ENDED = 3;
+        internal const uint ETHO_AGENT_ENDED = 3;
         /// <summary>
         ///  A fault stopped it. It does nothing until it is reset or despawned.
         /// </summary>
-        internal const uint ETHO_FAULTED = 4;
+        internal const uint ETHO_AGENT_FAULTED = 4;
         /// <summary>
         ///  Nothing took it.
         /// </summary>
-        internal const uint ETHO_DROPPED = 0;
+        internal const uint ETHO_DELIVERY_DROPPED = 0;
         /// <summary>
         ///  A transition or a waiting label took it.
         /// </summary>
-        internal const uint ETHO_TAKEN = 1;
+        internal const uint ETHO_DELIVERY_TAKEN = 1;
         /// <summary>
         ///  A state keeps it for later.
         /// </summary>
-        internal const uint ETHO_DEFERRED = 2;
+        internal const uint ETHO_DELIVERY_DEFERRED = 2;
 
 
 
@@ -360,7 +360,7 @@ namespace Ethogram.Interop
         internal static extern uint etho_builder_group(EthoBuilder* builder, byte* group);
 
         /// <summary>
-        ///  Runs the machine's updates and `ETHO_WHEN` transitions only on every `rate`th tick, or with 0, never.
+        ///  Runs the machine's updates and `ETHO_TRIGGER_WHEN` transitions only on every `rate`th tick, or with 0, never.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_builder_rate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_builder_rate(EthoBuilder* builder, uint rate);
@@ -386,11 +386,11 @@ namespace Ethogram.Interop
         /// <summary>
         ///  Adds a variable, with the type of its initial value. A spawn can set it.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_builder_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_builder_variable(EthoBuilder* builder, byte* name, EthoValue initial);
+        [DllImport(__DllName, EntryPoint = "etho_builder_var", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_builder_var(EthoBuilder* builder, byte* name, EthoValue initial);
 
         /// <summary>
-        ///  Adds a hook. `ETHO_SPAWN`, `ETHO_DESPAWN` and `ETHO_IS_VALID` are for the machine, which has one of each.
+        ///  Adds a hook. `ETHO_HOOK_SPAWN`, `ETHO_HOOK_DESPAWN` and `ETHO_HOOK_VALID_WHILE` are for the machine, which has one of each.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_builder_hook", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_builder_hook(EthoBuilder* builder, uint hook, EthoCallback callback);
@@ -550,8 +550,8 @@ namespace Ethogram.Interop
         /// <summary>
         ///  Reads a `shared` value.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_call_get_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_call_get_shared(EthoCall* call, byte* name, EthoValue* value);
+        [DllImport(__DllName, EntryPoint = "etho_call_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_call_shared(EthoCall* call, byte* name, EthoValue* value);
 
         /// <summary>
         ///  Changes the agent's key, as when a script has spawned it. This call's `key` stays.
@@ -659,7 +659,7 @@ namespace Ethogram.Interop
         ///  Spawns an agent of a machine in the same library. `agent` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_call_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_call_spawn(EthoCall* call, byte* machine, EthoSettings settings, ulong* agent);
+        internal static extern uint etho_call_spawn(EthoCall* call, byte* machine, EthoVars vars, ulong* agent);
 
         /// <summary>
         ///  Frees a handle of any kind, in any order: each object keeps what it needs of the others. No
@@ -675,6 +675,20 @@ namespace Ethogram.Interop
         internal static extern uint etho_library_new(EthoLibrary** library);
 
         /// <summary>
+        ///  Reads and checks a file and all that it imports, each from beside its importer. On a failure the
+        ///  library is unchanged.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_library_add_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_library_add_file(EthoLibrary* library, byte* path);
+
+        /// <summary>
+        ///  The same for a text in memory, which diagnostics call `name`. It touches no file. If it imports
+        ///  only `engine`, the resolver may be all null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_library_add_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_library_add_text(EthoLibrary* library, byte* name, EthoBytes text, EthoResolver resolver);
+
+        /// <summary>
         ///  Binds an `extern fn`, in place of any earlier callback. The text may be added before or after.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_library_bind_function", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -687,7 +701,7 @@ namespace Ethogram.Interop
         internal static extern uint etho_library_bind_action(EthoLibrary* library, byte* name, EthoCallback action);
 
         /// <summary>
-        ///  Sets `ETHO_SPAWN`, `ETHO_DESPAWN` or `ETHO_IS_VALID` for each machine that has none of its own.
+        ///  Sets `ETHO_HOOK_SPAWN`, `ETHO_HOOK_DESPAWN` or `ETHO_HOOK_VALID_WHILE` for each machine that has none of its own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_library_hook", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_library_hook(EthoLibrary* library, uint hook, EthoCallback callback);
@@ -703,20 +717,6 @@ namespace Ethogram.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_machines_warnings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_machines_warnings(EthoMachines* machines, byte** text);
-
-        /// <summary>
-        ///  Reads and checks a file and all that it imports, each from beside its importer. On a failure the
-        ///  library is unchanged.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_library_add_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_library_add_file(EthoLibrary* library, byte* path);
-
-        /// <summary>
-        ///  The same for a text in memory, which diagnostics call `name`. It touches no file. If it imports
-        ///  only `engine`, the resolver may be all null.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_library_add_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_library_add_text(EthoLibrary* library, byte* name, EthoBytes text, EthoResolver resolver);
 
         /// <summary>
         ///  Why this thread's last call that failed did. It is never null, and lasts until the next failure.
@@ -740,8 +740,8 @@ namespace Ethogram.Interop
         /// <summary>
         ///  Where an agent is in its life. This alone takes a stale agent without failing.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_agent_life", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_agent_life(EthoWorld* world, ulong agent, uint* life);
+        [DllImport(__DllName, EntryPoint = "etho_agent_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_agent_status(EthoWorld* world, ulong agent, uint* status);
 
         /// <summary>
         ///  Gives an agent's names, states and pending actions.
@@ -782,7 +782,7 @@ namespace Ethogram.Interop
 
         /// <summary>
         ///  Lets the studio attach on this port of the loopback interface, or with 0 on any, and gives the
-        ///  address for it. `ETHO_INVALID` means that the port is taken, or that the library was built
+        ///  address for it. `ETHO_ERROR_INVALID` means that the port is taken, or that the library was built
         ///  without the `debug` feature.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_listen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -900,36 +900,10 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_new(EthoWorldOptions* options, EthoWorld** world);
 
         /// <summary>
-        ///  Adds an agent of the named machine, and enters its first states. If it faults as it starts, it is
-        ///  spawned all the same, and the next tick reports that. `options` and `agent` may be null.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_world_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_spawn(EthoWorld* world, EthoMachines* machines, byte* machine, EthoSpawnOptions* options, ulong* agent);
-
-        /// <summary>
-        ///  Ticks one group, or with null, every group. `ETHO_FAULT` means that the whole tick ran and some
-        ///  agents stopped in it; `etho_world_faults` lists them.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_world_tick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_tick(EthoWorld* world, byte* group, long nanoseconds);
-
-        /// <summary>
-        ///  The same, by one tick of `rate` in a second, exactly: at 60 Hz, 100 ms is always 6 ticks.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_world_tick_hz", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_tick_hz(EthoWorld* world, byte* group, uint rate);
-
-        /// <summary>
-        ///  Gives the faults that the last tick reported.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_world_faults", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_faults(EthoWorld* world, EthoFault** faults, nuint* count);
-
-        /// <summary>
         ///  Reads a `shared` value.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_world_get_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_get_shared(EthoWorld* world, byte* name, EthoValue* value);
+        [DllImport(__DllName, EntryPoint = "etho_world_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_shared(EthoWorld* world, byte* name, EthoValue* value);
 
         /// <summary>
         ///  Writes a `shared` value for every machine that declares it, including those yet to be spawned.
@@ -941,8 +915,8 @@ namespace Ethogram.Interop
         ///  Has everything that happens reported, in place of any earlier observer. One with a null function
         ///  stops the reports. To observe changes nothing about a run.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "etho_world_observe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_observe(EthoWorld* world, EthoObserver observer);
+        [DllImport(__DllName, EntryPoint = "etho_world_set_observer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_set_observer(EthoWorld* world, EthoObserver observer);
 
         /// <summary>
         ///  Reports the last 100 changes of an agent that was spawned with `keep_history`, oldest first.
@@ -982,19 +956,44 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_save(EthoWorld* world, EthoBytes* save);
 
         /// <summary>
-        ///  Replaces all that is in a world with a save. Each pending action is called with `ETHO_RESTORED`.
-        ///  `changes`, which may be null, gets a line for each thing that did not carry over as it was. On a
-        ///  failure nothing has changed.
+        ///  Replaces all that is in a world with a save. Each pending action is called with `ETHO_PHASE_RESTORED`.
+        ///  `migration` may be null. On a failure nothing has changed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_load(EthoWorld* world, EthoBytes save, EthoMachinesList machines, byte** changes);
+        internal static extern uint etho_world_load(EthoWorld* world, EthoBytes save, EthoMachinesList machines, EthoMigration** migration);
 
         /// <summary>
         ///  Moves the running agents to new versions of their machines, and leaves other agents alone.
-        ///  `changes` is as for `etho_world_load`. On a failure nothing has changed.
+        ///  `migration` may be null. On a failure nothing has changed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint etho_world_reload(EthoWorld* world, EthoMachinesList machines, byte** changes);
+        internal static extern uint etho_world_reload(EthoWorld* world, EthoMachinesList machines, EthoMigration** migration);
+
+        /// <summary>
+        ///  Adds an agent of the named machine, and enters its first states. If it faults as it starts, it is
+        ///  spawned all the same, and the next tick reports that. `options` and `agent` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_spawn(EthoWorld* world, EthoMachines* machines, byte* machine, EthoSpawnOptions* options, ulong* agent);
+
+        /// <summary>
+        ///  Ticks one group, or with null, every group. `ETHO_ERROR_FAULT` means that the whole tick ran and some
+        ///  agents stopped in it; `etho_world_faults` lists them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_tick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_tick(EthoWorld* world, byte* group, long nanoseconds);
+
+        /// <summary>
+        ///  The same, by one tick of `rate` in a second, exactly: at 60 Hz, 100 ms is always 6 ticks.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_tick_hz", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_tick_hz(EthoWorld* world, byte* group, uint rate);
+
+        /// <summary>
+        ///  Gives the faults that the last tick reported.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_faults", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_faults(EthoWorld* world, EthoFaults* faults);
 
 
     }
@@ -1009,7 +1008,7 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  A transition. The fields that do not apply are zero.
+    ///  A transition. The fields that do not apply are zero. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoTransition
@@ -1018,13 +1017,25 @@ namespace Ethogram.Interop
         ///  `sizeof(EthoTransition)`.
         /// </summary>
         public nuint size;
+        /// <summary>
+        ///  What makes it fire.
+        /// </summary>
         public uint trigger;
+        /// <summary>
+        ///  What it does.
+        /// </summary>
         public uint change;
+        /// <summary>
+        ///  The event that it is on.
+        /// </summary>
         public byte* @event;
         /// <summary>
         ///  A duration, or an int of ticks.
         /// </summary>
         public EthoValue time;
+        /// <summary>
+        ///  The state that it leads to.
+        /// </summary>
         public byte* target;
         /// <summary>
         ///  The label that the target starts at.
@@ -1038,6 +1049,7 @@ namespace Ethogram.Interop
 
     /// <summary>
     ///  One call of a callback. It lasts until the callback returns, and is for that thread only.
+    ///  It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoCall
@@ -1046,6 +1058,9 @@ namespace Ethogram.Interop
         ///  What the world was made with.
         /// </summary>
         public void* host;
+        /// <summary>
+        ///  The agent that is running.
+        /// </summary>
         public ulong agent;
         /// <summary>
         ///  The number that ties the agent to the game's own object.
@@ -1059,6 +1074,9 @@ namespace Ethogram.Interop
         ///  The length of the tick in seconds, or with a `rate`, the time since the last update.
         /// </summary>
         public float dt;
+        /// <summary>
+        ///  In an action, why it is being called.
+        /// </summary>
         public uint phase;
         /// <summary>
         ///  In an action, what `etho_world_finish` takes.
@@ -1071,39 +1089,31 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  The host's data for a callback. The library owns it from the call that it is passed to, even
-    ///  if that fails, and calls `destroy` once when nothing can call the callback any more.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoUser
-    {
-        public void* data;
-        /// <summary>
-        ///  It may be null.
-        /// </summary>
-        public void* destroy;
-    }
-
-    /// <summary>
     ///  A function, an action, a hook or a condition. It must return: no exception and no `longjmp`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoCallback
     {
+        /// <summary>
+        ///  It answers through `etho_call_return` and its kin.
+        /// </summary>
         public void* function;
         public EthoUser user;
     }
 
     /// <summary>
-    ///  What a callback seldom needs. A string that does not apply is null.
+    ///  What a callback seldom needs. A string that does not apply is null. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoCallInfo
     {
         /// <summary>
-        ///  The agent's.
+        ///  The agent's name.
         /// </summary>
         public byte* name;
+        /// <summary>
+        ///  The name of its machine.
+        /// </summary>
         public byte* machine;
         /// <summary>
         ///  The state whose code this is.
@@ -1136,6 +1146,59 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
+    ///  Why a state is entered, left, paused or resumed. A string that does not apply is null.
+    ///  It may gain fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoCause
+    {
+        /// <summary>
+        ///  "start", "goto", "push", "pop", "clear_stack", "force", "set", "reset", "despawn" or "migrate".
+        /// </summary>
+        public byte* operation;
+        /// <summary>
+        ///  The innermost state that the change leaves or pauses.
+        /// </summary>
+        public byte* from;
+        /// <summary>
+        ///  The state that it targets, or that a pop resumes.
+        /// </summary>
+        public byte* to;
+        /// <summary>
+        ///  The event that was being handled.
+        /// </summary>
+        public byte* @event;
+        /// <summary>
+        ///  For people, such as "when health &lt;= 0 -&gt; Dead (guard.fsm:12)".
+        /// </summary>
+        public byte* description;
+    }
+
+    /// <summary>
+    ///  An error that stopped one agent. It may gain fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoFault
+    {
+        /// <summary>
+        ///  The agent that stopped.
+        /// </summary>
+        public ulong agent;
+        /// <summary>
+        ///  The state whose code failed, or null if it was the machine's own.
+        /// </summary>
+        public byte* state;
+        /// <summary>
+        ///  What went wrong, such as the reason that was given to `etho_call_fault`.
+        /// </summary>
+        public byte* message;
+        /// <summary>
+        ///  For people: the message, with the agent, the state and the source line.
+        /// </summary>
+        public byte* description;
+    }
+
+    /// <summary>
     ///  Definitions of machines, and the callbacks for the externs that they declare.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1152,7 +1215,7 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  An `import` whose text the host must find.
+    ///  An `import` whose text the host must find. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoImport
@@ -1166,20 +1229,57 @@ namespace Ethogram.Interop
         /// </summary>
         public byte* importer;
         /// <summary>
+        ///  A file's name joined to its importer's folder, with `..` resolved; or a module's name.
+        /// </summary>
+        public byte* path;
+        /// <summary>
         ///  1 for `import tools`, and 0 for `import "tools.fsm"`.
         /// </summary>
         public byte is_module;
     }
 
     /// <summary>
-    ///  Finds imports. It sets `text`, and may set `name` to tell apart sources that are imported alike;
-    ///  both must last until it is next called or destroyed. If it leaves `text` null, there is none.
+    ///  A resolver's answer, which starts as all null. What it points to must last until the resolver is
+    ///  next called or destroyed. It may gain fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoSource
+    {
+        /// <summary>
+        ///  If it stays null, there is no such source.
+        /// </summary>
+        public EthoBytes text;
+        /// <summary>
+        ///  A source is read once for each name. If it stays null, it is the import's `path`.
+        /// </summary>
+        public byte* name;
+    }
+
+    /// <summary>
+    ///  Finds imports. It must return: no exception and no `longjmp`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoResolver
     {
         public void* function;
         public EthoUser user;
+    }
+
+    /// <summary>
+    ///  The host's data for a callback. The library owns it from the call that it is passed to, even
+    ///  if that fails, and calls `destroy` once when nothing can call the callback any more.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoUser
+    {
+        /// <summary>
+        ///  The first argument of each call.
+        /// </summary>
+        public void* data;
+        /// <summary>
+        ///  It may be null.
+        /// </summary>
+        public void* destroy;
     }
 
     /// <summary>
@@ -1205,7 +1305,7 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  The contents of an `EthoValue`.
+    ///  The contents of an `EthoValue`. Each `EthoType` names its member.
     /// </summary>
     [StructLayout(LayoutKind.Explicit)]
     internal unsafe partial struct EthoData
@@ -1224,6 +1324,11 @@ namespace Ethogram.Interop
         public EthoBytes text;
         [FieldOffset(0)]
         public ulong agent;
+        /// <summary>
+        ///  Room for later types, the same on every platform.
+        /// </summary>
+        [FieldOffset(0)]
+        public fixed ulong reserved[2];
     }
 
     /// <summary>
@@ -1250,19 +1355,19 @@ namespace Ethogram.Interop
     ///  A value for a parameter or a variable of a new agent.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoSetting
+    internal unsafe partial struct EthoVar
     {
         public byte* name;
         public EthoValue value;
     }
 
     /// <summary>
-    ///  With a `count` of 0, `items` may be null.
+    ///  The values for a new agent. With a `count` of 0, `items` may be null.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoSettings
+    internal unsafe partial struct EthoVars
     {
-        public EthoSetting* items;
+        public EthoVar* items;
         public nuint count;
     }
 
@@ -1277,28 +1382,53 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  A host action that an agent awaits.
+    ///  A host action that an agent awaits. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoPending
+    internal unsafe partial struct EthoAction
     {
-        public byte* action;
+        /// <summary>
+        ///  The action's name.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  What `etho_world_finish` takes.
+        /// </summary>
         public EthoTicket ticket;
     }
 
     /// <summary>
-    ///  An agent at one moment.
+    ///  Host actions.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoActions
+    {
+        public EthoAction** items;
+        public nuint count;
+    }
+
+    /// <summary>
+    ///  An agent at one moment. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoAgentInfo
     {
+        /// <summary>
+        ///  Its name in traces and faults.
+        /// </summary>
         public byte* name;
+        /// <summary>
+        ///  The name of its machine.
+        /// </summary>
         public byte* machine;
+        /// <summary>
+        ///  The name of its group.
+        /// </summary>
         public byte* group;
         /// <summary>
         ///  What stopped it, or null.
         /// </summary>
-        public byte* fault;
+        public EthoFault* fault;
         /// <summary>
         ///  All its active states, in source order.
         /// </summary>
@@ -1308,10 +1438,12 @@ namespace Ethogram.Interop
         /// </summary>
         public EthoNames stack;
         /// <summary>
-        ///  Those of its paused states too.
+        ///  Those that it awaits, in its paused states too.
         /// </summary>
-        public EthoPending* pending;
-        public nuint pending_count;
+        public EthoActions actions;
+        /// <summary>
+        ///  The number that ties it to the game's own object.
+        /// </summary>
         public ulong key;
         /// <summary>
         ///  Its clock, in nanoseconds.
@@ -1328,7 +1460,7 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  How to make a world.
+    ///  How to make a world. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoWorldOptions
@@ -1348,81 +1480,8 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  What a new agent is given. Any field but `size` may be zero.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoSpawnOptions
-    {
-        /// <summary>
-        ///  `sizeof(EthoSpawnOptions)`.
-        /// </summary>
-        public nuint size;
-        /// <summary>
-        ///  Its name in traces and faults.
-        /// </summary>
-        public byte* name;
-        /// <summary>
-        ///  A group other than its machine's.
-        /// </summary>
-        public byte* group;
-        /// <summary>
-        ///  Values for its parameters, and for variables in place of their initial ones.
-        /// </summary>
-        public EthoSettings settings;
-        /// <summary>
-        ///  A number that ties it to the game's own object.
-        /// </summary>
-        public ulong key;
-        /// <summary>
-        ///  Whether it keeps its last 100 changes, for `etho_agent_history`.
-        /// </summary>
-        public byte keep_history;
-    }
-
-    /// <summary>
-    ///  An error that stopped one agent.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoFault
-    {
-        public ulong agent;
-        /// <summary>
-        ///  It names the agent, the state and the source line.
-        /// </summary>
-        public byte* message;
-    }
-
-    /// <summary>
-    ///  Why a state is entered, left, paused or resumed. A string that does not apply is null.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct EthoCause
-    {
-        /// <summary>
-        ///  "start", "goto", "push", "pop", "clear stack", "force", "set", "reset", "despawn" or "migrate".
-        /// </summary>
-        public byte* operation;
-        /// <summary>
-        ///  The innermost state that the change leaves or pauses.
-        /// </summary>
-        public byte* from;
-        /// <summary>
-        ///  The state that it targets, or that a pop resumes.
-        /// </summary>
-        public byte* to;
-        /// <summary>
-        ///  The event that was being handled.
-        /// </summary>
-        public byte* @event;
-        /// <summary>
-        ///  For people, such as "when health &lt;= 0 -&gt; Dead (guard.fsm:12)".
-        /// </summary>
-        public byte* description;
-    }
-
-    /// <summary>
     ///  One thing that happened to an agent. It lasts until the observer returns. A pointer that does not
-    ///  apply is null.
+    ///  apply is null. It may gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoRecord
@@ -1437,26 +1496,44 @@ namespace Ethogram.Interop
         /// </summary>
         public byte* description;
         /// <summary>
-        ///  The agent's.
+        ///  The agent's name.
         /// </summary>
         public byte* name;
+        /// <summary>
+        ///  The name of its machine.
+        /// </summary>
         public byte* machine;
         /// <summary>
         ///  The state that changed, that a refused change targeted, or whose code ran.
         /// </summary>
         public byte* state;
+        /// <summary>
+        ///  The event that was delivered, deferred or dropped.
+        /// </summary>
         public byte* @event;
+        /// <summary>
+        ///  The host action that started, finished or was cancelled.
+        /// </summary>
         public byte* action;
         /// <summary>
         ///  What was logged, or the reason for a refusal, a fault or a dropped event.
         /// </summary>
         public byte* text;
+        /// <summary>
+        ///  Why a state changed, or what asked for a change that was refused.
+        /// </summary>
         public EthoCause* cause;
         /// <summary>
         ///  An event's payload, the arguments of an action that starts, or the result of one that ends.
         /// </summary>
         public EthoValues values;
+        /// <summary>
+        ///  To whom it happened.
+        /// </summary>
         public ulong agent;
+        /// <summary>
+        ///  The agent's key.
+        /// </summary>
         public ulong key;
         /// <summary>
         ///  How many ticks the agent's group had begun.
@@ -1497,6 +1574,64 @@ namespace Ethogram.Interop
     internal unsafe partial struct EthoMachinesList
     {
         public EthoMachines** items;
+        public nuint count;
+    }
+
+    /// <summary>
+    ///  What did not carry over as it was, in a load or a reload. It may gain fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoMigration
+    {
+        /// <summary>
+        ///  How many things had to be adjusted.
+        /// </summary>
+        public nuint adjustment_count;
+        /// <summary>
+        ///  For people: a line for each.
+        /// </summary>
+        public byte* description;
+    }
+
+    /// <summary>
+    ///  What a new agent is given. Any field but `size` may be zero. It may gain fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoSpawnOptions
+    {
+        /// <summary>
+        ///  `sizeof(EthoSpawnOptions)`.
+        /// </summary>
+        public nuint size;
+        /// <summary>
+        ///  Its name in traces and faults.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  A group other than its machine's.
+        /// </summary>
+        public byte* group;
+        /// <summary>
+        ///  Values for its parameters, and for variables in place of their initial ones.
+        /// </summary>
+        public EthoVars vars;
+        /// <summary>
+        ///  A number that ties it to the game's own object.
+        /// </summary>
+        public ulong key;
+        /// <summary>
+        ///  Whether it keeps its last 100 changes, for `etho_agent_history`.
+        /// </summary>
+        public byte keep_history;
+    }
+
+    /// <summary>
+    ///  Faults, in the order in which they happened.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoFaults
+    {
+        public EthoFault** items;
         public nuint count;
     }
 

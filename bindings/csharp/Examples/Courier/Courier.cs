@@ -33,8 +33,8 @@ return 0;
 static byte[] FirstHalf(Machines machines)
 {
     using var world = new World(seed: 7);
-    world.Observe(Print);
-    Agent ada = world.Spawn(machines["Courier"], new SpawnOptions { Name = "ada", Values = { ["tip"] = 0.5f } });
+    world.SetObserver(Print);
+    Agent ada = world.Spawn(machines["Courier"], new SpawnOptions { Name = "ada", Vars = { ["tip"] = 0.5f } });
     Agent bo = world.Spawn(machines["Courier"], new SpawnOptions { Name = "bo" });
     ada.Send("order", "tea", 3, 1.5f);
     bo.Send("order", "ink", 1, 0.25f);
@@ -49,7 +49,7 @@ static void SecondHalf(Machines machines, byte[] save)
     Console.WriteLine("loaded");
     using var world = new World();
     world.Load(save, machines);
-    world.Observe(Print);
+    world.SetObserver(Print);
     world.Agents.Single(agent => agent.Name == "ada").Set("tip", 2);
     Tick(world, 8);
     foreach (Agent agent in world.Agents)
@@ -65,7 +65,7 @@ static void Tick(World world, int times)
     {
         foreach (Fault fault in world.Tick(TimeSpan.FromMilliseconds(100)))
         {
-            throw new InvalidOperationException(fault.Message, fault.Exception);
+            throw new InvalidOperationException(fault.ToString(), fault.Exception);
         }
     }
 }

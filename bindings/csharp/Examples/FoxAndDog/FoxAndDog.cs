@@ -44,7 +44,7 @@ meadow.Dog.Agent = animals.Spawn(dog, meadow.Dog);
 
 Console.WriteLine("tick  fox         dog");
 Agent running = main.Spawn(application, meadow);
-while (running.Life == Life.Running)
+while (running.Status == AgentStatus.Running)
 {
     Meadow.Tick(main, "Main");
 }

@@ -7,40 +7,45 @@
 namespace ethogram {
 
 // Where a transition leads. A name converts into one.
-struct Target {
-    Target(const char *name) : state(detail::text_of(name)) {}
-    Target(std::string name) : state(std::move(name)) {}
-    static Target stay() { return {ETHO_GOTO, ""}; }
-    static Target restart(std::string name) { return {ETHO_RESTART, std::move(name)}; }
-    static Target push(std::string name) { return {ETHO_PUSH, std::move(name)}; }
-    static Target pop() { return {ETHO_POP, ""}; }
+class Target {
+public:
+    Target(const char *name) : state_(detail::text_of(name)) {}
+    Target(std::string name) : state_(std::move(name)) {}
+    static Target stay() { return {ETHO_CHANGE_GOTO, ""}; }
+    static Target restart(std::string name) { return {ETHO_CHANGE_RESTART, std::move(name)}; }
+    static Target push(std::string name) { return {ETHO_CHANGE_PUSH, std::move(name)}; }
+    static Target pop() { return {ETHO_CHANGE_POP, ""}; }
 
-    Target &at(std::string name) { return label = std::move(name), *this; }
+    Target &at(std::string name) { return label_ = std::move(name), *this; }
     // Has the transition tried first, and lets it through any hold.
-    Target &urgently() { return urgent = true, *this; }
-
-    EthoChange change = ETHO_GOTO;
-    std::string state, label;
-    bool urgent = false;
+    Target &urgent() { return urgent_ = true, *this; }
 
 private:
-    Target(EthoChange how, std::string name) : change(how), state(std::move(name)) {}
+    friend class Builder;
+    Target(EthoChange how, std::string name) : change_(how), state_(std::move(name)) {}
+
+    EthoChange change_ = ETHO_CHANGE_GOTO;
+    std::string state_, label_;
+    bool urgent_ = false;
 };
 
 // Defines or edits one machine. A call adds to the state or label whose lambda it is in, or else to
 // the machine. `build` reports every mistake at once, each with its line of C++.
 class Builder {
+    using Place = detail::Place;
+
 public:
+    // Fills a state, a label or a block.
     using Body = std::function<void(Builder &)>;
 
     explicit Builder(Name name)
-        : handle_(detail::ask<EthoBuilder *>(etho_builder_new, name)), name_(name.text) {
-        at(name.place);
+        : handle_(detail::ask<EthoBuilder *>(etho_builder_new, name)), name_(name.text_) {
+        at(name.place_);
     }
     // Starts from a machine, which does not change. World::reload moves its agents to the result.
     explicit Builder(const Machine &machine, Place place = Place::here())
-        : handle_(
-              detail::ask<EthoBuilder *>(etho_builder_edit, machine.raw(), machine.name().c_str())),
+        : handle_(detail::ask<EthoBuilder *>(etho_builder_edit, machine.machines().raw(),
+                                             machine.name().c_str())),
           name_(machine.name()) {
         at(place);
     }
@@ -50,98 +55,102 @@ public:
     }
 
     // For the machine.
-    Builder &group(Name name) { return done(etho_builder_group(at(name.place), name)); }
+    Builder &group(Name name) { return done(etho_builder_group(at(name.place_), name)); }
     Builder &rate(uint32_t ticks) { return done(etho_builder_rate(raw(), ticks)); }
     Builder &event(Name name, const std::vector<EthoType> &types) {
-        return done(etho_builder_event(at(name.place), name, types.data(), types.size()));
+        return done(etho_builder_event(at(name.place_), name, types.data(), types.size()));
     }
     Builder &shared(Name name, const Value &initial) {
-        return done(etho_builder_shared(at(name.place), name, initial.raw()));
+        return done(etho_builder_shared(at(name.place_), name, initial.raw()));
     }
-    Builder &allow(Name from, Name to) { return done(etho_builder_allow(at(to.place), from, to)); }
+    Builder &allow(Name from, Name to) { return done(etho_builder_allow(at(to.place_), from, to)); }
     Builder &edit_state(Name name, const Body &body) {
-        return scope(etho_builder_begin_edit(at(name.place), name), body);
+        return scope(etho_builder_begin_edit(at(name.place_), name), body);
     }
     Builder &remove_state(Name name) {
-        return done(etho_builder_remove_state(at(name.place), name));
+        return done(etho_builder_remove_state(at(name.place_), name));
     }
 
     // For the machine or a state.
-    Builder &state(Name name, const Body &body = {}) { return state(ETHO_STATE, name, body); }
+    Builder &state(Name name, const Body &body = {}) {
+        return state(ETHO_STATE_NORMAL, name, body);
+    }
     Builder &state(EthoStateKind kind, Name name, const Body &body = {}) {
-        return scope(etho_builder_begin_state(at(name.place), kind, name), body);
+        return scope(etho_builder_begin_state(at(name.place_), kind, name), body);
     }
-    Builder &initial(Name name) { return done(etho_builder_initial(at(name.place), name)); }
-    Builder &variable(Name name, const Value &value) {
-        return done(etho_builder_variable(at(name.place), name, value.raw()));
+    Builder &initial(Name name) { return done(etho_builder_initial(at(name.place_), name)); }
+    Builder &var(Name name, const Value &value) {
+        return done(etho_builder_var(at(name.place_), name, value.raw()));
     }
-    Builder &blocks(Name name) { return done(etho_builder_blocks(at(name.place), name)); }
+    Builder &blocks(Name name) { return done(etho_builder_blocks(at(name.place_), name)); }
     Builder &keep_time() { return done(etho_builder_keep_time(raw())); }
-    Builder &defer(Name name) { return done(etho_builder_defer(at(name.place), name)); }
+    Builder &defer(Name name) { return done(etho_builder_defer(at(name.place_), name)); }
     Builder &observe(Name name, Callback code) {
-        return done(etho_builder_observe(at(name.place), name, code.release()));
+        return done(etho_builder_observe(at(name.place_), name, code.release()));
     }
     Builder &hook(EthoHook kind, Callback code) {
-        return done(etho_builder_hook(at(code.place), kind, code.release()));
+        return done(etho_builder_hook(at(code.place_), kind, code.release()));
     }
-    Builder &enter(Callback code) { return hook(ETHO_ENTER, std::move(code)); }
-    Builder &update(Callback code) { return hook(ETHO_UPDATE, std::move(code)); }
-    Builder &exit(Callback code) { return hook(ETHO_EXIT, std::move(code)); }
-    Builder &pause(Callback code) { return hook(ETHO_PAUSE, std::move(code)); }
-    Builder &resume(Callback code) { return hook(ETHO_RESUME, std::move(code)); }
+    Builder &enter(Callback code) { return hook(ETHO_HOOK_ENTER, std::move(code)); }
+    Builder &update(Callback code) { return hook(ETHO_HOOK_UPDATE, std::move(code)); }
+    Builder &exit(Callback code) { return hook(ETHO_HOOK_EXIT, std::move(code)); }
+    Builder &pause(Callback code) { return hook(ETHO_HOOK_PAUSE, std::move(code)); }
+    Builder &resume(Callback code) { return hook(ETHO_HOOK_RESUME, std::move(code)); }
     Builder &run(const Body &steps) {
         return scope(etho_builder_begin_label(raw(), nullptr), steps);
     }
     Builder &label(Name name, const Body &steps) {
-        return scope(etho_builder_begin_label(at(name.place), name), steps);
+        return scope(etho_builder_begin_label(at(name.place_), name), steps);
     }
 
     Builder &on(Name name, const Target &to, Callback guard = {}, Callback code = {}) {
-        return transition(name.place, ETHO_ON, name, {}, to, guard, code);
+        return transition(name.place_, ETHO_TRIGGER_ON, name, {}, to, guard, code);
     }
     Builder &when(Callback test, const Target &to, Callback code = {}) {
-        return transition(test.place, ETHO_WHEN, nullptr, {}, to, test, code);
+        return transition(test.place_, ETHO_TRIGGER_WHEN, nullptr, {}, to, test, code);
     }
     Builder &when_for(Callback test, const Value &time, const Target &to, Callback code = {}) {
-        return transition(test.place, ETHO_WHEN, nullptr, time, to, test, code);
+        return transition(test.place_, ETHO_TRIGGER_WHEN, nullptr, time, to, test, code);
     }
     Builder &after(const Value &time, const Target &to, Callback guard = {}, Callback code = {},
                    Place place = Place::here()) {
-        return transition(place, ETHO_AFTER, nullptr, time, to, guard, code);
+        return transition(place, ETHO_TRIGGER_AFTER, nullptr, time, to, guard, code);
     }
     Builder &always(const Target &to, Callback guard = {}, Callback code = {},
                     Place place = Place::here()) {
-        return transition(place, ETHO_ALWAYS, nullptr, {}, to, guard, code);
+        return transition(place, ETHO_TRIGGER_ALWAYS, nullptr, {}, to, guard, code);
     }
     Builder &remove_transitions_to(Name name) {
-        return done(etho_builder_remove_transitions_to(at(name.place), name));
+        return done(etho_builder_remove_transitions_to(at(name.place_), name));
     }
     Builder &remove_transitions_on(Name name) {
-        return done(etho_builder_remove_transitions_on(at(name.place), name));
+        return done(etho_builder_remove_transitions_on(at(name.place_), name));
     }
     Builder &clear_behaviour() { return done(etho_builder_clear_behaviour(raw())); }
 
     // For a label.
-    Builder &then(Callback code) { return done(etho_builder_then(at(code.place), code.release())); }
+    Builder &then(Callback code) {
+        return done(etho_builder_then(at(code.place_), code.release()));
+    }
     Builder &wait(const Value &time) { return done(etho_builder_wait(raw(), time.raw())); }
     Builder &wait_until(Callback test) {
-        return done(etho_builder_wait_until(at(test.place), test.release()));
+        return done(etho_builder_wait_until(at(test.place_), test.release()));
     }
     Builder &wait_for(Name name, Callback guard = {}) {
-        return done(etho_builder_wait_for(at(name.place), name, guard.release()));
+        return done(etho_builder_wait_for(at(name.place_), name, guard.release()));
     }
     Builder &action(Name name, Callback code, Callback cancel = {}) {
         Callback both = Callback::action(std::move(code), std::move(cancel));
-        return done(etho_builder_action(at(name.place), name, both.release()));
+        return done(etho_builder_action(at(name.place_), name, both.release()));
     }
     Builder &block(EthoBlockKind kind, const Body &steps) {
         return scope(etho_builder_begin_block(raw(), kind), steps);
     }
     Builder &if_then(Callback test, const Body &steps) {
-        return scope(etho_builder_begin_if(at(test.place), test.release()), steps);
+        return scope(etho_builder_begin_if(at(test.place_), test.release()), steps);
     }
     Builder &repeat_while(Callback test, const Body &steps) {
-        return scope(etho_builder_begin_while(at(test.place), test.release()), steps);
+        return scope(etho_builder_begin_while(at(test.place_), test.release()), steps);
     }
 
 private:
@@ -169,12 +178,12 @@ private:
         };
         EthoTransition it{sizeof it,
                           trigger,
-                          to.change,
+                          to.change_,
                           name,
                           time.raw(),
-                          unless_empty(to.state),
-                          unless_empty(to.label),
-                          to.urgent};
+                          unless_empty(to.state_),
+                          unless_empty(to.label_),
+                          to.urgent_};
         return done(etho_builder_transition(at(place), &it, guard.release(), code.release()));
     }
 

@@ -34,7 +34,7 @@ public:
     template <class T = Value>
     T argument(size_t index) const {
         if (index >= call_->arguments.count) {
-            throw Error(ETHO_WRONG_TYPE, "the call has no argument " + std::to_string(index));
+            throw Error(ETHO_ERROR_WRONG_TYPE, "the call has no argument " + std::to_string(index));
         }
         return Value(call_->arguments.items[index]).as<T>();
     }
@@ -45,7 +45,7 @@ public:
     }
     template <class T = Value>
     T shared(Name name) const {
-        return Value(detail::ask<EthoValue>(etho_call_get_shared, call_, name)).as<T>();
+        return Value(detail::ask<EthoValue>(etho_call_shared, call_, name)).as<T>();
     }
     void set(Name variable, const Value &value) {
         detail::check(etho_call_set(call_, variable, value.raw()));
@@ -63,7 +63,7 @@ public:
     Ticket ticket() const { return call_->ticket; }
     template <class T>
     T memo(T otherwise) const {
-        return call_->memo.kind == ETHO_NOTHING ? otherwise : Value(call_->memo).as<T>();
+        return call_->memo.kind == ETHO_TYPE_NOTHING ? otherwise : Value(call_->memo).as<T>();
     }
     void set_memo(const Value &memo) { detail::check(etho_call_set_memo(call_, memo.raw())); }
 
@@ -101,9 +101,9 @@ public:
     void force(Agent other, Name state) {
         detail::check(etho_call_force(call_, EthoAgent(other), state));
     }
-    Agent spawn(Name machine, const Settings &settings = {}) {
+    Agent spawn(Name machine, const Vars &vars = {}) {
         return Agent{
-            detail::ask<EthoAgent>(etho_call_spawn, call_, machine, detail::RawSettings(settings))};
+            detail::ask<EthoAgent>(etho_call_spawn, call_, machine, detail::RawVars(vars))};
     }
 
 private:
@@ -141,9 +141,13 @@ public:
     Callback() = default;
     template <class F, class Signature = decltype(std::function(std::declval<F>())),
               std::enable_if_t<!std::is_same_v<F, Callback>, int> = 0>
-    Callback(F function, Place at = Place::here())
-        : place(at), function_(run<F, Signature>),
+    Callback(F function, detail::Place at = detail::Place::here())
+        : place_(at), function_(run<F, Signature>),
           data_(new F(std::move(function)), [](void *data) { delete static_cast<F *>(data); }) {}
+
+private:
+    friend class Builder;
+    friend class Library;
 
     // One callback for an action, and for its cancellation.
     static Callback action(Callback run, Callback cancel) {
@@ -153,7 +157,7 @@ public:
         auto both =
             std::make_shared<std::pair<Callback, Callback>>(std::move(run), std::move(cancel));
         return [both](Call &call) {
-            const Callback &chosen = call.phase() == ETHO_CANCEL ? both->second : both->first;
+            const Callback &chosen = call.phase() == ETHO_PHASE_CANCEL ? both->second : both->first;
             if (chosen.function_) {
                 chosen.function_(chosen.data_.get(), call.raw());
             }
@@ -166,9 +170,6 @@ public:
                 {data_.release(), std::exchange(data_.get_deleter(), nullptr)}};
     }
 
-    Place place{};
-
-private:
     template <class F, class Signature>
     static void run(void *data, const EthoCall *raw) noexcept {
         try {
@@ -209,6 +210,7 @@ private:
         }
     }
 
+    detail::Place place_{};
     void (*function_)(void *, const EthoCall *) = nullptr;
     std::unique_ptr<void, void (*)(void *)> data_{nullptr, nullptr};
 };

@@ -57,11 +57,11 @@ private:
         std::exception_ptr thrown;
     };
 
-    static void find(void *data, const EthoImport *wanted, EthoString *, EthoBytes *text) noexcept {
+    static void find(void *data, const EthoImport *wanted, EthoSource *found) noexcept {
         Search &search = *static_cast<Search *>(data);
         try {
             if ((search.found = search.resolver(*wanted))) {
-                *text = {search.found->data(), search.found->size()};
+                found->text = {search.found->data(), search.found->size()};
             }
         } catch (...) {
             search.thrown = std::current_exception();

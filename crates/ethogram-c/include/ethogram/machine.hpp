@@ -25,13 +25,18 @@ private:
 };
 
 // One of them. It stands for all of them in a load or a reload.
-class Machine : public Machines {
+class Machine {
 public:
-    Machine(Machines machines, std::string name)
-        : Machines(std::move(machines)), name_(std::move(name)) {}
     const std::string &name() const { return name_; }
+    const Machines &machines() const { return machines_; }
+    operator const Machines &() const { return machines_; }
 
 private:
+    friend class Machines;
+    Machine(Machines machines, std::string name)
+        : machines_(std::move(machines)), name_(std::move(name)) {}
+
+    Machines machines_;
     std::string name_;
 };
 

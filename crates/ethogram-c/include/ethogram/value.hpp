@@ -26,11 +26,18 @@ private:
     EthoStatus status_;
 };
 
+// An agent in a world. It goes stale when the agent despawns.
 enum class Agent : EthoAgent { none };
+// Names one host action or one queued push.
 using Ticket = EthoTicket;
+// The language's `duration`, `vec2` and `vec3`.
 using Duration = std::chrono::nanoseconds;
 using Vec2 = std::array<float, 2>;
 using Vec3 = std::array<float, 3>;
+
+class Builder;
+
+namespace detail {
 
 // Where an argument was written, for a builder's diagnostics.
 struct Place {
@@ -41,14 +48,21 @@ struct Place {
     }
 };
 
-// A string argument, which it only points to. The default is none.
-struct Name {
-    Name(const char *name = nullptr, Place at = Place::here()) : text(name), place(at) {}
-    Name(const std::string &name, Place at = Place::here()) : Name(name.c_str(), at) {}
-    operator const char *() const { return text; }
+} // namespace detail
 
-    const char *text;
-    Place place;
+// A string argument, which it only points to. The default is none.
+class Name {
+public:
+    Name(const char *name = nullptr, detail::Place at = detail::Place::here())
+        : text_(name), place_(at) {}
+    Name(const std::string &name, detail::Place at = detail::Place::here())
+        : Name(name.c_str(), at) {}
+    operator const char *() const { return text_; }
+
+private:
+    friend class Builder;
+    const char *text_;
+    detail::Place place_;
 };
 
 // A value of any of the language's types. As a time, an integer counts ticks.
@@ -68,19 +82,18 @@ public:
     explicit Value(const EthoValue &value) {
         const EthoData &data = value.data;
         switch (value.kind) {
-        case ETHO_BOOL: held_ = data.boolean != 0; break;
-        case ETHO_INT: held_ = data.integer; break;
-        case ETHO_FLOAT: held_ = data.number; break;
-        case ETHO_DURATION: held_ = Duration(data.nanoseconds); break;
-        case ETHO_VEC2: held_ = Vec2{data.vector[0], data.vector[1]}; break;
-        case ETHO_VEC3: held_ = Vec3{data.vector[0], data.vector[1], data.vector[2]}; break;
-        case ETHO_TEXT: held_ = std::string(data.text.data, data.text.length); break;
-        case ETHO_AGENT: held_ = Agent{data.agent}; break;
+        case ETHO_TYPE_BOOL: held_ = data.boolean != 0; break;
+        case ETHO_TYPE_INT: held_ = data.integer; break;
+        case ETHO_TYPE_FLOAT: held_ = data.number; break;
+        case ETHO_TYPE_DURATION: held_ = Duration(data.nanoseconds); break;
+        case ETHO_TYPE_VEC2: held_ = Vec2{data.vector[0], data.vector[1]}; break;
+        case ETHO_TYPE_VEC3: held_ = Vec3{data.vector[0], data.vector[1], data.vector[2]}; break;
+        case ETHO_TYPE_TEXT: held_ = std::string(data.text.data, data.text.length); break;
+        case ETHO_TYPE_AGENT: held_ = Agent{data.agent}; break;
         default: break;
         }
     }
 
-    // The alternatives are in the order of the EthoType constants.
     EthoType type() const { return static_cast<EthoType>(held_.index()); }
 
     // It throws if the value is of another type, or is an integer that T cannot hold.
@@ -93,20 +106,20 @@ public:
             if (held && fits<T>(*held)) {
                 return static_cast<T>(*held);
             }
-            throw Error(ETHO_WRONG_TYPE, "the value is not of the type that it is read as");
+            throw Error(ETHO_ERROR_WRONG_TYPE, "the value is not of the type that it is read as");
         }
     }
 
     // A text in it points into this.
     EthoValue raw() const {
         switch (type()) {
-        case ETHO_BOOL: return etho_bool(as<bool>());
-        case ETHO_INT: return etho_int(as<int64_t>());
-        case ETHO_FLOAT: return etho_float(as<float>());
-        case ETHO_DURATION: return etho_nanoseconds(as<Duration>().count());
-        case ETHO_VEC2: return etho_vec2(as<Vec2>()[0], as<Vec2>()[1]);
-        case ETHO_VEC3: return etho_vec3(as<Vec3>()[0], as<Vec3>()[1], as<Vec3>()[2]);
-        case ETHO_AGENT: return etho_agent(EthoAgent(as<Agent>()));
+        case ETHO_TYPE_BOOL: return etho_bool(as<bool>());
+        case ETHO_TYPE_INT: return etho_int(as<int64_t>());
+        case ETHO_TYPE_FLOAT: return etho_float(as<float>());
+        case ETHO_TYPE_DURATION: return etho_nanoseconds(as<Duration>().count());
+        case ETHO_TYPE_VEC2: return etho_vec2(as<Vec2>()[0], as<Vec2>()[1]);
+        case ETHO_TYPE_VEC3: return etho_vec3(as<Vec3>()[0], as<Vec3>()[1], as<Vec3>()[2]);
+        case ETHO_TYPE_AGENT: return etho_agent(EthoAgent(as<Agent>()));
         default: break;
         }
         EthoValue value = etho_zero(type());
@@ -135,12 +148,15 @@ private:
         }
     }
 
+    // The alternatives are in the order of the EthoType constants.
     std::variant<std::monostate, bool, int64_t, float, Duration, Vec2, Vec3, std::string, Agent>
         held_;
 };
 
+// An event's payload.
 using Values = std::vector<Value>;
-using Settings = std::vector<std::pair<std::string, Value>>;
+// Values for the parameters and variables of a new agent, by name.
+using Vars = std::vector<std::pair<std::string, Value>>;
 
 namespace detail {
 
@@ -152,7 +168,7 @@ inline void check(EthoStatus status) {
 
 // A refusal is an answer, and no error.
 inline bool accepted(EthoStatus status) {
-    check(status == ETHO_REFUSED ? ETHO_OK : status);
+    check(status == ETHO_ERROR_REFUSED ? ETHO_OK : status);
     return status == ETHO_OK;
 }
 
@@ -181,14 +197,14 @@ struct RawValues {
     std::vector<EthoValue> items;
 };
 
-struct RawSettings {
-    explicit RawSettings(const Settings &settings) {
-        for (const auto &[name, value] : settings) {
+struct RawVars {
+    explicit RawVars(const Vars &vars) {
+        for (const auto &[name, value] : vars) {
             items.push_back({name.c_str(), value.raw()});
         }
     }
-    operator EthoSettings() const { return {items.data(), items.size()}; }
-    std::vector<EthoSetting> items;
+    operator EthoVars() const { return {items.data(), items.size()}; }
+    std::vector<EthoVar> items;
 };
 
 inline std::string text_of(const char *text) { return text ? text : ""; }

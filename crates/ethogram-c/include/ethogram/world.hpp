@@ -2,24 +2,27 @@
 #pragma once
 
 #include "machine.hpp"
+#include "reports.hpp"
 
 #include <functional>
 #include <string_view>
 
 namespace ethogram {
 
-using Record = EthoRecord;
-using Snapshot = detail::Handle<EthoSnapshot>;
+// All that was in a world at one moment, for rollback.
+class Snapshot {
+public:
+    // It takes over the handle.
+    explicit Snapshot(EthoSnapshot *snapshot = nullptr) : handle_(snapshot) {}
+    EthoSnapshot *raw() const { return handle_.get(); }
+
+private:
+    detail::Handle<EthoSnapshot> handle_;
+};
 
 // One tick of `rate` in a second, exactly.
 struct Hz {
     uint32_t rate;
-};
-
-// An error that stopped one agent.
-struct Fault {
-    Agent agent;
-    std::string message;
 };
 
 // What a new agent is given.
@@ -31,14 +34,14 @@ public:
     Spawn &key(uint64_t number) { return key_ = number, *this; }
     Spawn &keep_history() { return history_ = true, *this; }
     Spawn &set(std::string variable, Value value) {
-        return settings_.emplace_back(std::move(variable), std::move(value)), *this;
+        return vars_.emplace_back(std::move(variable), std::move(value)), *this;
     }
 
 private:
     friend class World;
     Machine machine_;
     std::string name_, group_;
-    Settings settings_;
+    Vars vars_;
     uint64_t key_ = 0;
     bool history_ = false;
 };
@@ -57,16 +60,16 @@ public:
     EthoWorld *raw() const { return handle_.get(); }
 
     Agent spawn(const Spawn &it) {
-        detail::RawSettings settings(it.settings_);
+        detail::RawVars vars(it.vars_);
         EthoSpawnOptions options{sizeof options,
                                  it.name_.empty() ? nullptr : it.name_.c_str(),
                                  it.group_.empty() ? nullptr : it.group_.c_str(),
-                                 settings,
+                                 vars,
                                  it.key_,
                                  it.history_};
         EthoAgent agent = 0;
-        run(etho_world_spawn(raw(), it.machine_.raw(), it.machine_.name().c_str(), &options,
-                             &agent));
+        run(etho_world_spawn(raw(), it.machine_.machines().raw(), it.machine_.name().c_str(),
+                             &options, &agent));
         return Agent{agent};
     }
     void despawn(Agent agent) { run(etho_agent_despawn(raw(), EthoAgent(agent))); }
@@ -87,7 +90,7 @@ public:
         run(etho_world_broadcast(raw(), event, detail::RawValues(payload)));
     }
     EthoDelivery dispatch(Agent agent, Name event, const Values &payload = {}) {
-        EthoDelivery delivery = ETHO_DROPPED;
+        EthoDelivery delivery = ETHO_DELIVERY_DROPPED;
         run(etho_agent_dispatch(raw(), EthoAgent(agent), event, detail::RawValues(payload),
                                 &delivery));
         return delivery;
@@ -139,8 +142,8 @@ public:
         }
         return all;
     }
-    EthoLife life(Agent agent) const {
-        return detail::ask<EthoLife>(etho_agent_life, raw(), EthoAgent(agent));
+    EthoAgentStatus status(Agent agent) const {
+        return detail::ask<EthoAgentStatus>(etho_agent_status, raw(), EthoAgent(agent));
     }
     // It lasts until this thread's next call that gives out text.
     const EthoAgentInfo &info(Agent agent) const {
@@ -163,7 +166,7 @@ public:
     }
     template <class T = Value>
     T shared(Name name) const {
-        return Value(detail::ask<EthoValue>(etho_world_get_shared, raw(), name)).as<T>();
+        return Value(detail::ask<EthoValue>(etho_world_shared, raw(), name)).as<T>();
     }
     void set(Agent agent, Name variable, const Value &value) {
         run(etho_agent_set(raw(), EthoAgent(agent), variable, value.raw()));
@@ -176,7 +179,9 @@ public:
     }
 
     // An empty one stops the reports.
-    void observe(Observer observer) { run(etho_world_observe(raw(), watch(std::move(observer)))); }
+    void set_observer(Observer observer) {
+        run(etho_world_set_observer(raw(), watch(std::move(observer))));
+    }
     void history(Agent agent, Observer observer) const {
         run(etho_agent_history(raw(), EthoAgent(agent), watch(std::move(observer))));
     }
@@ -185,9 +190,9 @@ public:
         return Snapshot(detail::ask<EthoSnapshot *>(etho_world_snapshot, raw()));
     }
     void snapshot_into(Snapshot &earlier) const {
-        run(etho_world_snapshot_into(raw(), earlier.get()));
+        run(etho_world_snapshot_into(raw(), earlier.raw()));
     }
-    void restore(const Snapshot &earlier) { run(etho_world_restore(raw(), earlier.get())); }
+    void restore(const Snapshot &earlier) { run(etho_world_restore(raw(), earlier.raw())); }
     uint64_t checksum() const { return detail::ask<uint64_t>(etho_world_checksum, raw()); }
 
     // Lets the studio attach, and gives the address for it. It needs the `debug` feature.
@@ -206,19 +211,18 @@ public:
         auto bytes = detail::ask<EthoBytes>(etho_world_save, raw());
         return {bytes.data, bytes.length};
     }
-    // These return a line for each thing that did not carry over as it was.
-    std::string load(std::string_view bytes, const std::vector<Machines> &machines) {
+    Migration load(std::string_view bytes, const std::vector<Machines> &machines) {
         auto list = handles(machines);
-        const char *changes = nullptr;
+        const EthoMigration *migration = nullptr;
         run(etho_world_load(raw(), {bytes.data(), bytes.size()}, {list.data(), list.size()},
-                            &changes));
-        return changes;
+                            &migration));
+        return Migration(*migration);
     }
-    std::string reload(const std::vector<Machines> &machines) {
+    Migration reload(const std::vector<Machines> &machines) {
         auto list = handles(machines);
-        const char *changes = nullptr;
-        run(etho_world_reload(raw(), {list.data(), list.size()}, &changes));
-        return changes;
+        const EthoMigration *migration = nullptr;
+        run(etho_world_reload(raw(), {list.data(), list.size()}, &migration));
+        return Migration(*migration);
     }
 
 private:
@@ -245,25 +249,24 @@ private:
 
     // A call that is turned away as busy ran no observer, so what was thrown is not for it.
     void run(EthoStatus status) const {
-        if (status != ETHO_BUSY && thrown_ && *thrown_) {
+        if (status != ETHO_ERROR_BUSY && thrown_ && *thrown_) {
             std::rethrow_exception(std::exchange(*thrown_, nullptr));
         }
         detail::check(status);
     }
 
     bool accepted(EthoStatus status) const {
-        run(status == ETHO_REFUSED ? ETHO_OK : status);
+        run(status == ETHO_ERROR_REFUSED ? ETHO_OK : status);
         return status == ETHO_OK;
     }
 
     std::vector<Fault> ticked(EthoStatus status) const {
-        run(status == ETHO_FAULT ? ETHO_OK : status);
+        run(status == ETHO_ERROR_FAULT ? ETHO_OK : status);
         std::vector<Fault> all;
-        if (status == ETHO_FAULT) {
-            const EthoFault *faults = nullptr;
-            auto count = detail::ask<size_t>(etho_world_faults, raw(), &faults);
-            for (size_t index = 0; index < count; ++index) {
-                all.push_back({Agent{faults[index].agent}, faults[index].message});
+        if (status == ETHO_ERROR_FAULT) {
+            auto faults = detail::ask<EthoFaults>(etho_world_faults, raw());
+            for (size_t index = 0; index < faults.count; ++index) {
+                all.emplace_back(*faults.items[index]);
             }
         }
         return all;

@@ -18,7 +18,7 @@ use crate::call::Host;
 use crate::handle::{self, Object};
 use crate::input::{EthoString, required};
 use crate::library::{EthoLibrary, EthoMachines, with_library};
-use crate::status::{ETHO_INVALID, EthoStatus, Result, boundary, fail};
+use crate::status::{ETHO_ERROR_INVALID, EthoStatus, Result, boundary, fail};
 
 /// Defines or edits one machine. A call adds to the innermost scope that is open, or else to the
 /// machine, which is its own outermost state. Names are checked when it is built.
@@ -66,7 +66,7 @@ impl Draft {
         call: impl FnOnce(MachineBuilder<Host>) -> MachineBuilder<Host> + Send + 'static,
     ) -> Result {
         if !self.open.is_empty() {
-            return fail(ETHO_INVALID, "this is for the machine, and a scope is open");
+            return fail(ETHO_ERROR_INVALID, "this is for the machine, and a scope is open");
         }
         let Place { file, line } = self.place.clone();
         self.calls.push(Box::new(move |it| call(it.written_at(&file, line))));
@@ -78,7 +78,7 @@ impl Draft {
         call: impl FnOnce(StateBuilder<Host>) -> StateBuilder<Host> + Send + 'static,
     ) -> Result {
         let Some((.., Body::State(calls))) = self.open.last_mut() else {
-            return fail(ETHO_INVALID, "this is for a state, and a label is open");
+            return fail(ETHO_ERROR_INVALID, "this is for a state, and a label is open");
         };
         let Place { file, line } = self.place.clone();
         calls.push(Box::new(move |it| call(it.written_at(&file, line))));
@@ -90,7 +90,7 @@ impl Draft {
         call: impl FnOnce(Steps<Host>) -> Steps<Host> + Send + 'static,
     ) -> Result {
         let Some((.., Body::Steps(calls))) = self.open.last_mut() else {
-            return fail(ETHO_INVALID, "this is a step, and no label is open");
+            return fail(ETHO_ERROR_INVALID, "this is a step, and no label is open");
         };
         let Place { file, line } = self.place.clone();
         calls.push(Box::new(move |it| call(it.written_at(&file, line))));
@@ -110,7 +110,7 @@ macro_rules! in_state {
 use in_state;
 
 fn spent<T>() -> Result<T> {
-    fail(ETHO_INVALID, "the builder has been built, and can only be freed")
+    fail(ETHO_ERROR_INVALID, "the builder has been built, and can only be freed")
 }
 
 fn with_draft(builder: *mut EthoBuilder, body: impl FnOnce(&mut Draft) -> Result) -> EthoStatus {
@@ -127,7 +127,7 @@ fn finish(builder: *mut EthoBuilder) -> Result<MachineBuilder<Host>> {
     let builder = handle::find(builder)?;
     let mut draft = handle::lock(&builder.0, EthoBuilder::KIND)?;
     if draft.as_ref().is_some_and(|it| !it.open.is_empty()) {
-        return fail(ETHO_INVALID, "a scope is still open; close it with `etho_builder_end`");
+        return fail(ETHO_ERROR_INVALID, "a scope is still open; close it with `etho_builder_end`");
     }
     let Draft { start, calls, place, .. } = draft.take().map_or_else(spent, Ok)?;
     Ok(match calls.is_empty() {

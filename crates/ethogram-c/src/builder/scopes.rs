@@ -5,35 +5,35 @@ use ethogram::{Builder, StateBuilder, Steps};
 use super::{Body, Call, Draft, EthoBuilder, in_state, play, with_draft};
 use crate::call::{EthoCallback, Host};
 use crate::input::EthoString;
-use crate::status::{ETHO_INVALID, ETHO_LIMIT, EthoStatus, Result, fail};
+use crate::status::{ETHO_ERROR_INVALID, ETHO_ERROR_LIMIT, EthoStatus, Result, fail};
 
 /// What `etho_builder_begin_state` opens.
 pub type EthoStateKind = u32;
 /// A state. The first is the initial one, unless `etho_builder_initial` names another.
-pub const ETHO_STATE: EthoStateKind = 0;
+pub const ETHO_STATE_NORMAL: EthoStateKind = 0;
 /// A state whose children are all active together.
-pub const ETHO_PARALLEL: EthoStateKind = 1;
+pub const ETHO_STATE_PARALLEL: EthoStateKind = 1;
 /// A state whose entry finishes its parent, or directly in a machine, ends the agent.
-pub const ETHO_FINAL: EthoStateKind = 2;
+pub const ETHO_STATE_FINAL: EthoStateKind = 2;
 /// A target that stands for the child that was active when its parent was last left.
-pub const ETHO_HISTORY: EthoStateKind = 3;
+pub const ETHO_STATE_HISTORY: EthoStateKind = 3;
 /// The same, for all that was active at any depth.
-pub const ETHO_DEEP_HISTORY: EthoStateKind = 4;
+pub const ETHO_STATE_DEEP_HISTORY: EthoStateKind = 4;
 
 /// What `etho_builder_begin_block` opens.
 pub type EthoBlockKind = u32;
-/// Several steps as one, such as one branch of `ETHO_ALL` or `ETHO_RACE`.
-pub const ETHO_SEQUENCE: EthoBlockKind = 0;
+/// Several steps as one, such as one branch of `ETHO_BLOCK_ALL` or `ETHO_BLOCK_RACE`.
+pub const ETHO_BLOCK_PLAIN: EthoBlockKind = 0;
 /// Steps that repeat until the state is left.
-pub const ETHO_LOOP: EthoBlockKind = 1;
+pub const ETHO_BLOCK_LOOP: EthoBlockKind = 1;
 /// While these run, nothing but they and urgent transitions may leave or pause the state.
-pub const ETHO_HOLD: EthoBlockKind = 2;
+pub const ETHO_BLOCK_HOLD: EthoBlockKind = 2;
 /// Steps that run side by side, until all have ended.
-pub const ETHO_ALL: EthoBlockKind = 3;
+pub const ETHO_BLOCK_ALL: EthoBlockKind = 3;
 /// Steps that run side by side, until one has ended.
-pub const ETHO_RACE: EthoBlockKind = 4;
+pub const ETHO_BLOCK_RACE: EthoBlockKind = 4;
 /// Steps for when the condition of the `etho_builder_begin_if` just before is false.
-pub const ETHO_ELSE: EthoBlockKind = 5;
+pub const ETHO_BLOCK_ELSE: EthoBlockKind = 5;
 
 /// The language's limits on states and on blocks, together. Playing the calls recurses.
 const DEEPEST: usize = 2 * 64;
@@ -51,7 +51,7 @@ impl Draft {
     fn begin(&mut self, opening: Opening) -> Result {
         let body = match (&opening, self.open.last().map(|(.., body)| body)) {
             _ if self.open.len() == DEEPEST => {
-                return fail(ETHO_LIMIT, format_args!("more than {DEEPEST} scopes are open"));
+                return fail(ETHO_ERROR_LIMIT, format_args!("more than {DEEPEST} scopes are open"));
             }
             (Opening::Edit(_), None) | (Opening::State(..), None | Some(Body::State(_))) => {
                 Body::State(Vec::new())
@@ -63,7 +63,7 @@ impl Draft {
             _ => {
                 let rule =
                     "states and labels open in a state, blocks in a label, and edits in no scope";
-                return fail(ETHO_INVALID, rule);
+                return fail(ETHO_ERROR_INVALID, rule);
             }
         };
         self.open.push((opening, self.place.clone(), body));
@@ -103,10 +103,10 @@ fn add_state<Of>(
     calls: Vec<Call<StateBuilder<Host>>>,
 ) -> Builder<Host, Of> {
     match kind {
-        ETHO_PARALLEL => parent.parallel(name, play(calls)),
-        ETHO_FINAL => parent.final_state(name, play(calls)),
-        ETHO_HISTORY => parent.history(name, play(calls)),
-        ETHO_DEEP_HISTORY => parent.deep_history(name, play(calls)),
+        ETHO_STATE_PARALLEL => parent.parallel(name, play(calls)),
+        ETHO_STATE_FINAL => parent.final_state(name, play(calls)),
+        ETHO_STATE_HISTORY => parent.history(name, play(calls)),
+        ETHO_STATE_DEEP_HISTORY => parent.deep_history(name, play(calls)),
         _ => parent.state(name, play(calls)),
     }
 }
@@ -117,13 +117,13 @@ fn add_block(
     calls: Vec<Call<Steps<Host>>>,
 ) -> Steps<Host> {
     match kind {
-        ETHO_LOOP => steps.forever(play(calls)),
-        ETHO_HOLD => steps.hold(play(calls)),
-        ETHO_ALL => steps.all(play(calls)),
-        ETHO_RACE => {
+        ETHO_BLOCK_LOOP => steps.forever(play(calls)),
+        ETHO_BLOCK_HOLD => steps.hold(play(calls)),
+        ETHO_BLOCK_ALL => steps.all(play(calls)),
+        ETHO_BLOCK_RACE => {
             steps.race(|race| calls.into_iter().fold(race, |race, arm| race.arm(arm, |it| it)))
         }
-        ETHO_ELSE => steps.otherwise(play(calls)),
+        ETHO_BLOCK_ELSE => steps.otherwise(play(calls)),
         _ => steps.block(play(calls)),
     }
 }
@@ -136,8 +136,10 @@ pub extern "C" fn etho_builder_begin_state(
     name: EthoString,
 ) -> EthoStatus {
     with_draft(builder, |draft| match kind {
-        ETHO_STATE..=ETHO_DEEP_HISTORY => draft.begin(Opening::State(kind, name.own("the name")?)),
-        _ => fail(ETHO_INVALID, format_args!("{kind} is no EthoStateKind")),
+        ETHO_STATE_NORMAL..=ETHO_STATE_DEEP_HISTORY => {
+            draft.begin(Opening::State(kind, name.own("the name")?))
+        }
+        _ => fail(ETHO_ERROR_INVALID, format_args!("{kind} is no EthoStateKind")),
     })
 }
 
@@ -166,8 +168,8 @@ pub extern "C" fn etho_builder_begin_block(
     kind: EthoBlockKind,
 ) -> EthoStatus {
     with_draft(builder, |draft| match kind {
-        ETHO_SEQUENCE..=ETHO_ELSE => draft.begin(Opening::Block(kind)),
-        _ => fail(ETHO_INVALID, format_args!("{kind} is no EthoBlockKind")),
+        ETHO_BLOCK_PLAIN..=ETHO_BLOCK_ELSE => draft.begin(Opening::Block(kind)),
+        _ => fail(ETHO_ERROR_INVALID, format_args!("{kind} is no EthoBlockKind")),
     })
 }
 
@@ -194,7 +196,7 @@ pub extern "C" fn etho_builder_begin_while(
 pub extern "C" fn etho_builder_end(builder: *mut EthoBuilder) -> EthoStatus {
     with_draft(builder, |draft| {
         let Some((opening, begun, body)) = draft.open.pop() else {
-            return fail(ETHO_INVALID, "no scope is open");
+            return fail(ETHO_ERROR_INVALID, "no scope is open");
         };
         let here = std::mem::replace(&mut draft.place, begun);
         let closed = draft.close(opening, body);

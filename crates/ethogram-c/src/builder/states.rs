@@ -2,12 +2,12 @@
 
 use super::{EthoBuilder, in_state, with_draft};
 use crate::call::EthoCallback;
-use crate::input::{EthoString, slice};
-use crate::library::{
-    ETHO_DESPAWN, ETHO_ENTER, ETHO_EXIT, ETHO_IS_VALID, ETHO_PAUSE, ETHO_RESUME, ETHO_SPAWN,
-    ETHO_UPDATE, EthoHook,
+use crate::hook::{
+    ETHO_HOOK_DESPAWN, ETHO_HOOK_ENTER, ETHO_HOOK_EXIT, ETHO_HOOK_PAUSE, ETHO_HOOK_RESUME,
+    ETHO_HOOK_SPAWN, ETHO_HOOK_UPDATE, ETHO_HOOK_VALID_WHILE, EthoHook,
 };
-use crate::status::{ETHO_INVALID, EthoStatus, Result, fail};
+use crate::input::{EthoString, slice};
+use crate::status::{ETHO_ERROR_INVALID, EthoStatus, Result, fail};
 use crate::value::{EthoType, EthoValue, read_type};
 
 /// The group that the machine's agents are ticked in, unless a spawn names another.
@@ -19,7 +19,7 @@ pub extern "C" fn etho_builder_group(builder: *mut EthoBuilder, group: EthoStrin
     })
 }
 
-/// Runs the machine's updates and `ETHO_WHEN` transitions only on every `rate`th tick, or with 0, never.
+/// Runs the machine's updates and `ETHO_TRIGGER_WHEN` transitions only on every `rate`th tick, or with 0, never.
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_builder_rate(builder: *mut EthoBuilder, rate: u32) -> EthoStatus {
     with_draft(builder, |draft| draft.in_machine(move |it| it.rate(rate)))
@@ -66,13 +66,13 @@ pub extern "C" fn etho_builder_allow(
         (Some(from), Some(to)) => draft.in_machine(|it| it.allow(from, to)),
         (None, Some(to)) => draft.in_machine(|it| it.allow_from_any(to)),
         (Some(from), None) => draft.in_machine(|it| it.allow_to_any(from)),
-        (None, None) => fail(ETHO_INVALID, "a machine with no table permits every change"),
+        (None, None) => fail(ETHO_ERROR_INVALID, "a machine with no table permits every change"),
     })
 }
 
 /// Adds a variable, with the type of its initial value. A spawn can set it.
 #[unsafe(no_mangle)]
-pub extern "C" fn etho_builder_variable(
+pub extern "C" fn etho_builder_var(
     builder: *mut EthoBuilder,
     name: EthoString,
     initial: EthoValue,
@@ -83,7 +83,7 @@ pub extern "C" fn etho_builder_variable(
     })
 }
 
-/// Adds a hook. `ETHO_SPAWN`, `ETHO_DESPAWN` and `ETHO_IS_VALID` are for the machine, which has one of each.
+/// Adds a hook. `ETHO_HOOK_SPAWN`, `ETHO_HOOK_DESPAWN` and `ETHO_HOOK_VALID_WHILE` are for the machine, which has one of each.
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_builder_hook(
     builder: *mut EthoBuilder,
@@ -93,15 +93,15 @@ pub extern "C" fn etho_builder_hook(
     with_draft(builder, |draft| {
         let callback = callback.required()?;
         match hook {
-            ETHO_ENTER => in_state!(draft, |it| it.enter(callback.hook())),
-            ETHO_UPDATE => in_state!(draft, |it| it.update(callback.hook())),
-            ETHO_EXIT => in_state!(draft, |it| it.exit(callback.hook())),
-            ETHO_PAUSE => in_state!(draft, |it| it.pause(callback.hook())),
-            ETHO_RESUME => in_state!(draft, |it| it.resume(callback.hook())),
-            ETHO_SPAWN => draft.in_machine(|it| it.on_spawn(callback.hook())),
-            ETHO_DESPAWN => draft.in_machine(|it| it.on_despawn(callback.hook())),
-            ETHO_IS_VALID => draft.in_machine(|it| it.valid_while(callback.condition())),
-            _ => fail(ETHO_INVALID, format_args!("{hook} is no EthoHook")),
+            ETHO_HOOK_ENTER => in_state!(draft, |it| it.enter(callback.hook())),
+            ETHO_HOOK_UPDATE => in_state!(draft, |it| it.update(callback.hook())),
+            ETHO_HOOK_EXIT => in_state!(draft, |it| it.exit(callback.hook())),
+            ETHO_HOOK_PAUSE => in_state!(draft, |it| it.pause(callback.hook())),
+            ETHO_HOOK_RESUME => in_state!(draft, |it| it.resume(callback.hook())),
+            ETHO_HOOK_SPAWN => draft.in_machine(|it| it.on_spawn(callback.hook())),
+            ETHO_HOOK_DESPAWN => draft.in_machine(|it| it.on_despawn(callback.hook())),
+            ETHO_HOOK_VALID_WHILE => draft.in_machine(|it| it.valid_while(callback.condition())),
+            _ => fail(ETHO_ERROR_INVALID, format_args!("{hook} is no EthoHook")),
         }
     })
 }

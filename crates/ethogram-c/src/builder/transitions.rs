@@ -5,41 +5,45 @@ use ethogram::{Builder, Target};
 use super::{EthoBuilder, in_state, with_draft};
 use crate::call::{EthoCallback, Host};
 use crate::input::{EthoBool, EthoString, required, sized};
-use crate::status::{ETHO_INVALID, EthoStatus, Result, fail};
+use crate::status::{ETHO_ERROR_INVALID, EthoStatus, Result, fail};
 use crate::value::{EthoValue, Time, timed};
 
 /// What makes a transition fire.
 pub type EthoTrigger = u32;
 /// Its `event`.
-pub const ETHO_ON: EthoTrigger = 0;
+pub const ETHO_TRIGGER_ON: EthoTrigger = 0;
 /// Its guard, which is asked once in each tick. With a `time`, it must be true for that long.
-pub const ETHO_WHEN: EthoTrigger = 1;
+pub const ETHO_TRIGGER_WHEN: EthoTrigger = 1;
 /// The state has been active for its `time`.
-pub const ETHO_AFTER: EthoTrigger = 2;
+pub const ETHO_TRIGGER_AFTER: EthoTrigger = 2;
 /// It is tried after every step.
-pub const ETHO_ALWAYS: EthoTrigger = 3;
+pub const ETHO_TRIGGER_ALWAYS: EthoTrigger = 3;
 
 /// What a transition does.
 pub type EthoChange = u32;
 /// It goes to its `target`, or with none, only runs its action.
-pub const ETHO_GOTO: EthoChange = 0;
+pub const ETHO_CHANGE_GOTO: EthoChange = 0;
 /// It leaves and enters its `target`, even if that is active.
-pub const ETHO_RESTART: EthoChange = 1;
+pub const ETHO_CHANGE_RESTART: EthoChange = 1;
 /// It pushes its `target`.
-pub const ETHO_PUSH: EthoChange = 2;
+pub const ETHO_CHANGE_PUSH: EthoChange = 2;
 /// It pops.
-pub const ETHO_POP: EthoChange = 3;
+pub const ETHO_CHANGE_POP: EthoChange = 3;
 
-/// A transition. The fields that do not apply are zero.
+/// A transition. The fields that do not apply are zero. It may gain fields.
 #[repr(C)]
 pub struct EthoTransition {
     /// `sizeof(EthoTransition)`.
     size: usize,
+    /// What makes it fire.
     trigger: EthoTrigger,
+    /// What it does.
     change: EthoChange,
+    /// The event that it is on.
     event: EthoString,
     /// A duration, or an int of ticks.
     time: EthoValue,
+    /// The state that it leads to.
     target: EthoString,
     /// The label that the target starts at.
     label: EthoString,
@@ -70,24 +74,31 @@ impl EthoTransition {
     ) -> Result<Transition> {
         let time = (!self.time.is_nothing()).then(|| self.time.read_time()).transpose()?;
         let trigger = match (self.trigger, self.event.own_optional("the event")?, time) {
-            (ETHO_ON, Some(event), None) => Trigger::On(event),
-            (ETHO_WHEN, None, time) => Trigger::When(required(guard.take(), "the guard")?, time),
-            (ETHO_AFTER, None, Some(time)) => Trigger::After(time),
-            (ETHO_ALWAYS, None, None) => Trigger::Always,
+            (ETHO_TRIGGER_ON, Some(event), None) => Trigger::On(event),
+            (ETHO_TRIGGER_WHEN, None, time) => {
+                Trigger::When(required(guard.take(), "the guard")?, time)
+            }
+            (ETHO_TRIGGER_AFTER, None, Some(time)) => Trigger::After(time),
+            (ETHO_TRIGGER_ALWAYS, None, None) => Trigger::Always,
             _ => {
                 return fail(
-                    ETHO_INVALID,
+                    ETHO_ERROR_INVALID,
                     "`event` and `time` do not suit the transition's `trigger`",
                 );
             }
         };
         let mut target = match (self.change, self.target.optional("the target")?) {
-            (ETHO_GOTO, None) => Target::stay(),
-            (ETHO_GOTO, Some(state)) => Target::states(state),
-            (ETHO_RESTART, Some(state)) => Target::restart(state),
-            (ETHO_PUSH, Some(state)) => Target::push(state),
-            (ETHO_POP, None) => Target::pop(),
-            _ => return fail(ETHO_INVALID, "`target` does not suit the transition's `change`"),
+            (ETHO_CHANGE_GOTO, None) => Target::stay(),
+            (ETHO_CHANGE_GOTO, Some(state)) => Target::states(state),
+            (ETHO_CHANGE_RESTART, Some(state)) => Target::restart(state),
+            (ETHO_CHANGE_PUSH, Some(state)) => Target::push(state),
+            (ETHO_CHANGE_POP, None) => Target::pop(),
+            _ => {
+                return fail(
+                    ETHO_ERROR_INVALID,
+                    "`target` does not suit the transition's `change`",
+                );
+            }
         };
         if let Some(label) = self.label.optional("the label")? {
             target = target.at(label);

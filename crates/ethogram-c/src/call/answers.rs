@@ -4,12 +4,14 @@ use ethogram::Progress;
 
 use super::{EthoCall, Frame, within};
 use crate::input::EthoString;
-use crate::status::{ETHO_INVALID, EthoStatus, Result, fail};
+use crate::status::{ETHO_ERROR_INVALID, EthoStatus, Result, fail};
 use crate::value::EthoValue;
 
 impl Frame<'_, '_> {
     fn in_action(&self) -> Result {
-        self.cx.phase().map_or_else(|| fail(ETHO_INVALID, "this is only for an action"), |_| Ok(()))
+        self.cx
+            .phase()
+            .map_or_else(|| fail(ETHO_ERROR_INVALID, "this is only for an action"), |_| Ok(()))
     }
 }
 

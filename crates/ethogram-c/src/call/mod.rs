@@ -16,27 +16,30 @@ use smallvec::SmallVec;
 
 use crate::input::required;
 use crate::output::Output;
-use crate::status::{ETHO_NULL, ETHO_STALE, EthoStatus, Result, fail, giving};
+use crate::status::{ETHO_ERROR_NULL, ETHO_ERROR_STALE, EthoStatus, Result, fail, giving};
+use crate::user::EthoUser;
 use crate::value::{EthoAgent, EthoTicket, EthoValue, EthoValues};
 
-/// Why an action's callback is being called.
+/// Why an action's callback is being called. It will be given no others unless it asks for them.
 pub type EthoPhase = u32;
 /// It is no action's.
-pub const ETHO_NO_PHASE: EthoPhase = 0;
+pub const ETHO_PHASE_NONE: EthoPhase = 0;
 /// A label has just begun to await it.
-pub const ETHO_START: EthoPhase = 1;
+pub const ETHO_PHASE_START: EthoPhase = 1;
 /// It called `etho_call_poll_again` in an earlier tick.
-pub const ETHO_POLL: EthoPhase = 2;
+pub const ETHO_PHASE_POLL: EthoPhase = 2;
 /// It was pending in a save that has just been loaded. No time has passed: answer as before.
-pub const ETHO_RESTORED: EthoPhase = 3;
+pub const ETHO_PHASE_RESTORED: EthoPhase = 3;
 /// Nothing waits for it any more. It has its ticket and its memo, and no arguments.
-pub const ETHO_CANCEL: EthoPhase = 4;
+pub const ETHO_PHASE_CANCEL: EthoPhase = 4;
 
 /// One call of a callback. It lasts until the callback returns, and is for that thread only.
+/// It may gain fields.
 #[repr(C)]
 pub struct EthoCall {
     /// What the world was made with.
     host: *mut c_void,
+    /// The agent that is running.
     agent: EthoAgent,
     /// The number that ties the agent to the game's own object.
     key: u64,
@@ -44,6 +47,7 @@ pub struct EthoCall {
     arguments: EthoValues,
     /// The length of the tick in seconds, or with a `rate`, the time since the last update.
     dt: f32,
+    /// In an action, why it is being called.
     phase: EthoPhase,
     /// In an action, what `etho_world_finish` takes.
     ticket: EthoTicket,
@@ -51,38 +55,10 @@ pub struct EthoCall {
     memo: EthoValue,
 }
 
-/// The host's data for a callback. The library owns it from the call that it is passed to, even
-/// if that fails, and calls `destroy` once when nothing can call the callback any more.
-#[repr(C)]
-pub struct EthoUser {
-    data: *mut c_void,
-    /// It may be null.
-    destroy: Option<unsafe extern "C" fn(data: *mut c_void)>,
-}
-
-// SAFETY: Rust only hands the pointer back. The header tells C which threads that happens on.
-unsafe impl Send for EthoUser {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for EthoUser {}
-
-impl EthoUser {
-    pub fn data(&self) -> *mut c_void {
-        self.data
-    }
-}
-
-impl Drop for EthoUser {
-    fn drop(&mut self) {
-        if let Some(destroy) = self.destroy {
-            // SAFETY: only C makes one, for this very call. It cannot be copied, so this is the only one.
-            unsafe { destroy(self.data) }
-        }
-    }
-}
-
 /// A function, an action, a hook or a condition. It must return: no exception and no `longjmp`.
 #[repr(C)]
 pub struct EthoCallback {
+    /// It answers through `etho_call_return` and its kin.
     function: Option<unsafe extern "C" fn(data: *mut c_void, call: *const EthoCall)>,
     user: EthoUser,
 }
@@ -123,11 +99,11 @@ impl EthoCallback {
             arguments: EthoValues::of(&arguments),
             dt: cx.dt(),
             phase: match cx.phase() {
-                Some(Phase::Start) => ETHO_START,
-                Some(Phase::Poll) => ETHO_POLL,
-                Some(Phase::Restored) => ETHO_RESTORED,
-                Some(Phase::Cancel) => ETHO_CANCEL,
-                _ => ETHO_NO_PHASE,
+                Some(Phase::Start) => ETHO_PHASE_START,
+                Some(Phase::Poll) => ETHO_PHASE_POLL,
+                Some(Phase::Restored) => ETHO_PHASE_RESTORED,
+                Some(Phase::Cancel) => ETHO_PHASE_CANCEL,
+                _ => ETHO_PHASE_NONE,
             },
             ticket: EthoTicket::new(cx.ticket()),
             memo: EthoValue::new(&cx.memo().unwrap_or_default(), &mut output),
@@ -137,7 +113,7 @@ impl EthoCallback {
         if let Some(function) = self.function {
             let outer = INNERMOST.replace((&raw mut frame).cast());
             // SAFETY: C made the callback for this call, and promises that it returns.
-            unsafe { function(self.user.data, &call) };
+            unsafe { function(self.user.data(), &call) };
             INNERMOST.set(outer);
         }
         (frame.result, frame.progress)
@@ -177,8 +153,11 @@ fn within(
                 body(frame, output)?;
                 Ok(frame.cx.check()?)
             }
-            _ if call.is_null() => fail(ETHO_NULL, "the call is null"),
-            _ => fail(ETHO_STALE, "the call is not that of the callback which this thread is in"),
+            _ if call.is_null() => fail(ETHO_ERROR_NULL, "the call is null"),
+            _ => fail(
+                ETHO_ERROR_STALE,
+                "the call is not that of the callback which this thread is in",
+            ),
         }
     })
 }

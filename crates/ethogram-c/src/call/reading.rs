@@ -3,16 +3,17 @@
 use std::ffi::c_char;
 
 use super::{EthoCall, within};
+use crate::cause::EthoCause;
 use crate::input::{EthoBool, EthoString, required};
 use crate::status::EthoStatus;
 use crate::value::{EthoValue, nanoseconds};
-use crate::world::EthoCause;
 
-/// What a callback seldom needs. A string that does not apply is null.
+/// What a callback seldom needs. A string that does not apply is null. It may gain fields.
 #[repr(C)]
 pub struct EthoCallInfo {
-    /// The agent's.
+    /// The agent's name.
     name: *const c_char,
+    /// The name of its machine.
     machine: *const c_char,
     /// The state whose code this is.
     state: *const c_char,
@@ -96,7 +97,7 @@ pub extern "C" fn etho_call_set(
 
 /// Reads a `shared` value.
 #[unsafe(no_mangle)]
-pub extern "C" fn etho_call_get_shared(
+pub extern "C" fn etho_call_shared(
     call: *const EthoCall,
     name: EthoString,
     value: Option<&mut EthoValue>,

@@ -3,12 +3,10 @@
 use ethogram::Agent;
 
 use super::{EthoCall, Frame, within};
-use crate::input::EthoString;
+use crate::input::{EthoString, destination};
 use crate::output::put;
-use crate::status::{ETHO_REFUSED, EthoStatus, Result, fail};
-use crate::value::{
-    EthoAgent, EthoSettings, EthoTicket, EthoValue, EthoValues, destined, read_agent, timed,
-};
+use crate::status::{ETHO_ERROR_REFUSED, EthoStatus, Result, fail};
+use crate::value::{EthoAgent, EthoTicket, EthoValue, EthoValues, EthoVars, read_agent, timed};
 
 impl Frame<'_, '_> {
     fn judge(&mut self, accepted: bool) -> Result {
@@ -16,7 +14,7 @@ impl Frame<'_, '_> {
         if accepted {
             Ok(())
         } else {
-            fail(ETHO_REFUSED, "the change is refused; the trace says why")
+            fail(ETHO_ERROR_REFUSED, "the change is refused; the trace says why")
         }
     }
 }
@@ -29,7 +27,7 @@ pub extern "C" fn etho_call_goto(
     label: EthoString,
 ) -> EthoStatus {
     within(call, |frame, _| {
-        let accepted = destined!(state, label, |to| frame.cx.goto(to));
+        let accepted = frame.cx.goto(destination(&state, &label)?);
         frame.judge(accepted)
     })
 }
@@ -42,7 +40,7 @@ pub extern "C" fn etho_call_push(
     label: EthoString,
 ) -> EthoStatus {
     within(call, |frame, _| {
-        let accepted = destined!(state, label, |to| frame.cx.push(to));
+        let accepted = frame.cx.push(destination(&state, &label)?);
         frame.judge(accepted)
     })
 }
@@ -56,7 +54,7 @@ pub extern "C" fn etho_call_queue_push(
     ticket: Option<&mut EthoTicket>,
 ) -> EthoStatus {
     within(call, |frame, _| {
-        let queued = destined!(state, label, |to| frame.cx.queue_push(to));
+        let queued = frame.cx.queue_push(destination(&state, &label)?);
         put(ticket, EthoTicket::new(queued));
         frame.judge(queued.is_some())
     })
@@ -190,11 +188,11 @@ pub extern "C" fn etho_call_force(
 pub extern "C" fn etho_call_spawn(
     call: *const EthoCall,
     machine: EthoString,
-    settings: EthoSettings,
+    vars: EthoVars,
     agent: Option<&mut EthoAgent>,
 ) -> EthoStatus {
     within(call, |frame, _| {
-        let spawned = frame.cx.spawn(machine.read("the machine")?, &settings.read()?);
+        let spawned = frame.cx.spawn(machine.read("the machine")?, &vars.read()?);
         put(agent, spawned.map_or(0, Agent::to_bits));
         Ok(())
     })

@@ -4,25 +4,25 @@ use std::ffi::c_char;
 
 use ethogram::Status;
 
-use super::control::with_agent;
-use super::{EthoWorld, with_world};
+use super::{EthoWorld, with_agent, with_world};
+use crate::fault::EthoFault;
 use crate::input::{EthoString, required};
 use crate::output::Output;
 use crate::status::EthoStatus;
 use crate::value::{EthoAgent, EthoTicket, EthoValue, nanoseconds, read_agent};
 
 /// Where an agent is in its life.
-pub type EthoLife = u32;
+pub type EthoAgentStatus = u32;
 /// It is gone, and its handle is stale.
-pub const ETHO_DESPAWNED: EthoLife = 0;
+pub const ETHO_AGENT_DESPAWNED: EthoAgentStatus = 0;
 /// An agent of another group has spawned it, and it starts in its own group's next tick.
-pub const ETHO_STARTING: EthoLife = 1;
+pub const ETHO_AGENT_STARTING: EthoAgentStatus = 1;
 /// It takes its turns.
-pub const ETHO_RUNNING: EthoLife = 2;
+pub const ETHO_AGENT_RUNNING: EthoAgentStatus = 2;
 /// It entered a top-level final state. It can be read, and does nothing more.
-pub const ETHO_ENDED: EthoLife = 3;
+pub const ETHO_AGENT_ENDED: EthoAgentStatus = 3;
 /// A fault stopped it. It does nothing until it is reset or despawned.
-pub const ETHO_FAULTED: EthoLife = 4;
+pub const ETHO_AGENT_FAULTED: EthoAgentStatus = 4;
 
 /// Names of states.
 #[repr(C)]
@@ -38,28 +38,40 @@ impl EthoNames {
     }
 }
 
-/// A host action that an agent awaits.
+/// A host action that an agent awaits. It may gain fields.
 #[repr(C)]
-pub struct EthoPending {
-    action: *const c_char,
+pub struct EthoAction {
+    /// The action's name.
+    name: *const c_char,
+    /// What `etho_world_finish` takes.
     ticket: EthoTicket,
 }
 
-/// An agent at one moment.
+/// Host actions.
+#[repr(C)]
+pub struct EthoActions {
+    items: *const *const EthoAction,
+    count: usize,
+}
+
+/// An agent at one moment. It may gain fields.
 #[repr(C)]
 pub struct EthoAgentInfo {
+    /// Its name in traces and faults.
     name: *const c_char,
+    /// The name of its machine.
     machine: *const c_char,
+    /// The name of its group.
     group: *const c_char,
     /// What stopped it, or null.
-    fault: *const c_char,
+    fault: *const EthoFault,
     /// All its active states, in source order.
     active: EthoNames,
     /// The top-level states on its stack, from the top down.
     stack: EthoNames,
-    /// Those of its paused states too.
-    pending: *const EthoPending,
-    pending_count: usize,
+    /// Those that it awaits, in its paused states too.
+    actions: EthoActions,
+    /// The number that ties it to the game's own object.
     key: u64,
     /// Its clock, in nanoseconds.
     now: i64,
@@ -89,18 +101,19 @@ pub unsafe extern "C" fn etho_world_agents(
 
 /// Where an agent is in its life. This alone takes a stale agent without failing.
 #[unsafe(no_mangle)]
-pub extern "C" fn etho_agent_life(
+pub extern "C" fn etho_agent_status(
     world: *mut EthoWorld,
     agent: EthoAgent,
-    life: Option<&mut EthoLife>,
+    status: Option<&mut EthoAgentStatus>,
 ) -> EthoStatus {
     with_world(world, |it, _| {
-        *required(life, "`life`")? = match read_agent(agent).map(|agent| it.world.status(agent)) {
-            Ok(Status::Starting) => ETHO_STARTING,
-            Ok(Status::Running) => ETHO_RUNNING,
-            Ok(Status::Ended) => ETHO_ENDED,
-            Ok(Status::Faulted) => ETHO_FAULTED,
-            _ => ETHO_DESPAWNED,
+        *required(status, "`status`")? = match read_agent(agent).map(|agent| it.world.status(agent))
+        {
+            Ok(Status::Starting) => ETHO_AGENT_STARTING,
+            Ok(Status::Running) => ETHO_AGENT_RUNNING,
+            Ok(Status::Ended) => ETHO_AGENT_ENDED,
+            Ok(Status::Faulted) => ETHO_AGENT_FAULTED,
+            _ => ETHO_AGENT_DESPAWNED,
         };
         Ok(())
     })
@@ -115,19 +128,19 @@ pub extern "C" fn etho_agent_info(
 ) -> EthoStatus {
     with_world(world, |it, output| {
         let view = it.world.agent(read_agent(agent)?)?;
-        let pending = Vec::from_iter(view.actions().map(|(action, ticket)| EthoPending {
-            action: output.string(action),
+        let fault = view.fault().map(|fault| EthoFault::new(fault, output));
+        let actions = Vec::from_iter(view.actions().map(|(name, ticket)| EthoAction {
+            name: output.string(name),
             ticket: EthoTicket::new(Some(ticket)),
         }));
         let found = EthoAgentInfo {
             name: output.string(&view.name()),
             machine: output.string(view.machine()),
             group: output.string(view.group()),
-            fault: output.optional(view.fault().map(ToString::to_string).as_deref()),
+            fault: fault.map_or(std::ptr::null(), |fault| output.one(fault)),
             active: EthoNames::new(view.active(), output),
             stack: EthoNames::new(view.stack(), output),
-            pending_count: pending.len(),
-            pending: output.array(pending),
+            actions: EthoActions { count: actions.len(), items: output.pointers(actions) },
             key: view.key(),
             now: nanoseconds(view.now()),
         };

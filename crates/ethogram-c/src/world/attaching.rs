@@ -22,7 +22,7 @@ impl Contents {
 impl Contents {
     fn listen(&mut self, _: u16) -> Result<String> {
         let reason = "the studio can attach only to a build with the `debug` feature";
-        crate::status::fail(crate::status::ETHO_INVALID, reason)
+        crate::status::fail(crate::status::ETHO_ERROR_INVALID, reason)
     }
 
     fn answer_studio(&mut self) -> bool {
@@ -31,7 +31,7 @@ impl Contents {
 }
 
 /// Lets the studio attach on this port of the loopback interface, or with 0 on any, and gives the
-/// address for it. `ETHO_INVALID` means that the port is taken, or that the library was built
+/// address for it. `ETHO_ERROR_INVALID` means that the port is taken, or that the library was built
 /// without the `debug` feature.
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_world_listen(

@@ -1,30 +1,21 @@
 //! What the host can tell an agent to do.
 
-use ethogram::{Agent, Delivery, World};
+use ethogram::Delivery;
 
-use super::{EthoWorld, with_world};
-use crate::call::Host;
-use crate::input::EthoString;
+use super::{EthoWorld, with_agent, with_world};
+use crate::input::{EthoString, destination};
 use crate::output::put;
-use crate::status::{EthoStatus, Result};
-use crate::value::{EthoAgent, EthoTicket, EthoValue, EthoValues, destined, read_agent};
+use crate::status::EthoStatus;
+use crate::value::{EthoAgent, EthoTicket, EthoValue, EthoValues};
 
 /// What became of an event.
 pub type EthoDelivery = u32;
 /// Nothing took it.
-pub const ETHO_DROPPED: EthoDelivery = 0;
+pub const ETHO_DELIVERY_DROPPED: EthoDelivery = 0;
 /// A transition or a waiting label took it.
-pub const ETHO_TAKEN: EthoDelivery = 1;
+pub const ETHO_DELIVERY_TAKEN: EthoDelivery = 1;
 /// A state keeps it for later.
-pub const ETHO_DEFERRED: EthoDelivery = 2;
-
-pub(super) fn with_agent(
-    world: *mut EthoWorld,
-    agent: EthoAgent,
-    body: impl FnOnce(&mut World<Host>, Agent, &mut Host) -> Result,
-) -> EthoStatus {
-    with_world(world, |it, _| body(&mut it.world, read_agent(agent)?, &mut it.host))
-}
+pub const ETHO_DELIVERY_DEFERRED: EthoDelivery = 2;
 
 /// Queues an event for an agent's next turn.
 #[unsafe(no_mangle)]
@@ -51,9 +42,9 @@ pub extern "C" fn etho_agent_dispatch(
     with_agent(world, agent, |world, agent, host| {
         let outcome =
             match world.dispatch(agent, (event.read("the event")?, payload.read()?), host)? {
-                Delivery::Taken => ETHO_TAKEN,
-                Delivery::Deferred => ETHO_DEFERRED,
-                _ => ETHO_DROPPED,
+                Delivery::Taken => ETHO_DELIVERY_TAKEN,
+                Delivery::Deferred => ETHO_DELIVERY_DEFERRED,
+                _ => ETHO_DELIVERY_DROPPED,
             };
         put(delivery, outcome);
         Ok(())
@@ -82,7 +73,7 @@ pub extern "C" fn etho_agent_goto(
     label: EthoString,
 ) -> EthoStatus {
     with_agent(world, agent, |world, agent, host| {
-        Ok(destined!(state, label, |to| world.goto(agent, to, host))?)
+        Ok(world.goto(agent, destination(&state, &label)?, host)?)
     })
 }
 
@@ -95,7 +86,7 @@ pub extern "C" fn etho_agent_push(
     label: EthoString,
 ) -> EthoStatus {
     with_agent(world, agent, |world, agent, host| {
-        Ok(destined!(state, label, |to| world.push(agent, to, host))?)
+        Ok(world.push(agent, destination(&state, &label)?, host)?)
     })
 }
 
@@ -108,7 +99,7 @@ pub extern "C" fn etho_agent_force(
     label: EthoString,
 ) -> EthoStatus {
     with_agent(world, agent, |world, agent, host| {
-        Ok(destined!(state, label, |to| world.force(agent, to, host))?)
+        Ok(world.force(agent, destination(&state, &label)?, host)?)
     })
 }
 
@@ -121,7 +112,7 @@ pub extern "C" fn etho_agent_set_state(
     label: EthoString,
 ) -> EthoStatus {
     with_agent(world, agent, |world, agent, host| {
-        Ok(destined!(state, label, |to| world.set_state(agent, to, host))?)
+        Ok(world.set_state(agent, destination(&state, &label)?, host)?)
     })
 }
 
@@ -135,7 +126,7 @@ pub extern "C" fn etho_agent_queue_push(
     ticket: Option<&mut EthoTicket>,
 ) -> EthoStatus {
     with_agent(world, agent, |world, agent, host| {
-        let queued = destined!(state, label, |to| world.queue_push(agent, to, host))?;
+        let queued = world.queue_push(agent, destination(&state, &label)?, host)?;
         put(ticket, EthoTicket::new(Some(queued)));
         Ok(())
     })

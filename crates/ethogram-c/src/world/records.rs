@@ -2,47 +2,18 @@
 
 use std::ffi::{c_char, c_void};
 
-use ethogram::{Cause, Record};
+use ethogram::Record;
 
-use super::control::with_agent;
-use super::{EthoWorld, with_world};
-use crate::call::EthoUser;
+use super::{EthoWorld, with_agent, with_world};
+use crate::cause::EthoCause;
 use crate::input::{EthoBool, required};
 use crate::output::Output;
 use crate::status::EthoStatus;
+use crate::user::EthoUser;
 use crate::value::{EthoAgent, EthoValue, EthoValues, nanoseconds};
 
-/// Why a state is entered, left, paused or resumed. A string that does not apply is null.
-#[repr(C)]
-pub struct EthoCause {
-    /// "start", "goto", "push", "pop", "clear stack", "force", "set", "reset", "despawn" or "migrate".
-    operation: *const c_char,
-    /// The innermost state that the change leaves or pauses.
-    from: *const c_char,
-    /// The state that it targets, or that a pop resumes.
-    to: *const c_char,
-    /// The event that was being handled.
-    event: *const c_char,
-    /// For people, such as "when health <= 0 -> Dead (guard.fsm:12)".
-    description: *const c_char,
-}
-
-impl EthoCause {
-    pub fn give(cause: Option<Cause<'_>>, output: &mut Output) -> *const Self {
-        let Some(cause) = cause else { return std::ptr::null() };
-        let cause = Self {
-            operation: output.string(&cause.operation().to_string()),
-            from: output.optional(cause.from()),
-            to: output.optional(cause.to()),
-            event: output.optional(cause.event()),
-            description: output.string(&cause.to_string()),
-        };
-        output.one(cause)
-    }
-}
-
 /// One thing that happened to an agent. It lasts until the observer returns. A pointer that does not
-/// apply is null.
+/// apply is null. It may gain fields.
 #[repr(C)]
 pub struct EthoRecord {
     /// "spawn", "enter", "exit", "pause", "resume", "set", "event", "deferred", "dropped", "refused",
@@ -50,19 +21,25 @@ pub struct EthoRecord {
     kind: *const c_char,
     /// For people, such as "enter Patrol".
     description: *const c_char,
-    /// The agent's.
+    /// The agent's name.
     name: *const c_char,
+    /// The name of its machine.
     machine: *const c_char,
     /// The state that changed, that a refused change targeted, or whose code ran.
     state: *const c_char,
+    /// The event that was delivered, deferred or dropped.
     event: *const c_char,
+    /// The host action that started, finished or was cancelled.
     action: *const c_char,
     /// What was logged, or the reason for a refusal, a fault or a dropped event.
     text: *const c_char,
+    /// Why a state changed, or what asked for a change that was refused.
     cause: *const EthoCause,
     /// An event's payload, the arguments of an action that starts, or the result of one that ends.
     values: EthoValues,
+    /// To whom it happened.
     agent: EthoAgent,
+    /// The agent's key.
     key: u64,
     /// How many ticks the agent's group had begun.
     tick: u64,
@@ -108,7 +85,10 @@ impl EthoObserver {
 /// Has everything that happens reported, in place of any earlier observer. One with a null function
 /// stops the reports. To observe changes nothing about a run.
 #[unsafe(no_mangle)]
-pub extern "C" fn etho_world_observe(world: *mut EthoWorld, observer: EthoObserver) -> EthoStatus {
+pub extern "C" fn etho_world_set_observer(
+    world: *mut EthoWorld,
+    observer: EthoObserver,
+) -> EthoStatus {
     with_world(world, |it, _| {
         match observer.function {
             Some(_) => it.world.set_observer(move |_, record| observer.tell(record)),

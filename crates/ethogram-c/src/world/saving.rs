@@ -3,14 +3,14 @@
 use std::ffi::c_char;
 use std::sync::Mutex;
 
-use ethogram::{Machines, Save, Snapshot};
+use ethogram::{Machines, Migration, Save, Snapshot};
 
 use super::{EthoWorld, with_world};
 use crate::call::Host;
 use crate::handle::{self, Object};
 use crate::input::{self, required};
 use crate::library::EthoMachines;
-use crate::output::put;
+use crate::output::{Output, put};
 use crate::status::{EthoStatus, Result};
 use crate::value::EthoBytes;
 
@@ -95,35 +95,50 @@ impl EthoMachinesList {
     }
 }
 
-/// Replaces all that is in a world with a save. Each pending action is called with `ETHO_RESTORED`.
-/// `changes`, which may be null, gets a line for each thing that did not carry over as it was. On a
-/// failure nothing has changed.
+/// What did not carry over as it was, in a load or a reload. It may gain fields.
+#[repr(C)]
+pub struct EthoMigration {
+    /// How many things had to be adjusted.
+    adjustment_count: usize,
+    /// For people: a line for each.
+    description: *const c_char,
+}
+
+impl EthoMigration {
+    fn give(migration: &Migration, output: &mut Output) -> *const Self {
+        let description = output.string(&migration.to_string());
+        output.one(Self { adjustment_count: migration.adjustments().len(), description })
+    }
+}
+
+/// Replaces all that is in a world with a save. Each pending action is called with `ETHO_PHASE_RESTORED`.
+/// `migration` may be null. On a failure nothing has changed.
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_world_load(
     world: *mut EthoWorld,
     save: EthoBytes,
     machines: EthoMachinesList,
-    changes: Option<&mut *const c_char>,
+    migration: Option<&mut *const EthoMigration>,
 ) -> EthoStatus {
     with_world(world, |it, output| {
         let save = Save::from_bytes(save.read("the save")?)?;
-        let migration = it.world.load(&save, machines.read()?, &mut it.host)?;
-        put(changes, output.string(&migration.to_string()));
+        let done = it.world.load(&save, machines.read()?, &mut it.host)?;
+        put(migration, EthoMigration::give(&done, output));
         Ok(())
     })
 }
 
 /// Moves the running agents to new versions of their machines, and leaves other agents alone.
-/// `changes` is as for `etho_world_load`. On a failure nothing has changed.
+/// `migration` may be null. On a failure nothing has changed.
 #[unsafe(no_mangle)]
 pub extern "C" fn etho_world_reload(
     world: *mut EthoWorld,
     machines: EthoMachinesList,
-    changes: Option<&mut *const c_char>,
+    migration: Option<&mut *const EthoMigration>,
 ) -> EthoStatus {
     with_world(world, |it, output| {
-        let migration = it.world.reload(machines.read()?, &mut it.host)?;
-        put(changes, output.string(&migration.to_string()));
+        let done = it.world.reload(machines.read()?, &mut it.host)?;
+        put(migration, EthoMigration::give(&done, output));
         Ok(())
     })
 }

@@ -27,7 +27,8 @@ fn sources(folder: PathBuf) -> Vec<PathBuf> {
 
 #[test]
 fn the_c_header_is_current() {
-    let config = cbindgen::Config::from_file(in_crate("cbindgen.toml")).unwrap();
+    let mut config = cbindgen::Config::from_file(in_crate("cbindgen.toml")).unwrap();
+    config.trailer = Some(include_str!("../../src/shorthands.h").into());
     let builder = cbindgen::Builder::new().with_config(config).with_src(in_crate("src/lib.rs"));
     let mut header = Vec::new();
     builder.generate().unwrap().write(&mut header);
@@ -40,7 +41,9 @@ fn the_csharp_imports_are_current() {
     let (alias, output) = (folder.path().join("alias.rs"), folder.path().join("Native.g.cs"));
     // csbindgen does not see through `repr(transparent)`, so it is told of `input.rs` in short.
     fs::write(&alias, "type EthoString = *const u8; type EthoBool = u8;").unwrap();
-    let sources = sources(in_crate("src")).into_iter().filter(|it| !it.ends_with("input.rs"));
+    let sources = sources(in_crate("src"))
+        .into_iter()
+        .filter(|it| it.extension() == Some("rs".as_ref()) && !it.ends_with("input.rs"));
     sources
         .chain([alias])
         .fold(csbindgen::Builder::default(), csbindgen::Builder::input_extern_file)
@@ -50,7 +53,7 @@ fn the_csharp_imports_are_current() {
         .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
         .csharp_use_function_pointer(false)
         .csharp_generate_const_filter(|name| name.starts_with("ETHO_"))
-        .always_included_types(["EthoImport", "EthoRecord"])
+        .always_included_types(["EthoImport", "EthoRecord", "EthoSource"])
         .generate_csharp_file(&output)
         .unwrap();
     let generated = fs::read_to_string(output).unwrap();

@@ -1,149 +1,199 @@
 ---@meta ethogram
 
+--- A `vec2`, or with `z`, a `vec3`.
 ---@alias ethogram.Vector { x: number, y: number, z?: number }
+--- What a machine can hold.
 ---@alias ethogram.Value boolean|number|string|ethogram.Vector|number[]|ethogram.Agent|ethogram.Typed|nil
+--- A type of the language.
 ---@alias ethogram.Type "bool"|"int"|"float"|"duration"|"vec2"|"vec3"|"text"|"agent"
+--- One name, or a list.
 ---@alias ethogram.Names string|string[]
+--- Seconds, or `ethogram.ticks(n)`.
 ---@alias ethogram.Time number|ethogram.Ticks
+--- A hook, a condition or an extern. It gets its agent, then any arguments or payload.
 ---@alias ethogram.Callback fun(agent: ethogram.Agent, ...: any): any
 
+--- A number with its type, from `ethogram.int` and its kin.
 ---@class ethogram.Typed
+
+--- A wait, from `ethogram.ticks`.
 ---@class ethogram.Ticks
+
+--- A time step, from `ethogram.hz`.
 ---@class ethogram.Rate
+
+--- `ethogram.running` or `ethogram.waiting`.
 ---@class ethogram.Progress
+
+--- Names one host action or one queued push.
 ---@class ethogram.Ticket
+
+--- A world at one moment, for `World:restore`.
 ---@class ethogram.Snapshot
 
+--- An `extern action` that must hear of its cancellation.
+---@class ethogram.Action
+---@field run ethogram.Callback # Gives the result, `ethogram.running` or `ethogram.waiting`.
+---@field cancel? ethogram.Callback # Runs if nothing waits for it any more.
+
+--- How to make a library.
 ---@class ethogram.Options
----@field name? string What diagnostics call the text, and where its imports are found from.
----@field functions? table<string, ethogram.Callback>
----@field actions? table<string, ethogram.Callback|{ run: ethogram.Callback, cancel?: ethogram.Callback }>
----@field machines? ethogram.Definition[]
----@field read? fun(path: string): string?, any
----@field on_spawn? ethogram.Callback
----@field on_despawn? ethogram.Callback
----@field valid_while? ethogram.Callback
+---@field name? string # What diagnostics call the text, and where its imports are found from.
+---@field functions? table<string, ethogram.Callback> # Each `extern fn`, by name.
+---@field actions? table<string, ethogram.Callback|ethogram.Action> # Each `extern action`, by name.
+---@field machines? ethogram.Definition[] # Machines from tables that join it.
+---@field read? fun(path: string): string?, any # Gives a file's text, or nothing and why.
+---@field on_spawn? ethogram.Callback # Runs before an agent's first `enter`.
+---@field on_despawn? ethogram.Callback # Runs after its last `exit`.
+---@field valid_while? ethogram.Callback # An agent for which it is false is despawned.
 
+--- What a new agent is given.
 ---@class ethogram.Spawn
----@field name? string
----@field key? integer
----@field group? string
----@field vars? table<string, ethogram.Value>
----@field data? any Becomes `agent.data` before the first callback.
----@field keep_history? boolean
+---@field name? string # Its name in traces and faults.
+---@field key? integer # A number that ties it to the game's own object.
+---@field group? string # A group other than its machine's.
+---@field vars? table<string, ethogram.Value> # Its parameters, and variables that start otherwise.
+---@field data? any # Becomes `agent.data` before the first callback.
+---@field keep_history? boolean # Whether it keeps its last 100 changes.
 
+--- The same, for an agent in a world of its own.
 ---@class ethogram.Start: ethogram.Spawn
----@field seed? integer
+---@field seed? integer # That world's.
 
+--- A state, as a table.
 ---@class ethogram.State
----@field name? string
----@field kind? "parallel"|"final"|"history"|"deep_history"
----@field states? ethogram.State[]|table<string, ethogram.State>
----@field initial? ethogram.Names
----@field vars? table<string, ethogram.Value>
----@field enter? ethogram.Callback
----@field update? fun(agent: ethogram.Agent, dt: number): any
----@field exit? ethogram.Callback
----@field pause? ethogram.Callback
----@field resume? ethogram.Callback
----@field transitions? ethogram.Transition[]
----@field on? table<string, string|ethogram.Callback|ethogram.Transition>
----@field observe? table<string, ethogram.Callback>
----@field defer? string[]|table<string, ethogram.Time>
----@field blocks? ethogram.Names
----@field blocks_all_except? ethogram.Names
----@field keep_time? boolean
----@field was? ethogram.Names
----@field run? ethogram.Step[]
----@field labels? table<string, ethogram.Step[]>
+---@field name? string # A state in a list needs one.
+---@field kind? "parallel"|"final"|"history"|"deep_history" # With none, it is an ordinary state.
+---@field states? ethogram.State[]|table<string, ethogram.State> # Its children.
+---@field initial? ethogram.Names # Where it starts. In a list, that is the first by default.
+---@field vars? table<string, ethogram.Value> # Its variables, with their initial values.
+---@field enter? ethogram.Callback # Runs when it is entered.
+---@field update? fun(agent: ethogram.Agent, dt: number): any # Runs in each tick.
+---@field exit? ethogram.Callback # Runs when it is left.
+---@field pause? ethogram.Callback # Runs when a state is pushed above it.
+---@field resume? ethogram.Callback # Runs when that is popped.
+---@field transitions? ethogram.Transition[] # The first that is enabled wins.
+---@field on? table<string, string|ethogram.Callback|ethogram.Transition> # More of them, by event.
+---@field observe? table<string, ethogram.Callback> # By event, before any transition is tried.
+---@field defer? string[]|table<string, ethogram.Time> # Events to keep, and for how long.
+---@field blocks? ethogram.Names # States that may not be entered while it is active.
+---@field blocks_all_except? ethogram.Names # The only ones that may.
+---@field keep_time? boolean # Whether its timers run on while it is paused.
+---@field was? ethogram.Names # Its earlier names, for saves and reloads.
+---@field run? ethogram.Step[] # The label that starts when it is entered.
+---@field labels? table<string, ethogram.Step[]> # Its other labels, by name.
 
+--- A row of permitted changes. A side that is left out is any state.
+---@class ethogram.Allow
+---@field from? ethogram.Names # The states that may be left.
+---@field to? ethogram.Names # Those that they may lead to.
+
+--- A machine, as a table. It is its own outermost state.
 ---@class ethogram.Definition: ethogram.State
----@field group? string
----@field rate? integer
----@field parameters? table<string, ethogram.Type>
----@field shared? table<string, ethogram.Value>
----@field events? table<string, ethogram.Type[]>
----@field allow? { from?: ethogram.Names, to?: ethogram.Names }[]
+---@field group? string # The group that its agents are ticked in.
+---@field rate? integer # It updates on every so many ticks, or with 0, never.
+---@field parameters? table<string, ethogram.Type> # What each spawn must give.
+---@field shared? table<string, ethogram.Value> # Values for the whole world, with their defaults.
+---@field events? table<string, ethogram.Type[]> # The types of each event's payload.
+---@field allow? ethogram.Allow[] # With none, every change is permitted.
 
+--- It has one of `on`, `when`, `after` and `always`, and at most one of `to`, `restart`, `push` and `pop`.
 ---@class ethogram.Transition
----@field on? ethogram.Names
----@field when? ethogram.Callback
----@field lasting? ethogram.Time
----@field after? ethogram.Time|ethogram.Callback
----@field always? boolean
----@field guard? ethogram.Callback
----@field action? ethogram.Callback
----@field urgent? boolean
----@field to? ethogram.Names
----@field restart? ethogram.Names
----@field push? string
----@field pop? boolean
----@field at? string
+---@field on? ethogram.Names # It fires on any of these events.
+---@field when? ethogram.Callback # It fires when this is true, which is asked once in each tick.
+---@field lasting? ethogram.Time # How long `when` must be true.
+---@field after? ethogram.Time|ethogram.Callback # It fires once the state has run for so long.
+---@field always? boolean # It is tried after every step.
+---@field guard? ethogram.Callback # It fires only if this is true.
+---@field action? ethogram.Callback # Runs between the exits and the entries.
+---@field urgent? boolean # Whether it is tried first, and passes any hold.
+---@field to? ethogram.Names # It goes to these states.
+---@field restart? ethogram.Names # It leaves and enters these, even if they are active.
+---@field push? string # It pushes this state.
+---@field pop? boolean # It pops.
+---@field at? string # The label that the target starts at.
 
+--- One step of a label.
 ---@alias ethogram.Step ethogram.Callback|"break"|"continue"|"return"|ethogram.Block
 
---- Its list part is its body.
+--- A step whose key says what it is.
 ---@class ethogram.Block
----@field [integer] ethogram.Step
----@field wait? ethogram.Time|ethogram.Callback
----@field wait_until? ethogram.Callback
----@field wait_for? string
----@field guard? ethogram.Callback
----@field every_tick? ethogram.Callback
----@field await? ethogram.Callback
----@field name? string
----@field cancel? ethogram.Callback
----@field when? ethogram.Callback
----@field otherwise? ethogram.Step[]
----@field as_long_as? ethogram.Callback
----@field times? integer|ethogram.Callback
----@field loop? ethogram.Step[]
----@field hold? ethogram.Step[]
----@field all? ethogram.Step[]
----@field race? ethogram.Step[][]
----@field choose? ethogram.Choice[]
+---@field [integer] ethogram.Step # Its body.
+---@field wait? ethogram.Time|ethogram.Callback # Waits for so long.
+---@field wait_until? ethogram.Callback # Waits for a condition.
+---@field wait_for? string # Waits for an event.
+---@field guard? ethogram.Callback # With `wait_for`, accepts the event.
+---@field every_tick? ethogram.Callback # Runs in each tick, and never ends.
+---@field await? ethogram.Callback # Awaits an action that has no result.
+---@field name? string # With `await`, what traces and saves call it.
+---@field cancel? ethogram.Callback # With `await`, runs if nothing waits for it any more.
+---@field when? ethogram.Callback # Runs the body if this is true.
+---@field otherwise? ethogram.Step[] # Runs if `when` is false, or `choose` has no choice.
+---@field as_long_as? ethogram.Callback # Repeats the body while this is true.
+---@field times? integer|ethogram.Callback # Repeats the body so often.
+---@field loop? ethogram.Step[] # Repeats these.
+---@field hold? ethogram.Step[] # Only these and urgent transitions may leave the state meanwhile.
+---@field all? ethogram.Step[] # Runs these side by side, until all have ended.
+---@field race? ethogram.Step[][] # Each is a wait, and what follows if it ends first.
+---@field choose? ethogram.Choice[] # Runs one of these at random.
 
+--- One arm of a `choose`.
 ---@class ethogram.Choice
----@field [integer] ethogram.Step
----@field weight? number|ethogram.Callback
----@field guard? ethogram.Callback
----@field streak? integer
----@field drought? integer
+---@field [integer] ethogram.Step # Its body.
+---@field weight? number|ethogram.Callback # By default, 1.
+---@field guard? ethogram.Callback # It is passed over unless this is true.
+---@field streak? integer # The most times in a row that it is picked.
+---@field drought? integer # The most times in a row that it is missed.
 
+--- Why a state is entered, left, paused or resumed.
 ---@class ethogram.Cause
----@field operation string
----@field trigger string
----@field event? string
----@field from? string
----@field to? string
+---@field operation "start"|"goto"|"push"|"pop"|"clear_stack"|"force"|"set"|"reset"|"despawn"|"migrate" # What was asked.
+---@field trigger "host"|"event"|"when"|"after"|"always"|"code"|"agent" # Who asked.
+---@field event? string # The event that was being handled.
+---@field from? string # The innermost state that the change leaves or pauses.
+---@field to? string # The state that it targets, or that a pop resumes.
+---@field description string # For people.
 
+--- One thing that happened to an agent.
 ---@class ethogram.Record
----@field kind string
----@field summary string
----@field agent ethogram.Agent
----@field name string
----@field machine string
----@field tick integer
----@field time number
----@field is_replay boolean
----@field values any[]
----@field state? string
----@field event? string
----@field action? string
----@field text? string
----@field place? string
----@field cause? ethogram.Cause
+---@field kind string # What happened, such as "enter" or "action_start". These names are stable.
+---@field description string # For people, such as "enter Patrol".
+---@field agent ethogram.Agent # To whom.
+---@field name string # The agent's name.
+---@field machine string # The name of its machine.
+---@field tick integer # How many ticks its group had begun.
+---@field time number # The seconds on its clock.
+---@field is_replay boolean # Whether the tick is played again after a `restore`.
+---@field values any[] # An event's payload, or an action's arguments or result.
+---@field state? string # The state that changed, that a refused change targeted, or whose code ran.
+---@field event? string # The event that was delivered, deferred or dropped.
+---@field action? string # The action that started, finished or was cancelled.
+---@field text? string # What was logged, or the reason for a refusal, a fault or a dropped event.
+---@field place? string # For people: where the code behind it was written.
+---@field cause? ethogram.Cause # Why a state changed.
 
+--- An error that stopped one agent.
 ---@class ethogram.Fault
----@field agent ethogram.Agent
----@field state? string
----@field place string
----@field message string
----@field summary string
+---@field agent ethogram.Agent # The agent that stopped.
+---@field state? string # The state whose code failed, unless that was the machine's own.
+---@field place string # For people: where that code was written.
+---@field message string # What went wrong.
+---@field description string # For people: all of these in one.
 
+--- An action that an agent awaits.
+---@class ethogram.PendingAction
+---@field name string # The action's name.
+---@field ticket ethogram.Ticket # What `World:finish` takes.
+
+--- One thing that did not carry over as it was, in a load or a reload.
+---@class ethogram.Adjustment
+---@field kind string # What was done, such as "state_lost". These names are stable.
+---@field description string # For people.
+
+--- A state-machine runtime for games.
 ---@class ethogram
----@field running ethogram.Progress An action returns it to be called again in the next tick.
----@field waiting ethogram.Progress An action returns it to be finished by its ticket.
+---@field running ethogram.Progress # An action returns it to be called again in the next tick.
+---@field waiting ethogram.Progress # An action returns it to be finished by its ticket.
 local ethogram = {}
 
 --- Reads `.fsm` text, and binds its externs.
@@ -198,6 +248,7 @@ function ethogram.float(number) end
 ---@return ethogram.Typed
 function ethogram.duration(seconds) end
 
+--- Machines that were linked together, and can spawn each other.
 ---@class ethogram.Library
 local Library = {}
 
@@ -214,6 +265,7 @@ function Library:machines() end
 ---@return string[]
 function Library:warnings() end
 
+--- A behaviour, which all of its agents share. It stands for its library in a load or a reload.
 ---@class ethogram.Machine
 local Machine = {}
 
@@ -240,6 +292,7 @@ function Machine:allows(from, to) end
 ---@return string[]
 function Machine:warnings() end
 
+--- Any number of agents, of any number of machines.
 ---@class ethogram.World
 local World = {}
 
@@ -255,7 +308,7 @@ function World:spawn(machine, options) end
 function World:tick(step, group) end
 
 --- Lets the studio attach, and gives the address for it. Needs a build with the `debug` feature.
----@param port? integer Any free one, by default.
+---@param port? integer # Any free one, by default.
 ---@return string
 function World:listen(port) end
 
@@ -308,7 +361,7 @@ function World:cancel_push(ticket) end
 
 --- Has everything reported, at the end of the call in which it happens.
 ---@param observer? fun(record: ethogram.Record)
-function World:observe(observer) end
+function World:set_observer(observer) end
 
 --- Has `tick` report its faults here, and raise none.
 ---@param handler? fun(fault: ethogram.Fault)
@@ -342,24 +395,24 @@ function World:save_agents(agents) end
 --- Replaces all that is in the world.
 ---@param save string
 ---@param ... ethogram.Library|ethogram.Machine
----@return string[] adjustments
+---@return ethogram.Adjustment[] adjustments
 function World:load(save, ...) end
 
 --- Adds the agents of a save.
 ---@param save string
 ---@param ... ethogram.Library|ethogram.Machine
 ---@return ethogram.Agent[] agents
----@return string[] adjustments
+---@return ethogram.Adjustment[] adjustments
 function World:load_agents(save, ...) end
 
 --- Moves the running agents to new versions of their machines.
 ---@param ... ethogram.Library|ethogram.Machine
----@return string[] adjustments
+---@return ethogram.Adjustment[] adjustments
 function World:reload(...) end
 
---- A script may add fields of its own. They are not saved.
+--- One running machine. A script may add fields whose names do not start with `_`. They are not saved.
 ---@class ethogram.Agent
----@field data any
+---@field data any # What its spawn gave.
 local Agent = {}
 
 --- Its world.
@@ -451,7 +504,7 @@ function Agent:set(variable, value) end
 function Agent:vars() end
 
 --- The actions that it awaits.
----@return { name: string, ticket: ethogram.Ticket }[]
+---@return ethogram.PendingAction[]
 function Agent:actions() end
 
 --- Its last 100 changes, if it was spawned with `keep_history`.
@@ -474,7 +527,7 @@ function Agent:dispatch(event, ...) end
 ---@param label? string
 ---@return boolean accepted
 ---@return string? refusal
-function Agent:go(state, label) end
+function Agent:go_to(state, label) end
 
 --- Pauses the top of its stack, and enters a state above it.
 ---@param state string

@@ -3,24 +3,12 @@
 use ethogram::{Agent, Cx, Error, ErrorKind, Value, World};
 use mlua::prelude::*;
 
-use super::{AgentObject, TicketObject};
+use super::AgentObject;
 use crate::boundary::{Api, Text, failure};
 use crate::host::Host;
+use crate::ticket::TicketObject;
 use crate::time::{Count, LuaStep};
 use crate::{records, value, world};
-
-/// Evaluates `$body` with a state and any label as an [`ethogram::Destination`].
-macro_rules! with_destination {
-    ($state:ident, $label:ident, |$to:ident| $body:expr) => {
-        match (&$state, &$label) {
-            ($to, None) => $body,
-            (state, Some(label)) => {
-                let $to = (state, label);
-                $body
-            }
-        }
-    };
-}
 
 type Destination = (AgentObject, Text, Option<Text>);
 
@@ -59,28 +47,25 @@ pub fn define(class: &Api) -> LuaResult<()> {
 
 fn define_changes(class: &Api) -> LuaResult<()> {
     // `goto` is a keyword of Lua 5.4 and LuaJIT.
-    class.add("go", |lua, (agent, state, label): Destination| {
-        with_destination!(state, label, |to| {
-            agent.change(lua, |cx| cx.goto(to), |world, it, host| world.goto(it, to, host))
-        })
+    class.add("go_to", |lua, (agent, state, label): Destination| {
+        let to = (&state, label.as_ref());
+        agent.change(lua, |cx| cx.goto(to), |world, it, host| world.goto(it, to, host))
     })?;
     class.add("push", |lua, (agent, state, label): Destination| {
-        with_destination!(state, label, |to| {
-            agent.change(lua, |cx| cx.push(to), |world, it, host| world.push(it, to, host))
-        })
+        let to = (&state, label.as_ref());
+        agent.change(lua, |cx| cx.push(to), |world, it, host| world.push(it, to, host))
     })?;
     class.add("pop", |lua, agent: AgentObject| agent.change(lua, |cx| cx.pop(), World::pop))?;
     class.add("clear_stack", |lua, agent: AgentObject| {
         agent.change(lua, |cx| cx.clear_stack(), World::clear_stack)
     })?;
     class.add("queue_push", |lua, (agent, state, label): Destination| {
-        let ticket = with_destination!(state, label, |to| {
-            agent.act(
-                lua,
-                |cx| cx.queue_push(to),
-                |world, it, host| world.queue_push(it, to, host).map(Some),
-            )
-        })?;
+        let to = (&state, label.as_ref());
+        let ticket = agent.act(
+            lua,
+            |cx| cx.queue_push(to),
+            |world, it, host| world.queue_push(it, to, host).map(Some),
+        )?;
         Ok(ticket.map(TicketObject))
     })?;
     class.add("force", |lua, (agent, state): (AgentObject, Text)| {
@@ -93,9 +78,8 @@ fn define_changes(class: &Api) -> LuaResult<()> {
         })
     })?;
     class.add("set_state", |lua, (agent, state, label): Destination| {
-        with_destination!(state, label, |to| {
-            agent.run(lua, |world, it, host| world.set_state(it, to, host))
-        })
+        let to = (&state, label.as_ref());
+        agent.run(lua, |world, it, host| world.set_state(it, to, host))
     })
 }
 

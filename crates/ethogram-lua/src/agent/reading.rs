@@ -3,13 +3,14 @@
 use ethogram::{AgentView, Status};
 use mlua::prelude::*;
 
-use super::{AgentObject, TicketObject};
+use super::AgentObject;
 use crate::boundary::{Api, Text, failure};
-use crate::world::WorldObject;
+use crate::ticket::TicketObject;
+use crate::world_table::WorldTable;
 use crate::{records, value};
 
 pub fn define(class: &Api) -> LuaResult<()> {
-    class.add("world", |_, agent: AgentObject| Ok(agent.world.table))?;
+    class.add("world", |_, agent: AgentObject| Ok(agent.world.table.clone()))?;
     class.add("is_alive", |_, AgentObject { world, handle }| match world.is_busy() {
         true => world.in_callback(|cx| Ok(cx.is_alive(handle))),
         false => Ok(world.lock()?.status(handle) != Status::Despawned),
@@ -35,7 +36,7 @@ pub fn define(class: &Api) -> LuaResult<()> {
         value::to_lua(lua, agent.read(|it| it.get(&variable).map_err(failure))?, &agent.world)
     })?;
 
-    let property = |name, read: fn(&Lua, AgentView, &WorldObject) -> LuaResult<LuaValue>| {
+    let property = |name, read: fn(&Lua, AgentView, &WorldTable) -> LuaResult<LuaValue>| {
         class.add(name, move |lua, agent: AgentObject| agent.read(|it| read(lua, it, &agent.world)))
     };
     property("key", |lua, it, _| it.key().into_lua(lua))?;

@@ -3,17 +3,18 @@
 use ethogram::{Cx, Type, Value};
 use mlua::prelude::*;
 
-use super::{AgentObject, TicketObject};
+use super::AgentObject;
 use crate::boundary::{Api, Text};
-use crate::library::MachineObject;
+use crate::machine::MachineObject;
+use crate::ticket::TicketObject;
 use crate::time::{Count, Delay, with_delay};
-use crate::world::WorldObject;
+use crate::world_table::WorldTable;
 use crate::{records, value};
 
 fn method<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
     class: &Api,
     name: &str,
-    work: fn(&Lua, &mut Cx, &WorldObject, A) -> LuaResult<R>,
+    work: fn(&Lua, &mut Cx, &WorldTable, A) -> LuaResult<R>,
 ) -> LuaResult<()> {
     class.add(name, move |lua, (agent, arguments): (AgentObject, A)| {
         agent.in_callback(|cx| work(lua, cx, &agent.world, arguments))

@@ -15,7 +15,8 @@ pub use node::{Mistakes, Node};
 
 use self::node::Part;
 use crate::boundary::{Text, failure, unexpected};
-use crate::callback::{Callback, Functions};
+use crate::callback::Callback;
+use crate::functions::Functions;
 use crate::host::Host;
 use crate::time::Count;
 use crate::value;
@@ -33,7 +34,7 @@ impl Definitions<'_> {
 
     fn function(&self, part: &Part) -> Option<Callback> {
         part.check(match &part.value {
-            LuaValue::Function(function) => self.functions.add(function.clone()),
+            LuaValue::Function(function) => self.functions.add(function.clone()).map(Callback),
             other => Err(unexpected("a function", other)),
         })
     }

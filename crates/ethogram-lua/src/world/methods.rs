@@ -4,11 +4,11 @@ use ethogram::{Agent, Ticket, TimeStep, Value};
 use mlua::prelude::*;
 
 use super::WorldObject;
-use crate::agent::TicketObject;
 use crate::boundary::{Api, Text, failure};
 use crate::host::Host;
-use crate::library::MachineObject;
+use crate::machine::MachineObject;
 use crate::tables::{Mistakes, Node};
+use crate::ticket::TicketObject;
 use crate::time::{Count, LuaStep};
 use crate::{records, value};
 
@@ -77,7 +77,7 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
 }
 
 fn define_listeners(class: &Api) -> LuaResult<()> {
-    class.add("observe", |_, (world, observer): (WorldObject, Option<LuaFunction>)| {
+    class.add("set_observer", |_, (world, observer): (WorldObject, Option<LuaFunction>)| {
         match observer {
             Some(_) => world.lock()?.set_observer(Host::observe),
             None => world.lock()?.clear_observer(),

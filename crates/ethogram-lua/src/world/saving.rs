@@ -1,16 +1,14 @@
 //! Snapshots, saves and reloads.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use ethogram::{Machines, Save, Snapshot};
 use mlua::prelude::*;
 
 use super::WorldObject;
-use crate::agent::AgentObject;
 use crate::boundary::{Api, Class, failure, unexpected};
 use crate::host::Host;
-use crate::library::LibraryObject;
+use crate::machine::LibraryObject;
 use crate::records::adjustments;
+use crate::world_table::{handle_in, open_agent};
 
 const SNAPSHOT: Class = Class { name: "ethogram.Snapshot", phrase: "a snapshot" };
 
@@ -23,14 +21,14 @@ pub fn define(class: &Api) -> LuaResult<()> {
         lua.create_string(world.lock()?.save().map_err(failure)?.to_bytes())
     })?;
     class.add("save_agents", |lua, (world, agents): (WorldObject, LuaTable)| {
-        let handles = agents.sequence_values::<AgentObject>().map(|it| it?.handle_in(&world));
+        let handles = agents.sequence_values().map(|it| handle_in(Some(&world), open_agent(it?)?));
         let handles = handles.collect::<LuaResult<Vec<_>>>()?;
         lua.create_string(world.lock()?.save_agents(handles).map_err(failure)?.to_bytes())
     })?;
     class.add("load", |lua, (world, Bytes(save), libraries): (WorldObject, _, _)| {
         let machines = adopt(lua, &world, libraries)?;
         let loaded = world.run(lua, |it, host| it.load(&save, machines, host).map_err(failure))?;
-        Ok(adjustments(&loaded))
+        adjustments(lua, &loaded)
     })?;
     class.add("load_agents", |lua, (world, Bytes(save), libraries): (WorldObject, _, _)| {
         let machines = adopt(lua, &world, libraries)?;
@@ -38,11 +36,11 @@ pub fn define(class: &Api) -> LuaResult<()> {
             world.run(lua, |it, host| it.load_agents(&save, machines, host).map_err(failure))?;
         let agents = lua.create_table()?;
         loaded.agents().try_for_each(|(_, new)| agents.raw_push(world.agent(lua, new)?))?;
-        Ok((agents, adjustments(&loaded)))
+        Ok((agents, adjustments(lua, &loaded)?))
     })?;
     class.add("reload", |lua, (world, libraries): (WorldObject, _)| {
         let machines = adopt(lua, &world, libraries)?;
-        Ok(adjustments(&world.run(lua, |it, host| it.reload(machines, host).map_err(failure))?))
+        adjustments(lua, &world.run(lua, |it, host| it.reload(machines, host).map_err(failure))?)
     })
 }
 
@@ -71,26 +69,15 @@ fn snapshot(lua: &Lua, world: WorldObject) -> LuaResult<LuaTable> {
     let snapshot = SNAPSHOT.object(lua, world.lock()?.snapshot().map_err(failure)?)?;
     world.agents(lua)?;
     snapshot.raw_set("_world", &world.table)?;
-    snapshot.raw_set("_agents", copy(lua, &world.table.raw_get("_agents")?)?.0)?;
+    snapshot.raw_set("_agents", world.copy_agents(lua)?)?;
     Ok(snapshot)
 }
 
 fn restore(lua: &Lua, (world, snapshot): (WorldObject, LuaValue)) -> LuaResult<()> {
     let (table, snapshot) = SNAPSHOT.open::<Snapshot<Host>>(snapshot)?;
-    if !world.is(&table.raw_get("_world")?) {
+    if world.table != table.raw_get::<LuaTable>("_world")? {
         return Err(failure("the snapshot is of another world; use `save` and `load`"));
     }
-    let (agents, known) = copy(lua, &table.raw_get("_agents")?)?;
     world.lock()?.restore(&snapshot);
-    world.native.known.store(known, Relaxed);
-    world.table.raw_set("_agents", agents)
-}
-
-fn copy(lua: &Lua, table: &LuaTable) -> LuaResult<(LuaTable, usize)> {
-    let (copy, mut length) = (lua.create_table()?, 0);
-    table.for_each(|key: LuaValue, value: LuaValue| {
-        length += 1;
-        copy.raw_set(key, value)
-    })?;
-    Ok((copy, length))
+    world.restore_agents(lua, &table.raw_get("_agents")?)
 }

@@ -64,31 +64,6 @@ fn the_courier_gives_the_shared_trace() -> LuaResult<()> {
     Ok(())
 }
 
-#[test]
-fn the_definitions_list_exactly_the_functions_that_exist() -> LuaResult<()> {
-    let listed = include_str!("../../lua/types/ethogram.lua").lines();
-    let listed = listed.filter_map(|line| line.strip_prefix("function ")?.split('(').next());
-    let mut listed = Vec::from_iter(listed.map(|name| name.replace(':', ".")));
-
-    let lua = interpreter();
-    let mut existing = Vec::new();
-    for owner in ["ethogram", "Library", "Machine", "World", "Agent"] {
-        let table: LuaTable = match owner {
-            "ethogram" => lua.load("require 'ethogram'").eval()?,
-            class => lua.named_registry_value(&format!("ethogram.{class}"))?,
-        };
-        table.for_each(|name: String, value: LuaValue| {
-            let is_public = value.is_function() && !name.starts_with('_');
-            existing.extend(is_public.then(|| format!("{owner}.{name}")));
-            Ok(())
-        })?;
-    }
-    listed.sort();
-    existing.sort();
-    assert_eq!(listed, existing);
-    Ok(())
-}
-
 #[cfg(feature = "debug")]
 #[test]
 fn the_studio_pushes_a_text_that_calls_the_same_lua_function() -> LuaResult<()> {

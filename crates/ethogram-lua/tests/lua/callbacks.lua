@@ -21,7 +21,7 @@ test("a callback gets the agent's own table, and may call back into it", functio
     assert(rawequal(agent, door))
     door:set("n", dt)
     log[#log + 1] =
-      { door:get("n"), door:go("B"), (door:go("A")), door:state(), door:dispatch("knock") }
+      { door:get("n"), door:go_to("B"), (door:go_to("A")), door:state(), door:dispatch("knock") }
   end
   door = ethogram
     .machine({
@@ -99,13 +99,13 @@ test("an observer may use the world, and hears all in order", function(log)
   local agent = ethogram
     .machine({ states = { { name = "A", update = tostring }, { name = "B", update = tostring } } })
     :start()
-  agent:world():observe(function(record)
-    if record.summary == "exit A" then
-      record.agent:go("A")
+  agent:world():set_observer(function(record)
+    if record.description == "exit A" then
+      record.agent:go_to("A")
     end
-    log[#log + 1] = record.summary
+    log[#log + 1] = record.description
   end)
-  agent:go("B")
+  agent:go_to("B")
   equal(log, { "exit A", "enter B", "exit B", "enter A" })
 end)
 
@@ -165,7 +165,7 @@ test(
         agent.data = all
       end)
       all[3] = all[1]:spawn(all[2], { data = all })
-      all[1]:observe(function()
+      all[1]:set_observer(function()
         all[2]:name()
       end)
       all[1]:tick(1)

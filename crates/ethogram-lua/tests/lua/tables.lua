@@ -52,7 +52,7 @@ test("every kind of transition", function(log)
       },
     })
     :start({ vars = { patience = 2 } })
-  agent:world():observe(function(record)
+  agent:world():set_observer(function(record)
     log[#log + 1] = record.kind == "enter" and record.state .. " " .. record.tick or nil
   end)
   equal(

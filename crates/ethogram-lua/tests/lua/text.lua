@@ -89,8 +89,9 @@ test("the stack", function(log)
   local agent = first(
     'machine M { state A { blocks C }; state B { label late { log "late" } }; state C { } }'
   ):start()
-  agent:world():observe(function(record)
-    log[#log + 1] = record.kind ~= "event" and record.kind ~= "dropped" and record.summary or nil
+  agent:world():set_observer(function(record)
+    log[#log + 1] = record.kind ~= "event" and record.kind ~= "dropped" and record.description
+      or nil
   end)
   agent:queue_push("C")
   agent:push("B", "late")
@@ -137,6 +138,12 @@ test("imports are read once, relative to their importer", function(log)
     return files[path], "no such file"
   end
   equal(ethogram.load("ai/guard.fsm", { read = read }):machine("M"):start():get("n"), 4)
+  files["ai/base.fsm"] = "\255\254" .. ("const N = 5"):gsub(".", "%0\0")
+  equal(ethogram.load("ai/guard.fsm", { read = read }):machine("M"):start():get("n"), 5)
+  files["ai/base.fsm"] = "// caf\233"
+  fails(function()
+    ethogram.load("ai/guard.fsm", { read = read })
+  end, "`ai/base.fsm` is not UTF-8")
   files["ai/base.fsm"] = nil
   fails(function()
     ethogram.load("ai/guard.fsm", { read = read })

@@ -3,8 +3,9 @@ using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Text;
+using Ethogram.Interop;
 
-namespace Ethogram.Interop
+namespace Ethogram
 {
     /// <summary>
     /// Lasts for one native call. It keeps the caller alive, and owns the native copies of the arguments.
@@ -77,14 +78,14 @@ namespace Ethogram.Interop
             return new EthoValues { items = items, count = (nuint)values.Length };
         }
 
-        public static EthoSettings Settings((string Name, Value Value)[] settings)
+        public static EthoVars Vars((string Name, Value Value)[] vars)
         {
-            EthoSetting* items = Allocate<EthoSetting>(settings.Length);
-            for (int index = 0; index < settings.Length; index++)
+            EthoVar* items = Allocate<EthoVar>(vars.Length);
+            for (int index = 0; index < vars.Length; index++)
             {
-                items[index] = new EthoSetting { name = Name(settings[index].Name), value = settings[index].Value.ToNative() };
+                items[index] = new EthoVar { name = Name(vars[index].Name), value = vars[index].Value.ToNative() };
             }
-            return new EthoSettings { items = items, count = (nuint)settings.Length };
+            return new EthoVars { items = items, count = (nuint)vars.Length };
         }
 
         public static string? Read(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text);

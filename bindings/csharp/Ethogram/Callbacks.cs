@@ -1,8 +1,9 @@
 #nullable enable
 using System;
 using System.Runtime.InteropServices;
+using Ethogram.Interop;
 
-namespace Ethogram.Interop
+namespace Ethogram
 {
     /// <summary>
     /// The only managed code that the library calls. Each entry is static, as ahead-of-time compilers need, and lets
@@ -17,7 +18,7 @@ namespace Ethogram.Interop
         private delegate void RecordEntry(IntPtr data, EthoRecord* record);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        private delegate void ImportEntry(IntPtr data, EthoImport* import, byte** name, EthoBytes* text);
+        private delegate void ImportEntry(IntPtr data, EthoImport* wanted, EthoSource* found);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate void DestroyEntry(IntPtr data);
@@ -46,7 +47,7 @@ namespace Ethogram.Interop
             }
         });
 
-        public static EthoResolver Of(Library.Search search) =>
+        public static EthoResolver Of(ImportSearch search) =>
             new EthoResolver { function = ImportPointer, user = Own(search) };
 
         private static EthoUser Own(object target) =>
@@ -91,8 +92,8 @@ namespace Ethogram.Interop
         private static void OnRecord(IntPtr data, EthoRecord* record) => Scope.World.Tell(record);
 
         [MonoPInvokeCallback(typeof(ImportEntry))]
-        private static void OnImport(IntPtr data, EthoImport* import, byte** name, EthoBytes* text) =>
-            *text = ((Library.Search)GCHandle.FromIntPtr(data).Target!).Find(import);
+        private static void OnImport(IntPtr data, EthoImport* wanted, EthoSource* found) =>
+            found->text = ((ImportSearch)GCHandle.FromIntPtr(data).Target!).Find(wanted);
 
         [MonoPInvokeCallback(typeof(DestroyEntry))]
         private static void OnDestroy(IntPtr data) => GCHandle.FromIntPtr(data).Free();

@@ -1,10 +1,6 @@
-// Short ways to write the values and callbacks of ethogram.h, which includes this.
-#pragma once
+// Short ways to write values and callbacks.
 
-#include "ethogram.h"
-
-#include <string.h>
-
+// A value of any type, with all of its bits zero.
 static inline EthoValue etho_zero(EthoType kind) {
     EthoValue value;
     memset(&value, 0, sizeof value);
@@ -12,47 +8,55 @@ static inline EthoValue etho_zero(EthoType kind) {
     return value;
 }
 
-static inline EthoValue etho_nothing(void) { return etho_zero(ETHO_NOTHING); }
+// No value.
+static inline EthoValue etho_nothing(void) { return etho_zero(ETHO_TYPE_NOTHING); }
 
+// A `bool`.
 static inline EthoValue etho_bool(bool boolean) {
-    EthoValue value = etho_zero(ETHO_BOOL);
+    EthoValue value = etho_zero(ETHO_TYPE_BOOL);
     value.data.boolean = boolean;
     return value;
 }
 
+// An `int`, or as a time, a number of ticks.
 static inline EthoValue etho_int(int64_t integer) {
-    EthoValue value = etho_zero(ETHO_INT);
+    EthoValue value = etho_zero(ETHO_TYPE_INT);
     value.data.integer = integer;
     return value;
 }
 
+// A `float`.
 static inline EthoValue etho_float(float number) {
-    EthoValue value = etho_zero(ETHO_FLOAT);
+    EthoValue value = etho_zero(ETHO_TYPE_FLOAT);
     value.data.number = number;
     return value;
 }
 
+// A `duration`.
 static inline EthoValue etho_nanoseconds(int64_t nanoseconds) {
-    EthoValue value = etho_zero(ETHO_DURATION);
+    EthoValue value = etho_zero(ETHO_TYPE_DURATION);
     value.data.nanoseconds = nanoseconds;
     return value;
 }
 
+// A `duration`.
 static inline EthoValue etho_milliseconds(int32_t milliseconds) {
     return etho_nanoseconds(milliseconds * INT64_C(1000000));
 }
 
+// A `vec3`.
 static inline EthoValue etho_vec3(float x, float y, float z) {
-    EthoValue value = etho_zero(ETHO_VEC3);
+    EthoValue value = etho_zero(ETHO_TYPE_VEC3);
     value.data.vector[0] = x;
     value.data.vector[1] = y;
     value.data.vector[2] = z;
     return value;
 }
 
+// A `vec2`.
 static inline EthoValue etho_vec2(float x, float y) {
     EthoValue value = etho_vec3(x, y, 0);
-    value.kind = ETHO_VEC2;
+    value.kind = ETHO_TYPE_VEC2;
     return value;
 }
 
@@ -62,15 +66,16 @@ static inline EthoBytes etho_bytes(const char *text) {
     return bytes;
 }
 
-// It only points to the string.
+// A `text` or an enum's variant. It only points to the string.
 static inline EthoValue etho_text(const char *text) {
-    EthoValue value = etho_zero(ETHO_TEXT);
+    EthoValue value = etho_zero(ETHO_TYPE_TEXT);
     value.data.text = etho_bytes(text);
     return value;
 }
 
+// An `agent`, or with 0, `none`.
 static inline EthoValue etho_agent(EthoAgent agent) {
-    EthoValue value = etho_zero(ETHO_AGENT);
+    EthoValue value = etho_zero(ETHO_TYPE_AGENT);
     value.data.agent = agent;
     return value;
 }
@@ -87,6 +92,8 @@ static inline EthoCallback etho_callback(void (*function)(void *data, const Etho
 #define ETHO_VALUES(...)                                                                           \
     ((EthoValues){(const EthoValue[]){__VA_ARGS__},                                                \
                   sizeof((const EthoValue[]){__VA_ARGS__}) / sizeof(EthoValue)})
+// An empty payload.
 #define ETHO_NO_VALUES ((EthoValues){NULL, 0})
+// For a guard or an action that is left out.
 #define ETHO_NO_CALLBACK etho_callback(NULL, NULL)
 #endif

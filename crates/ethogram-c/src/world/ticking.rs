@@ -1,0 +1,72 @@
+//! Moving time, and the faults that a tick reports.
+
+use std::time::Duration;
+
+use ethogram::TimeStep;
+
+use super::{Contents, EthoWorld, with_world};
+use crate::fault::EthoFault;
+use crate::input::{EthoString, required};
+use crate::status::{ETHO_ERROR_FAULT, ETHO_ERROR_INVALID, EthoStatus, Result, fail};
+
+impl Contents {
+    fn tick(&mut self, group: EthoString, step: TimeStep) -> Result {
+        let report = match group.optional("the group")? {
+            Some(group) => self.world.tick_group(group, step, &mut self.host),
+            None => self.world.tick(step, &mut self.host),
+        };
+        report.faults().clone_into(&mut self.faults);
+        match report.faults() {
+            [] => Ok(()),
+            [only] => fail(ETHO_ERROR_FAULT, only),
+            [first, rest @ ..] => {
+                fail(ETHO_ERROR_FAULT, format_args!("{first} (and {} more)", rest.len()))
+            }
+        }
+    }
+}
+
+/// Ticks one group, or with null, every group. `ETHO_ERROR_FAULT` means that the whole tick ran and some
+/// agents stopped in it; `etho_world_faults` lists them.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_tick(
+    world: *mut EthoWorld,
+    group: EthoString,
+    nanoseconds: i64,
+) -> EthoStatus {
+    with_world(world, |it, _| match nanoseconds.try_into() {
+        Ok(nanoseconds) => it.tick(group, Duration::from_nanos(nanoseconds).into()),
+        Err(_) => fail(ETHO_ERROR_INVALID, "a tick cannot be of a negative time"),
+    })
+}
+
+/// The same, by one tick of `rate` in a second, exactly: at 60 Hz, 100 ms is always 6 ticks.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_tick_hz(
+    world: *mut EthoWorld,
+    group: EthoString,
+    rate: u32,
+) -> EthoStatus {
+    with_world(world, |it, _| it.tick(group, TimeStep::hz(rate)))
+}
+
+/// Faults, in the order in which they happened.
+#[repr(C)]
+pub struct EthoFaults {
+    items: *const *const EthoFault,
+    count: usize,
+}
+
+/// Gives the faults that the last tick reported.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_faults(
+    world: *mut EthoWorld,
+    faults: Option<&mut EthoFaults>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        let all = Vec::from_iter(it.faults.iter().map(|fault| EthoFault::new(fault, output)));
+        *required(faults, "`faults`")? =
+            EthoFaults { count: all.len(), items: output.pointers(all) };
+        Ok(())
+    })
+}
