@@ -35,7 +35,7 @@ fn start(source: &Path) -> Result<(App, Handle<Script>)> {
                 .function("fare", |_, _, (blocks, weight): (i64, f32)| blocks as f32 * 2.0 + weight)
                 .action("walk", walk)
         })
-        .observe(|lines, it| lines.0.push(format!("{} {} {it}", it.tick(), it.name())));
+        .observer(|lines, it| lines.0.push(format!("{} {} {it}", it.tick(), it.name())));
 
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets, ethogram))
@@ -48,7 +48,7 @@ fn start(source: &Path) -> Result<(App, Handle<Script>)> {
     }
     if agents(&mut app).machines(&script).is_none() {
         let failures = app.world().resource::<Messages<bevy_ethogram::ScriptFailed>>();
-        let reasons = failures.iter_current_update_messages().map(|it| &*it.message);
+        let reasons = failures.iter_current_update_messages().map(|it| it.message());
         return Err(String::from_iter(reasons).into());
     }
     Ok((app, script))

@@ -68,13 +68,13 @@ fn shout(sentries: Query<(&Name, &Position), Added<Alert>>, mut story: ResMut<St
 
 /// A script spawned it, so its entity has little on it yet. A game would add a sprite here.
 fn light_flare(spawned: On<AgentSpawned>, mut story: ResMut<Story>) {
-    if spawned.is_new_entity {
-        story.0.push(format!("a {} goes up", spawned.machine));
+    if spawned.is_new_entity() {
+        story.0.push(format!("a {} goes up", spawned.machine()));
     }
 }
 
 fn burn_out(gone: On<AgentDespawned>, names: Query<&Name>, mut story: ResMut<Story>) -> Result {
-    story.0.push(format!("{} burns out", names.get(gone.entity)?));
+    story.0.push(format!("{} burns out", names.get(gone.entity())?));
     Ok(())
 }
 

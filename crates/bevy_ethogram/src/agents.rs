@@ -11,10 +11,10 @@ use ethogram::{
     Message, Migration, Name, Ticket, TimeStep, World,
 };
 
-use crate::linking::{Bindings, Root};
+use crate::ecs::{Ecs, Host};
 use crate::markers::Markers;
+use crate::roots::{Bindings, Root};
 use crate::ties::Ties;
-use crate::{Ecs, Host};
 
 /// All the agents of an [`EthogramPlugin<P>`](crate::EthogramPlugin), by entity.
 ///

@@ -3,67 +3,59 @@
 //! Its hooks only take notes, since a machine's closures need a system's parameters to run. The
 //! notes are in the order of the insertions, which no query's order could promise.
 
+use std::any::Any;
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy_asset::Handle;
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_ecs::world::DeferredWorld;
-use ethogram::{IntoValue, Machine, Name, Spawn, Value};
+use ethogram::{IntoValue, Name, Value};
 
-use crate::{Host, Script};
+use crate::script::Script;
 
 /// Gives its entity an agent, which is despawned when this is removed or replaced.
 #[derive(Component)]
 #[component(immutable, on_insert = note_insertion::<P>, on_discard = note_removal::<P>)]
 #[must_use = "insert it into an entity"]
 pub struct Behaviour<P: SystemParam + 'static = ()> {
-    pub(crate) origin: Origin<P>,
+    machine: Arc<str>,
+    pub(crate) origin: Origin,
     pub(crate) options: Options,
+    plugin: PhantomData<fn() -> P>,
 }
 
-pub(crate) enum Origin<P: SystemParam + 'static> {
-    Script {
-        script: Handle<Script>,
-        machine: Arc<str>,
-    },
-    Built(Machine<Host<P>>),
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Script(Handle<Script>),
+    /// A machine's type names `Ecs`, which holds behaviours in turn. Only `spawning` knows it.
+    Built(Arc<dyn Any + Send + Sync>),
     /// The agent was there first.
-    Adopted {
-        machine: Arc<str>,
-    },
+    Adopted,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub name: Option<String>,
     pub key: u64,
-    group: Option<String>,
-    values: Vec<(String, Value)>,
-    keeps_history: bool,
+    pub group: Option<String>,
+    pub values: Vec<(String, Value)>,
+    pub keeps_history: bool,
     pub keeps_entity: bool,
 }
 
 impl<P: SystemParam + 'static> Behaviour<P> {
     /// An agent of a machine in a script. It is spawned once the script has loaded.
     pub fn new(script: Handle<Script>, machine: impl Name) -> Self {
-        Self::of(Origin::Script { script, machine: machine.name().into() })
+        Self::of(machine.name(), Origin::Script(script))
     }
 
-    /// An agent of a machine from the builder, or from a library that you linked yourself.
-    pub fn from_machine(machine: &Machine<Host<P>>) -> Self {
-        Self::of(Origin::Built(machine.clone()))
-    }
-
-    pub(crate) fn adopted(machine: &str) -> Self {
-        Self::of(Origin::Adopted { machine: machine.into() })
-    }
-
-    fn of(origin: Origin<P>) -> Self {
-        Self { origin, options: Options::default() }
+    pub(crate) fn of(machine: &str, origin: Origin) -> Self {
+        Self { machine: machine.into(), origin, options: Options::default(), plugin: PhantomData }
     }
 
     /// The agent's name in traces and faults.
@@ -105,39 +97,14 @@ impl<P: SystemParam + 'static> Behaviour<P> {
 
     /// The name of its machine.
     pub fn machine(&self) -> &str {
-        match &self.origin {
-            Origin::Script { machine, .. } | Origin::Adopted { machine } => machine,
-            Origin::Built(machine) => machine.name(),
-        }
-    }
-}
-
-impl Options {
-    pub fn spawn<P: SystemParam + 'static>(self, machine: Machine<Host<P>>) -> Spawn<Host<P>> {
-        let mut spawn = machine.agent().key(self.key);
-        if let Some(name) = self.name {
-            spawn = spawn.name(name);
-        }
-        if let Some(group) = self.group {
-            spawn = spawn.group(group);
-        }
-        if self.keeps_history {
-            spawn = spawn.keep_history();
-        }
-        self.values.into_iter().fold(spawn, |spawn, (variable, value)| spawn.set(variable, value))
+        &self.machine
     }
 }
 
 impl<P: SystemParam + 'static> Clone for Behaviour<P> {
     fn clone(&self) -> Self {
-        let origin = match &self.origin {
-            Origin::Script { script, machine } => {
-                Origin::Script { script: script.clone(), machine: machine.clone() }
-            }
-            Origin::Built(machine) => Origin::Built(machine.clone()),
-            Origin::Adopted { machine } => Origin::Adopted { machine: machine.clone() },
-        };
-        Self { origin, options: self.options.clone() }
+        let (origin, options) = (self.origin.clone(), self.options.clone());
+        Self { machine: self.machine.clone(), origin, options, plugin: PhantomData }
     }
 }
 
@@ -154,11 +121,14 @@ pub(crate) struct Notes<P: SystemParam + 'static> {
     waiting: EntityHashMap<(u64, Behaviour<P>)>,
     insertions: u64,
     pub removed: Vec<Entity>,
+    /// Entities that are to follow their agents out, unless they get another first.
+    pub retiring: EntityHashSet,
 }
 
 impl<P: SystemParam + 'static> Notes<P> {
     pub fn new() -> Self {
-        Self { waiting: Default::default(), insertions: 0, removed: Vec::new() }
+        let (waiting, insertions, removed, retiring) = Default::default();
+        Self { waiting, insertions, removed, retiring }
     }
 
     /// The entities that have no agent yet, in the order in which they are to get one.
@@ -179,7 +149,7 @@ impl<P: SystemParam + 'static> Notes<P> {
 
 fn note_insertion<P: SystemParam + 'static>(mut world: DeferredWorld, context: HookContext) {
     let behaviour = world.get::<Behaviour<P>>(context.entity);
-    let new = behaviour.filter(|it| !matches!(it.origin, Origin::Adopted { .. }));
+    let new = behaviour.filter(|it| !matches!(it.origin, Origin::Adopted));
     let Some(behaviour) = new.cloned() else { return };
     let Some(mut notes) = world.get_resource_mut::<Notes<P>>() else {
         let parameter = std::any::type_name::<P>();

@@ -9,10 +9,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use ethogram::{Agent, Borrowed, Borrows, Cx, Record, RecordKind};
 
-use crate::behaviour::Notes;
+use crate::behaviour::{Behaviour, Notes, Origin};
 use crate::events::{AgentDespawned, AgentFaulted, AgentSpawned, StateChanged, announce};
 use crate::ties::{Identity, Offers, Tie, Ties};
-use crate::{Agents, Behaviour};
 
 /// The context of machines whose closures are given an [`Ecs<P>`], as in `Machine<Host<P>>`.
 pub type Host<P = ()> = Borrowed<Ecs<'static, 'static, P>>;
@@ -20,7 +19,7 @@ pub type Host<P = ()> = Borrowed<Ecs<'static, 'static, P>>;
 /// The first argument of every closure. It dereferences to your system parameter `P`, and knows
 /// which entity each agent has.
 ///
-/// It is a system parameter itself, for the methods of [`Agents`] that run closures.
+/// It is a system parameter itself, for the methods of [`Agents`](crate::Agents) that run closures.
 #[derive(SystemParam)]
 pub struct Ecs<'w, 's, P: SystemParam + 'static = ()> {
     // Commands are applied in the order of these fields. So the closures' own commands find a new
@@ -36,7 +35,7 @@ pub struct Ecs<'w, 's, P: SystemParam + 'static = ()> {
 /// What is known during one call into the agents' world.
 #[derive(Default)]
 pub(crate) struct Call {
-    /// On loan from [`Agents`].
+    /// On loan from [`Agents`](crate::Agents).
     pub ties: Ties,
     pub offers: Offers,
     /// Entities that have lost their behaviour, and so are not to follow their agents.
@@ -86,17 +85,22 @@ impl<P: SystemParam + 'static> Ecs<'_, '_, P> {
     pub(crate) fn welcome(&mut self, agent: Agent, machine: &str, key: u64, name: &str) -> Tie {
         let offered = self.call.offers.take(|| Identity::new(machine, key, name));
         let tie = offered.unwrap_or_else(|| {
-            let bundle = (Behaviour::<P>::adopted(machine), Name::new(name.to_owned()));
+            let bundle = (Behaviour::<P>::of(machine, Origin::Adopted), Name::new(name.to_owned()));
             Tie { entity: self.before.spawn(bundle).id(), keeps_entity: false }
         });
-        self.call.ties.insert(agent, tie);
-        self.call.changed.push(tie.entity);
+        self.tie(agent, tie);
         // An entity that a load hands from one agent to another has not just got one.
         let is_new_entity = offered.is_none();
         if is_new_entity || self.notes.take(tie.entity).is_some() {
             self.announce_spawn(tie.entity, machine, is_new_entity);
         }
         tie
+    }
+
+    pub(crate) fn tie(&mut self, agent: Agent, tie: Tie) {
+        self.call.ties.insert(agent, tie);
+        self.call.changed.push(tie.entity);
+        self.notes.retiring.remove(&tie.entity);
     }
 
     pub(crate) fn announce_spawn(&mut self, entity: Entity, machine: &str, is_new_entity: bool) {
@@ -111,13 +115,12 @@ impl<P: SystemParam + 'static> Ecs<'_, '_, P> {
         if self.call.released.contains(&entity) {
             return;
         }
+        self.notes.retiring.insert(entity);
         self.after.queue(move |world: &mut World| {
             // A restore later in the same system may have brought the agent back, or an observer
             // may have given the entity a new behaviour.
-            let agents = world.get_resource::<Agents<P>>();
-            if agents.is_some_and(|agents| agents.agent_of(entity).is_some())
-                || world.get_resource::<Notes<P>>().is_some_and(|notes| notes.is_waiting(entity))
-            {
+            let Some(mut notes) = world.get_resource_mut::<Notes<P>>() else { return };
+            if !notes.retiring.remove(&entity) || notes.is_waiting(entity) {
                 return;
             }
             match world.get_entity_mut(entity) {

@@ -14,7 +14,9 @@ mod linking;
 mod markers;
 mod plugin;
 mod restoring;
+mod roots;
 mod script;
+mod spawning;
 mod systems;
 mod ties;
 

@@ -9,12 +9,14 @@ use bevy_ecs::schedule::{InternedScheduleLabel, IntoScheduleConfigs, ScheduleLab
 use bevy_ecs::{component::Component, system::SystemParam};
 use ethogram::{Library, Name, Record, Source, TimeStep, World};
 
+use crate::agents::Agents;
 use crate::behaviour::Notes;
-use crate::linking::Bindings;
+use crate::ecs::{Ecs, Host};
+use crate::events;
 use crate::markers::Markers;
-use crate::script::ScriptLoader;
+use crate::roots::Bindings;
+use crate::script::{Script, ScriptLoader};
 use crate::systems::{synchronise, tick};
-use crate::{Agents, Ecs, Host, Script, events};
 
 /// The plugin's systems, to order yours around or to give a run condition.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,7 +98,7 @@ impl<P: SystemParam + 'static> EthogramPlugin<P> {
     }
 
     /// Has everything that happens reported to a closure at once, with its cause and source line.
-    pub fn observe(
+    pub fn observer(
         mut self,
         observer: impl Fn(&mut Ecs<P>, &Record<'_>) + Send + Sync + 'static,
     ) -> Self {

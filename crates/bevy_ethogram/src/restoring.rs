@@ -6,8 +6,10 @@ use std::mem::take;
 use bevy_ecs::system::SystemParam;
 use ethogram::{Error, MachineSet, Migration, Save, World};
 
+use crate::agents::Agents;
+use crate::behaviour::{Behaviour, Origin};
+use crate::ecs::{Ecs, Host};
 use crate::ties::{Identity, Tie, Ties};
-use crate::{Agents, Behaviour, Ecs, Host};
 
 /// All the agents at one moment, with the entity of each. It holds none of their components.
 pub struct Snapshot<P: SystemParam + 'static = ()> {
@@ -33,11 +35,10 @@ impl<P: SystemParam + 'static> Agents<P> {
                 let Some(tie) = tie.filter(|tie| ecs.entities.contains(tie.entity)) else {
                     continue;
                 };
-                ecs.call.ties.insert(view.agent(), tie);
-                ecs.call.changed.push(tie.entity);
+                ecs.tie(view.agent(), tie);
                 if before.agent(tie.entity).is_none() {
                     ecs.notes.take(tie.entity);
-                    let behaviour = Behaviour::<P>::adopted(view.machine());
+                    let behaviour = Behaviour::<P>::of(view.machine(), Origin::Adopted);
                     ecs.before.entity(tie.entity).try_insert_if_new(behaviour);
                     ecs.announce_spawn(tie.entity, view.machine(), false);
                 }

@@ -4,11 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_time::Time;
 
+use crate::agents::Agents;
 use crate::behaviour::Origin;
-use crate::events::{SpawnFailed, announce};
-use crate::linking::Files;
-use crate::ties::Tie;
-use crate::{Agents, Ecs};
+use crate::ecs::Ecs;
+use crate::roots::Files;
+use crate::spawning::spawn_waiting;
 
 /// Brings the agents into line with the scripts and the behaviours.
 pub(crate) fn synchronise<P: SystemParam + 'static>(
@@ -22,39 +22,15 @@ pub(crate) fn synchronise<P: SystemParam + 'static>(
     if agents.run(&mut ecs, |world, ecs| world.answer_studio(ecs)) {
         _ = agents.migrate(&mut ecs, |_, _| Ok(Default::default()));
     }
-    let mut queue = Vec::new();
+    let mut waiting = Vec::new();
     for (entity, behaviour) in ecs.notes.waiting() {
-        if let Origin::Script { script, .. } = &behaviour.origin {
+        if let Origin::Script(script) = &behaviour.origin {
             agents.add_script(script);
         }
-        queue.push((entity, behaviour.clone()));
+        waiting.push((entity, behaviour.clone()));
     }
     agents.link_changed(&files, &mut ecs);
-
-    for (entity, behaviour) in queue {
-        let machine = match behaviour.origin {
-            Origin::Built(machine) => Ok(machine),
-            Origin::Script { script, machine } => match agents.machines(&script) {
-                Some(machines) => machines.get(&*machine),
-                // None may overtake it, or the order would depend on which file loads first.
-                None if agents.root(&script).is_some_and(|root| root.is_loading()) => break,
-                // Its script has errors, and may yet be mended.
-                None => continue,
-            },
-            Origin::Adopted { .. } => continue,
-        };
-        let spawned = agents.run(&mut ecs, |world, ecs| {
-            let keeps_entity = behaviour.options.keeps_entity;
-            ecs.call.offers.next = Some(Tie { entity, keeps_entity });
-            machine.and_then(|machine| world.spawn(behaviour.options.spawn(machine), ecs))
-        });
-        if let Err(error) = spawned {
-            ecs.call.offers.next = None;
-            ecs.notes.take(entity);
-            log::error!("entity {entity} gets no agent: {error}");
-            announce(&mut ecs.after, SpawnFailed { entity, message: error.to_string() });
-        }
-    }
+    spawn_waiting(waiting, &mut agents, &mut ecs);
 }
 
 pub(crate) fn tick<P: SystemParam + 'static>(

@@ -65,7 +65,7 @@ fn the_entity_despawns_with_its_agent_unless_it_is_kept() {
 fn an_entity_that_is_given_a_new_behaviour_as_its_agent_despawns_lives_on() {
     let mut game = game();
     game.app.add_observer(|gone: On<AgentDespawned>, mut commands: Commands| {
-        commands.entity(gone.entity).insert(lamp());
+        commands.entity(gone.entity()).insert(lamp());
     });
     let a = game.spawn("a", lamp());
     game.settle();
@@ -188,7 +188,7 @@ fn changes_are_messages_and_reach_an_entity_s_own_observer() {
     let [a, b] = ["a", "b"].map(|name| game.spawn(name, lamp()));
     game.app.world_mut().entity_mut(b).observe(|it: On<StateChanged>, mut commands: Commands| {
         if it.entered("On") {
-            commands.entity(it.entity).despawn();
+            commands.entity(it.entity()).despawn();
         }
     });
     game.settle();
@@ -197,7 +197,7 @@ fn changes_are_messages_and_reach_an_entity_s_own_observer() {
     game.tick();
     assert!(game.exists(a) && !game.exists(b));
     let mut messages = game.app.world_mut().resource_mut::<Messages<StateChanged>>();
-    let changes = messages.drain().map(|it| (it.entity, it.exited("Off"), it.entered("On")));
+    let changes = messages.drain().map(|it| (it.entity(), it.exited("Off"), it.entered("On")));
     let expected = [(a, true, false), (a, false, true), (b, true, false), (b, false, true)];
     assert_eq!(Vec::from_iter(changes), expected);
 }

@@ -64,15 +64,15 @@ impl Game {
                 lines.0.push("linked".into());
             })
             .add_observer(|failed: On<ScriptFailed>, mut lines: ResMut<Lines>| {
-                lines.0.push(failed.message.clone());
+                lines.0.push(failed.message().to_owned());
             });
-        write_down::<StateChanged>(&mut app, |it| format!("{} {}", it.kind.as_str(), it.state));
+        write_down::<StateChanged>(&mut app, |it| format!("{} {}", it.kind().as_str(), it.state()));
         write_down::<AgentSpawned>(&mut app, |it| {
-            format!("{} {}", if it.is_new_entity { "is a new" } else { "is a" }, it.machine)
+            format!("{} {}", if it.is_new_entity() { "is a new" } else { "is a" }, it.machine())
         });
         write_down::<AgentDespawned>(&mut app, |_| "despawned".into());
-        write_down::<AgentFaulted>(&mut app, |it| it.message.clone());
-        write_down::<SpawnFailed>(&mut app, |it| format!("failed: {}", it.message));
+        write_down::<AgentFaulted>(&mut app, |it| it.message().to_owned());
+        write_down::<SpawnFailed>(&mut app, |it| format!("failed: {}", it.message()));
         app.finish();
         let mut game = Self { app, files, notify };
         game.frame();
