@@ -33,7 +33,7 @@ pub fn run(command: &mut Command) -> Result {
 pub struct Dist {
     /// The workspace.
     pub root: PathBuf,
-    /// `target/dist/PART`, which starts empty.
+    /// `target/dist/PART`, which starts with only the licences.
     pub folder: PathBuf,
     target: PathBuf,
     profile: &'static str,
@@ -49,7 +49,9 @@ impl Dist {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir_all(&folder)?;
-        Ok(Self { root: root().to_owned(), folder, target, profile, features })
+        let dist = Self { root: root().to_owned(), folder, target, profile, features };
+        ["LICENSE-APACHE", "LICENSE-MIT"].iter().try_for_each(|file| dist.copy(file, file))?;
+        Ok(dist)
     }
 
     /// Runs `cargo build` with these arguments, and gives the folder of its results.
