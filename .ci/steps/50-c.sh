@@ -1,25 +1,36 @@
 # shellcheck shell=bash
 # The C and C++ package, as a user gets it: moved out of the tree, and found by CMake.
-need g++ make cmake clang-format valgrind
+need g++ make cmake clang clang-format jq valgrind
 
 find crates/ethogram-c benches -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
     xargs clang-format --dry-run -Werror
 cargo xtask dist --debug --attach c
 
+# The listings, and that the library exports just what the header declares.
+package=${CARGO_TARGET_DIR:-target}/dist/c
+header=$package/include/ethogram.h
+list() { clang -w -fsyntax-only -Xclang -ast-dump=json "$@" | jq -rf crates/ethogram-c/tests/listing.jq; }
+macros() { clang -w -dM -E -x c - | sed -E 's/^#define/macro/; / [0-9]+$/! s/^(macro \S+).*/\1/' | sort; }
+entries=$(list -fparse-all-comments -x c "$header")
+comm -23 <(macros <"$header") <(grep '^#include <' "$header" | macros) | cat - <(echo "$entries") |
+    cargo xtask api --compare api/c.txt ${UPDATE:+--update}
+list -std=c++17 -Xclang -ast-dump-filter=ethogram -x c++ "${header}pp" |
+    cargo xtask api --compare api/cpp.txt ${UPDATE:+--update}
+diff --label declared <(sed -nE 's/^function (\w+).*/\1/p' <<<"$entries" | sort) \
+    --label exported <(nm -D --defined-only -j "$package/lib/libethogram_c.so" | sort)
+
 root=$PWD outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-cp -r "${CARGO_TARGET_DIR:-target}/dist/c" "$outside/package"
+cp -r "$package" "$outside/package"
 cp -r crates/ethogram-c/tests "$outside/tests"
 cd "$outside"
 
 # CMake would otherwise treat the package's headers as the system's, and hide their warnings.
 warnings='-g -Wall -Wextra -Wpedantic -Wconversion -Werror'
-for project in package/examples tests; do
-    cmake -S "$project" -B "build/$project" --log-level=WARNING -DCMAKE_PREFIX_PATH="$PWD/package" \
-        -DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD" \
-        -DCMAKE_C_FLAGS="$warnings" -DCMAKE_CXX_FLAGS="$warnings"
-    cmake --build "build/$project" --parallel 2
-done
+cmake -S tests -B build --log-level=WARNING -DCMAKE_PREFIX_PATH="$PWD/package" \
+    -DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON -DCMAKE_RUNTIME_OUTPUT_DIRECTORY="$PWD" \
+    -DCMAKE_C_FLAGS="$warnings" -DCMAKE_CXX_FLAGS="$warnings"
+cmake --build build --parallel 2
 
 # A handle that is never freed stays reachable, so that counts as a leak too.
 checked() {
@@ -35,3 +46,12 @@ for example in door crate stack; do
 done
 checked ./courier_c "$courier/courier.fsm" | diff - "$courier/expected.txt"
 checked ./courier_cpp "$courier/courier.fsm" | diff - "$courier/expected.txt"
+
+# The frozen clients. The first release's header holds the ABI, and today's holds the source.
+compat=$root/compat link=(-Lpackage/lib "-Wl,-rpath,$PWD/package/lib" -lethogram_c)
+for include in "$compat/c/include" package/include; do
+    cc -std=c99 -I"$include" "$compat/c/client.c" -o client "${link[@]}"
+    checked ./client "$compat/keeper.fsm" | diff "$compat/c/expected.txt" -
+done
+c++ -std=c++17 -Ipackage/include "$compat/cpp/client.cpp" -o client "${link[@]}"
+./client "$compat/keeper.fsm" | diff "$compat/cpp/expected.txt" -

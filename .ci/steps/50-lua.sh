@@ -26,9 +26,11 @@ for pair in lua5.1:5.1 luajit:5.1 lua5.4:5.4; do
     for script in "$crate"/tests/lua/*.lua; do
         "${lua[@]}" "$script" >/dev/null
     done
+    "${lua[@]}" compat/lua/client.lua compat/keeper.fsm | diff compat/lua/expected.txt -
     play=("${lua[@]}" "$crate/examples/courier.lua" "$courier/courier.fsm")
     "${play[@]}" --save "$scratch/lua.save" | diff $courier/expected.txt -
     "${play[@]}" --load "$scratch/rust.save" | diff "$scratch/second-half.txt" -
     "${CARGO_TARGET_DIR:-target}/debug/examples/courier" $courier/courier.fsm --load "$scratch/lua.save" |
         diff "$scratch/second-half.txt" -
 done
+"${lua[@]}" $crate/tests/listing.lua target/dist/lua/types | cargo xtask api --compare api/lua.txt ${UPDATE:+--update}

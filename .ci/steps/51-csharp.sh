@@ -14,3 +14,5 @@ run() { dotnet "${CARGO_TARGET_DIR:-target}/csharp/bin/$1/debug/$1.dll" "${@:2}"
 run Tests
 run FoxAndDog | diff bindings/csharp/Examples/FoxAndDog/expected.txt -
 run Courier examples/courier/courier.fsm | diff examples/courier/expected.txt -
+run FrozenClient compat/keeper.fsm | diff compat/csharp/expected.txt -
+run Tests --list-api | cargo xtask api --compare api/csharp.txt ${UPDATE:+--update}

@@ -33,8 +33,13 @@ namespace Ethogram.Tests
 
         public static void Fails(ErrorKind kind, Action work) => Equal(Throws<EthogramException>(work).Kind, kind);
 
-        private static int Main()
+        private static int Main(string[] arguments)
         {
+            if (arguments.Contains("--list-api"))
+            {
+                Console.WriteLine(string.Join("\n", Listing.Entries()));
+                return 0;
+            }
             var tests = new[] { typeof(Running), typeof(Failing) }
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToList();
             int failures = 0;

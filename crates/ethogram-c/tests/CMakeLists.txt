@@ -1,15 +1,12 @@
+# The tests, with the installed package's examples.
 cmake_minimum_required(VERSION 3.16)
 project(ethogram_tests C CXX)
-set(CMAKE_C_STANDARD 99)
-set(CMAKE_CXX_STANDARD 17)
+find_package(ethogram REQUIRED)
+add_subdirectory("${CMAKE_PREFIX_PATH}/examples" examples)
 
-find_package(ethogram 0.1 REQUIRED)
-
-add_executable(abi abi.c)
-target_link_libraries(abi PRIVATE ethogram::shared)
-
-add_executable(wrapper wrapper.cpp)
-target_link_libraries(wrapper PRIVATE ethogram::shared)
-
-add_executable(attach attach.cpp)
-target_link_libraries(attach PRIVATE ethogram::shared)
+foreach(source abi.c attach.cpp wrapper.cpp)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ethogram::shared)
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 CXX_STANDARD 17)
+endforeach()

@@ -7,3 +7,8 @@ mod entities;
 mod game;
 mod restoring;
 mod ticking;
+
+#[rustfmt::skip]
+#[allow(warnings, clippy::all, reason = "it may not be edited")]
+#[path = "../../../../compat/bevy/client.rs"]
+mod frozen_client;
