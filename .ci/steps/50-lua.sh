@@ -17,6 +17,8 @@ done
 # Clippy is not run on this build, since it would compile Luau's C++ a second time.
 cargo test --locked -p ethogram-lua --no-default-features --features luau --test it
 
+"${CARGO_TARGET_DIR:-target}/debug/examples/embedded" | diff $crate/examples/embedded.txt -
+
 cargo xtask dist --debug lua
 courier=examples/courier
 "${CARGO_TARGET_DIR:-target}/debug/examples/courier" $courier/courier.fsm --save "$scratch/rust.save" >/dev/null

@@ -20,7 +20,7 @@
 //! Lua one. Every object is a Lua table. Functions and agents hang from those tables, and Rust's
 //! part, a userdata in one of their fields, knows them only by number.
 
-// Each group uses only those before it.
+// Each group uses none of those after it.
 mod boundary;
 mod frames;
 mod functions;

@@ -20,8 +20,10 @@ local function print_choices(entry, type)
       return ("."):rep(#inner)
     end)
   end
-  for from, to in masked:gmatch("()[^|]+()") do
-    print(entry .. ": " .. type:sub(from, to - 1))
+  local from = 1
+  for choice in masked:gmatch("[^|]+") do
+    print(entry .. ": " .. type:sub(from, from + #choice - 1))
+    from = from + #choice + 1
   end
 end
 
