@@ -4,7 +4,7 @@
 need gcc g++ libc6-dev
 command -v npm >/dev/null || need nodejs npm
 
-build=(--locked -p ethogram -p bevy_ethogram -p ethogram-c -p ethogram-lua -p ethogram-studio
+build=(--locked -p ethogram -p bevy_ethogram -p ethogram-c -p ethogram-lua -p ethogram-studio -p compat-rust -p xtask
     --features "ethogram/parallel ethogram/edit bevy_ethogram/debug ethogram-lua/debug")
 cargo test "${build[@]}"
 # Later steps run these.

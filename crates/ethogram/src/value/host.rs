@@ -137,6 +137,10 @@ pub(crate) fn duration(nanoseconds: i64) -> Duration {
 /// | `text`, an enum | `&str`, `String`, `Arc<str>` |
 /// | `agent` | [`Agent`], `Option<Agent>` |
 /// | any | [`Value`] |
+#[diagnostic::on_unimplemented(
+    message = "a machine has no type for `{Self}`",
+    note = "it takes `bool`, `i64`, `i32`, `u32`, `f32`, `f64`, `Duration`, `[f32; 2]`, `[f32; 3]`, strings and `Agent`"
+)]
 pub trait IntoValue {
     /// The type of every value that it gives, or `None` if that is only known when it does.
     const TYPE: Option<Type>;
@@ -145,9 +149,13 @@ pub trait IntoValue {
     fn into_value(self) -> Value;
 }
 
-/// A Rust type that can be read from a machine. The types are those of [`IntoValue`].
+/// A Rust type that can be read from a machine. The types are those of [`IntoValue`], but for `&str`.
 ///
 /// A negative `duration` becomes [`Duration::ZERO`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a machine",
+    note = "it gives `bool`, `i64`, `i32`, `u32`, `f32`, `f64`, `Duration`, `[f32; 2]`, `[f32; 3]`, `String`, `Arc<str>` and `Agent`"
+)]
 pub trait FromValue: Sized {
     /// The type that it is read from, or `None` if it takes any.
     const TYPE: Option<Type>;
@@ -165,6 +173,12 @@ macro_rules! convert {
             fn into_value(self) -> Value {
                 let $it = self;
                 Value::$variant($into)
+            }
+        }
+
+        impl From<$rust> for Value {
+            fn from(value: $rust) -> Self {
+                value.into_value()
             }
         }
 
@@ -200,6 +214,12 @@ impl IntoValue for &str {
 
     fn into_value(self) -> Value {
         Value::Text(self.into())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.into_value()
     }
 }
 

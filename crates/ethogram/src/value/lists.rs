@@ -24,6 +24,10 @@ pub trait IntoValues: sealed::Give {}
 
 /// Values to read from a machine: `()`, one [`FromValue`], a tuple of them, or a `Vec<Value>`,
 /// which takes any.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a machine",
+    note = "take `()`, one value or a tuple; a text is a `String` or an `Arc<str>`, and not a `&str`"
+)]
 pub trait FromValues: sealed::Take {}
 
 impl<T: sealed::Give> IntoValues for T {}

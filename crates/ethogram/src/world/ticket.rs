@@ -18,11 +18,13 @@ impl Ticket {
     }
 
     /// The ticket as numbers, for a host that cannot hold a Rust type. The first is its agent's.
+    #[doc(hidden)]
     pub fn to_bits(self) -> [u64; 3] {
         [self.agent.to_bits(), self.number, self.epoch.into()]
     }
 
     /// The reverse of [`to_bits`](Self::to_bits).
+    #[doc(hidden)]
     pub fn from_bits([agent, number, epoch]: [u64; 3]) -> Option<Self> {
         Some(Self { agent: Agent::from_bits(agent)?, number, epoch: epoch.try_into().ok()? })
     }

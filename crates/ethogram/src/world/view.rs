@@ -52,6 +52,7 @@ impl Engine {
 impl Cx<'_> {
     /// The agent, to read as its world would. In the middle of a change, it has the states that
     /// have been entered and not yet left.
+    #[doc(hidden)]
     pub fn view(&self) -> AgentView<'_> {
         let Actor { definition, rows, row, clock, common, .. } = &self.actor;
         AgentView { agent: self.agent(), definition, rows, row: *row, clock, common }
