@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let library = Library::parse("fuzz.fsm", imported.text()).expect("the import loads");
             ethogram_fuzz::run(library, imported.text());
         }
-        Err(problems) => assert!(!problems.is_empty()),
+        Err(error) => assert!(!error.diagnostics().is_empty()),
     }
 });

@@ -4,7 +4,6 @@ use std::io;
 use std::process::ExitCode;
 
 use ethogram::Diagnostic;
-use ethogram_stage::StageError;
 
 use crate::terminal;
 
@@ -16,8 +15,6 @@ pub enum Failure {
     Message(String),
     /// A file has mistakes in it.
     Diagnostics(Vec<Diagnostic>),
-    /// An SCXML file has no translation.
-    Import(Vec<ethogram_scxml::Problem>),
     /// What went wrong has been said already.
     Reported,
     /// Whoever read the output has seen enough, as `head` does. That is no one's mistake.
@@ -30,7 +27,6 @@ impl Failure {
         match self {
             Self::Usage(message) | Self::Message(message) => terminal::error(message),
             Self::Diagnostics(diagnostics) => diagnostics.iter().for_each(terminal::diagnostic),
-            Self::Import(problems) => problems.iter().for_each(terminal::error),
             Self::Reported | Self::ClosedPipe => {}
         }
     }
@@ -39,7 +35,7 @@ impl Failure {
         self.report();
         ExitCode::from(match self {
             Self::ClosedPipe => 0,
-            Self::Message(_) | Self::Diagnostics(_) | Self::Import(_) | Self::Reported => 1,
+            Self::Message(_) | Self::Diagnostics(_) | Self::Reported => 1,
             Self::Usage(_) => 2,
         })
     }
@@ -47,12 +43,6 @@ impl Failure {
 
 impl From<ethogram::Error> for Failure {
     fn from(error: ethogram::Error) -> Self {
-        StageError::from(error).into()
-    }
-}
-
-impl From<StageError> for Failure {
-    fn from(error: StageError) -> Self {
         match error.diagnostics() {
             [] => Self::Message(error.to_string()),
             diagnostics => Self::Diagnostics(diagnostics.to_vec()),

@@ -49,9 +49,6 @@ fn tidied(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     }
     let file = TextFile::read(path)?;
     let name = path.display().to_string();
-    let mut tidy = ethogram::format(&name, &file.text).map_err(Failure::Diagnostics)?;
-    if file.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) {
-        tidy = tidy.replace('\n', "\r\n");
-    }
+    let tidy = ethogram::format(&name, &file.text).map_err(Failure::Diagnostics)?;
     Ok((tidy != file.text).then(|| file.encode(&tidy)))
 }

@@ -67,5 +67,5 @@ pub fn pick<H: 'static>(
 
 fn scene_in(folder: &Path) -> Result<PathBuf, String> {
     let missing = || format!("`{}` has no {SCENE}; name a file in it", folder.display());
-    Some(folder.join(SCENE)).filter(|scene| scene.exists()).ok_or_else(missing)
+    files::scene_in(folder).ok_or_else(missing)
 }

@@ -6,8 +6,8 @@ use crate::terminal;
 /// Shows the warnings, and gives the `.fsm` text.
 pub fn translate(name: &str, text: &str, sent: &[String]) -> Result<String, Failure> {
     let sent = Vec::from_iter(sent.iter().map(String::as_str));
-    let imported = ethogram_scxml::import(name, text, &sent).map_err(Failure::Import)?;
-    imported.warnings().iter().for_each(terminal::warning);
+    let imported = ethogram_scxml::import(name, text, &sent)?;
+    imported.warnings().iter().for_each(terminal::diagnostic);
     Ok(imported.text().into())
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ethogram::{Diagnostic, Place, Severity};
-use ethogram_files::{self as files, SCENE};
+use ethogram_files as files;
 
 use crate::failure::Failure;
 use crate::load::{Loaded, Loader};
@@ -16,7 +16,7 @@ pub fn survey<H: 'static>(
     mut work: impl FnMut(Loaded<H>, &mut Tally) -> Result<(), Failure>,
 ) -> Result<Tally, Failure> {
     let is_wanted = |path: &Path| {
-        files::is_machine_file(path) || files::is_scxml(path) || path.ends_with(SCENE)
+        files::is_machine_file(path) || files::is_scxml(path) || files::is_scene(path)
     };
     let mut paths = files::find(named, ".fsm files or scenes", is_wanted)?;
     // A scene's files are one namespace, so one of them alone may lack names that it has there.
@@ -38,7 +38,7 @@ pub fn survey<H: 'static>(
             Err(Failure::Diagnostics(diagnostics)) => tally.add(&diagnostics),
             Err(failure) => {
                 failure.report();
-                tally.errors += if let Failure::Import(all) = failure { all.len() } else { 1 };
+                tally.errors += 1;
             }
         }
         if files::has_extension(path, "toml") {

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ethogram::{Import, Source};
-use ethogram_stage::{Scene, StageError};
+use ethogram::{Error, Import, Source};
+use ethogram_stage::Scene;
 
-use crate::{Fence, TextFile};
+use crate::fence::Fence;
+use crate::finding::locate;
+use crate::text::TextFile;
 
 /// Gives each file one name, however it is reached, since the library knows a file by its name.
 #[derive(Default)]
@@ -66,21 +68,27 @@ impl Reader {
     }
 
     /// The machine files of the scene at `path`.
-    pub fn machines_of(&mut self, scene: &Scene, path: &Path) -> Result<Vec<Source>, StageError> {
-        scene.read_machines(|file| self.source(&beside(path, file)))
+    pub fn machines_of(&mut self, scene: &Scene, path: &Path) -> Result<Vec<Source>, Error> {
+        scene.read_machines(|file| self.source(&self.beside(path, file)))
     }
 
     /// Finds what a file that it has named imports.
     pub fn import(&mut self, import: &Import<'_>) -> Result<Source, String> {
         match self.paths.get(import.importer()) {
-            Some(importer) if !import.is_module() => self.source(&beside(importer, import.name())),
-            _ if import.name() == ethogram_stage::MODULE => Ok(ethogram_stage::module()),
+            Some(importer) if !import.is_module() => {
+                self.source(&self.beside(importer, import.name()))
+            }
+            _ if import.name() == "stage" => Ok(ethogram_stage::module()),
             _ => Err("the modules are `engine` and `stage`".into()),
         }
     }
-}
 
-/// A path that is written in a file is relative to that file's folder.
-fn beside(file: &Path, written: &str) -> PathBuf {
-    file.parent().unwrap_or(file).join(written)
+    /// A path that is written in a file is relative to that file's folder.
+    fn beside(&self, file: &Path, written: &str) -> PathBuf {
+        let folder = file.parent().unwrap_or(file);
+        let found = locate(folder, written);
+        // A refusal must not tell how something outside the fence is spelt.
+        let is_outside = self.fence.as_ref().is_some_and(|fence| fence.admit(&found).is_err());
+        if is_outside { folder.join(written) } else { found }
+    }
 }

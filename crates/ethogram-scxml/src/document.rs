@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::iter::successors;
 
 use ethogram::{StateKind, quote_name};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::problem::Offset;
 
@@ -56,6 +57,13 @@ pub(crate) struct Transition {
 pub(crate) struct Text {
     pub at: Offset,
     pub text: String,
+}
+
+impl Text {
+    /// In NFC, as `.fsm` keeps names, so that ids which are one name there are one here.
+    pub fn new(at: Offset, text: &str) -> Self {
+        Self { at, text: text.nfc().collect() }
+    }
 }
 
 pub(crate) struct Datum {

@@ -1,10 +1,10 @@
 //! The events of a document. `.fsm` names each event that a transition takes, so a descriptor
 //! becomes the list of the known names that it matches.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use ethogram::quote_name;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::document::{Action, Document};
 
@@ -14,12 +14,18 @@ const ANY: &str = "*";
 
 /// What the imported machine calls an SCXML event.
 ///
-/// That is its own name, but `START` and `FINISHED` mean something else in `.fsm` and gain a `_`.
+/// That is its own name in NFC, but `START` and `FINISHED` mean something else in `.fsm` and gain a `_`.
 /// So do `START_` and its like, to stay apart from them.
-pub fn event_name(name: &str) -> Cow<'_, str> {
+///
+/// ```
+/// assert_eq!(ethogram_scxml::event_name("door.knock"), "door.knock");
+/// assert_eq!(ethogram_scxml::event_name("START"), "START_");
+/// ```
+pub fn event_name(name: &str) -> String {
+    let name = String::from_iter(name.nfc());
     match name.trim_end_matches('_') {
-        "START" | "FINISHED" => format!("{name}_").into(),
-        _ => name.into(),
+        "START" | "FINISHED" => name + "_",
+        _ => name,
     }
 }
 
@@ -42,7 +48,10 @@ impl Events {
         });
         let named = raised.chain(sent.iter().copied()).filter(|name| !name.is_empty());
         Self {
-            names: named.map(String::from).chain(descriptors.iter().cloned()).collect(),
+            names: named
+                .map(|name| name.nfc().collect())
+                .chain(descriptors.iter().cloned())
+                .collect(),
             descriptors,
         }
     }

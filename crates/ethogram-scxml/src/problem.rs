@@ -1,55 +1,30 @@
 //! What is wrong with a document, and where.
 
-use std::fmt;
+use ethogram::Diagnostic;
 
 use crate::limits;
 
-/// Something in a document that is wrong, unsupported or doubtful.
-///
-/// It displays on one line, as `file:line:column: message`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    file: String,
-    line: u32,
-    column: u32,
-    message: String,
-}
-
-impl Problem {
-    /// The line, from 1.
-    pub fn line(&self) -> u32 {
-        self.line
-    }
-
-    /// The column in characters, from 1.
-    pub fn column(&self) -> u32 {
-        self.column
-    }
-
-    /// What is wrong. The wording may change between versions.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, line, column, message } = self;
-        write!(f, "{file}:{line}:{column}: {message}")
-    }
-}
-
-impl std::error::Error for Problem {}
+/// The file is not XML, or its root is not `<scxml>`.
+pub(crate) const MALFORMED: &str = "E1200";
+pub(crate) const UNSUPPORTED: &str = "E1201";
+/// The document breaks a rule of SCXML's, or makes no legal chart.
+pub(crate) const INVALID: &str = "E1202";
+pub(crate) const PAST_LIMIT: &str = "E1203";
+pub(crate) const BAD_EXPRESSION: &str = "E1204";
+pub(crate) const ANNOTATION: &str = "W1200";
+pub(crate) const NO_VALUE: &str = "W1201";
 
 /// The byte at which an element or attribute starts.
 pub(crate) type Offset = usize;
 
-/// Gathers problems. Only those that are shown are given a line and a column.
+type Found = (Offset, String, &'static str);
+
+/// Gathers problems. Each diagnostic costs a pass over the file, so only those that are shown get one.
 pub(crate) struct Report<'a> {
     file: &'a str,
     text: &'a str,
-    errors: Vec<(Offset, String)>,
-    warnings: Vec<(Offset, String)>,
+    errors: Vec<Found>,
+    warnings: Vec<Found>,
 }
 
 impl<'a> Report<'a> {
@@ -57,50 +32,41 @@ impl<'a> Report<'a> {
         Self { file, text, errors: Vec::new(), warnings: Vec::new() }
     }
 
-    pub fn error(&mut self, at: Offset, message: impl Into<String>) {
-        self.errors.push((at, message.into()));
+    pub fn error(&mut self, code: &'static str, at: Offset, message: impl Into<String>) {
+        self.errors.push((at, message.into(), code));
     }
 
-    pub fn warning(&mut self, at: Offset, message: String) {
-        self.warnings.push((at, message));
+    pub fn warning(&mut self, code: &'static str, at: Offset, message: String) {
+        self.warnings.push((at, message, code));
     }
 
     pub fn has_errors(&self) -> bool {
         !self.errors.is_empty()
     }
 
-    pub fn errors(mut self) -> Vec<Problem> {
-        let errors = std::mem::take(&mut self.errors);
-        self.place(errors)
+    pub fn errors(self) -> Vec<Diagnostic> {
+        diagnostics(self.file, self.text, self.errors)
     }
 
-    pub fn warnings(mut self) -> Vec<Problem> {
-        let warnings = std::mem::take(&mut self.warnings);
-        self.place(warnings)
+    pub fn warnings(self) -> Vec<Diagnostic> {
+        let found = diagnostics(self.file, self.text, self.warnings);
+        found.into_iter().map(Diagnostic::into_warning).collect()
     }
+}
 
-    fn place(&self, mut found: Vec<(Offset, String)>) -> Vec<Problem> {
-        found.sort();
-        found.dedup();
-        if let Some((_, message)) = found.get_mut(limits::PROBLEMS) {
-            *message = format!("only {} problems are shown; more were left out", limits::PROBLEMS);
-            found.truncate(limits::PROBLEMS + 1);
-        }
-        let (mut line, mut column) = (1, 1);
-        let mut characters = self.text.char_indices().peekable();
-        let place = |(offset, message): (Offset, String)| {
-            while let Some((at, character)) = characters.next_if(|&(at, _)| at < offset) {
-                match character {
-                    '\n' if self.text[..at].ends_with('\r') => {}
-                    '\n' | '\r' => (line, column) = (line + 1, 1),
-                    '\u{feff}' => {}
-                    _ => column += 1,
-                }
-            }
-            Problem { file: printable(self.file), line, column, message: printable(&message) }
-        };
-        found.into_iter().map(place).collect()
+fn diagnostics(file: &str, text: &str, mut found: Vec<Found>) -> Vec<Diagnostic> {
+    found.sort();
+    found.dedup();
+    if let Some((_, message, _)) = found.get_mut(limits::PROBLEMS) {
+        *message = format!("only {} problems are shown; more were left out", limits::PROBLEMS);
+        found.truncate(limits::PROBLEMS + 1);
     }
+    let diagnostic = |(at, message, code): Found| {
+        let is_end = |it: char| it.is_whitespace() || "=/>".contains(it);
+        let word = text.get(at..).and_then(|rest| rest.split(is_end).next()).unwrap_or_default();
+        Diagnostic::error_in(file, text, at..at + word.len(), code, &message, None)
+    };
+    found.into_iter().map(diagnostic).collect()
 }
 
 /// A document's own text in a message: in backticks, and cut short if it is huge.
@@ -109,13 +75,4 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((cut, _)) => format!("`{}...`", &text[..cut]),
         None => format!("`{text}`"),
     }
-}
-
-/// A terminal would obey control characters.
-fn printable(text: &str) -> String {
-    let shown = |character: char| match character {
-        '"' | '\'' | '\\' => character.to_string(),
-        _ => character.escape_debug().to_string(),
-    };
-    text.chars().map(shown).collect()
 }

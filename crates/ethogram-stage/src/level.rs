@@ -3,13 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ethogram::{Library, Machines};
+use ethogram::{Error, ErrorKind, Library, Machines};
 
-use crate::error::StageError;
 use crate::host::Host;
 use crate::module;
-use crate::plan::Plan;
-use crate::scene::{Role, Scene};
+use crate::plan::{Plan, Role};
+use crate::scene::Scene;
 use crate::space::Anatomies;
 
 /// What a [`Stage`](crate::Stage) plays. It never changes, and is cheap to clone.
@@ -21,7 +20,10 @@ pub struct Level<H: 'static = ()> {
 impl<H: 'static> Level<H> {
     /// Binds those of the stage's externs that the host has not, links the library, and checks the
     /// scene against it. No agent runs.
-    pub fn new(library: Library<Host<H>>, scene: &Scene) -> Result<Self, StageError> {
+    ///
+    /// # Errors
+    /// An extern that nothing binds, or the first twenty mistakes in the scene, each with its line.
+    pub fn new(library: Library<Host<H>>, scene: &Scene) -> Result<Self, Error> {
         let library = module::bind(library);
         let machines = library.clone().link()?;
         let mut plan = Plan { has_space: true, ..bare_plan(&machines) };
@@ -30,28 +32,30 @@ impl<H: 'static> Level<H> {
     }
 
     /// A level with no scene, and so with no agents.
-    pub fn empty(library: Library<Host<H>>) -> Result<Self, StageError> {
+    #[doc(hidden)]
+    pub fn empty(library: Library<Host<H>>) -> Result<Self, Error> {
         let has_space = library.externs().any(|it| it.is_used() && module::provides(&it));
         let machines = module::bind(library).link()?;
         Ok(Self { plan: Arc::new(Plan { has_space, ..bare_plan(&machines) }), machines })
     }
 
     /// A level with the same machines and no scene: only `count` agents of the one that is named.
-    pub fn crowd(&self, machine: &str, count: usize) -> Result<Self, StageError> {
+    #[doc(hidden)]
+    pub fn crowd(&self, machine: &str, count: usize) -> Result<Self, Error> {
         let found = self.machines.get(machine)?;
         let missing = found.required_parameters().map(|(name, ty)| format!("{name}: {ty}"));
         let missing = Vec::from_iter(missing).join("` and `");
         if !missing.is_empty() {
             let help = "give it a default, or a value in a scene";
             let message = format!("machine `{machine}` needs a value for `{missing}`; {help}");
-            return Err(StageError::new(message));
+            return Err(Error::new(ErrorKind::WrongType, message));
         }
         let roles = vec![Role { machine: machine.into(), count, ..Role::default() }];
         let plan = Plan { has_space: self.plan.has_space, roles, ..bare_plan(&self.machines) };
         Ok(Self { machines: self.machines.clone(), plan: Arc::new(plan) })
     }
 
-    /// Its machines.
+    /// Its machines, to spawn more agents of.
     pub fn machines(&self) -> &Machines<Host<H>> {
         &self.machines
     }

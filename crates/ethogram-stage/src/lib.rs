@@ -2,8 +2,8 @@
 //!
 //! The stage raises each event of `import engine` from a real cause, and `import stage` lets a
 //! machine sense and act in it. A [`Scene`] says what is there, a [`Level`] is a scene checked against
-//! its machines, and a [`Stage`] plays one. It is a host like any other: it uses only the public API
-//! of `ethogram`.
+//! its machines, and a [`Stage`] plays one. Use this crate to run a scene with your game's own externs
+//! bound, as in a test; `ethogram run` needs no Rust.
 //!
 //! ```
 //! use ethogram::{Library, Source, TimeStep};
@@ -28,33 +28,39 @@
 //! while !stage.has_ended() {
 //!     stage.tick(TimeStep::hz(60))?.check()?;
 //! }
-//! assert_eq!(stage.picture().bodies()[0].position(), [4.0, 0.0]);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let cat = stage.world().agents().next().unwrap();
+//! assert_eq!(cat.get::<[f32; 2]>("position")?, [4.0, 0.0]);
+//! # Ok::<(), ethogram::Error>(())
 //! ```
 
-mod actions;
-mod controls;
-mod error;
+// Each module uses only those after it in this order: stage, level and picture, module and scene,
+// host, rules and spawning, plan, space and state, input.
 mod host;
 mod input;
 mod level;
 mod module;
 mod picture;
 mod plan;
+mod rules;
 mod scene;
 mod space;
+mod spawning;
 mod stage;
 mod stand_in;
 mod state;
-mod tracks;
+mod unknown;
 
-pub use error::StageError;
 pub use host::Host;
-pub use input::Input;
 pub use level::Level;
-pub use module::{MODULE, module, provides};
-pub use picture::Picture;
+pub use module::module;
 pub use scene::Scene;
-pub use space::{Area, AreaKind, Body};
-pub use stage::{Stage, StageSnapshot};
-pub use stand_in::{stand_in, unbound};
+pub use stage::Stage;
+// What is hidden serves Ethogram's own command, studio and benchmarks, and may change in any release.
+#[doc(hidden)]
+pub use {
+    input::Input,
+    picture::Picture,
+    space::{Area, AreaKind, Body},
+    stage::StageSnapshot,
+    stand_in::{stand_in, unbound},
+};

@@ -6,23 +6,34 @@ use std::sync::Arc;
 use ethogram::{Agent, Cx, Extern, FromValues, Library, Outcome, Source};
 use glam::Vec2;
 
-use crate::host::{Host, Set};
+use crate::host::Host;
 use crate::input::Input;
+use crate::rules::Set;
 use crate::space::{BODY_VARIABLES, Sense};
-
-/// The name that follows `import`.
-pub const MODULE: &str = "stage";
 
 /// No path has these brackets in practice, so diagnostics cannot confuse it with a user's file.
 const FILE: &str = "<stage>";
 
-/// The source for `import stage`, to give to [`Library::load`].
+/// The source for `import stage`, to give to [`Library::load`]. [`Level::new`](crate::Level::new)
+/// binds its externs.
+///
+/// ```
+/// use ethogram::{Library, Source};
+/// use ethogram_stage::Host;
+///
+/// let file = Source::new("cat.fsm", "import stage\nmachine Cat { state Asleep { } }");
+/// let library = Library::<Host>::load([file], |import| match import.name() {
+///     "stage" if import.is_module() => Ok(ethogram_stage::module()),
+///     _ => Err("there is no such file".into()),
+/// })?;
+/// # Ok::<(), ethogram::Error>(())
+/// ```
 pub fn module() -> Source {
     Source::new(FILE, include_str!("stage.fsm")).host_reads(&BODY_VARIABLES)
 }
 
 /// Whether an extern is the stage's, and so needs no closure from the host.
-pub fn provides(declared: &Extern<'_>) -> bool {
+pub(crate) fn provides(declared: &Extern<'_>) -> bool {
     declared.place().file() == FILE
 }
 

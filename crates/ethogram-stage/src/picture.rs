@@ -3,7 +3,7 @@
 use ethogram::Agent;
 use glam::Vec2;
 
-use crate::host::Set;
+use crate::rules::Set;
 use crate::space::{Area, Body};
 
 /// The stage at one moment. X points right and y up.
@@ -15,7 +15,7 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// The walls, then the volumes, then the water.
     pub fn areas(&self) -> impl Iterator<Item = &'a Area> + use<'a> {
-        self.set.plan.walls.areas().iter().chain(self.set.plan.zones.areas())
+        self.set.plan.walls.areas().iter().chain(&self.set.plan.zones.areas)
     }
 
     /// The agents that have a place, in spawn order.

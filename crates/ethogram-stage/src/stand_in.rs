@@ -25,7 +25,7 @@ where
             library.action(&name, move |host: &mut Host<H>, cx: &mut Cx<'_>, given: Vec<Value>| {
                 if let Some(ticket) = cx.ticket() {
                     let result = answer(host.data_mut(), cx, &given);
-                    host.finish_next_tick(ticket, result);
+                    host.set.game.promised.push((ticket, result));
                 }
                 Progress::<Value>::Waiting
             })

@@ -64,7 +64,6 @@ pub(crate) struct Run {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Order {
-    #[serde(with = "crate::input::Written")]
     pub input: Input,
     /// The agent that asked, if one did.
     pub by: Option<Handle>,

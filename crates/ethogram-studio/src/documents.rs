@@ -9,8 +9,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::drafts;
+use crate::layout::Positions;
 use crate::refusal::{Refusal, answer};
-use crate::workspace::{Positions, Workspace};
+use crate::workspace::Workspace;
 
 /// Twice the library's limit on a file, as JSON escapes its line ends and quotes.
 const LARGEST_REQUEST: usize = 32 << 20;

@@ -52,7 +52,8 @@ pub fn edit(workspace: &Workspace, request: Request) -> Result<Edited, Refusal> 
             read.is_ok_and(|(_, text)| text.contains(words))
         };
         for other in listing.machines {
-            if other != file && has(&other, spelling.trim_matches('"')) {
+            // A name with accents can be stored in more than one way.
+            if other != file && (!state.is_ascii() || has(&other, spelling.trim_matches('"'))) {
                 let renamed =
                     load(workspace, &other, &texts)?.follow_rename(&file, &machine, state, name);
                 others.extend(renamed.map(|text| (other, text)));

@@ -1,4 +1,5 @@
-//! The studio: a small server on the loopback address, with its page embedded.
+//! The studio: a small server on the loopback address, with its page embedded. The routes between
+//! the two are no API: they are built together, and may change in any release.
 //!
 //! The page holds the text that is being edited. The server reads and changes that text through the
 //! library, and reaches the disk only through a [`Workspace`].
@@ -6,7 +7,7 @@
 mod documents;
 mod drafts;
 mod guard;
-mod line_ends;
+mod layout;
 mod page;
 mod refusal;
 mod session;

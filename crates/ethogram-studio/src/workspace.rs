@@ -1,18 +1,14 @@
 //! The files that the studio was opened on. Nothing else in the server touches the disk.
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use ethogram_files::{self as files, Fence, Reader, SCENE, TextFile};
+use ethogram_files::{self as files, Fence, Reader, TextFile};
 use serde::Serialize;
 
-use crate::line_ends;
+use crate::layout::{self, Positions};
 use crate::refusal::Refusal;
-
-/// Where each state was put, by machine and then by state.
-pub type Positions = BTreeMap<String, BTreeMap<String, [i32; 2]>>;
 
 /// Files are named by their path from the folder, with `/` between its parts.
 pub struct Workspace {
@@ -70,9 +66,7 @@ impl Workspace {
     /// The scenes that may list a file: those in its folder and in the folders around it.
     pub fn scenes_above(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
         let folders = file.ancestors().skip(1).take_while(|it| it.starts_with(self.fence.folder()));
-        let scenes =
-            folders.filter_map(|folder| self.path(&self.fence.name(&folder.join(SCENE))).ok());
-        scenes.filter(|scene| scene.exists())
+        folders.filter_map(|folder| self.path(&self.fence.name(&files::scene_in(folder)?)).ok())
     }
 
     fn machine_path(&self, name: &str) -> Result<PathBuf, String> {
@@ -85,7 +79,7 @@ impl Workspace {
         if let Some(only) = &self.only {
             return Listing { machines: vec![only.clone()], scenes: Vec::new() };
         }
-        let wanted = |path: &Path| files::is_machine_file(path) || path.ends_with(SCENE);
+        let wanted = |path: &Path| files::is_machine_file(path) || files::is_scene(path);
         let found = files::walk(self.fence.folder(), wanted).flatten();
         let names = found.filter(|path| !path.is_symlink()).map(|path| self.fence.name(&path));
         let (machines, scenes) = names.partition(|name| files::is_machine_file(name.as_ref()));
@@ -94,8 +88,8 @@ impl Workspace {
 
     pub fn open(&self, name: &str) -> Result<Opened, String> {
         let file = read(&self.machine_path(name)?)?;
-        let text = file.as_ref().map(|file| line_ends::plain(&file.text)).unwrap_or_default();
-        Ok(Opened { text, version: file.map(|file| version(&file.text)) })
+        let version = file.as_ref().map(|file| version(&file.text));
+        Ok(Opened { text: file.map(|file| file.text).unwrap_or_default(), version })
     }
 
     /// Stores `text` as the file was stored, if that is still at `expected`. Gives the new version.
@@ -107,17 +101,15 @@ impl Workspace {
             return Err(Refusal::ChangedOnDisk);
         }
         if text.contains('\0') {
-            return Err("the text has a NUL character, with which it could not be read again"
-                .to_owned()
-                .into());
+            let reason = "the text has a NUL character, with which it could not be read again";
+            return Err(Refusal::Message(reason.into()));
         }
-        let stored = line_ends::restore(text, file.as_ref().map_or("", |file| &file.text));
         match file {
-            Some(file) if file.text == stored => {}
-            Some(file) => files::write(&path, &file.encode(&stored))?,
-            None => files::write(&path, stored.as_bytes())?,
+            Some(file) if file.text == text => {}
+            Some(file) => files::write(&path, &file.encode(text))?,
+            None => files::write(&path, text.as_bytes())?,
         }
-        Ok(version(&stored))
+        Ok(version(text))
     }
 
     fn positions_path(&self, name: &str) -> Result<PathBuf, String> {
@@ -132,7 +124,7 @@ impl Workspace {
     pub fn positions(&self, name: &str) -> Result<Positions, String> {
         let path = self.positions_path(name)?;
         let Some(file) = read(&path)? else { return Ok(Positions::new()) };
-        serde_json::from_str(&file.text).map_err(|error| {
+        layout::read(&file.text).map_err(|error| {
             format!("cannot read `{}`: {error}; mend it or delete it", self.fence.name(&path))
         })
     }
@@ -148,15 +140,7 @@ impl Workspace {
         if self.positions(name)? != *expected {
             return Err(Refusal::ChangedOnDisk);
         }
-        // A state to a line, so that two people's moves merge.
-        let quoted = |name: &str| serde_json::Value::from(name).to_string();
-        let machines = positions.iter().map(|(machine, states)| {
-            let states =
-                states.iter().map(|(state, at)| format!("\n    {}: {at:?}", quoted(state)));
-            format!("\n  {}: {{{}\n  }}", quoted(machine), Vec::from_iter(states).join(","))
-        });
-        let text = format!("{{{}\n}}\n", Vec::from_iter(machines).join(","));
-        Ok(files::write(&self.positions_path(name)?, text.as_bytes())?)
+        Ok(files::write(&self.positions_path(name)?, layout::write(positions).as_bytes())?)
     }
 }
 

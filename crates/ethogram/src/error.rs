@@ -47,13 +47,20 @@ struct Details {
 }
 
 impl Error {
+    /// For Ethogram's own crates, so that users meet one type of error.
+    #[doc(hidden)]
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         Self(Box::new(Details { kind, message: message.to_string(), diagnostics: Vec::new() }))
     }
 
     pub(crate) fn definition(problems: Vec<Problem>, sources: &Sources) -> Self {
-        let diagnostics = Diagnostic::all(problems, sources);
+        Self::of(Diagnostic::all(problems, sources))
+    }
+
+    /// A bad definition in a file that another of Ethogram's crates reads.
+    #[doc(hidden)]
+    pub fn of(diagnostics: Vec<Diagnostic>) -> Self {
         Self(Box::new(Details { kind: ErrorKind::Definition, message: String::new(), diagnostics }))
     }
 

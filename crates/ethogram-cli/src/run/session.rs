@@ -120,23 +120,23 @@ impl Session {
     }
 
     fn begin_tick(&mut self, tick: u64) {
-        self.stage.data_mut().0.iter_mut().for_each(|trace| trace.begin_tick(tick));
+        self.stage.data_mut().iter_mut().for_each(|trace| trace.begin_tick(tick));
     }
 
     fn close_tick(&mut self) -> Result<(), Failure> {
-        let (output, world) = self.stage.data_mut();
+        let (output, world) = self.stage.data_and_world();
         let written = output.iter_mut().try_for_each(|trace| trace.close_tick(world));
         self.check(written)
     }
 
     pub fn flush(&mut self) -> Result<(), Failure> {
-        let written = self.stage.data_mut().0.iter_mut().try_for_each(|trace| trace.flush());
+        let written = self.stage.data_mut().iter_mut().try_for_each(|trace| trace.flush());
         self.check(written)
     }
 
     fn check(&mut self, written: io::Result<()>) -> Result<(), Failure> {
         match written.map_err(Failure::from) {
-            Err(Failure::ClosedPipe) if self.is_saved => *self.stage.data_mut().0 = None,
+            Err(Failure::ClosedPipe) if self.is_saved => *self.stage.data_mut() = None,
             other => other?,
         }
         Ok(())

@@ -8,9 +8,10 @@ const MACHINE: &str = "machine Лиса {\n    state 走る { enter { log \"é\"
 const SCENE: &str = "machines = ['a.fsm']\n[[agent]]\nname = '🦊'\nmachine = 'Лиса'\n";
 
 /// Each way to store a text that must make no difference.
-pub const STORES: [fn(&str) -> Vec<u8>; 5] = [
+pub const STORES: [fn(&str) -> Vec<u8>; 6] = [
     |text| text.into(),
     |text| text.replace('\n', "\r\n").into(),
+    |text| text.replace('\n', "\r").into(),
     |text| format!("\u{feff}{text}").into(),
     |text| windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect(),
     |text| windows(text).encode_utf16().flat_map(u16::to_be_bytes).collect(),

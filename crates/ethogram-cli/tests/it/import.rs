@@ -39,8 +39,18 @@ fn descriptors_match_the_events_that_run_sends() {
 fn every_subcommand_lists_all_that_is_refused() {
     let folder =
         Folder::with(&[("bad.scxml", "<scxml>\n<script/>\n<state><invoke/></state></scxml>")]);
-    let errors = "! error: bad.scxml:2:1: <script> is not supported in <scxml>
-! error: bad.scxml:3:8: <invoke> is not supported in <state>\n";
+    let errors = "! error[E1201]: <script> is not supported in <scxml>
+!  --> bad.scxml:2:1
+!   |
+! 2 | <script/>
+!   | ^^^^^^^
+!
+! error[E1201]: <invoke> is not supported in <state>
+!  --> bad.scxml:3:8
+!   |
+! 3 | <state><invoke/></state></scxml>
+!   |        ^^^^^^^
+!\n";
     for subcommand in ["import", "run", "graph"] {
         assert_eq!(
             folder.ethogram(&format!("{subcommand} bad.scxml")),

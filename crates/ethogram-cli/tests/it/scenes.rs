@@ -131,7 +131,7 @@ variable = 'steps'";
     ! 7 | parameters = { pase = 1, rest = 2 }
     !   |                                 ^
     !   |
-    !   = help: write it in quotes with its unit, such as `"250ms"`
+    !   = help: write it in quotes joined to its unit, as `"250ms"` or `"1.5s"`
     !
     ! error[E1102]: `Ghost` has no place on the stage without `position: vec2`
     !   --> scene.toml:10:12

@@ -2,8 +2,10 @@
 
 use ethogram::quote_name;
 
-use super::Translated;
 use crate::problem::quoted;
+
+/// The error says what is wrong.
+pub(super) type Translated = Result<Code, String>;
 
 /// Above this, a double no longer holds every whole number.
 const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;

@@ -6,20 +6,19 @@
 mod code;
 mod operators;
 mod tokens;
+mod variables;
 
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
+use code::Translated;
 pub(crate) use code::{Code, Type};
 use tokens::{Token, tokens};
+pub(crate) use variables::{Variable, Variables};
 
-use crate::data::Variables;
 use crate::document::Document;
 use crate::limits;
 use crate::problem::quoted;
-
-/// The error says what is wrong.
-type Translated = Result<Code, String>;
 
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 6] = [
@@ -131,7 +130,7 @@ impl Parser<'_> {
 
     fn is_in(&mut self) -> Translated {
         let Some(Token::Text(id)) = self.tokens.next() else {
-            return Err("`In` takes the id of a state in quotes".into());
+            return Err("`In` takes the id of a state in straight quotes".into());
         };
         self.expect(")")?;
         match self.document.ids.get(&id) {

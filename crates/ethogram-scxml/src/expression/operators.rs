@@ -1,7 +1,6 @@
 //! ECMAScript's operators and `Math`, said in a language that converts nothing by itself.
 
-use super::Translated;
-use super::code::{Binding, Code, Type};
+use super::code::{Binding, Code, Translated, Type};
 use crate::problem::quoted;
 
 pub(super) fn unary(sign: &str, operand: Code) -> Translated {

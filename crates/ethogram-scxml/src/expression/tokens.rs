@@ -2,6 +2,8 @@
 
 use std::str::Chars;
 
+use ethogram::quote_name;
+
 use crate::problem::quoted;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +51,8 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
 fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric()
         || "_$.".contains(character)
-        || !character.is_ascii() && !character.is_whitespace()
+        // Beyond ASCII, both languages follow Unicode's rules for names.
+        || !character.is_ascii() && !quote_name(&format!("_{character}")).starts_with('"')
 }
 
 fn span(text: &str, belongs: impl Fn(usize, char) -> bool) -> usize {

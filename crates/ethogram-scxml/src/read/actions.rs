@@ -6,7 +6,7 @@ use super::Reader;
 use super::elements::name;
 use crate::document::{Action, Branch, Text};
 use crate::limits;
-use crate::problem::quoted;
+use crate::problem::{INVALID, PAST_LIMIT, quoted};
 
 const EVENT_PROCESSOR: [&str; 2] = ["scxml", "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"];
 
@@ -42,7 +42,11 @@ impl Reader<'_, '_> {
                 })
             }
             "if" if depth > limits::NESTING => {
-                self.report.error(at, format!("<if> is nested more than {} deep", limits::NESTING));
+                self.report.error(
+                    PAST_LIMIT,
+                    at,
+                    format!("<if> is nested more than {} deep", limits::NESTING),
+                );
                 None
             }
             "if" => Some(self.branches(element, depth)),
@@ -56,8 +60,11 @@ impl Reader<'_, '_> {
     fn event(&mut self, element: Node, event: Option<Text>) -> Option<Text> {
         let event = self.required(element, "event", event)?;
         if event.text.contains(char::is_whitespace) {
-            self.report
-                .error(event.at, format!("the event {} has a space in it", quoted(&event.text)));
+            self.report.error(
+                INVALID,
+                event.at,
+                format!("the event {} has a space in it", quoted(&event.text)),
+            );
         }
         Some(event)
     }
@@ -72,13 +79,13 @@ impl Reader<'_, '_> {
         let delay = delay.and_then(|delay| {
             let nanoseconds = nanoseconds(&delay.text);
             if is_internal {
-                self.report.error(delay.at, "an event to `#_internal` cannot be delayed");
+                self.report.error(INVALID, delay.at, "an event to `#_internal` cannot be delayed");
             } else if nanoseconds.is_none() {
                 let message = format!(
                     "the delay {} is not a time such as `250ms` or `1.5s`",
                     quoted(&delay.text)
                 );
-                self.report.error(delay.at, message);
+                self.report.error(INVALID, delay.at, message);
             }
             nanoseconds.filter(|&it| it > 0).map(duration)
         });
@@ -92,7 +99,11 @@ impl Reader<'_, '_> {
             if !matches!(name(child), "elseif" | "else") {
                 branch.actions.extend(self.action(child, element, depth + 1));
             } else if branch.condition.is_none() {
-                self.report.error(child.range().start, format!("<{}> follows <else>", name(child)));
+                self.report.error(
+                    INVALID,
+                    child.range().start,
+                    format!("<{}> follows <else>", name(child)),
+                );
             } else {
                 self.refuse_children(child);
                 branches.push(std::mem::replace(&mut branch, self.branch(child)));

@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 use super::Reader;
 use crate::document::Text;
-use crate::problem::quoted;
+use crate::problem::{ANNOTATION, INVALID, UNSUPPORTED, quoted};
 
 pub(super) const SCXML: &str = "http://www.w3.org/2005/07/scxml";
 const XINCLUDE: &str = "http://www.w3.org/2001/XInclude";
@@ -36,12 +36,12 @@ impl Reader<'_, '_> {
             let (at, text) = (attribute.range().start, attribute.value().trim());
             match names.iter().position(|&name| name == attribute.name()) {
                 _ if text.is_empty() => {}
-                Some(index) => values[index] = Some(Text { at, text: text.into() }),
+                Some(index) => values[index] = Some(Text::new(at, text)),
                 None => {
                     let (attribute, element) = (quoted(attribute.name()), name(element));
                     let message =
                         format!("the attribute {attribute} of <{element}> is not supported");
-                    self.report.error(at, message);
+                    self.report.error(UNSUPPORTED, at, message);
                 }
             }
         }
@@ -56,8 +56,11 @@ impl Reader<'_, '_> {
     ) -> Option<Text> {
         // `eventexpr` and its kin have been refused already.
         if value.is_none() && !element.has_attribute(&*format!("{attribute}expr")) {
-            self.report
-                .error(element.range().start, format!("<{}> needs `{attribute}`", name(element)));
+            self.report.error(
+                INVALID,
+                element.range().start,
+                format!("<{}> needs `{attribute}`", name(element)),
+            );
         }
         value
     }
@@ -72,7 +75,11 @@ impl Reader<'_, '_> {
         let choice = choices.iter().copied().find(|&choice| choice == text);
         if choice.is_none() {
             let (text, choices) = (quoted(&text), choices.join("` or `"));
-            self.report.error(at, format!("the {what} {text} is not supported; use `{choices}`"));
+            self.report.error(
+                UNSUPPORTED,
+                at,
+                format!("the {what} {text} is not supported; use `{choices}`"),
+            );
         }
         choice
     }
@@ -80,7 +87,11 @@ impl Reader<'_, '_> {
     /// The SCXML elements in `parent`, which may hold no text.
     pub(super) fn children<'a, 'i>(&mut self, parent: Node<'a, 'i>) -> Vec<Node<'a, 'i>> {
         if let Some(Text { at, text }) = text(parent) {
-            self.report.error(at, format!("stray text {} in <{}>", quoted(&text), name(parent)));
+            self.report.error(
+                INVALID,
+                at,
+                format!("stray text {} in <{}>", quoted(&text), name(parent)),
+            );
         }
         self.elements(parent)
     }
@@ -103,7 +114,7 @@ impl Reader<'_, '_> {
             (_, "transition") => {
                 let message =
                     format!("<{}> is taken for an annotation, and does not run", name(element));
-                self.report.warning(element.range().start, message);
+                self.report.warning(ANNOTATION, element.range().start, message);
             }
             _ => {}
         }
@@ -111,7 +122,7 @@ impl Reader<'_, '_> {
 
     pub(super) fn refuse(&mut self, element: Node, parent: Node) {
         let message = format!("<{}> is not supported in <{}>", name(element), name(parent));
-        self.report.error(element.range().start, message);
+        self.report.error(UNSUPPORTED, element.range().start, message);
     }
 
     pub(super) fn refuse_children(&mut self, parent: Node) {
@@ -134,5 +145,5 @@ fn text(element: Node) -> Option<Text> {
     let first = pieces().find(|it| it.text().is_some_and(|text| !text.trim().is_empty()))?;
     let text: String = pieces().filter_map(|it| it.text()).collect();
     let written = &element.document().input_text()[first.range()];
-    Some(Text { at: first.range().end - written.trim_start().len(), text: text.trim().into() })
+    Some(Text::new(first.range().end - written.trim_start().len(), text.trim()))
 }

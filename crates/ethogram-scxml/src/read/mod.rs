@@ -6,15 +6,15 @@
 mod actions;
 mod elements;
 mod states;
+mod xml;
 
 use std::path::Path;
 
 use ethogram::StateKind;
-use roxmltree::{Node, ParsingOptions, TextPos};
+use roxmltree::Node;
 
 use crate::document::{Document, ROOT, Transition};
-use crate::limits;
-use crate::problem::{Offset, Report, quoted};
+use crate::problem::{INVALID, MALFORMED, Report, quoted};
 
 struct Reader<'r, 'a> {
     document: Document,
@@ -23,11 +23,11 @@ struct Reader<'r, 'a> {
 }
 
 pub(crate) fn document(file: &str, text: &str, report: &mut Report) -> Option<Document> {
-    let xml = parse(text).map_err(|(at, message)| report.error(at, message)).ok()?;
+    let xml = xml::parse(text, report)?;
     let root = xml.root_element();
     if !elements::is_scxml(root) || root.tag_name().name() != "scxml" {
         let message = format!("the root must be <scxml>, in the namespace {}", elements::SCXML);
-        report.error(root.range().start, message);
+        report.error(MALFORMED, root.range().start, message);
         return None;
     }
     let mut reader = Reader { document: Document::default(), binds_late: false, report };
@@ -35,41 +35,6 @@ pub(crate) fn document(file: &str, text: &str, report: &mut Report) -> Option<Do
     reader.resolve_targets();
     reader.name_the_nameless();
     Some(reader.document)
-}
-
-fn parse(text: &str) -> Result<roxmltree::Document<'_>, (Offset, String)> {
-    if text.len() > limits::BYTES {
-        let limit = limits::BYTES >> 20;
-        return Err((
-            0,
-            format!("the file has {} bytes, past the limit of {limit} MiB", text.len()),
-        ));
-    }
-    // Entities can blow a small file up, and the parser would ignore the defaults of attributes.
-    let declaration =
-        ["<!ENTITY", "<!ATTLIST"].into_iter().find_map(|it| Some((text.find(it)?, it)));
-    let options = ParsingOptions { allow_dtd: declaration.is_none(), ..Default::default() };
-    roxmltree::Document::parse_with_options(text, options).map_err(|error| {
-        match (&error, declaration) {
-            (roxmltree::Error::DtdDetected, Some((at, name))) => {
-                (at, format!("{name}> is not supported; write its text where it is used"))
-            }
-            (roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream, _) => {
-                (text.trim_end().len(), format!("not well-formed XML: {error}"))
-            }
-            _ => {
-                let message = error.to_string().replace(&format!(" at {}", error.pos()), "");
-                (offset(text, error.pos()), format!("not well-formed XML: {message}"))
-            }
-        }
-    })
-}
-
-fn offset(text: &str, position: TextPos) -> Offset {
-    let start: usize =
-        text.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
-    let line = text[start..].chars().take(position.col as usize - 1);
-    start + line.map(char::len_utf8).sum::<usize>()
 }
 
 impl Reader<'_, '_> {
@@ -84,7 +49,7 @@ impl Reader<'_, '_> {
         self.add_state(root, name, StateKind::Normal, None);
         self.members(root, ROOT, initial, 0);
         if self.document.states[ROOT].children.is_empty() {
-            self.report.error(root.range().start, "<scxml> has no states");
+            self.report.error(INVALID, root.range().start, "<scxml> has no states");
         }
     }
 
@@ -95,9 +60,11 @@ impl Reader<'_, '_> {
             for id in written.text.split_whitespace() {
                 match ids.get(id) {
                     Some(&target) => transition.targets.push(target),
-                    None => {
-                        self.report.error(written.at, format!("no state has the id {}", quoted(id)))
-                    }
+                    None => self.report.error(
+                        INVALID,
+                        written.at,
+                        format!("no state has the id {}", quoted(id)),
+                    ),
                 }
             }
         };

@@ -9,7 +9,7 @@ use super::Reader;
 use super::elements::name;
 use crate::document::{Datum, ROOT, State, StateIndex, Text, Transition};
 use crate::limits;
-use crate::problem::quoted;
+use crate::problem::{INVALID, PAST_LIMIT, UNSUPPORTED, quoted};
 
 impl Reader<'_, '_> {
     pub(super) fn add_state(
@@ -48,10 +48,18 @@ impl Reader<'_, '_> {
         let Some(Text { at, text }) = id else { return index };
         match self.document.ids.entry(text.clone()) {
             _ if text.contains(char::is_whitespace) => {
-                self.report.error(at, format!("the id {} has a space in it", quoted(&text)));
+                self.report.error(
+                    INVALID,
+                    at,
+                    format!("the id {} has a space in it", quoted(&text)),
+                );
             }
             Entry::Occupied(_) => {
-                self.report.error(at, format!("an earlier state has the id {}", quoted(&text)));
+                self.report.error(
+                    INVALID,
+                    at,
+                    format!("an earlier state has the id {}", quoted(&text)),
+                );
             }
             Entry::Vacant(entry) => {
                 entry.insert(index);
@@ -64,7 +72,7 @@ impl Reader<'_, '_> {
     fn state(&mut self, element: Node, parent: StateIndex, depth: usize) {
         if depth > limits::NESTING {
             let message = format!("states are nested more than {} deep", limits::NESTING);
-            return self.report.error(element.range().start, message);
+            return self.report.error(PAST_LIMIT, element.range().start, message);
         }
         let alone = |[id]: [Option<Text>; 1]| [id, None];
         let (kind, [id, initial]) = match name(element) {
@@ -118,10 +126,10 @@ impl Reader<'_, '_> {
         let initial = &mut self.document.states[state].initial;
         match transition {
             _ if initial.target_ids.is_some() => {
-                self.report.error(at, "the initial state is given twice");
+                self.report.error(INVALID, at, "the initial state is given twice");
             }
             Some(transition) => *initial = transition,
-            None => self.report.error(at, "<initial> needs a <transition>"),
+            None => self.report.error(INVALID, at, "<initial> needs a <transition>"),
         }
     }
 
@@ -148,7 +156,7 @@ impl Reader<'_, '_> {
             let is_plain = transition.descriptors.is_empty() && transition.condition.is_none();
             if found.is_some() || !is_plain || transition.target_ids.is_none() {
                 let rule = "takes one <transition>, with a `target` and no `event` or `cond`";
-                self.report.error(transition.at, format!("<{}> {rule}", name(element)));
+                self.report.error(INVALID, transition.at, format!("<{}> {rule}", name(element)));
             }
             found.get_or_insert(transition);
         }
@@ -165,7 +173,7 @@ impl Reader<'_, '_> {
             if prefix != "*" && prefix.contains('*') {
                 let message =
                     format!("in {}, `*` must stand alone or follow the last dot", quoted(written));
-                self.report.error(element.range().start, message);
+                self.report.error(INVALID, element.range().start, message);
             }
             descriptors.push(if prefix.is_empty() { "*" } else { prefix }.into());
         }
@@ -189,7 +197,7 @@ impl Reader<'_, '_> {
             }
             if self.binds_late && state != ROOT {
                 let message = "with `binding=\"late\"`, <data> is not supported in a state";
-                self.report.error(child.range().start, message);
+                self.report.error(UNSUPPORTED, child.range().start, message);
             }
             let [id, expr] = self.attributes(child, ["id", "expr"]);
             let (id, value) = (self.required(child, "id", id), self.value(child, expr));

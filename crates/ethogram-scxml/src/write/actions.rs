@@ -5,7 +5,7 @@ use super::{Line, Writer};
 use crate::document::{Action, Text};
 use crate::events::spell;
 use crate::expression::{self, Code, Type};
-use crate::problem::quoted;
+use crate::problem::{BAD_EXPRESSION, INVALID, NO_VALUE, quoted};
 
 impl Writer<'_, '_> {
     fn expression(
@@ -15,7 +15,11 @@ impl Writer<'_, '_> {
     ) -> Option<String> {
         let code = expression::translate(&written.text, self.document, &self.variables);
         let refuse = |reason| {
-            self.report.error(written.at, format!("in {}: {reason}", quoted(&written.text)));
+            self.report.error(
+                BAD_EXPRESSION,
+                written.at,
+                format!("in {}: {reason}", quoted(&written.text)),
+            );
         };
         code.and_then(convert).map_err(refuse).ok()
     }
@@ -48,7 +52,7 @@ impl Writer<'_, '_> {
             if datum.value.is_none() {
                 let message =
                     format!("{} has no value, and starts as {zero}, not `undefined`", quoted(id));
-                self.report.warning(at, message);
+                self.report.warning(NO_VALUE, at, message);
             }
             let value = datum.value.as_ref().and_then(|value| self.value_for(id, ty, value));
             lines.push(self.line(at, format!("var {name} = {}", value.as_deref().unwrap_or(zero))));
@@ -81,7 +85,7 @@ impl Writer<'_, '_> {
             Action::Assign { location, value } => {
                 let Some(variable) = self.variables.get(&*location.text) else {
                     let message = format!("{} is not the id of any <data>", quoted(&location.text));
-                    self.report.error(location.at, message);
+                    self.report.error(INVALID, location.at, message);
                     return None;
                 };
                 let (name, ty) = (variable.name.clone(), variable.ty);

@@ -20,7 +20,7 @@ const REMEMBERS: &str = "has_history";
 const RESTORING: &str = "restores_history";
 
 /// No datum may have these names.
-pub(crate) const FLAGS: [&str; 4] = [BYPASSED, RECALLED, REMEMBERS, RESTORING];
+pub(super) const FLAGS: [&str; 4] = [BYPASSED, RECALLED, REMEMBERS, RESTORING];
 
 /// All by state.
 pub(super) struct Defaults {

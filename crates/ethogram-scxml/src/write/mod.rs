@@ -4,19 +4,19 @@
 //! wrong with it can be reported there. Indentation is left to the formatter.
 
 mod actions;
+mod data;
 mod defaults;
 mod done;
 mod states;
 
 use defaults::Defaults;
-pub(crate) use defaults::FLAGS;
 use done::Done;
 
-use crate::data::{self, Variables};
 use crate::document::{Document, ROOT};
 use crate::events::{self, Events};
+use crate::expression::Variables;
 use crate::limits;
-use crate::problem::{Offset, Report};
+use crate::problem::{Offset, PAST_LIMIT, Report};
 
 pub(crate) struct Line {
     pub at: Offset,
@@ -45,7 +45,7 @@ pub(crate) fn file(document: &Document, sent: &[&str], report: &mut Report) -> O
     let declarations = writer.events.all().map(declare).collect();
     let machine = writer.state(ROOT);
     if writer.is_full() {
-        writer.report.error(at, limits::TOO_MUCH_OUTPUT);
+        writer.report.error(PAST_LIMIT, at, limits::TOO_MUCH_OUTPUT);
         return None;
     }
     Some(paragraphs([declarations, machine]))

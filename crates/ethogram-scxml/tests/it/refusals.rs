@@ -103,5 +103,32 @@ fn lists_of_events_cannot_grow_without_bound() {
 fn a_problem_holds_no_control_characters() {
     let errors =
         import("a.scxml", "<scxml>\n <state>a&#10;&#x9b;b</state></scxml>", &[]).unwrap_err();
-    assert_eq!(errors[0].to_string(), r"a.scxml:2:9: stray text `a\n\u{9b}b` in <state>");
+    assert_eq!(errors.place().unwrap().to_string(), "a.scxml:2:9");
+    assert_eq!(errors.diagnostics()[0].message(), "stray text `a␊\u{fffd}b` in <state>");
+}
+
+#[test]
+fn each_sort_of_problem_has_its_code() {
+    let code = |document: &str| import("a.scxml", document, &[]).unwrap_err().code().to_owned();
+    let deep = "<state>".repeat(65) + &"</state>".repeat(65);
+    let bodies = ["<", "<state src='a'/>", "<state initial='b'/>", &deep];
+    assert_eq!(bodies.map(|it| code(&scxml(it))), ["E1200", "E1201", "E1202", "E1203"]);
+    assert_eq!(code(&scxml("<state><transition cond='[]'/></state>")), "E1204");
+}
+
+#[test]
+fn a_slip_in_typing_is_named() {
+    let odd = "cannot stand here; type plain spaces, quotes and signs";
+    for (transition, reason) in [
+        ("<transition event=“e”/>", &*format!("`“` (U+201C) {odd}")),
+        ("<transition\u{a0}event='e'/>", &format!("`\u{a0}` (U+00A0) {odd}")),
+        ("<transition cond='1 < 2'/>", "in a value, write `<` as `&lt;`"),
+        ("<transition cond='1 && 2'/>", "write `&` as `&amp;`"),
+        ("<transition cond='‘a’'/>", "`‘` is not supported here"),
+        ("<transition cond='1 > −2'/>", "`−` is not supported here"),
+    ] {
+        let found = errors(&scxml(&format!("<state>{transition}</state>")));
+        assert!(matches!(&found[..], [only] if only.ends_with(reason)), "{found:?}");
+    }
+    assert!(errors("\n<?xml version='1.0'?><scxml/>")[0].ends_with("delete what is before it"));
 }

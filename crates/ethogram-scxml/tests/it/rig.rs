@@ -13,7 +13,11 @@ pub fn scxml(body: &str) -> String {
 /// Each error as `line: message`.
 pub fn errors(document: &str) -> Vec<String> {
     let errors = import("test.scxml", document, &[]).unwrap_err();
-    errors.iter().map(|error| format!("{}: {}", error.line(), error.message())).collect()
+    errors
+        .diagnostics()
+        .iter()
+        .map(|error| format!("{}: {}", error.place().unwrap().line(), error.message()))
+        .collect()
 }
 
 /// A tick is a millisecond. Each event comes in a tick of its own, after a `|`; an empty name

@@ -26,7 +26,7 @@ fn the_text_is_readable_however_the_file_was_saved() {
     for variant in variants {
         let imported = import("lift.scxml", &variant, &[]).unwrap();
         assert_eq!(imported.text(), include_str!("../charts/lift.fsm"), "{variant}");
-        assert_eq!(imported.warnings(), []);
+        assert!(imported.warnings().is_empty());
     }
 }
 
@@ -106,10 +106,24 @@ fn what_may_not_run_as_meant_is_warned_of() {
          <state><transition event='e' xmlns:my='urn:my'><my:bend/></transition></state>",
     );
     let imported = import("a.scxml", &document, &[]).unwrap();
-    let warnings = imported.warnings().iter().map(|it| (it.line(), it.message()));
+    let warnings = imported.warnings().iter().map(|it| (it.place().unwrap().line(), it.message()));
     let expected = [
         (1, "`x` has no value, and starts as 0, not `undefined`"),
         (2, "<bend> is taken for an annotation, and does not run"),
     ];
     assert_eq!(Vec::from_iter(warnings), expected);
+}
+
+#[test]
+fn accents_entities_and_cdata_read_as_plain_text() {
+    let plain = scxml(
+        "<datamodel><data id='n' expr='1'/></datamodel>
+         <state id='é'><transition event='é' cond='n > 0' target='é'/></state>",
+    );
+    let varied = scxml(
+        "<datamodel><data id='n'><!-- one --><![CDATA[ 1 ]]></data></datamodel>
+         <state id='e\u{301}'><transition event='&#xe9;' cond='n &gt; 0' target='é'/></state>",
+    );
+    let text = |document, sent| import("a.scxml", document, &[sent]).unwrap().text().to_owned();
+    assert_eq!(text(&varied, "e\u{301}"), text(&plain, "é"));
 }

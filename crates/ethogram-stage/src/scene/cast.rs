@@ -3,32 +3,16 @@
 use std::collections::BTreeMap;
 
 use ethogram::{Lent, Machine, Machines, Type, Value};
-use parry2d::bounding_volume::Aabb;
 use toml::Spanned;
 
 use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
-use super::spawning::Scatter;
 use super::written::{self, Text};
-use crate::error::unknown;
-use crate::plan::Plan;
+use crate::plan::{Plan, Role};
+use crate::spawning::Scatter;
+use crate::unknown::unknown;
 
 /// Ten times the crowd that the engine is made for. More is a slip that would eat all memory.
 const MOST_AGENTS: u64 = 10_000_000;
-
-/// One `[[agent]]`, checked.
-#[derive(Debug, Default)]
-pub(crate) struct Role {
-    pub machine: String,
-    pub name: Option<String>,
-    /// Whether it has a `count`. Its agents are then numbered, and nothing can name one.
-    pub is_crowd: bool,
-    pub count: usize,
-    pub values: Vec<(String, Value)>,
-    /// Variables, each with the name of the agent that it is to hold.
-    pub links: Vec<(String, String)>,
-    pub scatter: Option<Aabb>,
-    pub is_dormant: bool,
-}
 
 /// The agents as written, for whatever names one.
 pub(super) struct Cast<'a> {
@@ -102,6 +86,7 @@ impl<'a> Cast<'a> {
                 }
                 (None, _) => {}
             }
+            check_name(agent, machines, mistakes);
             let machine = machines.get(&role.machine);
             if let Some(machine) = mistakes.take(UNKNOWN_NAME, agent.machine.span(), machine) {
                 self.give_values(&mut role, agent, &machine, mistakes);
@@ -139,6 +124,26 @@ impl<'a> Cast<'a> {
             }
         }
     }
+}
+
+/// A name must not be one that the world or a crowd could make up, nor the word for no agent.
+fn check_name<H: Lent + ?Sized>(
+    agent: &written::Agent,
+    machines: &Machines<H>,
+    mistakes: &mut Mistakes<'_>,
+) {
+    let Some(name) = &agent.name else { return };
+    let message = match name.get_ref().as_str() {
+        "none" => "`none` stands for no agent; choose another name".into(),
+        it if it.contains('#') => "`#` is kept for agents that are numbered; leave it out".into(),
+        it if agent.count.is_some() && machines.iter().any(|machine| machine.name() == it) => {
+            format!(
+                "`{it}#1` could also be any agent of machine `{it}`; give the crowd another name"
+            )
+        }
+        _ => return,
+    };
+    mistakes.add(WRONG_VALUE, name.span(), message);
 }
 
 fn place(role: &mut Role, agent: &written::Agent, plan: &Plan, mistakes: &mut Mistakes<'_>) {

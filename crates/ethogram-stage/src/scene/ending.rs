@@ -1,37 +1,14 @@
-//! When a scene is over.
+//! Checks a scene's `[[end]]` tables.
 
 use std::ops::RangeInclusive;
 
-use ethogram::{AgentView, Error, Id, Lent, Machine, Machines, Type, Value, World};
+use ethogram::{Error, Id, Lent, Machine, Machines, Type};
 use toml::Spanned;
 
+use super::cast::Cast;
 use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
-use super::{Cast, written};
-use crate::state::Game;
-
-/// A scene's `[[end]]` tables, with their names looked up. The default one is never reached.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ending(Vec<End>);
-
-/// It is reached when all of its parts hold.
-#[derive(Clone, Debug)]
-struct End {
-    tick: u64,
-    /// `None` is anyone.
-    who: Option<String>,
-    state: Option<Id>,
-    gauge: Option<Gauge>,
-}
-
-/// A number in a variable, and the values at which it ends the scene.
-#[derive(Clone, Debug)]
-struct Gauge {
-    variable: Id,
-    axis: Option<usize>,
-    range: RangeInclusive<f32>,
-    /// Those that have the variable. To ask another for it would build an error on each tick.
-    machines: Vec<String>,
-}
+use super::written;
+use crate::plan::{End, Ending, Gauge};
 
 impl Ending {
     pub(super) fn new<H: Lent + ?Sized>(
@@ -49,18 +26,6 @@ impl Ending {
             End::new(end, Some(name.get_ref().clone()), &[machine], mistakes)
         };
         Self(ends.iter().filter_map(end).collect())
-    }
-
-    /// Whether the scene is over, now that `tick` has run.
-    pub fn is_reached<H: Lent + ?Sized>(&self, world: &World<H>, game: &Game, tick: u64) -> bool {
-        self.0.iter().filter(|end| tick >= end.tick).any(|end| match &end.who {
-            _ if end.state.is_none() && end.gauge.is_none() => true,
-            None => world.agents().any(|agent| end.holds_for(agent)),
-            Some(name) => {
-                let agent = game.named(name).and_then(|it| world.agent(it).ok());
-                agent.is_some_and(|it| end.holds_for(it))
-            }
-        })
     }
 }
 
@@ -94,11 +59,6 @@ impl End {
         let gauge = variable.as_ref().and_then(|name| Gauge::new(name, range, machines, mistakes));
         Some(Self { tick: tick.unwrap_or(0), who, state, gauge })
     }
-
-    fn holds_for(&self, agent: AgentView<'_>) -> bool {
-        self.state.as_ref().is_none_or(|state| agent.is_in(state))
-            && self.gauge.as_ref().is_none_or(|gauge| gauge.holds_for(agent))
-    }
 }
 
 impl Gauge {
@@ -128,17 +88,6 @@ impl Gauge {
             mistakes.add(WRONG_VALUE, written.span(), format!("`{whole}` is no number; {help}"));
         }
         Some(Self { variable, axis, range, machines })
-    }
-
-    fn holds_for(&self, agent: AgentView<'_>) -> bool {
-        self.machines.iter().any(|machine| machine == agent.machine())
-            && self.range.contains(&match (agent.get(&self.variable), self.axis) {
-                (Ok(Value::Int(value)), None) => value as f32,
-                (Ok(Value::Float(value)), None) => value,
-                (Ok(Value::Vec2(parts)), Some(axis)) => parts[axis],
-                (Ok(Value::Vec3(parts)), Some(axis)) => parts[axis],
-                _ => return false,
-            })
     }
 }
 

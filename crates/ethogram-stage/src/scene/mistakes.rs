@@ -4,11 +4,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
-use ethogram::Diagnostic;
+use ethogram::{Diagnostic, Error};
 
-use super::Scene;
 use super::written::Text;
-use crate::error::StageError;
 
 /// The file is not TOML, or has a key that is unknown, missing or of the wrong type.
 pub(super) const MALFORMED: &str = "E1100";
@@ -22,18 +20,19 @@ const SHOWN: usize = 20;
 
 /// Gathers mistakes, so that one pass reports them all.
 pub(super) struct Mistakes<'a> {
-    scene: &'a Scene,
+    name: &'a str,
+    text: &'a str,
     found: Vec<Diagnostic>,
 }
 
 impl<'a> Mistakes<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, found: Vec::new() }
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text, found: Vec::new() }
     }
 
     pub fn add(&mut self, code: &'static str, at: Range<usize>, message: impl fmt::Display) {
         if self.found.len() < SHOWN {
-            let (Scene { name, text, .. }, message) = (self.scene, message.to_string());
+            let (name, text, message) = (self.name, self.text, message.to_string());
             // The library's errors give their remedy after a semicolon, and so do those here.
             let (message, help) = match message.split_once("; ") {
                 Some((message, help)) => (message, Some(help)),
@@ -67,8 +66,8 @@ impl<'a> Mistakes<'a> {
     }
 
     /// The value, or else the mistakes in the order of their lines.
-    pub fn or<T>(mut self, value: T) -> Result<T, StageError> {
+    pub fn or<T>(mut self, value: T) -> Result<T, Error> {
         self.found.sort_by_key(|it| it.place().map(|place| place.line()));
-        if self.found.is_empty() { Ok(value) } else { Err(StageError::of(self.found)) }
+        if self.found.is_empty() { Ok(value) } else { Err(Error::of(self.found)) }
     }
 }

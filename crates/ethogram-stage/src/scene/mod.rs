@@ -8,23 +8,31 @@ mod ending;
 mod mistakes;
 mod scenery;
 mod script;
-mod spawning;
+mod slips;
 mod values;
 mod written;
 
 use std::fmt::Display;
 
 use cast::Cast;
-pub(crate) use cast::Role;
-pub(crate) use ending::Ending;
-use ethogram::{Lent, Library, Machines};
+use ethogram::{Error, Lent, Library, Machines};
 use mistakes::{MALFORMED, Mistakes, UNREADABLE};
-pub(crate) use spawning::{spawn_cast, spawn_woken};
 
-use crate::error::StageError;
-use crate::plan::Plan;
+use crate::plan::{Ending, Plan};
 
-/// The contents of a `scene.toml`.
+/// The contents of a `scene.toml`. It reads no files itself.
+///
+/// ```
+/// use ethogram::Source;
+/// use ethogram_stage::Scene;
+///
+/// let scene = Scene::parse("scene.toml", "machines = ['gone.fsm']\nagent = [{ machine = 'Cat' }]")?;
+/// let sources = scene.read_machines(|file| {
+///     std::fs::read_to_string(file).map(|text| Source::new(file, text))
+/// });
+/// assert_eq!(sources.unwrap_err().place().unwrap().to_string(), "scene.toml:1:13");
+/// # Ok::<(), ethogram::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
@@ -34,10 +42,14 @@ pub struct Scene {
 
 impl Scene {
     /// Reads the text of a scene. `name` is what diagnostics call it.
-    pub fn parse(name: &str, text: &str) -> Result<Self, StageError> {
+    ///
+    /// # Errors
+    /// It is not TOML, or a key is unknown or missing. [`Level::new`](crate::Level::new) checks the rest.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         let mut scene = Self { name: name.into(), text: text.into(), written: Default::default() };
-        let parsed = toml::from_str(text).map(|written| scene.written = written);
-        let mut mistakes = Mistakes::new(&scene);
+        let parsed =
+            toml::from_str(text).map(|it: written::File| scene.written = it.compose_names());
+        let mut mistakes = Mistakes::new(name, text);
         match parsed {
             Ok(()) if scene.written.agents.is_empty() => {
                 let message = "the scene has no agents; add an `[[agent]]` with its `machine`";
@@ -46,19 +58,31 @@ impl Scene {
             Ok(()) => {}
             Err(error) => {
                 let at = error.span().unwrap_or_default();
-                mistakes.add(MALFORMED, at.clone(), explain(error.message(), text, at.start));
+                mistakes.add(
+                    MALFORMED,
+                    at.clone(),
+                    slips::explain(error.message(), text, at.start),
+                );
             }
         }
         mistakes.or(())?;
         Ok(scene)
     }
 
-    /// Has `read` read each of its machine files, whose paths are relative to the scene's folder.
+    /// Has `read` read each of its machine files. A path is relative to the scene's folder, and has
+    /// `/` between its parts however it was written.
+    ///
+    /// # Errors
+    /// Each of `read`'s, at the line that names the file.
     pub fn read_machines<T, E: Display>(
         &self,
         mut read: impl FnMut(&str) -> Result<T, E>,
-    ) -> Result<Vec<T>, StageError> {
-        let mut mistakes = Mistakes::new(self);
+    ) -> Result<Vec<T>, Error> {
+        let mut mistakes = Mistakes::new(&self.name, &self.text);
+        let mut read = |path: &str| match path.contains(char::is_control) {
+            true => Err(format!("a `\\` in this path makes an escape; {}", slips::SLASHES)),
+            false => read(&path.replace('\\', "/")).map_err(|error| error.to_string()),
+        };
         let paths = self.written.machines.iter();
         let files = paths.filter_map(|it| mistakes.take(UNREADABLE, it.span(), read(it.get_ref())));
         let files = files.collect();
@@ -71,8 +95,8 @@ impl Scene {
         plan: &mut Plan,
         library: &Library<H>,
         machines: &Machines<H>,
-    ) -> Result<(), StageError> {
-        let (file, mut mistakes) = (&self.written, Mistakes::new(self));
+    ) -> Result<(), Error> {
+        let (file, mut mistakes) = (&self.written, Mistakes::new(&self.name, &self.text));
         let cast = Cast::new(&file.agents, &mut mistakes);
         scenery::fill(plan, file, &cast, &mut mistakes);
         cast.fill(plan, machines, &mut mistakes);
@@ -80,22 +104,5 @@ impl Scene {
         script::fill_inputs(plan, file, &mut mistakes);
         plan.ending = Ending::new(&file.ends, &cast, machines, &mut mistakes);
         mistakes.or(())
-    }
-}
-
-/// A message of the TOML reader's about the offset `at`, in a designer's words.
-fn explain(message: &str, text: &str, at: usize) -> String {
-    let words = [
-        (" field `", " key `"),
-        ("expected f32", "expected a number"),
-        ("expected u64", "expected a whole number from 0"),
-    ];
-    let message = words.iter().fold(message.to_owned(), |it, (from, to)| it.replace(from, to));
-    // Text that was pasted from a page may have spaces that only look like one.
-    let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-    let line = text[start..].lines().next().unwrap_or_default();
-    match line.chars().find(|it| it.is_whitespace() && !it.is_ascii()) {
-        Some(odd) => format!("{message}; this line has U+{:04X} for a plain space", odd as u32),
-        None => message,
     }
 }

@@ -1,10 +1,10 @@
 //! Checks a scene's settings, walls, volumes and water.
 
-use super::Cast;
+use super::cast::Cast;
 use super::mistakes::{Mistakes, WRONG_VALUE};
 use super::written::File;
-use crate::plan::{Plan, Settings};
-use crate::space::{Area, AreaKind, MOST_WALLS, Walls, Zones};
+use crate::plan::Plan;
+use crate::space::{Area, AreaKind, MOST_WALLS, Settings, Walls, Zones};
 
 pub(super) fn fill(plan: &mut Plan, file: &File, cast: &Cast<'_>, mistakes: &mut Mistakes<'_>) {
     let File { stage, walls, volumes, waters, .. } = file;

@@ -5,12 +5,11 @@ use std::ops::Range;
 use ethogram::{Error, Value};
 use toml::Spanned;
 
-use super::Cast;
+use super::cast::Cast;
 use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
 use super::written::{self, File, Text};
 use crate::input::Input;
-use crate::plan::Plan;
-use crate::tracks::{Clip, Cue, Cutscene, Track};
+use crate::plan::{Clip, Cue, Cutscene, Plan, Track};
 
 type ParseEvent<'a> = &'a dyn Fn(&str) -> Result<(String, Vec<Value>), Error>;
 
@@ -83,7 +82,7 @@ pub(super) fn fill_inputs(plan: &mut Plan, file: &File, mistakes: &mut Mistakes<
         inputs.sort_by_key(|(at, _)| at.start);
         for (at, input) in inputs {
             let Some(input) = input else { continue };
-            mistakes.take(UNKNOWN_NAME, at, input.check(plan));
+            mistakes.take(UNKNOWN_NAME, at, plan.check(&input));
             plan.script.entry(*tick.get_ref()).or_default().push(input);
         }
     }

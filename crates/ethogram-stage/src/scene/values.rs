@@ -4,6 +4,7 @@ use ethogram::{Type, Value};
 use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
 use toml::{Spanned, Value as Toml};
+use unicode_normalization::UnicodeNormalization;
 
 use super::mistakes::{Mistakes, WRONG_VALUE};
 use super::written::Point;
@@ -52,7 +53,8 @@ fn convert(written: &Toml, ty: Type) -> Option<Value> {
         }
         (Type::Vec2, Toml::Array(parts)) => Value::Vec2(vector(parts)?),
         (Type::Vec3, Toml::Array(parts)) => Value::Vec3(vector(parts)?),
-        (Type::Text | Type::Enum(_), Toml::String(text)) => Value::Text(text.as_str().into()),
+        (Type::Text, Toml::String(text)) => Value::Text(text.as_str().into()),
+        (Type::Enum(_), Toml::String(name)) => Value::Text(String::from_iter(name.nfc()).into()),
         _ => return None,
     })
 }
@@ -71,7 +73,7 @@ fn advice(ty: Type) -> &'static str {
         Type::Bool => "write `true` or `false`, with no quotes",
         Type::Int => "write a whole number, with no quotes",
         Type::Float => "write a finite number, with no quotes",
-        Type::Duration => r#"write it in quotes with its unit, such as `"250ms"`"#,
+        Type::Duration => r#"write it in quotes joined to its unit, as `"250ms"` or `"1.5s"`"#,
         Type::Vec2 => "write two finite numbers, such as `[3, 0.5]`",
         Type::Vec3 => "write three finite numbers, such as `[3, 0.5, 0]`",
         Type::Text => "write it in quotes",

@@ -1,9 +1,13 @@
 //! A scene file as it is written. Whatever can turn out to be wrong later keeps its place.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
+use unicode_normalization::UnicodeNormalization;
 
 pub(super) type Text = Spanned<String>;
 /// It is read later, since serde's complaint about an array of the wrong length helps no one.
@@ -34,7 +38,7 @@ pub(super) struct File {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[stage]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Stage {
     pub level: Option<String>,
     pub player: Option<Text>,
@@ -45,7 +49,7 @@ pub(super) struct Stage {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[agent]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Agent {
     pub name: Option<Text>,
     pub machine: Text,
@@ -58,14 +62,14 @@ pub(super) struct Agent {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with the corners `from` and `to`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Rectangle {
     pub from: Point,
     pub to: Point,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[volume]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Volume {
     pub name: Text,
     pub trigger: Option<Text>,
@@ -74,7 +78,7 @@ pub(super) struct Volume {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[water]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Water {
     pub name: Text,
     pub from: Point,
@@ -82,7 +86,7 @@ pub(super) struct Water {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[clip]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Clip {
     pub name: Text,
     pub length: Spanned<Value>,
@@ -93,7 +97,7 @@ pub(super) struct Clip {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[cutscene]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Cutscene {
     pub name: Text,
     pub length: Spanned<Value>,
@@ -103,7 +107,7 @@ pub(super) struct Cutscene {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = r#"a table such as `{ at = "100ms", event = "step" }`"#)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Cue {
     pub at: Spanned<Value>,
     pub event: Text,
@@ -111,7 +115,7 @@ pub(super) struct Cue {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[input]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct Input {
     pub tick: Spanned<u64>,
     pub press: Option<Text>,
@@ -132,7 +136,7 @@ pub(super) struct Input {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table, as under `[[end]]`")]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(super) struct End {
     pub tick: Option<u64>,
     pub agent: Option<Text>,
@@ -140,4 +144,56 @@ pub(super) struct End {
     pub variable: Option<Text>,
     pub at_least: Option<f32>,
     pub at_most: Option<f32>,
+}
+
+/// Reads each type from a table alone. The derived code would also take an array of the values in
+/// the order of the fields, and then no key could ever be added.
+macro_rules! tables {
+    ($($name:ident: $expected:literal,)*) => {$(
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                struct Table;
+                impl<'de> Visitor<'de> for Table {
+                    type Value = $name;
+
+                    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                        f.write_str($expected)
+                    }
+
+                    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<$name, A::Error> {
+                        $name::deserialize(MapAccessDeserializer::new(map))
+                    }
+                }
+                from.deserialize_map(Table)
+            }
+        }
+    )*};
+}
+
+tables! {
+    Stage: "a table, as under `[stage]`",
+    Agent: "a table, as under `[[agent]]`",
+    Rectangle: "a table with the corners `from` and `to`",
+    Volume: "a table, as under `[[volume]]`",
+    Water: "a table, as under `[[water]]`",
+    Clip: "a table, as under `[[clip]]`",
+    Cutscene: "a table, as under `[[cutscene]]`",
+    Cue: r#"a table such as `{ at = "100ms", event = "step" }`"#,
+    Input: "a table, as under `[[input]]`",
+    End: "a table, as under `[[end]]`",
+}
+
+impl File {
+    /// Puts what names a machine, a state or a variable in NFC, as the language does.
+    pub fn compose_names(mut self) -> Self {
+        let compose = |name: &Text| Text::new(name.span(), name.get_ref().nfc().collect());
+        for Agent { machine, parameters, .. } in &mut self.agents {
+            *machine = compose(machine);
+            *parameters = parameters.iter().map(|(key, it)| (compose(key), it.clone())).collect();
+        }
+        for End { state, variable, .. } in self.ends.iter_mut().map(Spanned::get_mut) {
+            state.iter_mut().chain(variable).for_each(|name| *name = compose(name));
+        }
+        self
+    }
 }

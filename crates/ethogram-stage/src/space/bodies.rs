@@ -5,14 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use ethogram::{Agent, AgentView};
+use ethogram::Agent;
 use glam::Vec2;
 
-use super::Body;
-use super::crowd::Crowd;
+use super::body::Body;
+use super::crowd::{Crowd, Sense};
 use super::index::Index;
-use super::senses::Sense;
-use crate::plan::Plan;
 
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
@@ -33,10 +31,10 @@ pub(crate) struct Bodies {
 
 impl Bodies {
     /// Reads everyone, as having come straight from where the last reading had them.
-    pub fn read<'a>(&mut self, agents: impl Iterator<Item = AgentView<'a>>, plan: &Plan) {
+    pub fn read(&mut self, bodies: impl Iterator<Item = Body>) {
         let mut all = std::mem::take(&mut self.spare);
         all.clear();
-        all.extend(agents.filter_map(|agent| plan.anatomies.body(agent, plan.settings)));
+        all.extend(bodies);
         let is_same_cast = all.iter().map(Body::agent).eq(self.all.iter().map(Body::agent));
         for (index, body) in all.iter_mut().enumerate() {
             let before = if is_same_cast { self.all.get(index) } else { self.get(body.agent) };
@@ -138,7 +136,7 @@ impl Bodies {
 
 /// How many more pairs of neighbours one pass over the bodies may look at. A heap of n has n² pairs,
 /// so without this a crowd that starts on one spot would hang the run.
-pub(super) struct Allowance(usize);
+pub(crate) struct Allowance(usize);
 
 impl Allowance {
     const BASE: usize = 250_000;

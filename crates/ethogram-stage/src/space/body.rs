@@ -8,9 +8,9 @@ use std::f32::consts::TAU;
 use ethogram::{Agent, AgentView, Context, Cx, FromValue, Id, Machine, Machines, Type};
 use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
+use unicode_normalization::UnicodeNormalization;
 
-use crate::error::unknown;
-use crate::plan::Settings;
+use crate::unknown::unknown;
 
 /// An agent's circle on the stage.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +71,22 @@ impl Body {
     /// The box around its circle, and this much more.
     pub(crate) fn bounds(&self, margin: f32) -> Aabb {
         Aabb::from_half_extents(self.position, Vec2::splat(self.radius + margin))
+    }
+}
+
+/// The first three hold for an agent that has no variable of the same name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub sight: f32,
+    pub radius: f32,
+    pub speed: f32,
+    /// How far from the player, centre to centre, an agent can be used.
+    pub reach: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { sight: 10.0, radius: 0.5, speed: 3.0, reach: 2.0 }
     }
 }
 
@@ -154,7 +170,9 @@ impl Anatomies {
     /// The index of a machine whose agents have bodies, and where they keep them.
     pub fn placed(&self, machine: &str) -> Result<(u32, &Anatomy), String> {
         let known = || self.0.iter().map(|(name, _)| name.as_str());
-        let index = self.index(machine).ok_or_else(|| unknown("machine", machine, known()))?;
+        // A text, unlike a name, is kept as it was typed.
+        let index = self.index(machine).or_else(|| self.index(&String::from_iter(machine.nfc())));
+        let index = index.ok_or_else(|| unknown("machine", machine, known()))?;
         Ok((index as u32, self.0[index].1.as_ref().map_err(String::clone)?))
     }
 
@@ -169,6 +187,12 @@ impl Anatomies {
 
     /// Where the agent that is running is now, which may not be where the tick found it.
     pub fn here(&self, cx: &Cx<'_>) -> Result<Vec2, String> {
-        super::finite("agent's position", cx.get(&self.placed(cx.machine())?.1.position))
+        finite("agent's position", cx.get(&self.placed(cx.machine())?.1.position))
     }
+}
+
+/// A point from a machine, which may be anything.
+pub(crate) fn finite(what: &str, point: [f32; 2]) -> Result<Vec2, String> {
+    let point = Vec2::from(point);
+    point.is_finite().then_some(point).ok_or_else(|| format!("the {what} is infinite or NaN"))
 }

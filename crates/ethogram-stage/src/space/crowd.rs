@@ -3,7 +3,14 @@
 use rstar::primitives::GeomWithData;
 use rstar::{ParentNode, PointDistance, RTree, RTreeNode};
 
-use super::Body;
+use super::body::Body;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sense {
+    Sight,
+    Touch,
+    Nearness,
+}
 
 /// In 64 bits the square of any distance between two bodies is finite. The data is a body's index.
 type Entry = GeomWithData<[f64; 2], u32>;

@@ -8,11 +8,11 @@ use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
 use parry2d::query::details::clip_aabb_line;
 
-use super::Area;
+use super::area::Area;
 use super::index::Index;
 
 /// Every wall is at least this thick on each side, so that a point is always on one side of it.
-pub(super) const SKIN: f32 = 0.01;
+pub(crate) const SKIN: f32 = 0.01;
 /// How far from the origin a scene's rectangles may reach. Beyond it, a float cannot hold the skin.
 pub(crate) const EXTENT: f32 = 50_000.0;
 /// A search that finds no path looks at every pair of corners.
@@ -25,7 +25,7 @@ pub(crate) struct Walls {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Impact {
+pub(crate) struct Impact {
     /// How much of the move is made before it.
     pub fraction: f32,
     /// Where the mover's centre is then.
@@ -53,7 +53,7 @@ impl Walls {
         self.areas.is_empty() || self.impacts(from, to, radius).next().is_none()
     }
 
-    pub(super) fn first_impact(&self, from: Vec2, to: Vec2, radius: f32) -> Option<Impact> {
+    pub fn first_impact(&self, from: Vec2, to: Vec2, radius: f32) -> Option<Impact> {
         let impacts = self.impacts(from, to, radius);
         impacts
             .min_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction).then(a.0.cmp(&b.0)))

@@ -1,12 +1,12 @@
 //! The game around the agents: obeying inputs, and the start of a level.
 
+use ethogram::{Error, ErrorKind};
 use glam::Vec2;
 
 use super::Stage;
-use crate::error::StageError;
-use crate::host::{Set, payload};
 use crate::input::Input;
-use crate::scene;
+use crate::rules::{Set, payload};
+use crate::spawning;
 use crate::state::{Game, Handle, Order};
 
 /// How often the agents that were spawned as others despawned are despawned in their turn.
@@ -67,7 +67,7 @@ impl<H: 'static> Stage<H> {
         let (plan, game) = (self.level.plan.clone(), &self.host.set.game);
         let role = *plan.dormant.get(name).filter(|_| game.named(name).is_none())?;
         let spawn =
-            scene::spawn_woken(&plan, role, &self.level.machines, game, self.host.set.run.seed);
+            spawning::spawn_woken(&plan, role, &self.level.machines, game, self.host.set.run.seed);
         // What was said to everyone before this was not said to it.
         self.post();
         let spawned = spawn.and_then(|spawn| self.world.spawn(spawn, &mut self.host));
@@ -87,14 +87,17 @@ impl<H: 'static> Stage<H> {
             }
         }
         if !self.world.is_empty() {
-            self.note::<()>(Err(StageError::new("`exit` hooks keep spawning as the level ends")));
+            self.note::<()>(Err(Error::new(
+                ErrorKind::Limit,
+                "`exit` hooks keep spawning as the level ends",
+            )));
         }
         let (plan, set) = (self.level.plan.clone(), &mut self.host.set);
         // Action numbers go on, so that none is mistaken for an earlier one.
         set.game = Game { actions: set.game.actions, ..Game::default() };
         (set.outbox, set.bodies) = Default::default();
 
-        let cast = scene::spawn_cast(&plan, &self.level.machines, set.run.seed);
+        let cast = spawning::spawn_cast(&plan, &self.level.machines, set.run.seed);
         let spawned = cast.and_then(|(spawns, names)| {
             let agents = self.world.spawn_all(spawns, &mut self.host)?;
             Ok(names.into_iter().map(|(name, at)| (name.into(), Handle(agents[at]))).collect())

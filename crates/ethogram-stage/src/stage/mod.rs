@@ -9,14 +9,14 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
-use ethogram::{Migration, World};
+use ethogram::{Error, ErrorKind, Migration, World};
 pub use snapshot::StageSnapshot;
 
-use crate::error::StageError;
-use crate::host::{Host, Set};
+use crate::host::Host;
 use crate::input::Input;
 use crate::level::Level;
 use crate::picture::Picture;
+use crate::rules::Set;
 use crate::space::Routes;
 use crate::state::Run;
 
@@ -24,6 +24,35 @@ use crate::state::Run;
 ///
 /// Make one, give it an observer through [`with_world`](Self::with_world), then
 /// [`start`](Self::start) or [`load`](Self::load) it, and [`tick`](Self::tick).
+///
+/// ```
+/// use ethogram::{Library, TimeStep};
+/// use ethogram_stage::{Level, Scene, Stage};
+///
+/// let lamp = "import engine
+/// machine Lamp {
+///     state Off { on BUTTON_PRESSED -> On }
+///     state On { }
+/// }";
+/// let scene = Scene::parse("scene.toml", "
+///     machines = ['lamp.fsm']
+///     agent = [{ machine = 'Lamp' }]
+///     input = [{ tick = 2, press = 'switch' }]
+///     end = [{ state = 'On' }]
+/// ")?;
+/// let level = Level::new(Library::parse("lamp.fsm", lamp)?, &scene)?;
+///
+/// let mut stage = Stage::new(level.clone(), 0, ());
+/// stage.start()?;
+/// stage.tick(TimeStep::hz(60))?.check()?;
+///
+/// // Another stage goes on from a save as if the run were unbroken.
+/// let mut other = Stage::new(level, 0, ());
+/// other.load(&stage.save()?)?;
+/// other.tick(TimeStep::hz(60))?.check()?;
+/// assert_eq!((other.ticks(), other.has_ended()), (2, true));
+/// # Ok::<(), ethogram::Error>(())
+/// ```
 pub struct Stage<H: 'static = ()> {
     world: World<Host<H>>,
     host: Host<H>,
@@ -32,11 +61,12 @@ pub struct Stage<H: 'static = ()> {
     /// Whether the level declares each event that has come up so far.
     declared: HashMap<Cow<'static, str>, bool>,
     /// The first thing that went wrong in the call that is running, which goes on to its end.
-    trouble: Option<StageError>,
+    trouble: Option<Error>,
 }
 
 impl<H: 'static> Stage<H> {
-    /// An empty stage. The same level, seed, inputs and steps always give the same run.
+    /// An empty stage, which keeps `data` for your closures. The same level, seed and steps always
+    /// give the same run.
     pub fn new(level: Level<H>, seed: u64, data: H) -> Self {
         let set =
             Set { plan: level.plan.clone(), run: Run { seed, ..Run::default() }, ..Set::default() };
@@ -45,26 +75,28 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Says that an editor hosts it, so that each start of a level raises `IN_EDITOR`.
+    #[doc(hidden)]
     #[must_use]
     pub fn in_editor(self) -> Self {
         Self { is_in_editor: true, ..self }
     }
 
     /// Begins the level, which is tick 0 the first time. Any agents that were there despawn.
-    pub fn start(&mut self) -> Result<(), StageError> {
+    pub fn start(&mut self) -> Result<(), Error> {
         self.begin_level();
         self.conclude(())
     }
 
     /// Queues an input for the next tick. It is an error if it names what is not there.
-    pub fn input(&mut self, input: Input) -> Result<(), StageError> {
-        self.host.set.order(input, None).map_err(StageError::new)
+    #[doc(hidden)]
+    pub fn input(&mut self, input: Input) -> Result<(), Error> {
+        self.host.set.order(input, None).map_err(|why| Error::new(ErrorKind::UnknownName, why))
     }
 
     /// Moves the running agents to a new version of the level, as [`World::reload`] does. Its walls,
     /// volumes, clips and script hold from now on; its agents, from the next start. On an error
     /// nothing has changed.
-    pub fn reload(&mut self, level: Level<H>) -> Result<Migration, StageError> {
+    pub fn reload(&mut self, level: Level<H>) -> Result<Migration, Error> {
         // States that are entered on the way may already play the new level's clips.
         self.host.set.plan = level.plan.clone();
         let reloaded = self.world.reload(&level.machines, &mut self.host);
@@ -75,7 +107,7 @@ impl<H: 'static> Stage<H> {
         if let Some(name) = self.world.agents().map(|it| it.machine()).find(is_left_behind) {
             let help = format!("if it was renamed, add `was \"{name}\"` after its new name");
             let message = format!("`{name}` has agents, and there is no such machine; {help}");
-            return Err(StageError::new(message));
+            return Err(Error::new(ErrorKind::UnknownName, message));
         }
         self.set_level(level);
         self.host.set.game.walks.values_mut().for_each(|walk| walk.at = None);
@@ -101,7 +133,7 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Lends the world, to observe it, send events, set variables or spawn. An agent that is moved
-    /// in here jumps, as by `teleport`. To tick, load or restore, use the stage's own methods.
+    /// in here jumps, as by `teleport`. To tick or load, use the stage's own methods.
     pub fn with_world<R>(
         &mut self,
         work: impl FnOnce(&mut World<Host<H>>, &mut Host<H>) -> R,
@@ -111,13 +143,19 @@ impl<H: 'static> Stage<H> {
         result
     }
 
-    /// The host's own data.
+    /// Your own data.
     pub fn data(&self) -> &H {
         self.host.data()
     }
 
-    /// The same, to change, with the world to read beside it.
-    pub fn data_mut(&mut self) -> (&mut H, &World<Host<H>>) {
+    /// The same, to change. Saves do not hold it.
+    pub fn data_mut(&mut self) -> &mut H {
+        self.host.data_mut()
+    }
+
+    /// The same, with the world to read beside it.
+    #[doc(hidden)]
+    pub fn data_and_world(&mut self) -> (&mut H, &World<Host<H>>) {
         (self.host.data_mut(), &self.world)
     }
 
@@ -127,6 +165,7 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Whether the game is paused.
+    #[doc(hidden)]
     pub fn is_paused(&self) -> bool {
         self.host.set.game.paused
     }
@@ -137,23 +176,23 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Whether no agent runs, and no input is to come that might change that.
+    #[doc(hidden)]
     pub fn is_idle(&self) -> bool {
         let is_scripted = self.level.plan.script.keys().next_back() > Some(&self.ticks());
         !self.world.is_running() && !is_scripted && self.host.set.run.orders.is_empty()
     }
 
     /// What is on it, to draw. It costs a pass over the agents.
+    #[doc(hidden)]
     pub fn picture(&self) -> Picture<'_> {
-        let plan = &self.level.plan;
-        let bodies = self.world.agents().filter_map(|it| plan.anatomies.body(it, plan.settings));
-        Picture { set: &self.host.set, bodies: bodies.collect() }
+        Picture { set: &self.host.set, bodies: self.level.plan.bodies(&self.world).collect() }
     }
 
-    fn note<T>(&mut self, result: Result<T, impl Into<StageError>>) -> Option<T> {
-        result.map_err(|error| _ = self.trouble.get_or_insert(error.into())).ok()
+    fn note<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        result.map_err(|error| _ = self.trouble.get_or_insert(error)).ok()
     }
 
-    fn conclude<T>(&mut self, value: T) -> Result<T, StageError> {
+    fn conclude<T>(&mut self, value: T) -> Result<T, Error> {
         self.trouble.take().map_or(Ok(value), Err)
     }
 }

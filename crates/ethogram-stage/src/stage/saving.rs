@@ -6,12 +6,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use ethogram::{Migration, Save};
+use ethogram::{Error, ErrorKind, Migration, Save};
 use serde::{Deserialize, Serialize};
 
 use super::Stage;
-use crate::error::StageError;
-use crate::host::{Outbox, payload};
+use crate::rules::{Outbox, payload};
 use crate::space::Bodies;
 use crate::state::{Game, Handle, Run};
 
@@ -38,7 +37,7 @@ fn slot_attachment(slot: &str) -> String {
 
 impl<H: 'static> Stage<H> {
     /// Saves the agents, the stage and the games in its slots. No event is raised.
-    pub fn save(&self) -> Result<Save, StageError> {
+    pub fn save(&self) -> Result<Save, Error> {
         let slots = &self.host.set.run.slots;
         let mut save = self.capture(slots.keys().cloned().collect())?;
         slots.iter().for_each(|(slot, it)| save.attach(&slot_attachment(slot), it.to_bytes()));
@@ -47,26 +46,16 @@ impl<H: 'static> Stage<H> {
 
     /// Goes on from a save, as [`World::load`](ethogram::World::load) does. No event is raised, and on
     /// an error nothing has changed. A save of a bare world will do: its actions start again.
-    pub fn load(&mut self, save: &Save) -> Result<Migration, StageError> {
+    pub fn load(&mut self, save: &Save) -> Result<Migration, Error> {
         let (game, run) = read(save)?;
         let migration = self.replace(save, game, run)?;
         self.conclude(migration)
     }
 
-    /// The games that have been saved, by slot. A host can write them to files.
-    pub fn slots(&self) -> impl Iterator<Item = (&str, &Save)> {
-        self.host.set.run.slots.iter().map(|(slot, save)| (slot.as_str(), &**save))
-    }
-
-    /// Puts a saved game in a slot. If the level starts later, it raises `GAME_STATE_EXISTS`.
-    pub fn set_slot(&mut self, slot: &str, save: Save) {
-        self.host.set.run.slots.insert(slot.into(), Arc::new(save));
-    }
-
     pub(super) fn save_game(&mut self, slot: String) {
         let captured = self.capture(Vec::new());
         if let Some(save) = self.note(captured) {
-            self.set_slot(&slot, save);
+            self.host.set.run.slots.insert(slot.clone(), Arc::new(save));
             self.host.set.outbox.broadcast("GAME_SAVED", payload![slot]);
             self.post();
         }
@@ -75,23 +64,23 @@ impl<H: 'static> Stage<H> {
     /// Returns whether it could.
     pub(super) fn load_game(&mut self, slot: &str) -> bool {
         let run = self.host.set.run.clone();
-        let save = self.host.set.slot(slot).map_err(StageError::new);
+        let save = self.host.set.slot(slot).map_err(|why| Error::new(ErrorKind::UnknownName, why));
         let loaded = save.and_then(|save| self.replace(&save, read(&save)?.0, run));
         let announce = |_| self.host.set.outbox.broadcast("GAME_LOADED", payload![slot]);
         let announced = loaded.map(announce);
         self.note(announced).is_some()
     }
 
-    fn capture(&self, slots: Vec<String>) -> Result<Save, StageError> {
+    fn capture(&self, slots: Vec<String>) -> Result<Save, Error> {
         let (game, run) = (Cow::Borrowed(&self.host.set.game), Cow::Borrowed(&self.host.set.run));
         let json = serde_json::to_vec(&Written { version: VERSION, game, run, slots });
         let mut save = self.world.save()?;
-        save.attach(ATTACHMENT, json.map_err(StageError::new)?);
+        save.attach(ATTACHMENT, json.map_err(|why| Error::new(ErrorKind::BadSave, why))?);
         Ok(save)
     }
 
     /// The state goes in first, since the world offers the pending actions to it as it loads.
-    fn replace(&mut self, save: &Save, game: Game, run: Run) -> Result<Migration, StageError> {
+    fn replace(&mut self, save: &Save, game: Game, run: Run) -> Result<Migration, Error> {
         let mut other = (game, run, Outbox::default(), Bodies::default());
         let swap = |stage: &mut Self, other: &mut (Game, Run, Outbox, Bodies)| {
             let set = &mut stage.host.set;
@@ -118,18 +107,22 @@ impl<H: 'static> Stage<H> {
     }
 }
 
-fn read(save: &Save) -> Result<(Game, Run), StageError> {
+fn read(save: &Save) -> Result<(Game, Run), Error> {
     let Some(json) = save.attachment(ATTACHMENT) else {
         return Ok((Game::default(), Run { tick: save.ticks(), ..Run::default() }));
     };
-    let damaged =
-        |error| StageError::new(format!("the stage's part of the save is damaged: {error}"));
+    let damaged = |error| {
+        Error::new(ErrorKind::BadSave, format!("the stage's part of the save is damaged: {error}"))
+    };
     let Versioned { version } = serde_json::from_slice(json).map_err(damaged)?;
     if version > VERSION {
-        return Err(StageError::new(format!(
-            "the stage's part of the save has format {version}, and is from a newer release of \
+        return Err(Error::new(
+            ErrorKind::NewerSave,
+            format!(
+                "the stage's part of the save has format {version}, and is from a newer release of \
              Ethogram; this one reads up to format {VERSION}"
-        )));
+            ),
+        ));
     }
     let Written { game, run, slots, .. } = serde_json::from_slice(json).map_err(damaged)?;
     let mut run = run.into_owned();

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ethogram::Snapshot;
+use ethogram::{Error, Snapshot};
 
 use super::Stage;
-use crate::error::StageError;
 use crate::host::Host;
 use crate::level::Level;
 use crate::state::{Game, Run};
@@ -39,12 +38,14 @@ impl<H: 'static> StageSnapshot<H> {
 
 impl<H: 'static> Stage<H> {
     /// Copies the agents and the stage, as [`World::snapshot`](ethogram::World::snapshot) does.
-    pub fn snapshot(&self) -> Result<StageSnapshot<H>, StageError> {
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> Result<StageSnapshot<H>, Error> {
         let (game, run) = (self.host.set.game.clone(), self.host.set.run.clone());
         Ok(StageSnapshot { world: self.world.snapshot()?, level: self.level.clone(), game, run })
     }
 
     /// Goes back to a snapshot, and to the level that it had. No agent runs.
+    #[doc(hidden)]
     pub fn restore(&mut self, snapshot: &StageSnapshot<H>) {
         self.world.restore(&snapshot.world);
         if !Arc::ptr_eq(&self.level.plan, &snapshot.level.plan) {

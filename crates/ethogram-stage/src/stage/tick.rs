@@ -5,17 +5,16 @@
 
 use std::time::Duration;
 
-use ethogram::{Report, Status, TimeStep};
+use ethogram::{Error, ErrorKind, Report, Status, TimeStep};
 
 use super::Stage;
-use crate::error::StageError;
-use crate::host::{Letter, Outbox, Set};
+use crate::rules::{Letter, Outbox, Set};
 use crate::state::Order;
 
 impl<H: 'static> Stage<H> {
     /// Runs the next tick. Agents' faults are in the report. An error is the stage's own, such as a
     /// script that loads a game which was never saved; the rest of the tick has run all the same.
-    pub fn tick(&mut self, step: impl Into<TimeStep>) -> Result<Report, StageError> {
+    pub fn tick(&mut self, step: impl Into<TimeStep>) -> Result<Report, Error> {
         let (step, set) = (step.into(), &mut self.host.set);
         set.run.tick = set.run.tick.saturating_add(1);
         set.hold_buttons(nanoseconds(step.duration()));
@@ -50,7 +49,7 @@ impl<H: 'static> Stage<H> {
             let facing = anatomy.facing.as_ref();
             facing.map_or(Ok(()), |it| self.world.set(body.agent, it, body.facing.to_array()))
         });
-        self.note(walked.and(touched).map_err(StageError::new));
+        self.note(walked.and(touched).map_err(|why| Error::new(ErrorKind::Limit, why)));
         self.note(written);
         self.post();
     }
@@ -58,7 +57,7 @@ impl<H: 'static> Stage<H> {
     pub(super) fn read_bodies(&mut self) {
         let set = &mut self.host.set;
         if set.plan.has_space {
-            set.bodies.read(self.world.agents(), &set.plan);
+            set.bodies.read(set.plan.bodies(&self.world));
         }
     }
 
@@ -87,8 +86,9 @@ impl<H: 'static> Stage<H> {
                 }
                 Some(_) => Ok(()),
             };
-            let explain =
-                |error| StageError::new(format!("the stage cannot send {event}: {error}"));
+            let explain = |error: Error| {
+                Error::new(error.kind(), format!("the stage cannot send {event}: {error}"))
+            };
             self.note(sent.map_err(explain));
         }
     }

@@ -74,19 +74,20 @@ fn a_saved_game_is_taken_after_the_agents_get_ready_and_found_by_a_new_start() {
     let first = run(&mut stage, 2);
 
     let mut editor = observed(stage.level().clone()).in_editor();
-    stage.slots().for_each(|(slot, save)| editor.set_slot(slot, save.clone()));
+    editor.load(&stage.save().unwrap()).unwrap();
     editor.start().unwrap();
     assert_snapshot!(first + &run(&mut editor, 6), @r"
     2 a START_SAVE_GAME x
     3 a GAME_SAVED x
-    0 a +S
-    1 a IN_EDITOR
-    1 a LEVEL_LOADED one
-    1 a GAME_STATE_EXISTS x
-    1 a PATH_FOUND (5.00, 0.00) 5.00
-    2 a GAME_LOADED x
-    2 a log: 1 (2, 0)
-    5 a TARGET_REACHED (5.00, 0.00)
+    3 a cancel move_to
+    3 a +S
+    4 a IN_EDITOR
+    4 a LEVEL_LOADED one
+    4 a GAME_STATE_EXISTS x
+    4 a PATH_FOUND (5.00, 0.00) 5.00
+    5 a GAME_LOADED x
+    5 a log: 1 (2, 0)
+    8 a TARGET_REACHED (5.00, 0.00)
     ");
 }
 

@@ -1,6 +1,7 @@
+use ethogram_stage::Scene;
 use insta::assert_snapshot;
 
-use crate::play::{STEP, level, started};
+use crate::play::{STEP, level, play, started};
 
 const MACHINES: &str = "event cue(n: int)
 machine M(a: int, b: agent) { state S { } }
@@ -58,4 +59,80 @@ fn a_script_that_loads_no_game_is_an_error_and_the_stage_goes_on() {
     let error = stage.tick(STEP).unwrap_err().to_string();
     assert_eq!(error, "there is no saved game `x`, nor any other");
     assert!(stage.tick(STEP).is_ok());
+}
+
+#[test]
+fn no_name_can_be_taken_for_a_numbered_one() {
+    let scene = "agent = [{ machine = 'Post', name = 'Post#1' },
+        { machine = 'Post', name = 'M', count = 2 },
+        { machine = 'Post', name = 'none' },
+        { machine = 'Post', name = 'Post' }]";
+    let error = level(MACHINES, scene).unwrap_err();
+    let messages = Vec::from_iter(error.diagnostics().iter().map(|it| it.message()));
+    let expected = [
+        "`#` is kept for agents that are numbered",
+        "`M#1` could also be any agent of machine `M`",
+        "`none` stands for no agent",
+    ];
+    assert_eq!((error.code(), &messages[..]), ("E1102", &expected[..]));
+}
+
+#[test]
+fn every_table_refuses_an_unknown_key_and_a_list_of_its_values() {
+    let lists = ["agent", "wall", "volume", "water", "clip", "cutscene", "input", "end"];
+    let lists = lists.map(|key| format!("{key} = [?]"));
+    let others = ["stage = ?", "agent = [{ scatter = ? }]", "clip = [{ events = [?] }]"];
+    for table in lists.iter().map(String::as_str).chain(others) {
+        for (value, message) in
+            [("{ new = 1 }", "unknown key `new`"), ("[1, 2]", "invalid type: list")]
+        {
+            let error = Scene::parse("", &table.replace('?', value)).unwrap_err();
+            assert!(error.diagnostics()[0].message().starts_with(message), "{error}");
+        }
+    }
+    assert!(Scene::parse("", "new = 1").unwrap_err().to_string().contains("unknown key `new`"));
+}
+
+#[test]
+fn a_slip_in_typing_is_named() {
+    for (line, help) in [
+        ("machine\u{a0}= 'M'", "this line has U+00A0 for a plain space"),
+        ("machine = “M”", "this line has U+201C for a straight quote"),
+        ("position = [−1, 2]", "this line has U+2212 for a plain `-`"),
+        ("position = [1，2]", "this line has U+FF0C for a sign of plain ASCII"),
+        ("count = \u{200b}2", "delete the invisible U+200B from this line"),
+        ("parameters = { a = '—', b = 1,5 }", "a fraction has a point, as in `1.5`"),
+        ("position = [1,.5]", "write a digit before the point: `0.5`"),
+        ("parameters = { é = 1 }", "put this key in quotes"),
+        ("// a note", "a comment in a scene starts with `#`"),
+        (r#"name = "parts\wolf.fsm""#, "write `/` between folders"),
+        (r#"name = "parts\units.fsm""#, "write `/` between folders"),
+        ("machine = 'M'\n[wall]", "double the brackets of its header, as in `[[agent]]`"),
+    ] {
+        let error = Scene::parse("", &format!("machines = []\n[[agent]]\n{line}")).unwrap_err();
+        assert_eq!(error.diagnostics()[0].help(), Some(help), "{error}");
+    }
+}
+
+#[test]
+fn a_path_may_have_backslashes_unless_they_make_an_escape() {
+    let paths = |machines: &str| {
+        let text = format!("\u{feff}machines = {machines}\r\nagent = [{{ machine = 'M' }}]\r\n");
+        Scene::parse("", &text)?.read_machines(|path| Ok::<_, String>(path.to_owned()))
+    };
+    assert_eq!(paths(r#"['a\b.fsm', "a\\c.fsm"]"#).unwrap(), ["a/b.fsm", "a/c.fsm"]);
+    let error = paths(r#"["a\tom.fsm"]"#).unwrap_err();
+    assert_eq!(error.diagnostics()[0].help(), Some("write `/` between folders"));
+}
+
+#[test]
+fn accents_are_the_same_composed_or_not() {
+    let machines = r#"enum E { A, é }
+        machine Mé(position: vec2, é: E) { state Sé { update { log "{é} {sees("Mé")}" } } }"#;
+    let scene =
+        "agent = [{ name = 'a', machine = 'Mé', position = [0, 0], parameters = { 'é' = 'é' } }]
+        end = [{ state = 'Sé' }]";
+    let apart = |text: &str| text.replace('é', "e\u{301}");
+    assert_eq!(play(&apart(machines), scene, 1), "1 a log: é false\n");
+    assert_eq!(play(machines, &apart(scene), 1), "1 a log: é false\n");
 }

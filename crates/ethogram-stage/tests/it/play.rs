@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use ethogram::{Library, Record, RecordKind, Source, TimeStep, Value};
-use ethogram_stage::{Level, Scene, Stage, StageError};
+use ethogram::{Error, Library, Record, RecordKind, Source, TimeStep, Value};
+use ethogram_stage::{Level, Scene, Stage};
 
 /// Ten ticks a second keep traces short.
 pub const STEP: TimeStep = TimeStep::hz(10);
@@ -15,7 +15,7 @@ pub fn repository(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
-fn link(sources: Vec<Source>, scene: &Scene) -> Result<Level<Lines>, StageError> {
+fn link(sources: Vec<Source>, scene: &Scene) -> Result<Level<Lines>, Error> {
     let library = Library::load(sources, |import| match import.is_module() {
         true => Ok(ethogram_stage::module()),
         false => Ok(Source::new(import.name(), "")),
@@ -24,7 +24,7 @@ fn link(sources: Vec<Source>, scene: &Scene) -> Result<Level<Lines>, StageError>
 }
 
 /// The machines get both imports.
-pub fn level(machines: &str, scene: &str) -> Result<Level<Lines>, StageError> {
+pub fn level(machines: &str, scene: &str) -> Result<Level<Lines>, Error> {
     let scene = Scene::parse("scene.toml", &format!("machines = []\n{scene}"))?;
     link(vec![Source::new("a.fsm", format!("import engine\nimport stage\n{machines}"))], &scene)
 }
@@ -75,7 +75,7 @@ fn describe(record: &Record<'_>) -> Option<String> {
 /// The lines since the last call, each with the number of the last tick.
 pub fn take(stage: &mut Stage<Lines>) -> String {
     let tick = stage.ticks();
-    stage.data_mut().0.drain(..).map(|line| format!("{tick} {line}\n")).collect()
+    stage.data_mut().drain(..).map(|line| format!("{tick} {line}\n")).collect()
 }
 
 pub fn tick(stage: &mut Stage<Lines>, step: TimeStep) -> String {

@@ -64,7 +64,7 @@ impl Game {
 
     /// Pushes the files here that stand for the game's, with all that they import.
     pub fn reload(&mut self, workspace: &Workspace) -> Result<Reloaded, String> {
-        let theirs = self.ask(&Request::Machines)?["files"].take();
+        let theirs = self.ask(&Request::Machines {})?["files"].take();
         let theirs: Vec<File> = serde_json::from_value(theirs).map_err(said)?;
         let names = Vec::from_iter(theirs.iter().map(|it| &*it.name));
         let pairs = matching::pair(&names, &workspace.list().machines);

@@ -8,6 +8,7 @@ mod cast;
 mod controls;
 mod game;
 mod matching;
+mod notice;
 mod pace;
 mod past;
 mod picture;
@@ -19,12 +20,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::routing::post;
 use axum::{Json, Router};
-use ethogram::debug::{Look, Reloaded, Request};
-use serde::{Deserialize, Serialize};
+use ethogram::debug::{Look, Request};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::cast::Choice;
 use self::game::Game;
+use self::notice::Notice;
 use self::run::{Order, Run};
 use crate::refusal::answer;
 use crate::workspace::Workspace;
@@ -54,32 +56,6 @@ enum Command {
     /// What only a run of the studio's own can do.
     #[serde(untagged)]
     Order(Order),
-}
-
-/// Something to tell the user once.
-#[derive(Debug, PartialEq, Serialize)]
-struct Notice {
-    tone: &'static str,
-    title: String,
-    details: String,
-}
-
-impl Notice {
-    fn plain(title: impl Into<String>) -> Self {
-        Self { tone: "plain", title: title.into(), details: String::new() }
-    }
-
-    fn bad(title: &str, details: impl ToString) -> Self {
-        Self { tone: "bad", title: title.into(), details: details.to_string() }
-    }
-
-    fn of_reload(result: Result<Reloaded, String>) -> Self {
-        match result.map(|it| it.adjustments.join("\n")) {
-            Ok(details) if details.is_empty() => Self::plain("Reloaded; every agent goes on"),
-            Ok(details) => Self { details, ..Self::plain("Reloaded, with these adjustments") },
-            Err(error) => Self::bad("Not reloaded; the old machines run on", error),
-        }
-    }
 }
 
 #[derive(Default)]
@@ -179,7 +155,7 @@ impl Session {
 
     /// The machines, and for each of their files the one here that stands for it.
     fn catalogue(&mut self) -> Result<Value, String> {
-        let mut catalogue = self.ask(Request::Machines)?;
+        let mut catalogue = self.ask(Request::Machines {})?;
         let files = catalogue["files"].take();
         let names = files.as_array().into_iter().flatten().filter_map(|it| it["name"].as_str());
         let listed = self.workspace.list().machines;

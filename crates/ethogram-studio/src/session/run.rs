@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 
 use super::cast::{Answers, Cast, Choice, said};
 use super::controls::{Control, Controls};
+use super::notice::Notice;
 use super::pace::{Pace, STEP};
 use super::past::{self, Keyframe, Past};
-use super::{Notice, picture};
+use super::picture;
 use crate::workspace::Workspace;
 
 /// No more ticks begin in one frame after this long, so that a heavy run still answers the page.
@@ -94,7 +95,7 @@ impl Run {
                 let question = self.cast.questions.iter().find(|it| it.name == name);
                 let ty = question.ok_or_else(|| format!("`{name}` has no stand-in"))?.ty;
                 let value = debug::read_value(self.stage.world(), ty, &value)?;
-                Arc::make_mut(self.stage.data_mut().0).insert(name, value);
+                Arc::make_mut(self.stage.data_mut()).insert(name, value);
                 self.branch()?;
             }
         }
@@ -146,7 +147,7 @@ impl Run {
         let Some(keyframe) = self.past.keyframe(tick) else { return };
         if !(keyframe.stage.ticks()..=tick).contains(&self.stage.ticks()) {
             self.stage.restore(&keyframe.stage);
-            (*self.stage.data_mut().0, self.edition) = (keyframe.answers.clone(), keyframe.edition);
+            (*self.stage.data_mut(), self.edition) = (keyframe.answers.clone(), keyframe.edition);
         }
         self.journal(|it| it.is_muted = true);
         for next in self.stage.ticks() + 1..=tick {
@@ -197,7 +198,7 @@ impl Run {
         let reply = match request {
             Request::Look(look) => debug::look(self.stage.world(), &look),
             request => {
-                let is_change = !matches!(request, Request::Machines);
+                let is_change = !matches!(request, Request::Machines {});
                 let reply = self.stage.with_world(|it, host| debug::answer(it, request, host))?;
                 is_change.then(|| self.branch()).transpose()?;
                 reply

@@ -23,7 +23,7 @@ export interface Transition {
   operation: "goto" | "push" | "pop" | "clear stack" | null;
   targets: number[];
   restarts: boolean;
-  isStatement: boolean;
+  is_statement: boolean;
   line: number;
   column: number;
 }

@@ -20,7 +20,6 @@ const ENTRIES: usize = 300;
 
 /// The reply to `look`.
 #[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct View {
     tick: u64,
     time: String,
@@ -52,7 +51,7 @@ pub fn answer<H: Lent + ?Sized>(
 ) -> Result<Reply, String> {
     match request {
         Request::Look(at) => Ok(look(world, &at)),
-        Request::Machines => Ok(Reply::Machines(catalogue::catalogue(&world.engine))),
+        Request::Machines {} => Ok(Reply::Machines(catalogue::catalogue(&world.engine))),
         Request::Send { agent, event, payload } => {
             send(world, agent.as_deref(), &event, &payload).map(|()| Reply::Done {})
         }

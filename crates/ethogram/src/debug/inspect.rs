@@ -17,7 +17,6 @@ use crate::world::{AgentView, Engine, Status};
 const LETTERS: usize = 100;
 
 #[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub(super) struct Inspection {
     id: String,
     name: String,
@@ -238,7 +237,7 @@ impl Inspector<'_> {
             Part::Deferred { ref message, keeper, expiry } => {
                 ("deferred", self.message(message), Some(state(keeper)), expiry.map(left))
             }
-            Part::QueuedPush { state: pushed, .. } => ("queued push", state(pushed), None, None),
+            Part::QueuedPush { state: pushed, .. } => ("queued", state(pushed), None, None),
             _ => return None,
         };
         Some(Letter { kind, text, party, left })

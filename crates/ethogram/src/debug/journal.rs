@@ -23,7 +23,6 @@ pub(super) const CROWD: usize = 100;
 
 /// One record.
 #[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Entry {
     number: u64,
     tick: u64,

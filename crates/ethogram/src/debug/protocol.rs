@@ -8,16 +8,18 @@ use crate::save::Migration;
 use crate::source::Place;
 use crate::value::Agent;
 
-/// It changes only when one side would misread the other. Keys may be added without that.
+/// It changes only when one side would misread the other. Keys may be added without that: a
+/// game refuses a request with a key that it does not know, so it never does half of what was asked.
 pub const VERSION: u32 = 1;
 
 /// What the studio asks. Values are texts, as [`read_value`](super::read_value) takes them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "ask", rename_all = "camelCase")]
+#[serde(tag = "ask", rename_all = "snake_case", deny_unknown_fields)]
 #[expect(missing_docs, reason = "the protocol's page has them")]
 pub enum Request {
     Look(Look),
-    Machines,
+    /// With no braces, serde would let unknown keys pass.
+    Machines {},
     Send {
         /// `None` is everyone.
         agent: Option<String>,
@@ -37,7 +39,7 @@ pub enum Request {
 
 /// Which part of a world to show.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields)]
 pub struct Look {
     /// The agent to inspect. If there is no such agent, it is the first that is listed.
     pub agent: Option<String>,
@@ -51,6 +53,7 @@ pub struct Look {
 
 /// A source, by the name that the game loaded it under.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[expect(missing_docs)]
 pub struct File {
     pub name: String,

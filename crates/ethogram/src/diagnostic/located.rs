@@ -48,6 +48,13 @@ impl Diagnostic {
         Self::new(&Problem { help: help.map(Into::into), ..problem }, &sources)
     }
 
+    /// The same, as a warning.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     /// In source order. Past the limit, warnings are left out before errors, and a last one says so.
     pub(crate) fn all(mut problems: Vec<Problem>, sources: &Sources) -> Vec<Self> {
         let position = |problem: &Problem| (problem.span.file, problem.span.start);

@@ -16,7 +16,8 @@ pub(super) fn range(node: &Node) -> Range<usize> {
 /// What a `Name` node says.
 pub(super) fn spelled(name: &Node) -> String {
     let written = name.text().to_string();
-    if name.has(Quoted) { literal::name(&written).unwrap_or(written) } else { written }
+    let unquoted = if name.has(Quoted) { literal::name(&written).ok() } else { None };
+    literal::composed(&unquoted.unwrap_or(written)).into()
 }
 
 pub(super) fn name_of(node: &Node) -> String {

@@ -33,6 +33,7 @@ pub(super) fn lex(text: &str, report: &mut Report) -> Vec<Token> {
             (Kind::Quoted, _) => lexer.quoted(),
             (Kind::Unknown, _) => lexer.foreign(),
             (Kind::Slash, _) if lexer.rest().starts_with("/*") => lexer.block_comment(),
+            (Kind::Comment, length) => lexer.comment(length),
             (kind, length) => lexer.take(kind, length),
         }
     }
@@ -178,6 +179,15 @@ impl<'a> Lexer<'a> {
         self.take(Kind::Unknown, line.len());
     }
 
+    /// Some editors break a line at these, and would show the rest of the comment as code.
+    fn comment(&mut self, length: usize) {
+        let comment = self.rest()[..length].trim_end();
+        if let Some((at, mark)) = comment.match_indices(['\u{85}', '\u{2028}', '\u{2029}']).next() {
+            report_stray(self.text, self.at + at..self.at + at + mark.len(), self.report);
+        }
+        self.take(Kind::Comment, length);
+    }
+
     fn block_comment(&mut self) {
         let help = "start each line of the comment with `//`";
         self.error(report::FOREIGN_COMMENT, 2, "there are no `/* */` comments", help);
@@ -193,6 +203,11 @@ impl<'a> Lexer<'a> {
                 self.error(report::FOREIGN_COMMENT, 1, message, "write `//`");
                 return self.take(Kind::Comment, self.rest_of_line().len());
             }
+            // Editors put these marks of direction around names in right-to-left scripts.
+            '\u{200e}' | '\u{200f}' | '\u{61c}' => return self.take(Kind::Space, first.len_utf8()),
+            '«' | '»' => &['»', '«'],
+            '「' => &['」'],
+            '＂' => &['＂', '"'],
             '“' | '”' | '„' => &['”', '“', '"'],
             '‘' | '’' => &['’', '\''],
             '\'' => &['\''],
@@ -200,6 +215,7 @@ impl<'a> Lexer<'a> {
         };
         let message = match first {
             '\'' => "single quotes do not make a text",
+            '«' | '»' | '「' | '＂' => "these quotes do not make a text",
             _ => "curly quotes do not make a text",
         };
         let help = "write straight double quotes: `\"`";
@@ -267,6 +283,18 @@ fn report_stray(text: &str, range: Range<usize>, report: &mut Report) {
         (_, '\0' | '\u{fffd}') => {
             "the file seems to be in another encoding; save it as UTF-8".into()
         }
+        (_, '\u{85}' | '\u{2028}' | '\u{2029}') => {
+            "it looks like a line end, and is none; type one in its place".into()
+        }
+        (
+            _,
+            '\u{1a}'
+            | '\u{ad}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}',
+        ) => "it is invisible; delete it".into(),
+        (_, '`') => "remove the marks of a code block, or write a text in `\"`".into(),
         (_, '?') => "to pick between two values, write `if condition { a } else { b }`".into(),
         (_, '~') => "`!` is \"not\", and `!=` is \"not equal\"".into(),
         (_, '\\') if text[range.end..].starts_with('"') => {

@@ -26,7 +26,6 @@ struct State {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct Transition {
     trigger: String,
     operation: Option<String>,

@@ -1,7 +1,7 @@
 // What the debugger has to say, over the graph.
 
 import type { ReactNode } from "react";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../IconButton";
 import { type Session, useFrame } from "./Session";
 
 export function Notices({ session }: { session: Session }): ReactNode {

@@ -84,7 +84,7 @@ function Agent({ session, agent }: { session: Session; agent: Inspection }): Rea
             </small>
           </div>
         ))}
-        {agent.unlistedMail > 0 && <p className="nothing">and {agent.unlistedMail} more</p>}
+        {agent.unlisted_mail > 0 && <p className="nothing">and {agent.unlisted_mail} more</p>}
       </Section>
     </>
   );

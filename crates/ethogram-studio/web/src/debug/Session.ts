@@ -4,6 +4,7 @@ import { useSyncExternalStore } from "react";
 import type { Studio } from "../document/Studio";
 import type { Sketch } from "../model";
 import { call, reasonOf } from "../server";
+import { Store } from "../Store";
 import type { Catalogue, Choice, Command, Control, Frame, Line, Look, Notice } from "./model";
 
 /** Milliseconds between the frames of a run that plays, and of a game. */
@@ -12,7 +13,7 @@ const GAME_EVERY = 100;
 /** A notice with nothing to read in it goes after this long. */
 const NOTICE_TIME = 3000;
 
-export class Session {
+export class Session extends Store {
   frame: Frame = { mode: "idle" };
   catalogue: Catalogue | null = null;
   notice: Notice | null = null;
@@ -24,16 +25,16 @@ export class Session {
 
   /** `null` asks only for a frame. */
   private readonly queue: (Command | null)[] = [];
-  private readonly listeners = new Set<() => void>();
   private isBusy = false;
   private timer?: ReturnType<typeof setTimeout>;
-  private revision = 0;
   /** The agent whose machine the graph has last been turned to. */
   private followed: string | null = null;
   /** The agent and the state that the text has last been turned to. */
   private revealed: string | null = null;
 
-  constructor(private readonly studio: Studio) {}
+  constructor(private readonly studio: Studio) {
+    super();
+  }
 
   /** Takes up what the server is already running, and reloads on each save until it is undone. */
   connect(): () => void {
@@ -169,18 +170,6 @@ export class Session {
     if (isNew && place && !this.studio.file?.isUnsaved) void this.reveal(place, sketch.name);
     this.revealed = spot;
   }
-
-  private changed(): void {
-    this.revision++;
-    for (const listener of this.listeners) listener();
-  }
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  };
-
-  readonly snapshot = (): number => this.revision;
 }
 
 function isSeek(command: Command | null | undefined): boolean {

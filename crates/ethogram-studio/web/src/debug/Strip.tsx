@@ -1,7 +1,7 @@
 // The strip along the bottom: the stage, and beside it the timeline.
 
 import { type ReactNode, useState } from "react";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../IconButton";
 import { Controls } from "./Controls";
 import { type Session, useFrame } from "./Session";
 import { Stage } from "./Stage";

@@ -41,7 +41,7 @@ export function Timeline({ session, view, run, children }: Props): ReactNode {
             Hold the list still
           </label>
         )}
-        {view.isCrowd && <small>In a crowd, only the picked agent is recorded</small>}
+        {view.is_crowd && <small>In a crowd, only the picked agent is recorded</small>}
         {view.population > 1 && (
           <label>
             <input

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Studio } from "../document/Studio";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../IconButton";
 import type { Run } from "./model";
 import { type Session, useFrame } from "./Session";
 

@@ -4,9 +4,9 @@
 
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import type { Studio } from "../document/Studio";
-import type { Marks } from "../graph/Graph";
+import type { Marks } from "../graph/props";
 import type { Sketch } from "../model";
-import type { WaitingLine } from "../text/waiting";
+import type { WaitingLine } from "../document/waiting";
 import { Notices } from "./Notices";
 import { Panel } from "./Panel";
 import { Session } from "./Session";
@@ -14,7 +14,7 @@ import { Strip } from "./Strip";
 import { Toolbar } from "./Toolbar";
 import "./debug.css";
 
-export interface DebugView {
+interface DebugView {
   /** In the middle of the top bar. */
   toolbar?: ReactNode;
   /** A column at the right. */

@@ -48,7 +48,7 @@ export interface Inspection {
   paused: RunningState[][];
   variables: Variable[];
   mail: { kind: string; text: string; party: string | null; left: string | null }[];
-  unlistedMail: number;
+  unlisted_mail: number;
 }
 
 export interface Entry {
@@ -67,7 +67,7 @@ export interface View {
   tick: number;
   time: string;
   population: number;
-  isCrowd: boolean;
+  is_crowd: boolean;
   matches: number;
   agents: { id: string; name: string; machine: string; status: string; states: string }[];
   census: [machine: string, state: string, agents: number][];

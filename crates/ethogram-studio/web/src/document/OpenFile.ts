@@ -4,8 +4,8 @@ import { isolateHistory, redo, undo } from "@codemirror/commands";
 import { EditorState, type Text, type Transaction } from "@codemirror/state";
 import type { Edit, Edited, Opened, Reading } from "../model";
 import { call, CHANGED_ON_DISK, reasonOf, Refusal } from "../server";
-import { extensions } from "../text/extensions";
-import { showReading } from "../text/reading";
+import { extensions } from "./extensions";
+import { showReading } from "./reading";
 import { difference } from "./difference";
 import {
   fromStored,

@@ -2,12 +2,13 @@
 
 import type { Listing, Sketch } from "../model";
 import { call, reasonOf } from "../server";
+import { Store } from "../Store";
 import { OpenFile, type Owner } from "./OpenFile";
 
 /** Milliseconds between looks at the disk. */
 const WATCH_EVERY = 1000;
 
-export class Studio implements Owner {
+export class Studio extends Store implements Owner {
   /** `null` until the server has answered. */
   listing: Listing | null = null;
   file: OpenFile | null = null;
@@ -19,9 +20,7 @@ export class Studio implements Owner {
   private machineName: string | null = null;
   private readonly files = new Map<string, Promise<OpenFile>>();
   private readonly opened = new Set<OpenFile>();
-  private readonly listeners = new Set<() => void>();
   private readonly saveListeners = new Set<(file: string) => void>();
-  private revision = 0;
   private wanted: string | null = null;
 
   async start(): Promise<void> {
@@ -107,16 +106,4 @@ export class Studio implements Owner {
     this.complaint = reason;
     this.changed();
   }
-
-  changed(): void {
-    this.revision++;
-    for (const listener of this.listeners) listener();
-  }
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  };
-
-  readonly snapshot = (): number => this.revision;
 }

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Mode } from "../model";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../IconButton";
 import type { Editor } from "./Editor";
 import { Field } from "./Field";
 

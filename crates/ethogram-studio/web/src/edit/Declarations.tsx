@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Signature, Sort } from "../model";
-import { IconButton } from "../shell/IconButton";
+import { IconButton } from "../IconButton";
 import type { Editor } from "./Editor";
 
 export function Declarations({

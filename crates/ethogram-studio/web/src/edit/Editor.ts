@@ -7,8 +7,8 @@ import { NO_PLACES, type Places, type Positions } from "../document/positions";
 import type { Studio } from "../document/Studio";
 import { type Card, extentOf, type TransitionId } from "../graph/cards";
 import { around, type Point } from "../graph/geometry";
-import type { Editing } from "../graph/gestures";
-import type { Drawing } from "../graph/Graph";
+import type { Editing } from "../graph/props";
+import type { Drawing } from "../graph/drawing";
 import { keyOf, placesOf, placesWith } from "../graph/layout";
 import type { At, Edit, Edited, Reading, Sketch } from "../model";
 import { reasonOf } from "../server";
@@ -128,7 +128,7 @@ export class Editor implements Editing {
   async connect(from: Card | null, to: Card): Promise<void> {
     const state = this.nameOf(from?.index ?? 0);
     const declared =
-      this.sketch.states[from?.index ?? 0]?.transitions.filter((it) => !it.isStatement) ?? [];
+      this.sketch.states[from?.index ?? 0]?.transitions.filter((it) => !it.is_statement) ?? [];
     const event = this.reading.events.find((it) => it.isOwn)?.written;
     const global = event === undefined ? "urgent when false" : `urgent on ${event}`;
     const finishes = declared.some((it) => it.trigger === "on FINISHED");

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Studio } from "../document/Studio";
-import type { Drawing } from "../graph/Graph";
+import type { Drawing } from "../graph/drawing";
 import { exportPicture } from "../graph/picture";
 import { addMachine, type Editor } from "./Editor";
 import "./edit.css";

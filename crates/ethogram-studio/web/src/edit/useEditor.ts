@@ -3,9 +3,8 @@
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { NO_PLACES } from "../document/positions";
 import type { Studio } from "../document/Studio";
-import { useDrawing } from "../graph/drawing";
-import type { Selection } from "../graph/gestures";
-import type { Drawing, GraphProps } from "../graph/Graph";
+import { type Drawing, useDrawing } from "../graph/drawing";
+import type { GraphProps, Selection } from "../graph/props";
 import type { Sketch } from "../model";
 import { type Choice, Editor } from "./Editor";
 

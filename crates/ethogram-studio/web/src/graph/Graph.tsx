@@ -10,41 +10,15 @@ import {
   ViewportPortal,
 } from "@xyflow/react";
 import { type ReactNode, useMemo } from "react";
-import type { Sketch } from "../model";
 import { type Arrow, stretched } from "./arrows";
-import { type Card, isWithin } from "./cards";
-import { type Editing, type Selection, useGestures } from "./gestures";
+import { isWithin } from "./cards";
+import { useGestures } from "./gestures";
+import type { GraphProps } from "./props";
 import { ArrowShape, classes, nameOf } from "./shapes";
 import { type StateData, StateNode } from "./StateNode";
 import { useFraming } from "./framing";
 import "@xyflow/react/dist/style.css";
 import "./graph.css";
-
-/** What a running agent adds to the picture. States go by name. */
-export interface Marks {
-  active?: ReadonlySet<string>;
-  paused?: ReadonlySet<string>;
-  breakpoints?: ReadonlySet<string>;
-  /** With this, each state has a dot to press. */
-  onToggleBreakpoint?: (state: string) => void;
-}
-
-export interface Drawing {
-  sketch: Sketch;
-  cards: Card[];
-  arrows: Arrow[];
-}
-
-export interface GraphProps {
-  drawing: Drawing;
-  marks?: Marks;
-  selection: Selection | null;
-  onSelect: (selection: Selection | null) => void;
-  /** Without it, the graph is only to look at. */
-  editing?: Editing;
-  /** The view is fitted to the machine whenever this changes. */
-  framing: string;
-}
 
 const NODE_TYPES = { state: StateNode };
 /** A machine with more states than this gets a map. */

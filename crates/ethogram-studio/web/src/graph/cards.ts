@@ -84,7 +84,7 @@ export function cardsOf(sketch: Sketch): Card[] {
   machine?.transitions.forEach((it, transition) => {
     const effect = it.operation === "push" || it.restarts ? ` · ${effectOf(it)}` : "";
     for (const target of endsOf(it)) {
-      tag(target, it.trigger + effect, { state: 0, transition }, it.isStatement);
+      tag(target, it.trigger + effect, { state: 0, transition }, it.is_statement);
     }
   });
   return [...cards.values()];
@@ -111,15 +111,15 @@ function rowsOf(sketch: Sketch, state: State, index: number): Row[] {
     const names = it.targets.map((target) => sketch.states[target]?.name).join(", ");
     const tooltip = [it.trigger, effectOf(it) || "→", names].join(" ").trim();
     // Code may ask for the same change in many places.
-    if (it.isStatement && seen.has(tooltip)) return [];
+    if (it.is_statement && seen.has(tooltip)) return [];
     seen.add(tooltip);
-    const isDashed = it.isStatement || it.operation === "push";
-    const facts = { tooltip, isDashed, isStatement: it.isStatement, targets: endsOf(it) };
+    const isDashed = it.is_statement || it.operation === "push";
+    const facts = { tooltip, isDashed, isStatement: it.is_statement, targets: endsOf(it) };
     return {
       ...lettered(it.trigger),
       ...facts,
       id: { state: index, transition },
-      effect: it.isStatement
+      effect: it.is_statement
         ? clipped(`${effectOf(it)} ${names}`.trim(), "row", 130)
         : effectOf(it),
     };
@@ -137,9 +137,9 @@ function lettered(text: string): Pick<Row, "lines" | "top" | "height"> {
   return { lines, top: 0, height: lines.length * LINE + 9 };
 }
 
-function effectOf({ operation, restarts, isStatement }: Transition): string {
+function effectOf({ operation, restarts, is_statement }: Transition): string {
   if (restarts) return "restart";
-  return operation === "goto" && !isStatement ? "" : (operation ?? "stay");
+  return operation === "goto" && !is_statement ? "" : (operation ?? "stay");
 }
 
 /** A `restart X, Y` only passes through X. */

@@ -1,9 +1,15 @@
 import { useMemo } from "react";
 import type { Places } from "../document/positions";
 import type { Sketch, State } from "../model";
-import { arrowsOf } from "./arrows";
-import type { Drawing } from "./Graph";
+import { type Arrow, arrowsOf } from "./arrows";
+import type { Card } from "./cards";
 import { layOut } from "./layout";
+
+export interface Drawing {
+  sketch: Sketch;
+  cards: Card[];
+  arrows: Arrow[];
+}
 
 /** Lays a machine out. Most typing only moves lines, and that is no reason to do it again. */
 export function useDrawing(sketch: Sketch | null, places: Places): Drawing | null {

@@ -4,7 +4,7 @@ import { getViewportForBounds, useReactFlow } from "@xyflow/react";
 import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { extentOf } from "./cards";
 import { around, type Box, grown } from "./geometry";
-import type { Drawing } from "./Graph";
+import type { Drawing } from "./drawing";
 
 export function boundsOf({ cards, arrows }: Drawing): Box {
   return grown(around([...cards.map(extentOf), ...arrows.map((arrow) => arrow.bounds)]), 24);

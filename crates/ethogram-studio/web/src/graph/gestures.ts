@@ -5,24 +5,9 @@ import { type Node, type ReactFlowProps, useReactFlow } from "@xyflow/react";
 import { type HTMLAttributes, type MouseEvent, useState } from "react";
 import { type Card, isWithin, type TransitionId } from "./cards";
 import { contains, distance, type Point } from "./geometry";
-import type { GraphProps } from "./Graph";
+import type { GraphProps } from "./props";
 import { curve } from "./routes";
 import type { StateData } from "./StateNode";
-
-/** A state, by its index in the sketch, or one of its transitions. */
-export interface Selection {
-  state: number;
-  transition?: number;
-}
-
-export interface Editing {
-  /** The card was dropped with its corner at a point, on a state or on the canvas. */
-  move(card: Card, to: Point, parent: Card | null): void;
-  add(at: Point, parent: Card | null): void;
-  connect(from: Card, to: Card): void;
-  /** `old` is the index of the target that was dragged away, if it was one of several. */
-  retarget(transition: TransitionId, to: Card, old: number | null): void;
-}
 
 interface Gestures {
   flow: ReactFlowProps<Node<StateData>>;

@@ -33,7 +33,7 @@ export function layOut(sketch: Sketch, places: Places): Card[] {
 }
 
 /** The point from which the places of a state's children count. */
-export function insideOf(parent: Card | null): Point {
+function insideOf(parent: Card | null): Point {
   if (!parent) return { x: 0, y: 0 };
   return { x: parent.x + PADDING.x, y: parent.y + parent.head.height + PADDING.y };
 }

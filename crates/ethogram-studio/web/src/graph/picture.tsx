@@ -4,14 +4,14 @@
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { boundsOf } from "./framing";
-import type { Drawing } from "./Graph";
+import type { Drawing } from "./drawing";
 import { ArrowShape, CardShape } from "./shapes";
 
 const PAINTS = ["fill", "stroke"];
 const OF_SHAPES = ["fill-opacity", "stroke-width", "stroke-dasharray"];
 const OF_TEXT = ["font-family", "font-size", "font-weight", "font-style"];
 
-export function pictureOf(drawing: Drawing): string {
+function pictureOf(drawing: Drawing): string {
   const { x, y, width, height } = boundsOf(drawing);
   const holder = document.body.appendChild(document.createElement("div"));
   holder.hidden = true;

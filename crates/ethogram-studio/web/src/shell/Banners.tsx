@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Studio } from "../document/Studio";
-import { IconButton } from "./IconButton";
+import { IconButton } from "../IconButton";
 
 /** What the user must know at once. */
 export function Banners({ studio }: { studio: Studio }): ReactNode {

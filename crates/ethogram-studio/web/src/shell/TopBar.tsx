@@ -1,7 +1,7 @@
 import { redoDepth, undoDepth } from "@codemirror/commands";
 import type { ReactNode } from "react";
 import type { Studio } from "../document/Studio";
-import { IconButton } from "./IconButton";
+import { IconButton } from "../IconButton";
 import logo from "./logo.svg";
 
 interface Props {

@@ -6,6 +6,7 @@ use crate::chart::{
     Variable,
 };
 use crate::lang::kind::Kind;
+use crate::lang::literal;
 use crate::lang::tree::{Node, Parts};
 
 impl Lowering<'_> {
@@ -13,8 +14,12 @@ impl Lowering<'_> {
     pub(super) fn declaration(&mut self, node: &Node) -> Option<()> {
         match node.lead()? {
             Kind::Import if !node.is_half_read() => {
-                let is_module = node.child(Kind::Name)?.has(Kind::Word);
-                let name = self.name(node)?;
+                let written = node.child(Kind::Name)?;
+                let (mut name, is_module) = (self.name_at(&written)?, written.has(Kind::Word));
+                if !is_module {
+                    // A file system may tell apart what the language does not.
+                    name.text = self.literal(&written.leaves().next()?, literal::name)?.into();
+                }
                 self.imports.push(Imported { name, is_module });
             }
             Kind::Const => {

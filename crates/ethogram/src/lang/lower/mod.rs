@@ -64,8 +64,8 @@ impl Lowering<'_> {
     fn name_at(&mut self, node: &Node) -> Option<Name> {
         let leaf = node.leaves().next()?;
         let text = match leaf.kind() {
-            Kind::Quoted => self.literal(&leaf, literal::name)?.into(),
-            _ => leaf.text().into(),
+            Kind::Quoted => literal::composed(&self.literal(&leaf, literal::name)?).into(),
+            _ => literal::composed(leaf.text()).into(),
         };
         let name = Name { text, span: self.span(node) };
         if name.is_missing() {

@@ -128,6 +128,11 @@ impl Parser<'_> {
     }
 
     fn import(&mut self) {
+        let path = if self.peek() == Quoted { self.spelling(0) } else { "" };
+        if path.replace(r"\\", "").contains('\\') {
+            let (at, help) = (self.placed(0).token.range(), "write `/` between folders");
+            return self.fail(report::BAD_ESCAPE, at, "a `\\` here starts an escape".into(), help);
+        }
         self.name("a module or a file");
         if matches!(self.peek(), Dot | Slash) {
             self.expected("the end of the line", "a path goes in quotes: `import \"weapons.fsm\"`");

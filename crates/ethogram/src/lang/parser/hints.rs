@@ -20,6 +20,10 @@ impl Parser<'_> {
                 "to go on from the line above, put this at the end of that line"
             }
             (Number, Word, _) if is_unit(self.spelling(0)) => "join the unit to its number: `2s`",
+            _ if self.is_at_decimal_comma() => "a fraction has a point, as in `1.5`",
+            (_, Word, _) if self.spelling(0).starts_with(|it| ('！'..='～').contains(&it)) => {
+                "these letters are full-width; type plain ones"
+            }
             (Plus, Plus, _) => "to add one, write `+= 1`",
             (Minus, kind, _) if kind.ends_item() => "to subtract one, write `-= 1`",
             (Star, Star, _) => "to raise to a power, write `pow(base, exponent)`",
@@ -45,6 +49,16 @@ impl Parser<'_> {
             (_, Tick | Ticks, _) => "only a time, as after `wait` or `after`, is counted in ticks",
             (_, Else, _) => "`else` comes right after the `}` of an `if`",
             _ => return None,
+        })
+    }
+
+    /// Whether the next token, or the last, is a comma with a digit straight on each side.
+    fn is_at_decimal_comma(&self) -> bool {
+        let tokens = self.previous().into_iter().chain([self.placed(0).token]);
+        tokens.filter(|token| token.kind == Kind::Comma).any(|comma| {
+            let is_digit = |it: char| it.is_ascii_digit();
+            self.text[..comma.range().start].ends_with(is_digit)
+                && self.text[comma.range().end..].starts_with(is_digit)
         })
     }
 

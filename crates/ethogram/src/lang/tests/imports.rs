@@ -49,3 +49,12 @@ fn a_path_is_relative_to_its_importer() {
         assert_eq!(paths, [expected]);
     }
 }
+
+#[test]
+fn a_lone_backslash_in_a_path_is_one_error() {
+    for text in [r#"import "parts\tools.fsm""#, r#"import "parts\wolf.fsm""#] {
+        let (_, diagnostics) = read(text);
+        let found = Vec::from_iter(diagnostics.iter().map(|it| (it.code(), it.help())));
+        assert_eq!(found, [("E0005", Some("write `/` between folders"))]);
+    }
+}

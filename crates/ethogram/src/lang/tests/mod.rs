@@ -6,6 +6,7 @@ mod imports;
 mod limits;
 mod meaning;
 mod properties;
+mod saved;
 
 use super::{Source, load};
 use crate::chart::Chart;

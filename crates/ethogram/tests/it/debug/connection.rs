@@ -64,8 +64,17 @@ fn a_second_studio_takes_the_place_of_the_first() {
 fn a_bad_request_gets_an_error_and_the_next_one_an_answer() {
     let mut game = Game::new(BLINKER);
     let mut studio = game.attach();
-    let reply = game.ask(&mut studio, json!({ "ask": "dance" }));
-    assert!(reply["error"].as_str().unwrap().starts_with("the request is not understood"));
+    for request in [
+        json!({ "ask": "dance" }),
+        json!({ "ask": "look", "dance": 1 }),
+        json!({ "ask": "machines", "dance": 1 }),
+        json!({ "ask": "send", "event": "e", "dance": 1 }),
+        json!({ "ask": "reload", "files": [{ "name": "", "text": "", "dance": 1 }] }),
+    ] {
+        let reply = game.ask(&mut studio, request);
+        let error = reply["error"].as_str().unwrap();
+        assert!(error.starts_with("the request is not understood") && error.contains("`dance`"));
+    }
     assert_eq!(game.look(&mut studio)["population"], 1);
 }
 

@@ -7,31 +7,25 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use ethogram::quote_name;
 
+use super::defaults::FLAGS;
 use crate::document::{Action, Document};
-use crate::expression::{self, Type};
-use crate::problem::{Report, quoted};
-use crate::write::FLAGS;
+use crate::expression::{self, Type, Variable, Variables};
+use crate::problem::{INVALID, Report, quoted};
 
 /// Bare words that would open another kind of expression.
 const OPERATORS: [&str; 3] = ["in", "await", "spawn"];
 
-pub(crate) struct Variable {
-    pub name: String,
-    pub ty: Type,
-    /// Its place among the document's data.
-    pub index: usize,
-}
-
-/// By id.
-pub(crate) type Variables<'a> = HashMap<&'a str, Variable>;
-
-pub(crate) fn variables<'a>(document: &'a Document, report: &mut Report) -> Variables<'a> {
+pub(super) fn variables<'a>(document: &'a Document, report: &mut Report) -> Variables<'a> {
     let mut taken: HashSet<_> = document.data.iter().map(|datum| datum.id.text.clone()).collect();
     let mut variables = Variables::new();
     for (index, datum) in document.data.iter().enumerate() {
         let id = &*datum.id.text;
         if variables.contains_key(id) {
-            report.error(datum.id.at, format!("an earlier <data> has the id {}", quoted(id)));
+            report.error(
+                INVALID,
+                datum.id.at,
+                format!("an earlier <data> has the id {}", quoted(id)),
+            );
             continue;
         }
         let name = if is_usable(id) { id.into() } else { rename(id, index, &mut taken) };

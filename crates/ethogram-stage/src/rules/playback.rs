@@ -1,59 +1,19 @@
-//! Clips and cutscenes. Each is a stretch of time with events along it.
+//! Plays clips and cutscenes.
 //!
 //! They move as a tick begins, so one of 100 ms ends in the very tick in which `wait 100ms` would.
 
 use std::sync::Arc;
 
-use ethogram::{Agent, Cx, Phase, Progress, Value};
+use ethogram::{Agent, Cx, Phase, Progress};
 
-use crate::error::unknown;
-use crate::host::{Letter, Set, payload};
-use crate::state::{Game, Head, Playing};
+use super::Set;
+use super::outbox::{Letter, payload};
+use crate::plan::{Clip, Cue, Cutscene};
+use crate::state::{Game, Playing};
+use crate::unknown::unknown;
 
 /// A tick that is longer than this many laps of a clip skips the rest.
 const LAPS_IN_A_TICK: u64 = 1_000;
-
-/// Times are in nanoseconds.
-#[derive(Debug)]
-pub(crate) struct Track {
-    /// More than 0.
-    pub length: u64,
-    /// By time.
-    pub cues: Vec<Cue>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Cue {
-    pub at: u64,
-    pub event: String,
-    pub payload: Vec<Value>,
-    /// In a cutscene, the one agent that it is for.
-    pub to: Option<String>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Clip {
-    pub track: Track,
-    pub loops: bool,
-}
-
-#[derive(Debug)]
-pub(crate) struct Cutscene {
-    pub track: Track,
-    /// `None` is everyone.
-    pub cast: Option<Vec<String>>,
-}
-
-impl Track {
-    /// Moves a head on. Gives the cues that it passed and, if it reached the end, the time left over.
-    fn advance(&self, head: &mut Head, time: u64) -> (&[Cue], Option<u64>) {
-        let to = head.unwrap_or(0).saturating_add(time);
-        let passed = |head: Head| self.cues.partition_point(|cue| Some(cue.at) <= head);
-        let cues = &self.cues[passed(*head)..passed(Some(to))];
-        *head = Some(to);
-        (cues, to.checked_sub(self.length))
-    }
-}
 
 impl Cue {
     fn letter(&self, to: Option<Agent>) -> Letter {

@@ -1,4 +1,4 @@
-//! The page and the library see only `\n`. A file keeps the line ends that it had.
+//! The tools see only `\n`. A file keeps the line ends that it had.
 
 use std::time::Duration;
 

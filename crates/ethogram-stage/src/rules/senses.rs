@@ -2,17 +2,11 @@
 
 use ethogram::{Agent, Cx};
 
-use crate::host::Set;
+use super::Set;
+use crate::space::Sense;
 
 /// The same as the constant in `stage.fsm`.
 const ANYONE: &str = "*";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sense {
-    Sight,
-    Touch,
-    Nearness,
-}
 
 impl Set {
     /// The nearest agent of the machine `wanted` that the running agent senses. A question that

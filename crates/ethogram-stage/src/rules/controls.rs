@@ -5,7 +5,8 @@ use std::time::Duration;
 use ethogram::Agent;
 use glam::Vec2;
 
-use crate::host::{Set, payload};
+use super::Set;
+use super::outbox::payload;
 use crate::space::Body;
 use crate::state::Handle;
 

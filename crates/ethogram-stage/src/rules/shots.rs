@@ -5,8 +5,9 @@ use glam::Vec2;
 use parry2d::query::{Ray, RayCast};
 use parry2d::shape::Ball;
 
-use super::{EXTENT, finite};
-use crate::host::{Set, payload};
+use super::Set;
+use super::outbox::payload;
+use crate::space::{EXTENT, finite};
 use crate::state::{Handle, Projectile};
 
 /// It crosses any scene. A longer line would only lose precision.

@@ -6,7 +6,7 @@
 
 use ethogram::{Cx, Phase, Progress, Ticket, Value};
 
-use crate::host::Set;
+use super::Set;
 use crate::state::{Ended, Game};
 
 impl Game {

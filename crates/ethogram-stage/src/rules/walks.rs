@@ -6,11 +6,10 @@
 use ethogram::{Agent, Cx, Progress};
 use glam::Vec2;
 
-use super::bodies::{Allowance, Bodies};
-use super::index::Index;
+use super::Set;
+use super::outbox::payload;
 use super::shots::meets_circle;
-use super::{Body, finite};
-use crate::host::{Set, payload};
+use crate::space::{Allowance, Bodies, Body, Index, finite};
 use crate::state::{Handle, Walk};
 
 /// Rounding must neither cost a walk one more tick, nor stop it just short of touching its blocker.

@@ -8,11 +8,10 @@ use ethogram::Agent;
 use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
 
-use super::Body;
-use super::bodies::{Allowance, Bodies};
+use super::Set;
+use super::outbox::payload;
 use super::shots::meets_circle;
-use super::walls::SKIN;
-use crate::host::{Set, payload};
+use crate::space::{Allowance, Bodies, Body, SKIN};
 use crate::state::Handle;
 
 impl Set {

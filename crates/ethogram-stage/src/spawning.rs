@@ -8,8 +8,7 @@ use parry2d::bounding_volume::Aabb;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use super::Role;
-use crate::plan::Plan;
+use crate::plan::{Plan, Role};
 use crate::space::Walls;
 use crate::state::Game;
 
@@ -77,7 +76,7 @@ fn spawns<H: Lent + ?Sized>(
 
 /// Draws places for one role. Each role has a stream of its own, so that to change one's `count`
 /// moves no other's agents.
-pub(super) struct Scatter<'a> {
+pub(crate) struct Scatter<'a> {
     area: Aabb,
     walls: &'a Walls,
     radius: f32,
