@@ -42,7 +42,7 @@ fn crank(_: &mut Ecs<Game>, cx: &mut Cx, wanted: i64) -> Progress<i64> {
 }
 
 fn ask(ecs: &mut Ecs<Game>, cx: &mut Cx, _question: String) -> Progress<bool> {
-    ecs.1.ticket = cx.ticket();
+    ecs.1.ticket = Some(cx.ticket());
     Progress::Waiting
 }
 

@@ -42,7 +42,7 @@ fn grazer(machine: &Machine, agent: usize) -> Spawn {
 
 fn standing(world: &World, agent: Agent) -> (usize, f32) {
     let view = world.agent(agent).unwrap();
-    let x = world.context::<Body>(agent).map_or_else(|| view.get("x").unwrap(), |body| body.x);
+    let x = world.context::<Body>(agent).map_or_else(|_| view.get("x").unwrap(), |body| body.x);
     (STATES.iter().position(|state| view.is_in(state)).unwrap(), x)
 }
 

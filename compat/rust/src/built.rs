@@ -92,7 +92,7 @@ pub fn play() -> Result<Lines, Error> {
         world.tick_group("default", TimeStep::hz(10), &mut lines).check()?;
     }
     world.tick_group("slow", Duration::from_secs(1), &mut lines).check()?;
-    assert_eq!((world.status(front), world.context(clock)), (Status::Ended, Some(&101_u32)));
+    assert_eq!((world.status(front), world.context(clock)?), (Status::Ended, &101_u32));
     let view = world.agent(front)?;
     let last = view.history().filter_map(|it| Door::from_name(it.state()?)).last();
     lines.push(format!("{:?} {last:?} {}", view.get::<Percent>("wear")?, view.key()));

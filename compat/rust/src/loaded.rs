@@ -39,7 +39,7 @@ struct Game {
 fn read(shop: &str) -> Result<Library<Game>, Error> {
     Library::load([Source::new("shop/clerk.fsm", shop)], |import| match &*import.path() {
         "host.fsm" => Ok(Source::new(import.path(), HOST)),
-        other => Err(format!("no {other}")),
+        other => Err(format!("no {other}").into()),
     })
 }
 
@@ -48,7 +48,7 @@ fn link(shop: &str) -> Result<Machines<Game>, Error> {
         .function("price", |_, _, item: String| item.len() as i64)
         .action("walk", |game, cx, to: [f32; 2]| {
             game.lines.push(format!("{:?} to {to:?}", cx.phase().unwrap()));
-            game.walks.extend(cx.ticket());
+            game.walks.push(cx.ticket());
             Progress::<bool>::Waiting
         })
         .on_cancel("walk", |game, _| game.walks.clear())

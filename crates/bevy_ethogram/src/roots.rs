@@ -103,11 +103,11 @@ impl<P: SystemParam + 'static> Root<P> {
             }
         };
         let linked = read(self.handle.clone()).and_then(|root| {
-            let resolve = |import: &Import<'_>| match import.is_module() {
+            let mut resolve = |import: &Import<'_>| match import.is_module() {
                 true => bindings.module(import.name()),
                 false => read(files.find(import, &known)?),
             };
-            let library = bindings.library.clone().include([root], resolve);
+            let library = bindings.library.clone().include([root], |import| Ok(resolve(import)?));
             library.and_then(Library::link).map_err(|error| error.to_string())
         });
         self.is_stale = false;

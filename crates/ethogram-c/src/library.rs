@@ -63,7 +63,7 @@ pub extern "C" fn etho_library_add_file(library: *mut EthoLibrary, path: EthoStr
             .files
             .read(path.read("the path")?.as_ref())
             .or_else(|why| fail(ETHO_ERROR_FILE, why))?;
-        it.library = it.library.clone().include([root], |import| it.files.import(import))?;
+        it.library = it.library.clone().include([root], |import| Ok(it.files.import(import)?))?;
         Ok(())
     })
 }
@@ -80,7 +80,7 @@ pub extern "C" fn etho_library_add_text(
     with_library(library, |it| {
         let root = source(name.read("the name")?, text.read("the text")?);
         let root = root.or_else(|why| fail(ETHO_ERROR_FILE, why))?;
-        it.library = it.library.clone().include([root], |import| resolver.resolve(import))?;
+        it.library = it.library.clone().include([root], |import| Ok(resolver.resolve(import)?))?;
         Ok(())
     })
 }

@@ -46,7 +46,10 @@ impl Loader {
         } else {
             (None, vec![self.reader.source(path)?])
         };
-        Ok(Loaded { library: Library::load(sources, |import| self.reader.import(import))?, scene })
+        Ok(Loaded {
+            library: Library::load(sources, |import| Ok(self.reader.import(import)?))?,
+            scene,
+        })
     }
 }
 

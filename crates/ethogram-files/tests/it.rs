@@ -22,7 +22,7 @@ fn paths_are_followed_as_on_windows_and_macos() {
         let path = scene_in(&folder).unwrap();
         let (name, text) = reader.read(&path).unwrap();
         let sources = reader.machines_of(&Scene::parse(&name, &text).unwrap(), &path).unwrap();
-        _ = Library::<()>::load(sources, |import| reader.import(import)).unwrap();
+        _ = Library::<()>::load(sources, |import| Ok(reader.import(import)?)).unwrap();
         assert_eq!(reader.files().count(), 3);
     }
 }
@@ -36,7 +36,7 @@ fn a_refusal_does_not_tell_what_is_outside_the_fence() {
     fs::write(folder.join("a.fsm"), r#"import "../secret.fsm""#).unwrap();
     let mut reader = Reader::within(Fence::around(&folder).unwrap());
     let source = reader.source(&folder.join("a.fsm")).unwrap();
-    let error = Library::<()>::load([source], |import| reader.import(import)).unwrap_err();
+    let error = Library::<()>::load([source], |import| Ok(reader.import(import)?)).unwrap_err();
     assert_eq!(
         error.diagnostics()[0].message(),
         "cannot import `../secret.fsm`: `../secret.fsm` is no file in the open folder"

@@ -35,7 +35,8 @@ pub fn link(
 
     if let Some(text) = text {
         let source = text.named(name.as_deref().unwrap_or("(text)")).map_err(failure)?;
-        library = library.include([source], |it| import(it, read.as_ref())).map_err(failure)?;
+        library =
+            library.include([source], |it| Ok(import(it, read.as_ref())?)).map_err(failure)?;
         library = bind(library, &functions, bound_functions, bound_actions)?;
     }
     Ok(LibraryObject { machines: library.link().map_err(failure)?, functions: functions.table })

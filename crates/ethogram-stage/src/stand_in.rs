@@ -23,10 +23,8 @@ where
     for (name, is_action, answer) in Vec::from_iter(made) {
         library = if is_action {
             library.action(&name, move |host: &mut Host<H>, cx: &mut Cx<'_>, given: Vec<Value>| {
-                if let Some(ticket) = cx.ticket() {
-                    let result = answer(host.data_mut(), cx, &given);
-                    host.set.game.promised.push((ticket, result));
-                }
+                let result = answer(host.data_mut(), cx, &given);
+                host.set.game.promised.push((cx.ticket(), result));
                 Progress::<Value>::Waiting
             })
         } else {

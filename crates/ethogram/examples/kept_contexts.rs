@@ -45,7 +45,7 @@ fn bake() -> Result<Vec<String>, Error> {
     while world.len() > 1 {
         world.tick(SECOND, &mut ()).check()?;
     }
-    Ok(world.context::<Counter>(counter).map(|it| it.shelf.clone()).unwrap_or_default())
+    Ok(world.context::<Counter>(counter)?.shelf.clone())
 }
 
 fn main() -> Result<(), Error> {

@@ -27,7 +27,7 @@ pub enum ErrorKind {
     BadSave,
     /// The save is from a newer release.
     NewerSave,
-    /// A context that the world keeps cannot be saved or loaded, and would be lost.
+    /// The world keeps no such context for the agent, or cannot save or load one that it keeps.
     Context,
     /// A [`SyncTest`](crate::SyncTest) found that a replay differs from the first run.
     Desync,

@@ -105,7 +105,7 @@ impl EthoCallback {
                 Some(Phase::Cancel) => ETHO_PHASE_CANCEL,
                 _ => ETHO_PHASE_NONE,
             },
-            ticket: EthoTicket::new(cx.ticket()),
+            ticket: EthoTicket::new(cx.phase().map(|_| cx.ticket())),
             memo: EthoValue::new(&cx.memo().unwrap_or_default(), &mut output),
         };
         let mut frame =

@@ -44,7 +44,7 @@ pub fn define(class: &Api) -> LuaResult<()> {
     method(class, "chance", |_, cx, _, probability| Ok(cx.chance(probability)))?;
 
     method(class, "phase", |_, cx, _, ()| Ok(cx.phase().map(records::variant)))?;
-    method(class, "ticket", |_, cx, _, ()| Ok(cx.ticket().map(TicketObject)))?;
+    method(class, "ticket", |_, cx, _, ()| Ok(cx.phase().map(|_| TicketObject(cx.ticket()))))?;
     method(class, "memo", |lua, cx, world, ()| {
         value::to_lua(lua, cx.memo().unwrap_or_default(), world)
     })?;

@@ -29,7 +29,7 @@ impl Game {
     ) -> Option<Progress<T>> {
         let action = cx.memo()?;
         if cx.phase() == Some(Phase::Restored) {
-            self.ended.get_mut(&action)?.ticket = cx.ticket();
+            self.ended.get_mut(&action)?.ticket = Some(cx.ticket());
             return Some(Progress::Running);
         }
         self.ended.remove(&action).map(|it| Progress::Done(result(it.result)))

@@ -34,10 +34,10 @@ impl Set {
         }
         let is_restored = cx.phase() == Some(Phase::Restored);
         if let Some(playing) = cx.memo().and_then(|action| self.game.clips.get_mut(&action)) {
-            playing.ticket = cx.ticket();
+            playing.ticket = Some(cx.ticket());
         } else if is_restored || self.plan.clips.contains_key(&*clip) {
             let action = self.game.begin_action(cx);
-            self.game.clips.insert(action, Playing { clip, head: None, ticket: cx.ticket() });
+            self.game.clips.insert(action, Playing { clip, head: None, ticket: Some(cx.ticket()) });
         } else {
             return Err(unknown("clip", &clip, self.plan.clips.keys().map(String::as_str)));
         }

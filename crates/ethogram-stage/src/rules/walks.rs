@@ -33,12 +33,12 @@ impl Set {
             return Ok(answer);
         }
         if let Some(walk) = self.own_walk(cx) {
-            walk.ticket = cx.ticket();
+            walk.ticket = Some(cx.ticket());
             return Ok(Progress::Running);
         }
         self.plan.anatomies.here(cx)?;
         let (target, action) = (finite("target", target)?, self.game.begin_action(cx));
-        let walk = Walk { action, target, path: None, at: None, ticket: cx.ticket() };
+        let walk = Walk { action, target, path: None, at: None, ticket: Some(cx.ticket()) };
         if let Some(earlier) = self.game.walks.insert(Handle(cx.agent()), walk) {
             self.game.end_action(earlier.action, earlier.ticket, Some(false));
         }

@@ -42,7 +42,7 @@ impl Cast {
             let sources = reader.machines_of(&scene, &path).map_err(said)?;
             (Some(scene), sources)
         };
-        let library = Library::load(sources, |import| reader.import(import)).map_err(said)?;
+        let library = Library::load(sources, |import| Ok(reader.import(import)?)).map_err(said)?;
 
         let mut questions = Vec::new();
         let library = ethogram_stage::stand_in(library, |declared| {

@@ -75,7 +75,7 @@ impl Game {
         for (&their_name, our_name) in &pairs {
             let (mut reader, path) = (workspace.reader(), workspace.path(our_name)?);
             // This is only to find the imports. The game will say what is wrong.
-            _ = Library::<()>::load([reader.source(&path)?], |import| reader.import(import));
+            _ = Library::<()>::load([reader.source(&path)?], |import| Ok(reader.import(import)?));
             for path in Vec::from_iter(reader.paths().map(ToOwned::to_owned)) {
                 let Ok((name, text)) = reader.read(&path) else { continue };
                 let known = pairs.iter().find(|(_, ours)| **ours == name);

@@ -18,7 +18,7 @@ impl<C: Context + ?Sized> Library<C> {
     /// why it cannot.
     pub fn load(
         sources: impl IntoIterator<Item = Source>,
-        resolve: impl FnMut(&Import<'_>) -> Result<Source, String>,
+        resolve: impl FnMut(&Import<'_>) -> Result<Source, Box<dyn std::error::Error>>,
     ) -> Result<Self, Error> {
         Self::new().include(sources, resolve)
     }
@@ -28,8 +28,9 @@ impl<C: Context + ?Sized> Library<C> {
     pub fn include(
         mut self,
         sources: impl IntoIterator<Item = Source>,
-        mut resolve: impl FnMut(&Import<'_>) -> Result<Source, String>,
+        mut resolve: impl FnMut(&Import<'_>) -> Result<Source, Box<dyn std::error::Error>>,
     ) -> Result<Self, Error> {
+        let mut resolve = |import: &Import<'_>| resolve(import).map_err(|it| it.to_string());
         let (chart, problems) = lang::load(self.chart, sources.into_iter().collect(), &mut resolve);
         // With a whole file missing, every name from it would be reported as unknown.
         if problems.iter().any(lang::is_missing_file) {

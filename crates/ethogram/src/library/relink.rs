@@ -40,7 +40,7 @@ impl<C: Context + ?Sized> Library<C> {
                     && (it.is_module || it.importer == import.importer())
             });
             let name = earlier.next().map_or_else(|| import.path(), |it| it.found.clone());
-            source(&name).ok_or_else(|| "the game has not loaded it".to_owned())
+            source(&name).ok_or_else(|| "the game has not loaded it".into())
         };
         let (named, cancels) = (self.named.clone(), self.cancels.clone());
         let library =

@@ -1,8 +1,9 @@
 //! The contexts that a world keeps for its agents, and what it has been told of their types.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 
 use super::World;
+use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
 use crate::storage::Sparse;
 use crate::value::Agent;
@@ -26,19 +27,26 @@ pub(crate) struct Copier {
 }
 
 impl<H: Lent + ?Sized> World<H> {
-    /// The context that the world keeps for an agent, if it is a `T`.
+    /// The context that the world keeps for an agent. It is an error if that is no `T`.
     #[inline]
-    pub fn context<T: 'static>(&self, agent: Agent) -> Option<&T> {
-        let seat = self.engine.common.directory.get(agent)?.seat;
+    pub fn context<T: 'static>(&self, agent: Agent) -> Result<&T, Error> {
+        let seat = self.engine.seat(agent)?;
         let contexts = self.bindings[seat.table as usize].contexts();
-        contexts.downcast_ref::<Sparse<Option<T>>>()?.get(seat.row as usize)?.as_ref()
+        let contexts = contexts.downcast_ref::<Sparse<Option<T>>>();
+        contexts.and_then(|it| it.get(seat.row as usize)?.as_ref()).ok_or_else(not_kept::<T>)
     }
 
     /// The same, to change.
     #[inline]
-    pub fn context_mut<T: 'static>(&mut self, agent: Agent) -> Option<&mut T> {
-        let seat = self.engine.common.directory.get(agent)?.seat;
+    pub fn context_mut<T: 'static>(&mut self, agent: Agent) -> Result<&mut T, Error> {
+        let seat = self.engine.seat(agent)?;
         let contexts = self.bindings[seat.table as usize].contexts_mut();
-        contexts.downcast_mut::<Sparse<Option<T>>>()?.get_mut(seat.row as usize)?.as_mut()
+        let contexts = contexts.downcast_mut::<Sparse<Option<T>>>();
+        contexts.and_then(|it| it.get_mut(seat.row as usize)?.as_mut()).ok_or_else(not_kept::<T>)
     }
+}
+
+fn not_kept<T>() -> Error {
+    let name = type_name::<T>();
+    Error::new(ErrorKind::Context, format_args!("the world keeps no `{name}` for the agent"))
 }

@@ -144,10 +144,10 @@ fn kept_contexts_are_rolled_back_or_else_it_is_an_error() {
     world.register_for_snapshots::<u8>();
     let snapshot = world.snapshot().unwrap().clone();
     world.tick(SECOND, &mut ());
-    assert_eq!(world.context::<u8>(agent), Some(&6));
+    assert_eq!(world.context::<u8>(agent).ok(), Some(&6));
     world.despawn(agent, &mut ()).unwrap();
     world.restore(&snapshot);
-    assert_eq!(world.context::<u8>(agent), Some(&5));
+    assert_eq!(world.context::<u8>(agent).ok(), Some(&5));
 }
 
 #[test]

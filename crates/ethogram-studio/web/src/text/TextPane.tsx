@@ -3,7 +3,7 @@
 import { EditorView } from "@codemirror/view";
 import { type ReactNode, useEffect, useRef } from "react";
 import type { OpenFile } from "../document/OpenFile";
-import { showWaiting, type WaitingLine } from "./waiting";
+import { showWaiting, type WaitingLine } from "../document/waiting";
 import "./text.css";
 
 interface Props {

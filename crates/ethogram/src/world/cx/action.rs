@@ -1,6 +1,7 @@
 //! What the closure of a host action can see and keep.
 
 use super::Cx;
+use crate::error::{Error, ErrorKind};
 use crate::trace::Names;
 use crate::value::{FromValue, IntoValue, Word};
 use crate::world::Ticket;
@@ -33,9 +34,13 @@ impl Cx<'_> {
         Some(self.action.as_ref()?.phase)
     }
 
-    /// In an action, the ticket by which the host can finish it.
-    pub fn ticket(&self) -> Option<Ticket> {
-        Some(self.action.as_ref()?.ticket)
+    /// The ticket by which the host can finish this action. It is a mistake anywhere else.
+    pub fn ticket(&self) -> Ticket {
+        self.action.as_ref().map(|action| action.ticket).unwrap_or_else(|| {
+            _ = self.misread.set(Error::new(ErrorKind::Fault, "`ticket` is only for an action"));
+            // Tickets are numbered from 1.
+            Ticket { agent: self.agent(), number: 0, epoch: 0 }
+        })
     }
 
     /// In an action, what it last gave to [`set_memo`](Self::set_memo).

@@ -41,7 +41,7 @@ fn check_gives_each_mistake_once() {
 fn a_ticket_survives_as_numbers() {
     let door = Machine::<[u64; 3]>::builder("Door").run(|l| {
         l.action("creak", |bits, cx| {
-            *bits = cx.ticket().unwrap().to_bits();
+            *bits = cx.ticket().to_bits();
             Progress::<()>::Waiting
         })
     });

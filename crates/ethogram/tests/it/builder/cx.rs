@@ -167,12 +167,12 @@ fn an_action_knows_its_phase_ticket_and_memo() {
         trace.push(format!("{:?} {:?}", cx.phase().unwrap(), cx.memo::<Duration>()));
         cx.set_memo(cx.now());
     }
-    let machine = m().enter(|_, cx| assert!(cx.phase().is_none() && cx.ticket().is_none()));
+    let machine = m().enter(|_, cx| assert!(cx.phase().is_none()));
     let machine = machine.state("A", |s| {
         s.run(|l| {
             l.action("act", |trace, cx| {
                 step(trace, cx);
-                trace.push(format!("{:?}", cx.ticket().unwrap()));
+                trace.push(format!("{:?}", cx.ticket()));
                 Progress::<()>::Running
             })
             .on_cancel(step)
@@ -184,6 +184,12 @@ fn an_action_knows_its_phase_ticket_and_memo() {
         play(rig, "* goto:B").replace(&ticket, "T"),
         "+A [action_start act] Start None T/Poll Some(0ns) T/-A [action_cancel act] Cancel Some(1s) +B"
     );
+}
+
+#[test]
+fn only_an_action_has_a_ticket() {
+    let machine = m().state("A", |s| s.update(|_, cx| _ = cx.ticket()));
+    assert_eq!(play(built(machine), "*"), "+A/[fault `ticket` is only for an action]");
 }
 
 #[test]
@@ -224,8 +230,9 @@ fn a_kept_context_is_given_or_made() {
     assert_eq!(world.spawn(cell().build().unwrap(), &mut ()).unwrap_err().code(), "E1002");
     let first = world.spawn(cell().new_context(|| 100).build().unwrap().with(5), &mut ()).unwrap();
     world.dispatch(first, "split", &mut ()).unwrap();
-    let ages = world.agents().map(|it| world.context::<u32>(it.agent()).copied());
-    assert_eq!(Vec::from_iter(ages), [Some(6), Some(101)]);
+    let ages = world.agents().map(|it| world.context::<u32>(it.agent()).unwrap());
+    assert_eq!(Vec::from_iter(ages), [&6, &101]);
+    assert_eq!(world.context::<u8>(first).unwrap_err().kind(), ethogram::ErrorKind::Context);
 }
 
 #[test]

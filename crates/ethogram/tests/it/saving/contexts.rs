@@ -51,7 +51,7 @@ fn they_are_saved_by_opting_in_and_never_lost_in_silence() {
     assert!(fresh.is_empty());
 
     fresh.load(&save, (&plain, &miser), &mut ()).unwrap();
-    assert_eq!(fresh.context(agent), Some(&purse));
+    assert_eq!(fresh.context(agent).ok(), Some(&purse));
 }
 
 #[test]
@@ -61,5 +61,5 @@ fn a_reload_moves_them_with_no_need_of_serde() {
     assert_eq!(error.kind(), ErrorKind::Context);
     assert!(world.reload(machine::<Kept<Purse>>("Miser"), &mut ()).unwrap().is_empty());
     assert!(world.reload(machine::<()>("Plain"), &mut ()).unwrap().is_empty());
-    assert_eq!(world.context(agent), Some(&purse));
+    assert_eq!(world.context(agent).ok(), Some(&purse));
 }

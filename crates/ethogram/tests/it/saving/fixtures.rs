@@ -70,7 +70,7 @@ fn summarise(world: &World<Trace>, trace: &mut Trace) {
 /// Notes all that can be read, then runs on.
 pub fn go_on(world: &mut World<Trace>, trace: &mut Trace) {
     for agent in world.agents() {
-        let (name, context) = (agent.name(), world.context::<String>(agent.agent()));
+        let (name, context) = (agent.name(), world.context::<String>(agent.agent()).ok());
         trace.push(format!("{name} {} {} {context:?}", agent.key(), agent.group()));
         trace.extend(
             agent.fault().map(|it| format!("{name} fault {:?} {}", it.state(), it.place())),

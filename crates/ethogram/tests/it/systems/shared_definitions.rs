@@ -67,7 +67,7 @@ fn an_invalid_context_is_exited_and_removed_at_the_next_update() {
     assert_eq!(pair.world.len(), 2);
     assert_eq!(pair.tick(), "-Walking [despawn]");
     assert_eq!(pair.world.status(pair.agents[0]), Status::Despawned);
-    assert!(pair.world.context::<Walker>(pair.agents[0]).is_none());
+    assert!(pair.world.context::<Walker>(pair.agents[0]).is_err());
     assert_eq!(pair.walker(1).steps, 1);
 }
 
