@@ -20,7 +20,7 @@ pub struct Arguments {
 
     /// Say which states run in batches, and what keeps each other state out
     #[arg(long)]
-    batches: bool,
+    explain: bool,
 }
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
@@ -36,12 +36,12 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
 fn check(loaded: Loaded<Host>, arguments: &Arguments, tally: &mut Tally) -> Result<(), Failure> {
     let level = match &loaded.scene {
         Some(scene) => Level::new(stand_ins::bind(loaded.library), scene),
-        None if arguments.batches => Level::empty(stand_ins::bind(loaded.library)),
+        None if arguments.explain => Level::empty(stand_ins::bind(loaded.library)),
         None => return Ok(()),
     };
     match level {
         Ok(level) => {
-            for machine in level.machines().iter().filter(|_| arguments.batches) {
+            for machine in level.machines().iter().filter(|_| arguments.explain) {
                 write!(io::stdout(), "{}", machine.explain_batching())?;
             }
         }

@@ -29,6 +29,7 @@
 //! |---|---|
 //! | `lang` (default) | the `.fsm` language |
 //! | `parallel` | batches on several threads, through rayon |
+//! | `debug` | `World::listen`, a socket that the studio attaches to |
 #![cfg_attr(
     not(feature = "lang"),
     allow(dead_code, unused_imports, reason = "parts of a chart can only be written as text")

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::value::{IntoValues, Symbol};
+use crate::value::{IntoValues, Symbol, composed};
 
 /// The name of a state, event, variable or label: a string, an [`Id`], or a variant of your own
 /// enum. [`names!`](crate::names) declares such an enum.
@@ -104,6 +104,7 @@ impl Name for Id {
 /// A name with its type erased, so that the code which looks it up is compiled once.
 #[derive(Clone, Copy)]
 pub(crate) struct Key<'a> {
+    /// As it was given. The symbol is that of its [`composed`] form.
     pub text: &'a str,
     pub symbol: Symbol,
     /// Where to look first.
@@ -115,7 +116,10 @@ impl<'a> Key<'a> {
     pub fn of(name: &'a (impl Name + ?Sized)) -> Self {
         match name.id() {
             Some(id) => Self { text: &id.name, symbol: id.symbol, hint: id.index },
-            None => Self { text: name.name(), symbol: Symbol::of(name.name()), hint: u32::MAX },
+            None => {
+                let text = name.name();
+                Self { text, symbol: Symbol::of(&composed(text)), hint: u32::MAX }
+            }
         }
     }
 }
@@ -144,13 +148,13 @@ impl<N: sealed::Names> Names for N {}
 
 impl<N: Name> sealed::Names for N {
     fn names(self) -> Vec<Arc<str>> {
-        vec![self.name().into()]
+        vec![composed(self.name()).into()]
     }
 }
 
 impl<N: Name> sealed::Names for &[N] {
     fn names(self) -> Vec<Arc<str>> {
-        self.iter().map(|name| name.name().into()).collect()
+        self.iter().map(|name| composed(name.name()).into()).collect()
     }
 }
 

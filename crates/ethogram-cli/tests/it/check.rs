@@ -103,7 +103,7 @@ machine M {
     state Walk { update { x += dt }; when x > 3 -> Look }
     state Look { when sees() -> Walk }
 }";
-    assert_snapshot!(Folder::with(&[("a.fsm", text)]).ethogram("check --batches a.fsm"), @r"
+    assert_snapshot!(Folder::with(&[("a.fsm", text)]).ethogram("check --explain a.fsm"), @r"
     machine M
       Walk: in batches
       Look: one at a time: a call to the host's `sees` (a.fsm:5:23)

@@ -17,7 +17,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::folder::{Folder, ethogram, repository};
 
 /// The pages whose `sh` blocks need no other files than the examples.
-const SCRIPTS: [&str; 2] = ["README.md", "docs/cli.md"];
+const SCRIPTS: [&str; 3] = ["README.md", "docs/cli.md", "docs/install.md"];
 
 struct Block {
     language: String,

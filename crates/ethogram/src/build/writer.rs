@@ -8,7 +8,7 @@ use crate::host::Context;
 use crate::library::Library;
 use crate::name::{Destination, Message, Name};
 use crate::source::{Caller, SourceFile, Span};
-use crate::value::{IntoValues, Type, Value};
+use crate::value::{IntoValues, Type, Value, composed};
 
 /// A method that amends the call before it has no such call to amend.
 pub(super) const MISPLACED: &str = "E0800";
@@ -198,7 +198,7 @@ impl<C: Context + ?Sized> Writer<C> {
 // A call outlives its arguments, so it keeps copies of them.
 
 pub(super) fn own_name(name: impl Name) -> Arc<str> {
-    name.name().into()
+    composed(name.name()).into()
 }
 
 pub(super) fn own_destination(to: impl Destination) -> (Arc<str>, Option<Arc<str>>) {

@@ -8,6 +8,7 @@ use crate::lang::kind::Kind::{self, *};
 use crate::lang::report::Report;
 use crate::lang::tree::{Node, Parts};
 use crate::lang::{literal, lower, parser, quote_name};
+use crate::value::composed;
 
 pub(super) fn range(node: &Node) -> Range<usize> {
     node.text_range().into()
@@ -17,7 +18,7 @@ pub(super) fn range(node: &Node) -> Range<usize> {
 pub(super) fn spelled(name: &Node) -> String {
     let written = name.text().to_string();
     let unquoted = if name.has(Quoted) { literal::name(&written).ok() } else { None };
-    literal::composed(&unquoted.unwrap_or(written)).into()
+    composed(&unquoted.unwrap_or(written)).into()
 }
 
 pub(super) fn name_of(node: &Node) -> String {

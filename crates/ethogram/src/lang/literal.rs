@@ -1,9 +1,6 @@
 //! The values of numbers and of quoted text, and the way back from a name to its spelling.
 
-use std::borrow::Cow;
 use std::ops::Range;
-
-use unicode_normalization::UnicodeNormalization;
 
 use super::kind::Kind;
 use super::lexer::first_token;
@@ -108,11 +105,6 @@ fn nanoseconds(amount: &str, scale: u128) -> Option<u128> {
 /// The name that a quoted token stands for. Braces are letters like any other.
 pub(crate) fn name(token: &str) -> Result<String, Flaw> {
     unquote(token, |_| Ok(1))
-}
-
-/// A name in NFC. An accent may be stored with its letter or after it, and no reader can tell.
-pub(crate) fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 /// The text that a quoted token, or a piece of one, stands for.

@@ -27,7 +27,7 @@ use crate::chart::{self, Chart, ExternKind};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::host::{Closure, Context, Kept, Lifecycle, Outcome, Signature, wrap};
 use crate::program::Unit;
-use crate::value::FromValues;
+use crate::value::{FromValues, composed};
 use crate::world::Cx;
 
 /// Definitions of machines, and the host's closures for the externs that they declare.
@@ -135,7 +135,7 @@ impl<C: Context + ?Sized> Library<C> {
         closure: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>, A) -> R + Send + Sync + 'static,
     ) -> Self {
         let (signature, closure) = (Signature::of::<A, R>(), wrap::<C, A, R>(closure));
-        self.named.insert(name.to_owned(), Named { kind, signature, closure });
+        self.named.insert(composed(name).into(), Named { kind, signature, closure });
         self
     }
 
@@ -165,8 +165,10 @@ impl<C: Context + ?Sized> Library<C> {
         action: &str,
         cancel: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>) -> R + Send + Sync + 'static,
     ) -> Self {
-        self.cancels
-            .insert(action.to_owned(), wrap::<C, (), R>(move |data, cx, ()| cancel(data, cx)));
+        self.cancels.insert(
+            composed(action).into(),
+            wrap::<C, (), R>(move |data, cx, ()| cancel(data, cx)),
+        );
         self
     }
 

@@ -4,7 +4,7 @@ use super::{Definition, Variable};
 use crate::error::{Error, ErrorKind};
 use crate::name::Key;
 use crate::typed::{self, Destination, StateIndex};
-use crate::value::{Type, Word};
+use crate::value::{Type, Word, composed};
 
 impl Definition {
     fn unknown<'a>(&self, sort: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
@@ -31,7 +31,8 @@ impl Definition {
     pub fn find_label(&self, state: StateIndex, name: &str) -> Result<u32, Error> {
         let state = self.program().state(state);
         let names = || state.labels.iter().map(|label| &*label.name);
-        let found = names().position(|label| label == name).map(|at| at as u32);
+        let wanted = composed(name);
+        let found = names().position(|label| label == wanted).map(|at| at as u32);
         let owner = format_args!("state `{}`", state.name);
         found.ok_or_else(|| Error::unknown(owner, "label", name, names()))
     }

@@ -26,7 +26,7 @@ use crate::error::Error;
 use crate::kernel::Batch;
 use crate::source::Span;
 use crate::typed::{self, Module, ROOT, StateIndex};
-use crate::value::{Symbol, SymbolMap, Type, Word};
+use crate::value::{Symbol, SymbolMap, Type, Word, composed};
 
 /// The machines that were compiled together, and the declarations that they share.
 #[derive(Debug)]
@@ -44,7 +44,8 @@ impl Unit {
 
     pub fn find_machine(&self, name: &str) -> Result<u32, Error> {
         let names = || self.programs.iter().map(|program| &**program.name());
-        let found = names().position(|machine| machine == name).map(|at| at as u32);
+        let wanted = composed(name);
+        let found = names().position(|machine| machine == wanted).map(|at| at as u32);
         found.ok_or_else(|| Error::unknown("the library", "machine", name, names()))
     }
 

@@ -184,12 +184,12 @@ impl<H: Lent + ?Sized> World<H> {
 
     /// Reads a `shared` value.
     pub fn shared<T: FromValue>(&self, name: impl Name) -> Result<T, Error> {
-        self.engine.common.texts.read(self.engine.get_shared(Key::of(&name))?, name.name())
+        self.engine.common.texts.read(self.engine.get_shared(name.name())?, name.name())
     }
 
     /// Writes a `shared` value for every machine that declares it, including those yet to be spawned.
     pub fn set_shared(&mut self, name: impl Name, value: impl IntoValue) -> Result<(), Error> {
-        self.engine.set_shared(Key::of(&name), value.into_value())
+        self.engine.set_shared(name.name(), value.into_value())
     }
 
     /// Renames an agent.

@@ -19,7 +19,7 @@ pub use host::{FromValue, IntoValue, Value};
 pub(crate) use host::{duration, nanoseconds};
 pub use lists::{FromValues, IntoValues};
 pub(crate) use operators::{BinaryOp, Trap, UnaryOp};
-pub(crate) use symbol::{Symbol, SymbolMap};
+pub(crate) use symbol::{Symbol, SymbolMap, composed};
 pub use ty::{EnumId, Type};
 pub use word::Agent;
 pub(crate) use word::Word;

@@ -3,8 +3,22 @@
 //! A hash means the same in every machine, world and build, so mail crosses between machines that
 //! were built apart, and a handle outlives a reload, with no table to translate through.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A name in NFC, as each is put when it comes in from a file or the host. An accent may be stored
+/// with its letter or after it, and no reader can tell.
+#[inline]
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
+    #[cold]
+    fn compose(name: &str) -> Cow<'_, str> {
+        if unicode_normalization::is_nfc(name) { name.into() } else { name.nfc().collect() }
+    }
+    if name.is_ascii() { name.into() } else { compose(name) }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Symbol(pub u64);

@@ -10,10 +10,9 @@ use super::host::{Host, Hosts};
 use super::table::Table;
 use super::tick::Buffers;
 use crate::error::{Error, ErrorKind};
-use crate::name::Key;
 use crate::program::Definition;
 use crate::storage::{Cold, clone_in_place, push_sparingly};
-use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word};
+use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word, composed};
 
 /// The group of a machine that names none.
 const DEFAULT_GROUP: &str = "default";
@@ -49,7 +48,8 @@ impl Engine {
     }
 
     pub fn group(&mut self, name: &str) -> u32 {
-        let known = self.groups.iter().position(|group| &*group.name == name);
+        let name = composed(name);
+        let known = self.groups.iter().position(|group| *group.name == *name);
         known.map_or_else(|| self.add_group(name.into(), self.clock), |known| known as u32)
     }
 
@@ -106,15 +106,15 @@ impl Engine {
         Ok(())
     }
 
-    pub fn set_shared(&mut self, key: Key<'_>, value: Value) -> Result<(), Error> {
-        let word = self.common.texts.word(value);
+    pub fn set_shared(&mut self, name: &str, value: Value) -> Result<(), Error> {
+        let (name, word) = (&*composed(name), self.common.texts.word(value));
         let declaration = |table: &Table| -> Option<(usize, Type)> {
             let mut declared = table.definition.unit.module.shared.iter().enumerate();
-            declared.find(|(_, it)| &*it.name == key.text).map(|(index, it)| (index, it.ty))
+            declared.find(|(_, it)| &*it.name == name).map(|(index, it)| (index, it.ty))
         };
         for table in &self.tables {
             if let Some((_, ty)) = declaration(table) {
-                table.definition.expect(word, ty, format_args!("shared `{}`", key.text))?;
+                table.definition.expect(word, ty, format_args!("shared `{name}`"))?;
             }
         }
         for table in &mut self.tables {
@@ -122,24 +122,20 @@ impl Engine {
                 table.rows.shared[index] = table.definition.unit.fit(word, ty).unwrap_or(word);
             }
         }
-        self.shared.entry(key.symbol).or_insert_with(|| (key.text.into(), word)).1 = word;
+        self.shared.entry(Symbol::of(name)).or_insert_with(|| (name.into(), word)).1 = word;
         Ok(())
     }
 
     /// What the host has set, or else a machine's default.
-    pub fn get_shared(&self, key: Key<'_>) -> Result<Word, Error> {
+    pub fn get_shared(&self, name: &str) -> Result<Word, Error> {
+        let name = &*composed(name);
         let declared = || {
             let tables = self.tables.iter();
             tables.flat_map(|it| it.definition.unit.module.shared.iter().zip(&it.rows.shared))
         };
-        let found = declared().find(|(it, _)| &*it.name == key.text).map(|(_, &word)| word);
-        found.or_else(|| Some(self.shared.get(&key.symbol)?.1)).ok_or_else(|| {
-            Error::unknown(
-                "the world",
-                "shared value",
-                key.text,
-                declared().map(|(it, _)| &*it.name),
-            )
+        let found = declared().find(|(it, _)| &*it.name == name).map(|(_, &word)| word);
+        found.or_else(|| Some(self.shared.get(&Symbol::of(name))?.1)).ok_or_else(|| {
+            Error::unknown("the world", "shared value", name, declared().map(|(it, _)| &*it.name))
         })
     }
 

@@ -8,7 +8,7 @@ use super::queues::Post;
 use crate::error::{Error, ErrorKind};
 use crate::limits;
 use crate::name::{Key, Message, Name};
-use crate::value::{Agent, Symbol};
+use crate::value::{Agent, Symbol, composed};
 
 impl Engine {
     /// Leaves the payload in `visit.payload`. An event that no machine here declares has its name
@@ -19,7 +19,7 @@ impl Engine {
         let (key, common) = (Key::of(&name), &mut self.common);
         common.texts.load(payload, &mut common.visit.payload);
         if name.id().is_none() || common.observed {
-            common.texts.intern(key.text);
+            common.texts.intern(composed(key.text));
         }
         key.symbol
     }

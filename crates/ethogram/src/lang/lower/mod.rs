@@ -15,6 +15,7 @@ use super::tree::{Leaf, Node, Parts};
 use crate::chart::{Chart, Message, Name};
 use crate::diagnostic::Problem;
 use crate::source::Span;
+use crate::value::composed;
 
 pub(crate) struct Imported {
     pub name: Name,
@@ -64,8 +65,8 @@ impl Lowering<'_> {
     fn name_at(&mut self, node: &Node) -> Option<Name> {
         let leaf = node.leaves().next()?;
         let text = match leaf.kind() {
-            Kind::Quoted => literal::composed(&self.literal(&leaf, literal::name)?).into(),
-            _ => literal::composed(leaf.text()).into(),
+            Kind::Quoted => composed(&self.literal(&leaf, literal::name)?).into(),
+            _ => composed(leaf.text()).into(),
         };
         let name = Name { text, span: self.span(node) };
         if name.is_missing() {

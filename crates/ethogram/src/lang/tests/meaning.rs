@@ -140,7 +140,7 @@ fn a_file_means_the_same_however_it_was_saved() {
 #[test]
 fn any_name_can_be_spelt() {
     let names =
-        ["Idle", "नमस्ते", "e\u{301}", "run", "pop", "all", "if", "1a", "a b", "{\"\\}\n\u{1b}"];
+        ["Idle", "नमस्ते", "x\u{301}", "run", "pop", "all", "if", "1a", "a b", "{\"\\}\n\u{1b}"];
     for name in names {
         let spelt = quote_name(name);
         let text = format!("machine M {{ blocks {spelt}; when in({spelt}) -> {spelt} }}");

@@ -19,7 +19,7 @@ use crate::name::{Key, Name};
 use crate::program::Origin;
 use crate::trace::{Cause, Names};
 use crate::typed::ROOT;
-use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Value, Word};
+use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Value, Word, composed};
 
 /// The agent whose hook, guard, function or action is running.
 ///
@@ -224,7 +224,7 @@ impl Cx<'_> {
     pub fn shared<T: FromValue + Default>(&self, name: impl Name) -> T {
         let Actor { definition, rows, common, .. } = &self.actor;
         let (name, declared) =
-            (name.name(), || definition.unit.module.shared.iter().map(|it| &*it.name));
+            (&*composed(name.name()), || definition.unit.module.shared.iter().map(|it| &*it.name));
         let read = match declared().position(|it| it == name) {
             Some(index) => common.texts.read(rows.shared[index], name),
             None => Err(Error::unknown("the library", "shared value", name, declared())),

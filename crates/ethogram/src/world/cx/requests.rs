@@ -5,7 +5,7 @@ use crate::name::{Destination, Key, Message, Name};
 use crate::time::Time;
 use crate::trace::{Operation, Reason};
 use crate::typed;
-use crate::value::{Agent, Symbol, Value, Word};
+use crate::value::{Agent, Symbol, Value, Word, composed};
 use crate::world::outbox::Receiver;
 use crate::world::queues::Post;
 use crate::world::visit::Afterwards;
@@ -106,7 +106,7 @@ impl Cx<'_> {
     /// Mails an order to change to a state, whatever the receiver's guards and tables say.
     pub fn force(&mut self, agent: Agent, state: impl Name) {
         let common = &mut *self.actor.common;
-        let state = common.texts.intern(state.name());
+        let state = common.texts.intern(composed(state.name()));
         common.visit.arguments.clear();
         common.visit.arguments.extend([Word::Text(Symbol::EMPTY), state]);
         self.actor.send(Some(agent), Post::Force, *self.origin);
@@ -136,7 +136,7 @@ impl Cx<'_> {
         let (key, common) = (Key::of(&name), &mut *self.actor.common);
         common.texts.load(payload, &mut common.visit.arguments);
         let Some(event) = self.actor.definition.unit.event(key.symbol) else {
-            common.texts.intern(key.text);
+            common.texts.intern(composed(key.text));
             return Some(key.symbol);
         };
         let fitted = self.actor.definition.fit_payload(event, &mut common.visit.arguments);

@@ -1,8 +1,8 @@
 //! What a name means when several things have it.
 
-use ethogram::{Error, Library, Source};
+use ethogram::{Error, Library, Machine, Source, TimeStep};
 
-use crate::rig::{Rig, Trace, machine};
+use crate::rig::{Rig, Trace, machine, observed_world};
 
 /// `main.fsm`, where every import leads to the other text.
 fn importing(main: &str, other: &str) -> Result<Library<Trace>, Error> {
@@ -74,5 +74,31 @@ fn a_module_replaces_an_event_of_the_engine() {
 fn files_do_not_replace_each_other_and_nor_do_modules() {
     for main in ["import \"game.fsm\"; const A = 2", "import one; import two"] {
         assert_eq!(importing(main, "const A = 1").err().unwrap().code(), "E0101", "{main}");
+    }
+}
+
+#[test]
+fn a_name_is_the_same_however_the_file_and_the_host_store_its_accents() {
+    let forms = ["é", "e\u{301}"];
+    for (filed, given) in forms.into_iter().flat_map(|filed| forms.map(|given| (filed, given))) {
+        let text = "shared sé = 0; extern fn fé() -> int
+            machine Mé { group é; var vé = 0; state A { on é -> B }; state B { }
+                state Cé { label é { log sé + vé + fé() } } }";
+        let name = |first: &str| format!("{first}{given}");
+        let library = Library::<Trace>::parse("a.fsm", &text.replace('é', filed)).unwrap();
+        let library = library.function(&name("f"), |_, _, ()| 4);
+        let built = Machine::builder(name("N")).state(name("D"), |s| s.on(given, "E")).states("E");
+        let machines = library.machine(built).link().unwrap();
+
+        let (mut world, mut trace) = (observed_world(0), Trace::new());
+        let [agent, _] =
+            ["M", "N"].map(|it| world.spawn(machines.get(name(it)).unwrap(), &mut trace).unwrap());
+        world.broadcast(given).unwrap();
+        world.tick_group(given, TimeStep::hz(1), &mut trace).check().unwrap();
+        world.tick(TimeStep::hz(1), &mut trace).check().unwrap();
+        world.set_shared(name("s"), 1).unwrap();
+        world.set(agent, name("v"), 2).unwrap();
+        world.goto(agent, (name("C"), given), &mut trace).unwrap();
+        assert_eq!(trace.join(" "), "+A +Dé -A +B -Dé +E -B +Cé '7'");
     }
 }
