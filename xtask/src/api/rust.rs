@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use public_api::PublicItem;
+use regex_lite::Regex;
 
 use crate::dist::{self, Result};
 
@@ -67,7 +68,10 @@ fn entries(json: &Path) -> Result<String> {
         None if item.to_string().starts_with("pub type") => true,
         None => item.parent_id().is_none_or(|parent| !of_traits.contains(&parent)),
     };
-    Ok(api.items().filter(is_promised).map(|item| format!("{item}\n")).collect())
+    let listing = String::from_iter(api.items().filter(is_promised).map(|it| format!("{it}\n")));
+    // Rustdoc names some types by the private module that they are in, which is free to change.
+    let private_path = Regex::new(r"(ethogram\w*::)(?:[a-z_]+::)+([A-Z])")?;
+    Ok(private_path.replace_all(&listing, "$1$2").into())
 }
 
 /// For an `impl Trait for Type`, the last word of the trait.

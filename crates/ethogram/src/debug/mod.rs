@@ -5,7 +5,7 @@
 //! a game: socket ──listener──> a slot ──tick──> answer ──> inspect, journal, catalogue, reload
 //! ```
 //!
-//! Both ways end in [`answer`], so the studio sees its own runs and a game through the same code.
+//! Both ways end in `answer`, so the studio sees its own runs and a game through the same code.
 //! The studio asks and the game answers, one request at a time. A game thus never has anything to
 //! queue for a studio that is slow.
 //!

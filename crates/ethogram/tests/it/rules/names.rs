@@ -81,7 +81,7 @@ fn files_do_not_replace_each_other_and_nor_do_modules() {
 fn a_name_is_the_same_however_the_file_and_the_host_store_its_accents() {
     let forms = ["é", "e\u{301}"];
     for (filed, given) in forms.into_iter().flat_map(|filed| forms.map(|given| (filed, given))) {
-        let text = "shared sé = 0; extern fn fé() -> int
+        let text = "event é; shared sé = 0; extern fn fé() -> int
             machine Mé { group é; var vé = 0; state A { on é -> B }; state B { }
                 state Cé { label é { log sé + vé + fé() } } }";
         let name = |first: &str| format!("{first}{given}");
