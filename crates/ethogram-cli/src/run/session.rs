@@ -90,8 +90,8 @@ impl Session {
         session.begin_tick(save.ticks());
         let migration = session.stage.load(&save).map_err(|it| saves::cannot_load(path, it))?;
         if !migration.is_empty() {
-            let done = format_args!("`{}` was saved with other machines", path.display());
-            saves::report(done, &migration);
+            let path = path.display();
+            saves::report(format_args!("`{path}` was saved with other machines"), &migration);
         }
         // The run that was saved has closed that tick already.
         session.flush().map(|()| session)

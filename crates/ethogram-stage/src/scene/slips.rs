@@ -57,6 +57,7 @@ fn of_syntax(message: &str, line: &str, rest: &str) -> Option<String> {
         {
             SLASHES
         }
+        () if line.starts_with("```") => "remove the marks of a code block",
         () if code.contains("//") => "a comment in a scene starts with `#`",
         () if has_decimal_comma => "a fraction has a point, as in `1.5`",
         () if rest.starts_with('.') => "write a digit before the point: `0.5`",

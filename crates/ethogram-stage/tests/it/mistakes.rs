@@ -66,6 +66,7 @@ fn no_name_can_be_taken_for_a_numbered_one() {
     let scene = "agent = [{ machine = 'Post', name = 'Post#1' },
         { machine = 'Post', name = 'M', count = 2 },
         { machine = 'Post', name = 'none' },
+        { machine = 'Post', name = '' },
         { machine = 'Post', name = 'Post' }]";
     let error = level(MACHINES, scene).unwrap_err();
     let messages = Vec::from_iter(error.diagnostics().iter().map(|it| it.message()));
@@ -73,6 +74,7 @@ fn no_name_can_be_taken_for_a_numbered_one() {
         "`#` is kept for agents that are numbered",
         "`M#1` could also be any agent of machine `M`",
         "`none` stands for no agent",
+        "a name cannot be blank",
     ];
     assert_eq!((error.code(), &messages[..]), ("E1102", &expected[..]));
 }
@@ -104,6 +106,7 @@ fn a_slip_in_typing_is_named() {
         ("parameters = { a = '—', b = 1,5 }", "a fraction has a point, as in `1.5`"),
         ("position = [1,.5]", "write a digit before the point: `0.5`"),
         ("parameters = { é = 1 }", "put this key in quotes"),
+        ("```", "remove the marks of a code block"),
         ("// a note", "a comment in a scene starts with `#`"),
         (r#"name = "parts\wolf.fsm""#, "write `/` between folders"),
         (r#"name = "parts\units.fsm""#, "write `/` between folders"),

@@ -99,6 +99,6 @@ fn a_name_is_the_same_however_the_file_and_the_host_store_its_accents() {
         world.set_shared(name("s"), 1).unwrap();
         world.set(agent, name("v"), 2).unwrap();
         world.goto(agent, (name("C"), given), &mut trace).unwrap();
-        assert_eq!(trace.join(" "), "+A +Dé -A +B -Dé +E -B +Cé '7'");
+        assert_eq!(trace.join(" "), "+A Né#1:+Dé -A +B Né#1:-Dé Né#1:+E -B +Cé '7'");
     }
 }
