@@ -5,7 +5,7 @@
 
 use multiversion::multiversion;
 
-use super::strips::{BLOCK, Block, Number, Strip, Strips, pack};
+use super::strips::{BLOCK, Number, Strip, Strips, pack, store};
 use super::{Scalar, Step, shortcuts};
 use crate::storage::set_bits;
 use crate::value::{BinaryOp, Function, Type, Word, formulas};
@@ -13,12 +13,12 @@ use crate::value::{BinaryOp, Function, Type, Word, formulas};
 /// For fewer agents of a block than this, a shortcut for all of them saves nothing.
 const WORTH_A_SHORTCUT: u32 = 6;
 
-pub(crate) type Each = fn(&mut Strips, &Step);
+pub(crate) type Each = fn(&Strips, &Step);
 
 /// Sets `output` from the step's first and last inputs, for those in its mask. `exact` is also given
 /// the agent's position. Those for whom it gives nothing are stuck.
 pub(crate) fn each<A: Number, B: Number, R: Number>(
-    strips: &mut Strips,
+    strips: &Strips,
     step: &Step,
     output: Strip,
     exact: impl FnMut(usize, A, B) -> Option<R>,
@@ -28,48 +28,52 @@ pub(crate) fn each<A: Number, B: Number, R: Number>(
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn mostly<A: Number, B: Number, R: Number>(
-    strips: &mut Strips,
+    strips: &Strips,
     step: &Step,
     output: Strip,
     shortcut: Option<impl Fn(A, B) -> (R, bool)>,
     exact: impl FnMut(usize, A, B) -> Option<R>,
 ) {
     let mut exact = exact;
-    let [left, right] = [0, step.inputs.len() - 1].map(|at| strips.cursor(step.inputs[at]));
+    let left = strips.operand::<A>(step.inputs[0]);
+    let right = strips.operand::<B>(step.inputs[step.inputs.len() - 1]);
+    let (mask, outputs) = (step.mask.map(|it| strips.of::<bool>(it)), strips.operand::<R>(output));
     for block in 0..strips.blocks {
         // Only a step of the setup has no mask, and there the first agent stands for all.
         let mut to_do = 1;
-        if let Some(mask) = step.mask {
-            let mask = &strips.mask(mask)[block].0;
-            to_do = pack(|agent| bool::decode(mask[agent]));
+        if let Some(mask) = mask {
+            to_do = pack(|agent| bool::decode(mask[block][agent].get()));
         }
         if to_do == 0 {
             continue;
         }
-        let left = &A::blocks(strips)[left.at(block)].0;
-        let right = &B::blocks(strips)[right.at(block)].0;
-        let (mut results, mut stuck) = (Block::default(), 0_u64);
+        let (left, right) = (left.at(block), right.at(block));
+        let (mut results, mut stuck) = ([R::Bits::default(); BLOCK], 0_u64);
         if let Some(shortcut) = &shortcut
             && to_do.count_ones() >= WORTH_A_SHORTCUT
         {
             let mut are_right = [0; BLOCK];
             for agent in 0..BLOCK {
-                let (result, is_right) = shortcut(A::decode(left[agent]), B::decode(right[agent]));
-                (results.0[agent], are_right[agent]) = (result.encode(), is_right.encode());
+                let (result, is_right) =
+                    shortcut(A::decode(left[agent].get()), B::decode(right[agent].get()));
+                (results[agent], are_right[agent]) = (result.encode(), is_right.encode());
             }
             to_do &= !pack(|agent| bool::decode(are_right[agent]));
         }
         for agent in set_bits(to_do).map(|agent| agent % BLOCK) {
-            match exact(block * BLOCK + agent, A::decode(left[agent]), B::decode(right[agent])) {
-                Some(result) => results.0[agent] = result.encode(),
+            match exact(
+                block * BLOCK + agent,
+                A::decode(left[agent].get()),
+                B::decode(right[agent].get()),
+            ) {
+                Some(result) => results[agent] = result.encode(),
                 None => stuck |= 1 << agent,
             }
         }
         if output.uniform {
-            results = Block([results.0[0]; BLOCK]);
+            results = [results[0]; BLOCK];
         }
-        let place = strips.cursor(output).at(block);
-        R::blocks_mut(strips)[place] = results;
+        store(outputs.at(block), &results);
         set_bits(stuck).for_each(|agent| strips.set(Strip::STUCK, block * BLOCK + agent, true));
     }
 }

@@ -16,7 +16,7 @@ mod strips;
 mod sweeps;
 
 pub(crate) use each::{Each, FromWord, each, loop_for};
-pub(crate) use strips::{BLOCK, BLOCKS, Block, Number, Strip, Strips, WINDOW, pack};
+pub(crate) use strips::{BLOCK, BLOCKS, Bank, Block, Number, Strip, Strips, WINDOW, cells, pack};
 pub(crate) use sweeps::{BoolLogic, Sweep, Test};
 
 use crate::source::Span;

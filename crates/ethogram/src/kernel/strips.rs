@@ -1,8 +1,9 @@
 //! The working memory of kernels.
 
 use std::array;
+use std::cell::Cell;
 
-use crate::storage::top_bits;
+use crate::storage::{LINE, top_bits};
 use crate::value::{Agent, Symbol, Type, Word};
 
 /// Agents in a block, whose flags fit a `u64`.
@@ -15,14 +16,14 @@ pub(crate) const BLOCKS: usize = 16;
 /// The most agents that a kernel runs for at once.
 pub(crate) const WINDOW: usize = BLOCK * BLOCKS;
 
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Block<T>(pub [T; BLOCK]);
+/// Its numbers are cells, since a step may read and write the same strip.
+pub(crate) type Block<T> = [Cell<T>; BLOCK];
 
-impl<T: Copy + Default> Default for Block<T> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self([T::default(); BLOCK])
+/// Stores a block that was computed apart, where the compiler could see that nothing overlaps it.
+#[inline(always)]
+pub(crate) fn store<T: Copy>(block: &Block<T>, numbers: &[T; BLOCK]) {
+    for agent in 0..BLOCK {
+        block[agent].set(numbers[agent]);
     }
 }
 
@@ -66,70 +67,96 @@ impl Strip {
     }
 }
 
-/// Each strip exists in both widths, and twice: for a whole window, and for a few of its agents
-/// packed together. What is never touched costs no cache.
-#[derive(Debug, Default)]
-pub(crate) struct Strips {
-    pub narrow: Vec<Block<u32>>,
-    pub wide: Vec<Block<i64>>,
-    /// Where the varying strips that are in use start, and how many blocks of each are.
-    pub base: usize,
-    pub blocks: usize,
+/// The strips of one width. Each exists twice: for a whole window, and for a few of its agents packed
+/// together. What is never touched costs no cache.
+#[derive(Clone, Copy)]
+pub(crate) struct Bank<'a, T> {
+    scratch: &'a [Block<T>],
+    /// The table's columns of this width, and the number of the first.
+    columns: &'a [&'a [Cell<T>]],
+    first_column: u32,
 }
 
-/// Where a strip's blocks are.
+impl<'a, T: Copy + Default> Bank<'a, T> {
+    /// `scratch` grows to hold `blocks`.
+    pub fn new(
+        scratch: &'a mut Vec<T>,
+        blocks: usize,
+        columns: &'a [&'a [Cell<T>]],
+        first_column: u32,
+    ) -> Self {
+        let slack = LINE / size_of::<T>();
+        scratch.resize(scratch.len().max(blocks * BLOCK + slack), T::default());
+        let start = scratch.as_ptr().align_offset(LINE).min(slack);
+        Self { scratch: cells(&mut scratch[start..]).as_chunks().0, columns, first_column }
+    }
+
+    /// The column that a strip stands for, if it is one of this width.
+    #[inline(always)]
+    pub fn column(&self, strip: Strip) -> Option<&'a [Cell<T>]> {
+        let first = Strip::of_column(self.first_column).index;
+        self.columns.get(strip.index.wrapping_sub(first) as usize).copied()
+    }
+}
+
+pub(crate) fn cells<T>(numbers: &mut [T]) -> &[Cell<T>] {
+    Cell::from_mut(numbers).as_slice_of_cells()
+}
+
+/// Where a kernel finds its strips.
 #[derive(Clone, Copy)]
-pub(crate) struct Cursor {
-    first: usize,
+pub(crate) struct Strips<'a> {
+    pub narrow: Bank<'a, u32>,
+    pub wide: Bank<'a, i64>,
+    /// Where in the scratch the varying strips start, and how many blocks of each are in use.
+    pub base: usize,
+    pub blocks: usize,
+    /// If the strip of a column is no copy but the column itself, the place there of the first agent.
+    pub in_place: Option<usize>,
+}
+
+/// The blocks of a strip that may be uniform.
+#[derive(Clone, Copy)]
+pub(crate) struct Operand<'a, T> {
+    blocks: &'a [Block<T>],
     /// No bits for a uniform strip, so that each of its blocks is the first.
     stride_mask: usize,
 }
 
-impl Cursor {
+impl<'a, T> Operand<'a, T> {
     #[inline(always)]
-    pub fn at(self, block: usize) -> usize {
-        self.first + (block & self.stride_mask)
+    pub fn at(self, block: usize) -> &'a Block<T> {
+        &self.blocks[block & self.stride_mask]
     }
 }
 
-impl Strips {
-    pub fn grow(&mut self, blocks: usize) {
-        if self.narrow.len() < blocks {
-            self.narrow.resize(blocks, Block::default());
-            self.wide.resize(blocks, Block::default());
+impl<'a> Strips<'a> {
+    /// The blocks in use of a strip. A uniform one has just one.
+    ///
+    /// Inlined, its choices would hide from the compiler that a sweep's results overlap no strip.
+    #[inline(never)]
+    pub fn of<N: Number>(&self, strip: Strip) -> &'a [Block<N::Bits>] {
+        let (bank, index) = (N::bank(self), strip.index as usize);
+        match (self.in_place, bank.column(strip)) {
+            _ if strip.uniform => &bank.scratch[index..=index],
+            (Some(first), Some(column)) => &column[first..].as_chunks().0[..self.blocks],
+            _ => &bank.scratch[self.base + index * BLOCKS..][..self.blocks],
         }
     }
 
     #[inline(always)]
-    pub fn cursor(&self, strip: Strip) -> Cursor {
-        let index = strip.index as usize;
-        match strip.uniform {
-            true => Cursor { first: index, stride_mask: 0 },
-            false => Cursor { first: self.base + index * BLOCKS, stride_mask: !0 },
-        }
-    }
-
-    /// The blocks in use of a strip that is not uniform.
-    #[inline]
-    pub fn mask(&self, strip: Strip) -> &[Block<u32>] {
-        &self.narrow[self.cursor(strip).first..][..self.blocks]
-    }
-
-    #[inline]
-    pub fn mask_mut(&mut self, strip: Strip) -> &mut [Block<u32>] {
-        let first = self.cursor(strip).first;
-        &mut self.narrow[first..][..self.blocks]
+    pub fn operand<N: Number>(&self, strip: Strip) -> Operand<'a, N::Bits> {
+        Operand { blocks: self.of::<N>(strip), stride_mask: if strip.uniform { 0 } else { !0 } }
     }
 
     #[inline(always)]
     pub fn get<N: Number>(&self, strip: Strip, position: usize) -> N {
-        N::decode(N::blocks(self)[self.cursor(strip).at(position / BLOCK)].0[position % BLOCK])
+        N::decode(self.operand::<N>(strip).at(position / BLOCK)[position % BLOCK].get())
     }
 
     #[inline(always)]
-    pub fn set<N: Number>(&mut self, strip: Strip, position: usize, value: N) {
-        let block = self.cursor(strip).at(position / BLOCK);
-        N::blocks_mut(self)[block].0[position % BLOCK] = value.encode();
+    pub fn set<N: Number>(&self, strip: Strip, position: usize, value: N) {
+        self.operand::<N>(strip).at(position / BLOCK)[position % BLOCK].set(value.encode());
     }
 
     /// The value of type `ty` in the first of `strips`, which then start after it.
@@ -153,8 +180,8 @@ impl Strips {
     }
 
     #[inline(always)]
-    pub fn set_word(&mut self, strips: &[Strip], position: usize, word: Word) {
-        let mut floats = |components: &[f32]| {
+    pub fn set_word(&self, strips: &[Strip], position: usize, word: Word) {
+        let floats = |components: &[f32]| {
             strips.iter().zip(components).for_each(|(&strip, &it)| self.set(strip, position, it));
         };
         match word {
@@ -170,16 +197,16 @@ impl Strips {
     }
 
     /// Gives every agent the word.
-    pub fn splat(&mut self, strips: &[Strip], word: Word) {
-        fn spread<T: Copy>(blocks: &mut [Block<T>]) {
-            blocks.fill(Block([blocks[0].0[0]; BLOCK]));
+    pub fn splat(&self, strips: &[Strip], word: Word) {
+        fn spread<T: Copy>(blocks: &[Block<T>]) {
+            let first = blocks[0][0].get();
+            blocks.as_flattened().iter().for_each(|number| number.set(first));
         }
         self.set_word(strips, 0, word);
         for &strip in strips {
-            let blocks = self.cursor(strip).at(0)..=self.cursor(strip).at(self.blocks - 1);
             match word.ty().is_wide() {
-                true => spread(&mut self.wide[blocks]),
-                false => spread(&mut self.narrow[blocks]),
+                true => spread(self.of::<i64>(strip)),
+                false => spread(self.of::<u32>(strip)),
             }
         }
     }
@@ -187,10 +214,9 @@ impl Strips {
 
 /// What a strip can hold, and how. The encodings are those of the columns.
 pub(crate) trait Number: Copy {
-    type Bits: Copy + Default;
+    type Bits: Copy + Default + 'static;
 
-    fn blocks(strips: &Strips) -> &[Block<Self::Bits>];
-    fn blocks_mut(strips: &mut Strips) -> &mut [Block<Self::Bits>];
+    fn bank<'s, 'a>(strips: &'s Strips<'a>) -> &'s Bank<'a, Self::Bits>;
     fn decode(bits: Self::Bits) -> Self;
     fn encode(self) -> Self::Bits;
 
@@ -204,13 +230,8 @@ macro_rules! numbers {
             type Bits = $bits;
 
             #[inline(always)]
-            fn blocks(strips: &Strips) -> &[Block<$bits>] {
+            fn bank<'s, 'a>(strips: &'s Strips<'a>) -> &'s Bank<'a, $bits> {
                 &strips.$field
-            }
-
-            #[inline(always)]
-            fn blocks_mut(strips: &mut Strips) -> &mut [Block<$bits>] {
-                &mut strips.$field
             }
 
             #[inline(always)]

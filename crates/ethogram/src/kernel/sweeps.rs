@@ -7,13 +7,13 @@ use std::array;
 
 use multiversion::multiversion;
 
-use super::strips::{BLOCK, BLOCKS, Block, Cursor, Number, Strip, Strips, pack};
+use super::strips::{BLOCK, BLOCKS, Number, Strip, Strips, pack, store};
 use super::{Scalar, Step};
 use crate::value::{BinaryOp, Function, Type, UnaryOp, formulas};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
-    run: fn(&mut Strips, &Step),
+    run: fn(&Strips, &Step),
     /// If it is a comparison, the same with a bit for each result.
     pub test: Option<Test>,
 }
@@ -22,11 +22,11 @@ pub(crate) type Test = fn(&Strips, &Step) -> [u64; BLOCKS];
 
 #[multiversion(targets("x86_64+avx2"))]
 fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -> [u64; BLOCKS] {
-    let ([left, right], all) = (cursors(strips, &step.inputs), N::blocks(strips));
+    let (left, right) = (strips.operand::<N>(step.inputs[0]), strips.operand::<N>(step.inputs[1]));
     let mut passed = [0; BLOCKS];
     for (block, bits) in passed[..strips.blocks].iter_mut().enumerate() {
-        let (left, right) = (&all[left.at(block)].0, &all[right.at(block)].0);
-        *bits = pack(|agent| holds(N::decode(left[agent]), N::decode(right[agent])));
+        let (left, right) = (left.at(block), right.at(block));
+        *bits = pack(|agent| holds(N::decode(left[agent].get()), N::decode(right[agent].get())));
     }
     passed
 }
@@ -34,48 +34,46 @@ fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -
 /// Written so that the compiler turns the loop over a block into vector instructions.
 #[multiversion(targets("x86_64+avx2"))]
 fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
-    strips: &mut Strips,
+    strips: &Strips,
     step: &Step,
     formula: impl Fn([A; INPUTS]) -> [R; OUTPUTS],
 ) {
-    let (inputs, outputs) =
-        (cursors::<INPUTS>(strips, &step.inputs), cursors::<OUTPUTS>(strips, &step.outputs));
-    let (is_masked, mask) =
-        (step.mask.is_some(), strips.cursor(step.mask.unwrap_or(Strip::ACTIVE)).at(0));
+    // `array::from_fn` would not be inlined here.
+    let mut inputs = [strips.operand::<A>(step.inputs[0]); INPUTS];
+    for at in 1..INPUTS {
+        inputs[at] = strips.operand::<A>(step.inputs[at]);
+    }
     // Only the inputs can be uniform in a step that has more than one block.
+    let mut outputs = [&[][..]; OUTPUTS];
+    for at in 0..OUTPUTS {
+        outputs[at] = &strips.of::<R>(step.outputs[at])[..strips.blocks];
+    }
+    let mask = &strips.of::<bool>(step.mask.unwrap_or(Strip::ACTIVE))[..strips.blocks];
+    let is_masked = step.mask.is_some();
+
     for block in 0..strips.blocks {
-        let all = A::blocks(strips);
-        let mut arguments = [&all[inputs[0].at(block)]; INPUTS];
+        let mut arguments = [inputs[0].at(block); INPUTS];
         for at in 1..INPUTS {
-            arguments[at] = &all[inputs[at].at(block)];
+            arguments[at] = inputs[at].at(block);
         }
-        let mut results = [Block::default(); OUTPUTS];
+        let mut results = [[R::Bits::default(); BLOCK]; OUTPUTS];
         for agent in 0..BLOCK {
-            let result = formula(array::from_fn(|at| A::decode(arguments[at].0[agent])));
+            let result = formula(array::from_fn(|at| A::decode(arguments[at][agent].get())));
             for at in 0..OUTPUTS {
-                results[at].0[agent] = result[at].encode();
+                results[at][agent] = result[at].encode();
             }
         }
         for (mut result, output) in results.into_iter().zip(outputs) {
+            let output = &output[block];
             if is_masked {
-                let (mask, old) =
-                    (&strips.narrow[mask + block], &R::blocks(strips)[output.at(0) + block]);
                 for agent in 0..BLOCK {
-                    result.0[agent] = R::blend(mask.0[agent], result.0[agent], old.0[agent]);
+                    let (mask, old) = (mask[block][agent].get(), output[agent].get());
+                    result[agent] = R::blend(mask, result[agent], old);
                 }
             }
-            R::blocks_mut(strips)[output.at(0) + block] = result;
+            store(output, &result);
         }
     }
-}
-
-#[inline(always)]
-fn cursors<const N: usize>(strips: &Strips, of: &[Strip]) -> [Cursor; N] {
-    let mut cursors = [strips.cursor(of[0]); N];
-    for at in 1..N {
-        cursors[at] = strips.cursor(of[at]);
-    }
-    cursors
 }
 
 /// The sweep of a formula whose arguments are all of one type, with one result or an array of them.
@@ -101,7 +99,7 @@ pub(crate) enum BoolLogic {
 
 impl Sweep {
     #[inline]
-    pub fn run(self, strips: &mut Strips, step: &Step) {
+    pub fn run(self, strips: &Strips, step: &Step) {
         (self.run)(strips, step);
     }
 

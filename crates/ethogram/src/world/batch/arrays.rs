@@ -8,7 +8,7 @@ impl Runner<'_, '_> {
     /// Those whose index is out of range are stuck.
     pub fn index(&mut self, step: &Step, array: u32) {
         let array = &self.around.definition.unit.module.arrays[array as usize][..];
-        let strips = &mut self.space.strips;
+        let strips = &self.strips;
         for (axis, &output) in step.outputs.iter().enumerate() {
             match array[0].ty().is_wide() {
                 true => gather(strips, step, output, array, wide_bits),
@@ -19,14 +19,14 @@ impl Runner<'_, '_> {
 
     /// Gives everyone the element whose index the first agent has.
     pub fn element(&mut self, step: &Step, array: u32) {
-        let index = self.space.strips.get::<i64>(step.inputs[0], 0);
+        let index = self.strips.get::<i64>(step.inputs[0], 0);
         let word = self.around.definition.unit.module.arrays[array as usize][index as usize];
-        self.space.strips.splat(&step.outputs, word);
+        self.strips.splat(&step.outputs, word);
     }
 }
 
 fn gather<N: Number>(
-    strips: &mut Strips,
+    strips: &Strips,
     step: &Step,
     output: Strip,
     array: &[Word],

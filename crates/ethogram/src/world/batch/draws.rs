@@ -31,17 +31,16 @@ impl Runner<'_, '_> {
     }
 
     fn draw<N: Number, R: Number>(&mut self, step: &Step, result: impl Fn(u64, N, N) -> Option<R>) {
-        let Self { space, share, around, packed, .. } = self;
-        let mut strips = std::mem::take(&mut space.strips);
-        let (space_now, streams, start) = (&**space, &mut *share.random, share.rows.start);
+        let Self { space, share, around, packed, strips, .. } = self;
+        let (space, streams, start) = (&**space, &mut *share.random, share.rows.start);
         let (around, packed) = (*around, *packed);
         each(
-            &mut strips,
+            strips,
             step,
             step.outputs[0],
             #[inline(always)]
             move |at, first, last| {
-                let row = space_now.row(if packed { space_now.packed[at].into() } else { at });
+                let row = space.row(if packed { space.packed[at].into() } else { at });
                 let stream = match &mut streams[row - start] {
                     Some(stream) => stream,
                     none => none.insert(new_stream(around, row)),
@@ -49,13 +48,12 @@ impl Runner<'_, '_> {
                 result(stream.next_u64(), first, last)
             },
         );
-        space.strips = strips;
     }
 
     /// Takes back what the agent at a position has drawn.
     pub fn undraw(&mut self, at: usize) {
         // A draw is two of the generator's steps.
-        let steps = 2 * u64::from(self.space.strips.get::<u32>(Strip::DRAWN, at));
+        let steps = 2 * u64::from(self.strips.get::<u32>(Strip::DRAWN, at));
         let row = self.row(at);
         // A save tells an agent that has never drawn from one that has.
         self.share.random[row - self.share.rows.start].take_if(|stream| {

@@ -3,7 +3,7 @@
 use super::Surroundings;
 use super::steps::Runner;
 use super::workspace::Workspace;
-use crate::kernel::{BLOCK, Block, Fact, Number, Strip};
+use crate::kernel::{Block, Fact, Number, Strip};
 use crate::world::clock;
 use crate::world::frames::Timer;
 
@@ -53,9 +53,8 @@ impl Runner<'_, '_> {
 
     #[inline(always)]
     fn fill<N: Number>(&mut self, to: Strip, of_row: impl Fn(usize) -> N) {
-        let Workspace { strips, rows, first_row, packed, .. } = &mut *self.space;
-        let first = strips.cursor(to).at(0);
-        let (blocks, width) = (&mut N::blocks_mut(strips)[first..], self.width);
+        let Workspace { rows, first_row, packed, .. } = &*self.space;
+        let (blocks, width) = (self.strips.of::<N>(to), self.width);
         // Each way of finding a row has its own loop, since to ask costs as much as to read.
         match (*first_row, self.packed) {
             (Some(row), false) => fill(blocks, width, |at| of_row(row + at).encode()),
@@ -70,8 +69,8 @@ impl Runner<'_, '_> {
 }
 
 #[inline(always)]
-fn fill<T>(blocks: &mut [Block<T>], width: usize, of_position: impl Fn(usize) -> T) {
-    for (block, start) in blocks.iter_mut().zip((0..width).step_by(BLOCK)) {
-        block.0.iter_mut().zip(start..width).for_each(|(bits, at)| *bits = of_position(at));
+fn fill<T>(blocks: &[Block<T>], width: usize, of_position: impl Fn(usize) -> T) {
+    for (at, bits) in blocks.as_flattened()[..width].iter().enumerate() {
+        bits.set(of_position(at));
     }
 }

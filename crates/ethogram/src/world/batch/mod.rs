@@ -20,7 +20,6 @@ use rand_pcg::Pcg32;
 pub(super) use worker::Worker;
 
 use super::clock::Clock;
-use super::columns::Columns;
 use super::common::Common;
 use super::table::{Pace, Rows, Table};
 use super::tick::Buffers;
@@ -65,27 +64,11 @@ struct Surroundings<'a> {
     common: &'a Common,
 }
 
-/// What they may write, for a range of rows. Each slice begins with the first of them.
+/// What they may write beside variables, for a range of rows. Each slice begins with the first of them.
 struct Share<'a> {
     rows: std::ops::Range<usize>,
-    variables: &'a mut dyn Variables,
     random: &'a mut [Option<Pcg32>],
     pace: &'a mut [Pace],
-}
-
-trait Variables: Send {
-    fn narrow(&mut self, column: usize) -> &mut [u32];
-    fn wide(&mut self, column: usize) -> &mut [i64];
-}
-
-impl Variables for Columns {
-    fn narrow(&mut self, column: usize) -> &mut [u32] {
-        &mut self.narrow[column]
-    }
-
-    fn wide(&mut self, column: usize) -> &mut [i64] {
-        &mut self.wide[column]
-    }
 }
 
 impl Table {
@@ -127,9 +110,8 @@ impl Table {
                 if workers.is_empty() {
                     workers.push(Worker::default());
                 }
-                let share =
-                    Share { rows: all, variables: &mut variables, random: streams, pace: paces };
-                workers[0].run(around, share);
+                let share = Share { rows: all, random: streams, pace: paces };
+                workers[0].run(around, share, &mut variables.narrow, &mut variables.wide);
             }
         }
         (rows.variables, rows.random, rows.pace) = (variables, random, pace);

@@ -4,7 +4,7 @@ use std::array;
 
 use multiversion::multiversion;
 
-use crate::kernel::{BLOCK, BLOCKS, Block, Number, WINDOW, pack};
+use crate::kernel::{BLOCK, BLOCKS, Block, Number, pack};
 use crate::storage::set_bits;
 use crate::typed::StateIndex;
 
@@ -73,9 +73,9 @@ fn count_bits(words: &[u64; BLOCKS]) -> usize {
 
 /// The positions at which a lane holds a state.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn holding(lane: &[StateIndex; WINDOW], blocks: usize, state: StateIndex) -> Picks {
+pub(super) fn holding(lane: &[[StateIndex; BLOCK]], state: StateIndex) -> Picks {
     let mut picks = Picks::default();
-    for (bits, block) in picks.0[..blocks].iter_mut().zip(lane.as_chunks::<BLOCK>().0) {
+    for (bits, block) in picks.0.iter_mut().zip(lane) {
         *bits = pack(|agent| block[agent] == state);
     }
     picks
@@ -86,17 +86,17 @@ pub(super) fn holding(lane: &[StateIndex; WINDOW], blocks: usize, state: StateIn
 pub(super) fn in_mask(mask: &[Block<u32>]) -> Picks {
     let mut picks = Picks::default();
     for (bits, block) in picks.0.iter_mut().zip(mask) {
-        *bits = pack(|agent| bool::decode(block.0[agent]));
+        *bits = pack(|agent| bool::decode(block[agent].get()));
     }
     picks
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn to_mask(picks: &Picks, mask: &mut [Block<u32>]) {
+pub(super) fn to_mask(picks: &Picks, mask: &[Block<u32>]) {
     for (&bits, block) in picks.0.iter().zip(mask) {
         let halves = [bits as u32, (bits >> 32) as u32];
         for agent in 0..BLOCK {
-            block.0[agent] = (halves[agent / 32] & 1 << (agent % 32) != 0).encode();
+            block[agent].set((halves[agent / 32] & 1 << (agent % 32) != 0).encode());
         }
     }
 }

@@ -3,11 +3,12 @@
 use super::picks::{self, Picks};
 use super::workspace::Workspace;
 use super::{Share, Surroundings};
-use crate::kernel::{Action, Number, Resume, Scalar, Step, Strip, Uniform};
+use crate::kernel::{Action, Number, Resume, Scalar, Step, Strip, Strips, Uniform};
 use crate::value::{Type, Word};
 
 pub(super) struct Runner<'a, 's> {
     pub space: &'a mut Workspace,
+    pub strips: Strips<'a>,
     pub around: Surroundings<'a>,
     pub share: &'a mut Share<'s>,
     /// How many positions the strips have, and whether they are those of packed agents.
@@ -24,16 +25,14 @@ impl Runner<'_, '_> {
             next += 1;
             self.space.ahead.fetch_some();
             match step.action {
-                Action::Sweep(sweep) | Action::Copy(sweep) => {
-                    sweep.run(&mut self.space.strips, step)
-                }
+                Action::Sweep(sweep) | Action::Copy(sweep) => sweep.run(&self.strips, step),
                 Action::HandOver(resume) => {
-                    self.hand_over(picks::in_mask(self.space.strips.mask(step.inputs[0])), resume);
+                    self.hand_over(picks::in_mask(self.strips.of::<bool>(step.inputs[0])), resume);
                 }
                 Action::HandOverIf(test, resume) => {
-                    self.hand_over(Picks(test(&self.space.strips, step)), resume)
+                    self.hand_over(Picks(test(&self.strips, step)), resume)
                 }
-                Action::Each(each) => each(&mut self.space.strips, step),
+                Action::Each(each) => each(&self.strips, step),
                 Action::Interpret { what, ref parameters } => {
                     self.interpret(step, what, parameters)
                 }
@@ -44,12 +43,12 @@ impl Runner<'_, '_> {
                 Action::Read(fact) => self.read(fact, step.outputs[0]),
                 Action::Splat(uniform) => {
                     let word = self.uniform(uniform);
-                    self.space.strips.splat(&step.outputs, word);
+                    self.strips.splat(&step.outputs, word);
                 }
                 Action::Skip(label) if self.is_for_no_one(step) => next = label as usize,
                 Action::Repeat(label) if laps > 0 => (next, laps) = (label as usize, laps - 1),
                 Action::Repeat(_) => {
-                    self.chosen(step).for_each(|at| self.space.strips.set(Strip::STUCK, at, true));
+                    self.chosen(step).for_each(|at| self.strips.set(Strip::STUCK, at, true));
                 }
                 Action::Undraw => self.chosen(step).for_each(|at| self.undraw(at)),
                 Action::Skip(_) | Action::Label(_) => {}
@@ -70,13 +69,13 @@ impl Runner<'_, '_> {
 
     fn chosen(&self, step: &Step) -> Picks {
         step.mask
-            .map_or(Picks::first(self.width), |mask| picks::in_mask(self.space.strips.mask(mask)))
+            .map_or(Picks::first(self.width), |mask| picks::in_mask(self.strips.of::<bool>(mask)))
     }
 
     fn is_for_no_one(&self, step: &Step) -> bool {
-        let mask = step.mask.map(|mask| self.space.strips.mask(mask));
+        let mask = step.mask.map(|mask| self.strips.of::<bool>(mask));
         mask.is_some_and(|mask| {
-            !mask.iter().any(|block| bool::decode(block.0.iter().fold(0, |any, it| any | it)))
+            !mask.iter().any(|block| bool::decode(block.iter().fold(0, |any, it| any | it.get())))
         })
     }
 
@@ -92,9 +91,10 @@ impl Runner<'_, '_> {
     fn hand_over(&mut self, whom: Picks, resume: Resume) {
         let leaving = whom.and(self.active);
         self.active = self.active.without(leaving);
+        let active = self.strips.of::<bool>(Strip::ACTIVE).as_flattened();
         leaving.for_each(|at| {
             let position = self.position(at);
-            self.space.strips.set(Strip::ACTIVE, at, false);
+            active[at].set(false.encode());
             self.space.staying.remove(position);
             self.space.resumes[position] = resume;
         });
@@ -104,7 +104,7 @@ impl Runner<'_, '_> {
         self.chosen(step).for_each(|at| {
             let (mut arguments, mut inputs) = ([Word::Nothing; 3], &step.inputs[..]);
             for (argument, &ty) in arguments.iter_mut().zip(parameters) {
-                *argument = self.space.strips.word(ty, &mut inputs, at);
+                *argument = self.strips.word(ty, &mut inputs, at);
             }
             let result = match what {
                 Scalar::Unary(operator) => Ok(operator.apply(arguments[0])),
@@ -112,8 +112,8 @@ impl Runner<'_, '_> {
                 Scalar::Builtin(function) => Ok(function.apply(&arguments[..parameters.len()])),
             };
             match result {
-                Ok(word) => self.space.strips.set_word(&step.outputs, at, word),
-                Err(_) => self.space.strips.set(Strip::STUCK, at, true),
+                Ok(word) => self.strips.set_word(&step.outputs, at, word),
+                Err(_) => self.strips.set(Strip::STUCK, at, true),
             }
         });
     }

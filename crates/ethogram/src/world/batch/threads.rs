@@ -5,7 +5,7 @@
 
 use rand_pcg::Pcg32;
 
-use super::{Share, Surroundings, Variables, Worker};
+use super::{Share, Surroundings, Worker};
 use crate::kernel::WINDOW;
 use crate::world::columns::Columns;
 use crate::world::table::{Pace, Rows};
@@ -15,22 +15,6 @@ const FEWEST_FOR_A_THREAD: usize = 8 * WINDOW;
 
 pub(super) fn are_worthwhile(rows: &Rows) -> bool {
     rows.len() >= 2 * FEWEST_FOR_A_THREAD
-}
-
-/// A range of the rows of each column.
-struct Slices<'a> {
-    narrow: Vec<&'a mut [u32]>,
-    wide: Vec<&'a mut [i64]>,
-}
-
-impl Variables for Slices<'_> {
-    fn narrow(&mut self, column: usize) -> &mut [u32] {
-        self.narrow[column]
-    }
-
-    fn wide(&mut self, column: usize) -> &mut [i64] {
-        self.wide[column]
-    }
 }
 
 /// Takes up to `count` items off the front. A sparse column may have fewer.
@@ -49,21 +33,17 @@ pub(super) fn run(
     let each = rows.div_ceil(rayon::current_num_threads()).max(FEWEST_FOR_A_THREAD);
     let each = each.next_multiple_of(WINDOW);
     workers.resize_with(workers.len().max(rows.div_ceil(each)), Worker::default);
-    let mut rest = Slices {
-        narrow: columns.narrow.iter_mut().map(Vec::as_mut_slice).collect(),
-        wide: columns.wide.iter_mut().map(Vec::as_mut_slice).collect(),
-    };
+    let mut narrow = Vec::from_iter(columns.narrow.iter_mut().map(Vec::as_mut_slice));
+    let mut wide = Vec::from_iter(columns.wide.iter_mut().map(Vec::as_mut_slice));
     rayon::in_place_scope(|scope| {
         for (worker, start) in workers.iter_mut().zip((0..rows).step_by(each)) {
-            let mut slices = Slices {
-                narrow: rest.narrow.iter_mut().map(|column| take(column, each)).collect(),
-                wide: rest.wide.iter_mut().map(|column| take(column, each)).collect(),
-            };
+            let mut narrow = Vec::from_iter(narrow.iter_mut().map(|column| take(column, each)));
+            let mut wide = Vec::from_iter(wide.iter_mut().map(|column| take(column, each)));
             let (random, pace, end) =
                 (take(&mut random, each), take(&mut pace, each), start + each);
             let mut work = move || {
                 let rows = start..end.min(rows);
-                worker.run(around, Share { rows, variables: &mut slices, random, pace });
+                worker.run(around, Share { rows, random, pace }, &mut narrow, &mut wide);
             };
             if end < rows { scope.spawn(move |_| work()) } else { work() }
         }

@@ -1,85 +1,85 @@
 //! Runs the kernels for one window of rows.
 //!
-//! The columns that are needed are copied into strips once, and back at the end. A state's kernel
-//! then runs in one of two ways, whichever is cheaper: over the whole window with a mask, or if few
-//! are in the state, over just those, packed together.
+//! Whole blocks of neighbours are worked on in their columns. Other rows are copied into strips once,
+//! and back at the end. A state's kernel then runs in one of two ways, whichever is cheaper: over the
+//! whole window with a mask, or if few are in the state, over just those, packed together.
 
-use std::ops::Range;
-
-use super::copying::{Direction, Places, copy_packed};
+use super::copying::{Direction, copy, copy_run};
 use super::picks::{self, Picks};
 use super::steps::Runner;
 use super::workspace::{Column, Workspace};
 use super::{FEWEST, Handover, Share, Surroundings};
-use crate::kernel::{BLOCK, BLOCKS, Kernel, Resume, Strip, WINDOW};
+use crate::kernel::{BLOCK, Kernel, Number, Resume, Strip, Strips, WINDOW};
 use crate::typed::ROOT;
 
-pub(super) struct Window<'a> {
-    space: &'a mut Workspace,
-    width: usize,
+pub(super) struct Window<'a, 's> {
+    pub space: &'a mut Workspace,
+    /// Those of the whole window.
+    pub strips: Strips<'a>,
+    pub around: Surroundings<'a>,
+    pub share: &'a mut Share<'s>,
+    pub handovers: &'a mut Vec<Handover>,
+    pub width: usize,
 }
 
-impl<'a> Window<'a> {
-    pub fn of_neighbours(space: &'a mut Workspace, first: usize, width: usize) -> Self {
-        space.first_row = Some(first);
-        Self { space, width }
+impl<'a, 's> Window<'a, 's> {
+    pub fn run_neighbours(&mut self, first: usize, picks: Picks) {
+        (self.space.first_row, self.width) = (Some(first), picks.end());
+        let has_whole_blocks = first + self.width.next_multiple_of(BLOCK) <= self.share.rows.end;
+        self.strips.in_place = has_whole_blocks.then(|| first - self.share.rows.start);
+        self.run(picks);
     }
 
-    pub fn of_rows(space: &'a mut Workspace, rows: &[u32]) -> Self {
-        space.rows[..rows.len()].copy_from_slice(rows);
-        space.first_row = None;
-        Self { space, width: rows.len() }
+    /// Empties `rows`.
+    pub fn run_scattered(&mut self, rows: &mut Vec<u32>) {
+        if !rows.is_empty() {
+            self.space.rows[..rows.len()].copy_from_slice(rows);
+            (self.space.first_row, self.width, self.strips.in_place) = (None, rows.len(), None);
+            self.run(Picks::first(rows.len()));
+            rows.clear();
+        }
     }
 
-    fn blocks(&self) -> usize {
-        self.width.div_ceil(BLOCK)
-    }
-
-    pub fn run(
-        mut self,
-        around: Surroundings<'_>,
-        share: &mut Share<'_>,
-        picks: Picks,
-        handovers: &mut Vec<Handover>,
-    ) {
+    fn run(&mut self, picks: Picks) {
         if self.width < FEWEST {
             let resume = Resume::Update(0);
             return picks.for_each(|at| {
-                handovers.push(Handover { row: self.space.row(at) as u32, resume })
+                self.handovers.push(Handover { row: self.space.row(at) as u32, resume })
             });
         }
+        (self.strips.base, self.strips.blocks) = (self.space.bases[0], self.width.div_ceil(BLOCK));
         self.space.staying = picks;
         self.space.ahead.forget();
-        self.find_kernels(around);
+        self.find_kernels();
         for at in 0..self.space.kernels.len() {
             let (kernel, members) = self.space.kernels[at];
             let members = self.space.members[members as usize].and(self.space.staying);
             if members.lowest().is_some() {
-                self.run_kernel(around, share, kernel as usize, members);
+                self.run_kernel(kernel as usize, members);
             }
         }
         while let Some(column) = self.space.loaded.pop() {
             let was =
                 std::mem::replace(&mut self.space.columns[column as usize], Column::Untouched);
             if was == Column::Written {
-                self.transfer(around, share, column, Direction::Out);
+                self.transfer::<u32>(column, Direction::Out);
+                self.transfer::<i64>(column, Direction::Out);
             }
         }
 
-        let space = &*self.space;
-        if around.definition.program().rate > 1 {
-            let polled = |at| space.row(at) - share.rows.start;
-            space.staying.for_each(|at| share.pace[polled(at)].last_poll = around.clock.now);
+        let (space, share) = (&*self.space, &mut *self.share);
+        if self.around.definition.program().rate > 1 {
+            let (start, now) = (share.rows.start, self.around.clock.now);
+            space.staying.for_each(|at| share.pace[space.row(at) - start].last_poll = now);
         }
         let handover = |at| Handover { row: space.row(at) as u32, resume: space.resumes[at] };
-        picks.without(space.staying).for_each(|at| handovers.push(handover(at)));
+        picks.without(space.staying).for_each(|at| self.handovers.push(handover(at)));
     }
 
-    fn find_kernels(&mut self, around: Surroundings<'_>) {
-        let (program, blocks, space) =
-            (around.definition.program(), self.blocks(), &mut *self.space);
-        let (lanes, rows) = (around.rows.frames.lanes.cells(), &space.rows[..self.width]);
-        let lane_count = program.layout.frame.lanes as usize;
+    fn find_kernels(&mut self) {
+        let (program, space) = (self.around.definition.program(), &mut *self.space);
+        let (lanes, rows) = (self.around.rows.frames.lanes.cells(), &space.rows[..self.width]);
+        let (lane_count, whole) = (program.layout.frame.lanes as usize, self.strips.blocks * BLOCK);
         space.kernels.clear();
         space.members.clear();
         let mut add = |state, members| {
@@ -89,27 +89,25 @@ impl<'a> Window<'a> {
         };
         add(ROOT, space.staying);
         for lane in 0..lane_count {
-            let states = &mut space.lane[..rows.len()];
-            match space
-                .first_row
-                .map(|first| &lanes[first * lane_count..][..rows.len() * lane_count])
-            {
-                Some(run) if lane_count == 1 => {
-                    states.copy_from_slice(run);
-                    space.ahead.follow(run);
+            let (copied, own) = (space.lane.iter_mut(), |row| lanes[row * lane_count + lane]);
+            let states = match space.first_row {
+                Some(first) if lane_count == 1 && self.strips.in_place.is_some() => {
+                    space.ahead.follow(&lanes[first..][..whole]);
+                    &lanes[first..][..whole]
                 }
-                Some(run) => states
-                    .iter_mut()
-                    .zip(run.chunks_exact(lane_count))
-                    .for_each(|(to, own)| *to = own[lane]),
-                None => states
-                    .iter_mut()
-                    .zip(rows)
-                    .for_each(|(to, &row)| *to = lanes[row as usize * lane_count + lane]),
-            }
+                Some(first) => {
+                    let run = &lanes[first * lane_count..][..rows.len() * lane_count];
+                    copied.zip(run.chunks_exact(lane_count)).for_each(|(to, own)| *to = own[lane]);
+                    &space.lane[..whole]
+                }
+                None => {
+                    copied.zip(rows).for_each(|(to, &row)| *to = own(row as usize));
+                    &space.lane[..whole]
+                }
+            };
             let mut rest = space.staying;
-            while let Some(state) = rest.lowest().map(|position| space.lane[position]) {
-                let members = picks::holding(&space.lane, blocks, state).and(rest);
+            while let Some(state) = rest.lowest().map(|position| states[position]) {
+                let members = picks::holding(states.as_chunks().0, state).and(rest);
                 rest = rest.without(members);
                 if state != ROOT {
                     add(state, members);
@@ -119,107 +117,73 @@ impl<'a> Window<'a> {
         space.kernels.sort_unstable();
     }
 
-    fn run_kernel(
-        &mut self,
-        around: Surroundings<'_>,
-        share: &mut Share<'_>,
-        index: usize,
-        members: Picks,
-    ) {
-        let kernel = &around.definition.program().batch.kernels[index];
+    fn run_kernel(&mut self, index: usize, members: Picks) {
+        let kernel = &self.around.definition.program().batch.kernels[index];
         for &column in &kernel.reads {
             if self.space.columns[column as usize] == Column::Untouched {
                 self.space.columns[column as usize] = Column::Read;
                 self.space.loaded.push(column);
-                self.transfer(around, share, column, Direction::In);
+                self.transfer::<u32>(column, Direction::In);
+                self.transfer::<i64>(column, Direction::In);
             }
         }
         kernel.writes.iter().for_each(|&it| self.space.columns[it as usize] = Column::Written);
         if !std::mem::replace(&mut self.space.set_up[index], true) {
-            self.space.strips.blocks = 1;
-            Runner {
-                space: self.space,
-                around,
-                share,
-                width: BLOCK,
-                packed: false,
-                active: Picks::default(),
-            }
-            .run(&kernel.setup, 0);
+            let strips = Strips { blocks: 1, ..self.strips };
+            self.runner(strips, BLOCK, Picks::default()).run(&kernel.setup, 0);
         }
 
         let count = members.count();
-        let packed = is_worth_packing(kernel, count, self.blocks());
-        let width = if packed { count } else { self.width };
-        let strips = &mut self.space.strips;
-        (strips.base, strips.blocks) =
-            (self.space.bases[usize::from(packed)], width.div_ceil(BLOCK));
-        let active = if packed { Picks::first(count) } else { members };
-        picks::to_mask(&active, strips.mask_mut(Strip::ACTIVE));
-        if packed {
-            let mut next = 0;
-            members.for_each(|position| {
-                self.space.packed[next % WINDOW] = position as u16;
-                next += 1;
-            });
-            kernel
-                .reads
-                .iter()
-                .for_each(|&column| self.repack(around, column, count, Direction::In));
+        if !is_worth_packing(kernel, count, self.strips.blocks) {
+            picks::to_mask(&members, self.strips.of::<bool>(Strip::ACTIVE));
+            return self.runner(self.strips, self.width, members).run(&kernel.steps, kernel.laps);
         }
-        Runner { space: self.space, around, share, width, packed, active }
+        let (base, blocks) = (self.space.bases[1], count.div_ceil(BLOCK));
+        let (packed, mut next) = (Strips { base, blocks, in_place: None, ..self.strips }, 0);
+        members.for_each(|position| {
+            self.space.packed[next % WINDOW] = position as u16;
+            next += 1;
+        });
+        picks::to_mask(&Picks::first(count), packed.of::<bool>(Strip::ACTIVE));
+        self.repack(&packed, count, &kernel.reads, Direction::In);
+        Runner { packed: true, ..self.runner(packed, count, Picks::first(count)) }
             .run(&kernel.steps, kernel.laps);
-        if packed {
-            kernel
-                .writes
-                .iter()
-                .for_each(|&column| self.repack(around, column, count, Direction::Out));
-        }
+        self.repack(&packed, count, &kernel.writes, Direction::Out);
     }
 
-    /// The blocks of a column's strip, for the whole window or for packed agents.
-    fn blocks_of(&self, column: u32, bank: usize) -> Range<usize> {
-        let first = self.space.bases[bank] + Strip::of_column(column).index as usize * BLOCKS;
-        first..first + BLOCKS
+    fn runner<'r>(&'r mut self, strips: Strips<'a>, width: usize, active: Picks) -> Runner<'r, 's> {
+        let Self { space, around, share, .. } = self;
+        Runner { space, strips, around: *around, share, width, packed: false, active }
     }
 
-    /// Copies between a column and its strip.
-    fn transfer(
-        &mut self,
-        around: Surroundings<'_>,
-        share: &mut Share<'_>,
-        column: u32,
-        way: Direction,
-    ) {
-        let (blocks, start) = (self.blocks_of(column, 0), share.rows.start);
-        let Workspace { strips, ahead, rows, first_row, .. } = &mut *self.space;
-        let places = match *first_row {
-            Some(first) => Places::Run(first - start..first - start + self.width),
-            None => Places::Rows(&rows[..self.width], start),
+    /// Copies between a column and its strip, if the column has numbers of this width.
+    fn transfer<N: Number>(&mut self, column: u32, way: Direction) {
+        let (strip, start) = (Strip::of_column(column), self.share.rows.start);
+        let Some(column) = N::bank(&self.strips).column(strip) else { return };
+        let near = self.strips.of::<N>(strip).as_flattened();
+        let Some(first) = self.space.first_row else {
+            let rows = self.space.rows[..self.width].iter();
+            return copy(near, column, rows.map(|&row| row as usize - start), way);
         };
-        match column.checked_sub(around.definition.program().layout.narrow_columns) {
-            None => places.copy(
-                &mut strips.narrow[blocks],
-                share.variables.narrow(column as usize),
-                way,
-                ahead,
-            ),
-            Some(wide) => places.copy(
-                &mut strips.wide[blocks],
-                share.variables.wide(wide as usize),
-                way,
-                ahead,
-            ),
+        let run = &column[first - start..][..self.width];
+        match (self.strips.in_place, way) {
+            (None, _) => copy_run(near, run, way),
+            (Some(_), Direction::In) => self.space.ahead.follow(run),
+            (Some(_), Direction::Out) => {}
         }
     }
 
-    /// Copies between a column's strip and that for the packed agents.
-    fn repack(&mut self, around: Surroundings<'_>, column: u32, count: usize, way: Direction) {
-        let banks = [0, 1].map(|bank| self.blocks_of(column, bank));
-        let (strips, positions) = (&mut self.space.strips, &self.space.packed[..count]);
-        match column < around.definition.program().layout.narrow_columns {
-            true => copy_packed(&mut strips.narrow, banks, positions, way),
-            false => copy_packed(&mut strips.wide, banks, positions, way),
+    /// Copies between the columns' strips and those for the packed agents.
+    fn repack(&self, packed: &Strips, count: usize, columns: &[u32], way: Direction) {
+        let places = || self.space.packed[..count].iter().map(|&position| usize::from(position));
+        for strip in columns.iter().map(|&column| Strip::of_column(column)) {
+            if self.strips.narrow.column(strip).is_some() {
+                let [near, far] = [packed, &self.strips].map(|it| it.of::<u32>(strip));
+                copy(near.as_flattened(), far.as_flattened(), places(), way);
+            } else {
+                let [near, far] = [packed, &self.strips].map(|it| it.of::<i64>(strip));
+                copy(near.as_flattened(), far.as_flattened(), places(), way);
+            }
         }
     }
 }

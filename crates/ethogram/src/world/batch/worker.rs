@@ -1,20 +1,23 @@
 //! Cuts a range of rows into windows.
 
 use std::array;
+use std::cell::Cell;
 
 use super::picks::Picks;
 use super::window::Window;
 use super::workspace::Workspace;
 use super::{Handover, Share, Surroundings};
-use crate::kernel::{BLOCK, WINDOW};
+use crate::kernel::{BLOCK, Bank, Strips, WINDOW, cells};
 
-/// Neighbouring rows are copied together, gaps and all, if at least one in this many takes part.
+/// Neighbouring rows run together, gaps and all, if at least one in this many takes part.
 const SPARSEST: usize = 6;
 
 /// What one thread needs to run batches. It holds nothing of consequence between ticks.
 #[derive(Debug, Default)]
 pub(crate) struct Worker {
     workspace: Box<Workspace>,
+    narrow: Room<u32>,
+    wide: Room<i64>,
     /// Rows that lie too far apart, until there are enough of them for a window.
     scattered: Vec<u32>,
     /// How many agents it has run, and in row order those that it has handed over.
@@ -22,39 +25,75 @@ pub(crate) struct Worker {
     pub(super) handovers: Vec<Handover>,
 }
 
-impl Worker {
-    /// The share starts at a multiple of `WINDOW`.
-    pub(super) fn run(&mut self, around: Surroundings<'_>, mut share: Share<'_>) {
-        self.workspace.prepare(&around.definition.program().batch);
-        let (steady, end) = (&around.rows.steady, share.rows.end);
-        let mut from = share.rows.start;
-        while let Some(row) = steady.first_from(from).filter(|&row| row < end) {
-            let first = row - row % WINDOW;
-            let picks = taking_part(around, &share, first);
-            let (count, width) = (picks.count(), picks.end());
-            self.took_part += count;
-            if count >= super::FEWEST && count * SPARSEST >= width {
-                self.run_scattered(around, &mut share);
-                let window = Window::of_neighbours(&mut self.workspace, first, width);
-                window.run(around, &mut share, picks, &mut self.handovers);
-            } else {
-                if self.scattered.len() + count > WINDOW {
-                    self.run_scattered(around, &mut share);
-                }
-                picks.for_each(|position| self.scattered.push((first + position) as u32));
-            }
-            from = first + WINDOW;
-        }
-        self.run_scattered(around, &mut share);
-    }
+/// The memory of a [`Bank`].
+#[derive(Debug, Default)]
+struct Room<T: 'static> {
+    scratch: Vec<T>,
+    /// Always empty.
+    columns: Vec<&'static [T]>,
+}
 
-    fn run_scattered(&mut self, around: Surroundings<'_>, share: &mut Share<'_>) {
-        if !self.scattered.is_empty() {
-            let window = Window::of_rows(&mut self.workspace, &self.scattered);
-            window.run(around, share, Picks::first(self.scattered.len()), &mut self.handovers);
-            self.scattered.clear();
-        }
+impl<T> Room<T> {
+    fn list<'a>(&mut self, columns: &'a mut [impl AsMut<[T]>]) -> Vec<&'a [Cell<T>]> {
+        let mut list = recycled(std::mem::take(&mut self.columns));
+        list.extend(columns.iter_mut().map(|column| cells(column.as_mut())));
+        list
     }
+}
+
+/// An empty list in the memory of another, whose items have the same layout. That `collect` reuses
+/// it is held by the test that a steady tick allocates nothing.
+fn recycled<A, B>(list: Vec<A>) -> Vec<B> {
+    list.into_iter().filter_map(|_| None).collect()
+}
+
+impl Worker {
+    /// The share starts at a multiple of `WINDOW`, and so does each of its columns.
+    pub(super) fn run(
+        &mut self,
+        around: Surroundings<'_>,
+        mut share: Share<'_>,
+        narrow: &mut [impl AsMut<[u32]>],
+        wide: &mut [impl AsMut<[i64]>],
+    ) {
+        let blocks = self.workspace.prepare(&around.definition.program().batch);
+        let (narrow, wide) = (self.narrow.list(narrow), self.wide.list(wide));
+        let strips = Strips {
+            narrow: Bank::new(&mut self.narrow.scratch, blocks, &narrow, 0),
+            wide: Bank::new(&mut self.wide.scratch, blocks, &wide, narrow.len() as u32),
+            base: 0,
+            blocks: 0,
+            in_place: None,
+        };
+        let (space, handovers) = (&mut *self.workspace, &mut self.handovers);
+        let mut window = Window { space, strips, around, share: &mut share, handovers, width: 0 };
+        self.took_part += cut(&mut window, &mut self.scattered);
+        (self.narrow.columns, self.wide.columns) = (recycled(narrow), recycled(wide));
+    }
+}
+
+/// Gives how many agents took part.
+fn cut(window: &mut Window<'_, '_>, scattered: &mut Vec<u32>) -> usize {
+    let (steady, end) = (&window.around.rows.steady, window.share.rows.end);
+    let (mut from, mut took_part) = (window.share.rows.start, 0);
+    while let Some(row) = steady.first_from(from).filter(|&row| row < end) {
+        let first = row - row % WINDOW;
+        let picks = taking_part(window.around, window.share, first);
+        let (count, width) = (picks.count(), picks.end());
+        took_part += count;
+        if count >= super::FEWEST && count * SPARSEST >= width {
+            window.run_scattered(scattered);
+            window.run_neighbours(first, picks);
+        } else {
+            if scattered.len() + count > WINDOW {
+                window.run_scattered(scattered);
+            }
+            picks.for_each(|position| scattered.push((first + position) as u32));
+        }
+        from = first + WINDOW;
+    }
+    window.run_scattered(scattered);
+    took_part
 }
 
 /// The steady rows from `first` on that are not due, and whose `rate` has them poll in this tick.

@@ -2,12 +2,11 @@
 
 use super::ahead::Ahead;
 use super::picks::Picks;
-use crate::kernel::{BLOCKS, Batch, Resume, Strips, WINDOW};
+use crate::kernel::{BLOCKS, Batch, Resume, WINDOW};
 use crate::typed::{ROOT, StateIndex};
 
 #[derive(Debug)]
 pub(super) struct Workspace {
-    pub strips: Strips,
     pub ahead: Ahead,
     /// The first row if the window's rows follow each other, and otherwise the row at each position.
     pub first_row: Option<usize>,
@@ -41,7 +40,6 @@ pub(super) enum Column {
 impl Default for Workspace {
     fn default() -> Self {
         Self {
-            strips: Strips::default(),
             ahead: Ahead::default(),
             first_row: None,
             rows: [0; WINDOW],
@@ -65,13 +63,13 @@ impl Workspace {
         self.first_row.map_or_else(|| self.rows[position] as usize, |first| first + position)
     }
 
-    /// Begins a tick of a machine.
-    pub fn prepare(&mut self, batch: &Batch) {
+    /// Begins a tick of a machine. Gives how many blocks its strips take.
+    pub fn prepare(&mut self, batch: &Batch) -> usize {
         let (uniforms, bank) = (batch.uniforms as usize, batch.strips as usize * BLOCKS);
         self.bases = [uniforms, uniforms + bank];
-        self.strips.grow(uniforms + 2 * bank);
         self.set_up.clear();
         self.set_up.resize(batch.kernels.len(), false);
         self.columns.resize(batch.strips as usize, Column::Untouched);
+        uniforms + 2 * bank
     }
 }
