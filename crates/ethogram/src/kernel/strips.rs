@@ -3,7 +3,7 @@
 use std::array;
 use std::cell::Cell;
 
-use crate::storage::{LINE, top_bits};
+use crate::storage::{Aligned, top_bits};
 use crate::value::{Agent, Symbol, Type, Word};
 
 /// Agents in a block, whose flags fit a `u64`.
@@ -80,15 +80,13 @@ pub(crate) struct Bank<'a, T> {
 impl<'a, T: Copy + Default> Bank<'a, T> {
     /// `scratch` grows to hold `blocks`.
     pub fn new(
-        scratch: &'a mut Vec<T>,
+        scratch: &'a mut Aligned<T>,
         blocks: usize,
         columns: &'a [&'a [Cell<T>]],
         first_column: u32,
     ) -> Self {
-        let slack = LINE / size_of::<T>();
-        scratch.resize(scratch.len().max(blocks * BLOCK + slack), T::default());
-        let start = scratch.as_ptr().align_offset(LINE).min(slack);
-        Self { scratch: cells(&mut scratch[start..]).as_chunks().0, columns, first_column }
+        scratch.grow_to(blocks * BLOCK);
+        Self { scratch: cells(scratch).as_chunks().0, columns, first_column }
     }
 
     /// The column that a strip stands for, if it is one of this width.

@@ -5,6 +5,7 @@
 //! never need take no memory until they are written.
 
 mod alarms;
+mod aligned;
 mod cold;
 mod grid;
 mod in_place;
@@ -15,6 +16,7 @@ mod row_set;
 mod sparse;
 
 pub(crate) use alarms::Alarms;
+pub(crate) use aligned::Aligned;
 pub(crate) use cold::{Cold, Empty};
 pub(crate) use grid::Grid;
 pub(crate) use in_place::{Footprint, clone_in_place};
@@ -42,10 +44,14 @@ pub(crate) fn retain_rows<T>(column: &mut Vec<T>, keep: &[bool]) {
 
 /// Grows by an eighth, where a `Vec` would double. A column is most of what an agent costs, and most
 /// lists of an `Instance` never get a second item.
+fn sparing_growth(len: usize, more: usize) -> usize {
+    more + len / 8
+}
+
 #[inline]
 pub(crate) fn reserve_sparingly<T>(items: &mut Vec<T>, more: usize) {
     if items.capacity() - items.len() < more {
-        items.reserve_exact(more + items.len() / 8);
+        items.reserve_exact(sparing_growth(items.len(), more));
     }
 }
 

@@ -1,15 +1,15 @@
 //! Agents' variables, a column for each number, so that one instruction can sweep many agents.
 
 use crate::program::{Address, Layout, Op, Plain, Variable};
-use crate::storage::{clone_in_place, push_sparingly, retain_rows};
+use crate::storage::{Aligned, clone_in_place};
 use crate::value::{Agent, Symbol, Type, Word};
 
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
     /// The bits of floats and of vectors' components, and bools as all ones or all zeros.
-    pub narrow: Vec<Vec<u32>>,
+    pub narrow: Vec<Aligned<u32>>,
     /// Ints, durations, and the bits of symbols and handles.
-    pub wide: Vec<Vec<i64>>,
+    pub wide: Vec<Aligned<i64>>,
 }
 
 clone_in_place!(Columns { nested: narrow, wide; });
@@ -17,19 +17,19 @@ clone_in_place!(Columns { nested: narrow, wide; });
 impl Columns {
     pub fn new(layout: &Layout) -> Self {
         Self {
-            narrow: vec![Vec::new(); layout.narrow_columns as usize],
-            wide: vec![Vec::new(); layout.wide_columns as usize],
+            narrow: vec![Aligned::default(); layout.narrow_columns as usize],
+            wide: vec![Aligned::default(); layout.wide_columns as usize],
         }
     }
 
     pub fn push_row(&mut self) {
-        self.narrow.iter_mut().for_each(|column| push_sparingly(column, 0));
-        self.wide.iter_mut().for_each(|column| push_sparingly(column, 0));
+        self.narrow.iter_mut().for_each(|column| column.grow_to(column.len() + 1));
+        self.wide.iter_mut().for_each(|column| column.grow_to(column.len() + 1));
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {
-        self.narrow.iter_mut().for_each(|column| retain_rows(column, keep));
-        self.wide.iter_mut().for_each(|column| retain_rows(column, keep));
+        self.narrow.iter_mut().for_each(|column| column.retain_rows(keep));
+        self.wide.iter_mut().for_each(|column| column.retain_rows(keep));
     }
 
     #[inline]

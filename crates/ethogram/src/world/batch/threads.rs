@@ -33,8 +33,8 @@ pub(super) fn run(
     let each = rows.div_ceil(rayon::current_num_threads()).max(FEWEST_FOR_A_THREAD);
     let each = each.next_multiple_of(WINDOW);
     workers.resize_with(workers.len().max(rows.div_ceil(each)), Worker::default);
-    let mut narrow = Vec::from_iter(columns.narrow.iter_mut().map(Vec::as_mut_slice));
-    let mut wide = Vec::from_iter(columns.wide.iter_mut().map(Vec::as_mut_slice));
+    let mut narrow = Vec::from_iter(columns.narrow.iter_mut().map(|column| &mut column[..]));
+    let mut wide = Vec::from_iter(columns.wide.iter_mut().map(|column| &mut column[..]));
     rayon::in_place_scope(|scope| {
         for (worker, start) in workers.iter_mut().zip((0..rows).step_by(each)) {
             let mut narrow = Vec::from_iter(narrow.iter_mut().map(|column| take(column, each)));

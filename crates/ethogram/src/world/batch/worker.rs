@@ -2,12 +2,14 @@
 
 use std::array;
 use std::cell::Cell;
+use std::ops::DerefMut;
 
 use super::picks::Picks;
 use super::window::Window;
 use super::workspace::Workspace;
 use super::{Handover, Share, Surroundings};
 use crate::kernel::{BLOCK, Bank, Strips, WINDOW, cells};
+use crate::storage::Aligned;
 
 /// Neighbouring rows run together, gaps and all, if at least one in this many takes part.
 const SPARSEST: usize = 6;
@@ -28,15 +30,15 @@ pub(crate) struct Worker {
 /// The memory of a [`Bank`].
 #[derive(Debug, Default)]
 struct Room<T: 'static> {
-    scratch: Vec<T>,
+    scratch: Aligned<T>,
     /// Always empty.
     columns: Vec<&'static [T]>,
 }
 
 impl<T> Room<T> {
-    fn list<'a>(&mut self, columns: &'a mut [impl AsMut<[T]>]) -> Vec<&'a [Cell<T>]> {
+    fn list<'a>(&mut self, columns: &'a mut [impl DerefMut<Target = [T]>]) -> Vec<&'a [Cell<T>]> {
         let mut list = recycled(std::mem::take(&mut self.columns));
-        list.extend(columns.iter_mut().map(|column| cells(column.as_mut())));
+        list.extend(columns.iter_mut().map(|column| cells(column)));
         list
     }
 }
@@ -53,8 +55,8 @@ impl Worker {
         &mut self,
         around: Surroundings<'_>,
         mut share: Share<'_>,
-        narrow: &mut [impl AsMut<[u32]>],
-        wide: &mut [impl AsMut<[i64]>],
+        narrow: &mut [impl DerefMut<Target = [u32]>],
+        wide: &mut [impl DerefMut<Target = [i64]>],
     ) {
         let blocks = self.workspace.prepare(&around.definition.program().batch);
         let (narrow, wide) = (self.narrow.list(narrow), self.wide.list(wide));
