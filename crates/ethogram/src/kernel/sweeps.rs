@@ -20,7 +20,7 @@ pub(crate) struct Sweep {
 
 pub(crate) type Test = fn(&Strips, &Step) -> [u64; BLOCKS];
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512vbmi2+avx512dq+avx512vl", "x86_64+avx2"))]
 fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -> [u64; BLOCKS] {
     let (left, right) = (strips.operand::<N>(step.inputs[0]), strips.operand::<N>(step.inputs[1]));
     let mut passed = [0; BLOCKS];
@@ -32,7 +32,9 @@ fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -
 }
 
 /// Written so that the compiler turns the loop over a block into vector instructions.
-#[multiversion(targets("x86_64+avx2"))]
+///
+/// It has no use for VBMI2. To ask for that leaves out the older processors that AVX-512 slows down.
+#[multiversion(targets("x86_64+avx512vbmi2+avx512dq+avx512vl", "x86_64+avx2"))]
 fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
     strips: &Strips,
     step: &Step,

@@ -22,7 +22,9 @@ impl<T: Copy + Default> Aligned<T> {
         if len > self.0.capacity() {
             self.0.reserve_exact(sparing_growth(self.len(), len - self.len()));
         }
-        self.0.resize(len.max(self.len()), T::default());
+        if len > self.len() {
+            self.0.resize(len, T::default());
+        }
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {

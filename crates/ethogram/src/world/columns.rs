@@ -22,9 +22,10 @@ impl Columns {
         }
     }
 
-    pub fn push_row(&mut self) {
-        self.narrow.iter_mut().for_each(|column| column.grow_to(column.len() + 1));
-        self.wide.iter_mut().for_each(|column| column.grow_to(column.len() + 1));
+    /// A column may be longer than its table, since a batch works on whole blocks.
+    pub fn grow_to(&mut self, rows: usize) {
+        self.narrow.iter_mut().for_each(|column| column.grow_to(rows));
+        self.wide.iter_mut().for_each(|column| column.grow_to(rows));
     }
 
     pub fn retain_rows(&mut self, keep: &[bool]) {

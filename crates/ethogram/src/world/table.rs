@@ -122,7 +122,7 @@ impl Table {
         let row = rows.slots.len();
         push_sparingly(&mut rows.slots, agent.slot);
         push_sparingly(&mut rows.status, Status::Starting);
-        rows.variables.push_row();
+        rows.variables.grow_to(row + 1);
         rows.frames.push_row();
         rows.history.push_row();
         rows.counters.push_row();

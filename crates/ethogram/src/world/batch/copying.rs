@@ -23,9 +23,3 @@ pub(super) fn copy<T: Copy>(
         Direction::Out => pairs.for_each(|(near, place)| far[place].set(near.get())),
     }
 }
-
-/// The same for all of `far`.
-pub(super) fn copy_run<T: Copy>(near: &[Cell<T>], far: &[Cell<T>], way: Direction) {
-    let (from, to) = if matches!(way, Direction::In) { (far, near) } else { (near, far) };
-    to.iter().zip(from).for_each(|(to, from)| to.set(from.get()));
-}

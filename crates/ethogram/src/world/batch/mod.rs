@@ -23,7 +23,7 @@ use super::clock::Clock;
 use super::common::Common;
 use super::table::{Pace, Rows, Table};
 use super::tick::Buffers;
-use crate::kernel::Resume;
+use crate::kernel::{BLOCK, Resume};
 use crate::program::Definition;
 use crate::storage::Cold;
 
@@ -96,6 +96,7 @@ impl Table {
         if definition.program().batch.draws_random {
             rows.random.entry(rows.slots.len() - 1);
         }
+        rows.variables.grow_to(rows.len().next_multiple_of(BLOCK));
         let mut variables = std::mem::take(&mut rows.variables);
         let (mut random, mut pace) =
             (std::mem::take(&mut rows.random), std::mem::take(&mut rows.pace));

@@ -72,7 +72,7 @@ fn count_bits(words: &[u64; BLOCKS]) -> usize {
 }
 
 /// The positions at which a lane holds a state.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512vbmi2+avx512dq+avx512vl", "x86_64+avx2"))]
 pub(super) fn holding(lane: &[[StateIndex; BLOCK]], state: StateIndex) -> Picks {
     let mut picks = Picks::default();
     for (bits, block) in picks.0.iter_mut().zip(lane) {
@@ -82,7 +82,7 @@ pub(super) fn holding(lane: &[[StateIndex; BLOCK]], state: StateIndex) -> Picks 
 }
 
 /// The positions at which a mask is true.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512vbmi2+avx512dq+avx512vl", "x86_64+avx2"))]
 pub(super) fn in_mask(mask: &[Block<u32>]) -> Picks {
     let mut picks = Picks::default();
     for (bits, block) in picks.0.iter_mut().zip(mask) {
@@ -91,7 +91,7 @@ pub(super) fn in_mask(mask: &[Block<u32>]) -> Picks {
     picks
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512vbmi2+avx512dq+avx512vl", "x86_64+avx2"))]
 pub(super) fn to_mask(picks: &Picks, mask: &[Block<u32>]) {
     for (&bits, block) in picks.0.iter().zip(mask) {
         let halves = [bits as u32, (bits >> 32) as u32];

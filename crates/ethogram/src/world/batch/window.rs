@@ -1,10 +1,10 @@
 //! Runs the kernels for one window of rows.
 //!
-//! Whole blocks of neighbours are worked on in their columns. Other rows are copied into strips once,
+//! Neighbours are worked on in their columns. Scattered rows are copied into strips once,
 //! and back at the end. A state's kernel then runs in one of two ways, whichever is cheaper: over the
 //! whole window with a mask, or if few are in the state, over just those, packed together.
 
-use super::copying::{Direction, copy, copy_run};
+use super::copying::{Direction, copy};
 use super::picks::{self, Picks};
 use super::steps::Runner;
 use super::workspace::{Column, Workspace};
@@ -25,8 +25,7 @@ pub(super) struct Window<'a, 's> {
 impl<'a, 's> Window<'a, 's> {
     pub fn run_neighbours(&mut self, first: usize, picks: Picks) {
         (self.space.first_row, self.width) = (Some(first), picks.end());
-        let has_whole_blocks = first + self.width.next_multiple_of(BLOCK) <= self.share.rows.end;
-        self.strips.in_place = has_whole_blocks.then(|| first - self.share.rows.start);
+        self.strips.in_place = Some(first - self.share.rows.start);
         self.run(picks);
     }
 
@@ -91,7 +90,7 @@ impl<'a, 's> Window<'a, 's> {
         for lane in 0..lane_count {
             let (copied, own) = (space.lane.iter_mut(), |row| lanes[row * lane_count + lane]);
             let states = match space.first_row {
-                Some(first) if lane_count == 1 && self.strips.in_place.is_some() => {
+                Some(first) if lane_count == 1 && first + whole <= lanes.len() => {
                     space.ahead.follow(&lanes[first..][..whole]);
                     &lanes[first..][..whole]
                 }
@@ -156,20 +155,17 @@ impl<'a, 's> Window<'a, 's> {
         Runner { space, strips, around: *around, share, width, packed: false, active }
     }
 
-    /// Copies between a column and its strip, if the column has numbers of this width.
+    /// Gets a column ready for kernels, or takes their results back, if it has numbers of this width.
     fn transfer<N: Number>(&mut self, column: u32, way: Direction) {
         let (strip, start) = (Strip::of_column(column), self.share.rows.start);
         let Some(column) = N::bank(&self.strips).column(strip) else { return };
-        let near = self.strips.of::<N>(strip).as_flattened();
-        let Some(first) = self.space.first_row else {
-            let rows = self.space.rows[..self.width].iter();
-            return copy(near, column, rows.map(|&row| row as usize - start), way);
-        };
-        let run = &column[first - start..][..self.width];
         match (self.strips.in_place, way) {
-            (None, _) => copy_run(near, run, way),
-            (Some(_), Direction::In) => self.space.ahead.follow(run),
+            (Some(first), Direction::In) => self.space.ahead.follow(&column[first..][..self.width]),
             (Some(_), Direction::Out) => {}
+            (None, _) => {
+                let rows = self.space.rows[..self.width].iter().map(|&row| row as usize - start);
+                copy(self.strips.of::<N>(strip).as_flattened(), column, rows, way);
+            }
         }
     }
 
