@@ -96,6 +96,12 @@ impl RowSet {
         self.0.words.get(row / 64).map_or(0, |word| word >> (row % 64))
     }
 
+    /// A bit for the word of `row` and each one after it that has members, as far as one summary goes.
+    #[inline]
+    pub fn words_from(&self, row: usize) -> u64 {
+        self.0.summary.get(row / 64 / 64).map_or(0, |summary| summary >> (row / 64 % 64))
+    }
+
     /// The first member at or after `row`.
     #[inline]
     pub fn first_from(&self, row: usize) -> Option<usize> {

@@ -2,36 +2,55 @@
 //!
 //! Otherwise a large table would be either waiting for memory or computing, and never both.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use crate::storage::{LINE, prefetch};
 
 /// More at once would only queue up.
-const LINES_AT_A_TIME: usize = 12;
+const MOST_LINES_IN_A_STEP: usize = 64;
 
-/// Addresses that are yet to be fetched.
 #[derive(Debug, Default)]
-pub(super) struct Ahead(Vec<Range<usize>>);
+pub(super) struct Ahead {
+    /// Addresses that are yet to be fetched, in the order in which they will be needed.
+    ranges: VecDeque<Range<usize>>,
+    /// How many lines this window has asked for, and how many steps it has run.
+    lines: usize,
+    steps: usize,
+    lines_in_a_step: usize,
+}
 
 impl Ahead {
     /// Adds as much memory again as lies in `run`, from its end on.
     pub fn follow<T>(&mut self, run: &[T]) {
         let end = run.as_ptr_range().end.addr();
-        self.0.push(end..end + size_of_val(run));
+        self.ranges.push_back(end..end + size_of_val(run));
+        self.lines += size_of_val(run) / LINE;
     }
 
-    pub fn forget(&mut self) {
-        self.0.clear();
+    /// Sets a pace that would have ended the last window's fetches two fifths of the way through its steps.
+    ///
+    /// Spread over all of the steps, the last lines come too late when two threads share the memory.
+    pub fn begin_window(&mut self) {
+        let pace = (self.lines * 5).div_ceil(self.steps.max(1) * 2);
+        self.lines_in_a_step = pace.min(MOST_LINES_IN_A_STEP);
+        (self.lines, self.steps) = (0, 0);
+        self.ranges.clear();
     }
 
     #[inline(always)]
     pub fn fetch_some(&mut self) {
-        if let Some(range) = self.0.last_mut() {
-            (0..LINES_AT_A_TIME).for_each(|line| prefetch(range.start + line * LINE));
-            range.start += LINES_AT_A_TIME * LINE;
-            if range.start >= range.end {
-                self.0.pop();
+        self.steps += 1;
+        let mut lines = self.lines_in_a_step;
+        while let Some(range) = self.ranges.front_mut() {
+            while lines > 0 && range.start < range.end {
+                prefetch(range.start);
+                (range.start, lines) = (range.start + LINE, lines - 1);
             }
+            if lines == 0 {
+                return;
+            }
+            self.ranges.pop_front();
         }
     }
 }

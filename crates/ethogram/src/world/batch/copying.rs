@@ -2,6 +2,10 @@
 
 use std::cell::Cell;
 
+use multiversion::multiversion;
+
+use crate::typed::StateIndex;
+
 #[derive(Clone, Copy)]
 pub(super) enum Direction {
     /// To the strips that a kernel is about to work on.
@@ -21,5 +25,25 @@ pub(super) fn copy<T: Copy>(
     match way {
         Direction::In => pairs.for_each(|(near, place)| near.set(far[place].get())),
         Direction::Out => pairs.for_each(|(near, place)| far[place].set(near.get())),
+    }
+}
+
+/// Copies one lane from rows of `count` lanes each.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn copy_lane(to: &mut [StateIndex], rows: &[StateIndex], count: usize, lane: usize) {
+    #[inline(always)]
+    fn strided(to: &mut [StateIndex], rows: &[StateIndex], count: usize, lane: usize) {
+        let Some((last, most)) = to.split_last_mut() else { return };
+        *last = rows[most.len() * count + lane];
+        most.iter_mut().zip(rows[lane..].chunks_exact(count)).for_each(|(to, row)| *to = row[0]);
+    }
+    // With a stride that it knows, the compiler moves many at a time.
+    match count {
+        2 => strided(to, rows, 2, lane),
+        3 => strided(to, rows, 3, lane),
+        4 => strided(to, rows, 4, lane),
+        5 => strided(to, rows, 5, lane),
+        6 => strided(to, rows, 6, lane),
+        _ => strided(to, rows, count, lane),
     }
 }

@@ -23,12 +23,6 @@ impl Picks {
         count_bits(&self.0)
     }
 
-    /// One past the last position.
-    pub fn end(&self) -> usize {
-        let last = self.0.iter().rposition(|&bits| bits != 0);
-        last.map_or(0, |block| (block + 1) * BLOCK - self.0[block].leading_zeros() as usize)
-    }
-
     #[inline]
     pub fn lowest(&self) -> Option<usize> {
         let block = self.0.iter().position(|&bits| bits != 0)?;

@@ -4,7 +4,7 @@
 //! and back at the end. A state's kernel then runs in one of two ways, whichever is cheaper: over the
 //! whole window with a mask, or if few are in the state, over just those, packed together.
 
-use super::copying::{Direction, copy};
+use super::copying::{Direction, copy, copy_lane};
 use super::picks::{self, Picks};
 use super::steps::Runner;
 use super::workspace::{Column, Workspace};
@@ -23,8 +23,8 @@ pub(super) struct Window<'a, 's> {
 }
 
 impl<'a, 's> Window<'a, 's> {
-    pub fn run_neighbours(&mut self, first: usize, picks: Picks) {
-        (self.space.first_row, self.width) = (Some(first), picks.end());
+    pub fn run_neighbours(&mut self, first: usize, width: usize, picks: Picks) {
+        (self.space.first_row, self.width) = (Some(first), width);
         self.strips.in_place = Some(first - self.share.rows.start);
         self.run(picks);
     }
@@ -48,7 +48,7 @@ impl<'a, 's> Window<'a, 's> {
         }
         (self.strips.base, self.strips.blocks) = (self.space.bases[0], self.width.div_ceil(BLOCK));
         self.space.staying = picks;
-        self.space.ahead.forget();
+        self.space.ahead.begin_window();
         self.find_kernels();
         for at in 0..self.space.kernels.len() {
             let (kernel, members) = self.space.kernels[at];
@@ -87,20 +87,20 @@ impl<'a, 's> Window<'a, 's> {
             space.members.push(members);
         };
         add(ROOT, space.staying);
+        let run = space.first_row.map(|first| &lanes[first * lane_count..]);
+        if let Some(run) = run {
+            space.ahead.follow(&run[..rows.len() * lane_count]);
+        }
         for lane in 0..lane_count {
-            let (copied, own) = (space.lane.iter_mut(), |row| lanes[row * lane_count + lane]);
-            let states = match space.first_row {
-                Some(first) if lane_count == 1 && first + whole <= lanes.len() => {
-                    space.ahead.follow(&lanes[first..][..whole]);
-                    &lanes[first..][..whole]
-                }
-                Some(first) => {
-                    let run = &lanes[first * lane_count..][..rows.len() * lane_count];
-                    copied.zip(run.chunks_exact(lane_count)).for_each(|(to, own)| *to = own[lane]);
+            let states = match run {
+                Some(run) if lane_count == 1 && run.len() >= whole => &run[..whole],
+                Some(run) => {
+                    copy_lane(&mut space.lane[..rows.len()], run, lane_count, lane);
                     &space.lane[..whole]
                 }
                 None => {
-                    copied.zip(rows).for_each(|(to, &row)| *to = own(row as usize));
+                    let states = rows.iter().map(|&row| lanes[row as usize * lane_count + lane]);
+                    space.lane.iter_mut().zip(states).for_each(|(to, state)| *to = state);
                     &space.lane[..whole]
                 }
             };

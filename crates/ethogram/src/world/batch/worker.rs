@@ -1,15 +1,16 @@
 //! Cuts a range of rows into windows.
 
-use std::array;
 use std::cell::Cell;
 use std::ops::DerefMut;
+
+use multiversion::multiversion;
 
 use super::picks::Picks;
 use super::window::Window;
 use super::workspace::Workspace;
 use super::{Handover, Share, Surroundings};
-use crate::kernel::{BLOCK, Bank, Strips, WINDOW, cells};
-use crate::storage::Aligned;
+use crate::kernel::{BLOCK, BLOCKS, Bank, Strips, WINDOW, cells};
+use crate::storage::{Aligned, set_bits};
 
 /// Neighbouring rows run together, gaps and all, if at least one in this many takes part.
 const SPARSEST: usize = 6;
@@ -75,22 +76,31 @@ impl Worker {
 }
 
 /// Gives how many agents took part.
+#[multiversion(targets("x86_64+bmi1+lzcnt+popcnt"))]
 fn cut(window: &mut Window<'_, '_>, scattered: &mut Vec<u32>) -> usize {
     let (steady, end) = (&window.around.rows.steady, window.share.rows.end);
     let (mut from, mut took_part) = (window.share.rows.start, 0);
     while let Some(row) = steady.first_from(from).filter(|&row| row < end) {
         let first = row - row % WINDOW;
-        let picks = taking_part(window.around, window.share, first);
-        let (count, width) = (picks.count(), picks.end());
+        let blocks = steady.words_from(first) & ((1 << BLOCKS) - 1);
+        let (mut picks, mut count, mut width) = (Picks::default(), 0, 0);
+        for block in set_bits(blocks).map(|block| block % BLOCKS) {
+            let bits = taking_part(window.around, window.share, first + block * BLOCK);
+            (picks.0[block], count) = (bits, count + bits.count_ones() as usize);
+            width = bits.checked_ilog2().map_or(width, |last| block * BLOCK + last as usize + 1);
+        }
         took_part += count;
         if count >= super::FEWEST && count * SPARSEST >= width {
             window.run_scattered(scattered);
-            window.run_neighbours(first, picks);
+            window.run_neighbours(first, width, picks);
         } else {
             if scattered.len() + count > WINDOW {
                 window.run_scattered(scattered);
             }
-            picks.for_each(|position| scattered.push((first + position) as u32));
+            for block in set_bits(blocks).map(|block| block % BLOCKS) {
+                let row = |at| (first + block * BLOCK + at) as u32;
+                set_bits(picks.0[block]).for_each(|at| scattered.push(row(at)));
+            }
         }
         from = first + WINDOW;
     }
@@ -98,17 +108,16 @@ fn cut(window: &mut Window<'_, '_>, scattered: &mut Vec<u32>) -> usize {
     took_part
 }
 
-/// The steady rows from `first` on that are not due, and whose `rate` has them poll in this tick.
-fn taking_part(around: Surroundings<'_>, share: &Share<'_>, first: usize) -> Picks {
+/// The steady rows of the block at `first` that are not due, and whose `rate` has them poll in this tick.
+#[inline(always)]
+fn taking_part(around: Surroundings<'_>, share: &Share<'_>, first: usize) -> u64 {
     let Surroundings { definition, rows, clock, .. } = around;
-    let bits = |row| rows.steady.word_from(row) & !rows.due.word_from(row);
-    let mut picks = Picks(array::from_fn(|block| bits(first + block * BLOCK)));
-    let rate = definition.program().rate;
-    if rate > 1 {
-        let (phase, paces) = (clock.polling_phase(rate), &share.pace[first - share.rows.start..]);
-        for (bits, paces) in picks.0.iter_mut().zip(paces.chunks(BLOCK)) {
-            *bits &= paces.iter().rfold(0, |bits, pace| bits << 1 | u64::from(pace.phase == phase));
-        }
+    let (bits, rate) =
+        (rows.steady.word_from(first) & !rows.due.word_from(first), definition.program().rate);
+    if rate <= 1 {
+        return bits;
     }
-    picks
+    let (phase, paces) = (clock.polling_phase(rate), &share.pace[first - share.rows.start..]);
+    let paces = paces.iter().take(BLOCK);
+    bits & paces.rfold(0, |bits, pace| bits << 1 | u64::from(pace.phase == phase))
 }
