@@ -42,13 +42,13 @@ fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
 ) {
     // `array::from_fn` would not be inlined here.
     let mut inputs = [strips.operand::<A>(step.inputs[0]); INPUTS];
-    for at in 1..INPUTS {
-        inputs[at] = strips.operand::<A>(step.inputs[at]);
+    for (at, input) in inputs.iter_mut().enumerate().skip(1) {
+        *input = strips.operand::<A>(step.inputs[at]);
     }
     // Only the inputs can be uniform in a step that has more than one block.
     let mut outputs = [&[][..]; OUTPUTS];
-    for at in 0..OUTPUTS {
-        outputs[at] = &strips.of::<R>(step.outputs[at])[..strips.blocks];
+    for (at, output) in outputs.iter_mut().enumerate() {
+        *output = &strips.of::<R>(step.outputs[at])[..strips.blocks];
     }
     let mask = &strips.of::<bool>(step.mask.unwrap_or(Strip::ACTIVE))[..strips.blocks];
     let is_masked = step.mask.is_some();
