@@ -84,13 +84,14 @@ impl Herd {
         Box::new(Self::new(agents, idlers_for_each, Batching::On))
     }
 
-    /// With `asleep` more of the same machine, which wait for an event, spawned after each grazer.
-    pub fn among_its_own(grazers: usize, asleep: usize) -> Box<dyn Runner> {
+    /// With `asleep` more of the same machine, which wait for an event, spawned after every `run` grazers.
+    pub fn among_its_own(grazers: usize, run: usize, asleep: usize) -> Box<dyn Runner> {
         let (states, _) = GRAZER.rsplit_once('}').unwrap();
         let source = format!("event wake\n{states} state Asleep {{ on wake -> Graze }} }}");
         let (machine, mut world) = (crate::machine(&source), World::new(0));
         let spawn = |agent| {
             let grazer = world.spawn(grazer(&machine, agent), &mut ()).unwrap();
+            let asleep = if (agent + 1) % run == 0 { asleep } else { 0 };
             for sleeper in world.spawn_all((0..asleep).map(|_| &machine), &mut ()).unwrap() {
                 world.goto(sleeper, "Asleep", &mut ()).unwrap();
             }

@@ -116,14 +116,21 @@ pub fn closures() {
 
 pub fn beside_idlers() {
     let course = Course { steps_in_a_lap: 512, ..COURSE };
-    let ([others, own, alone], _) = race(
+    let ([others, together, spread, alone], _) = race(
         course,
-        [&|| Herd::among_idlers(1_000, 1_000), &|| Herd::among_its_own(1_000, 1_000), &|| {
-            Herd::among_idlers(1_000, 0)
-        }],
+        [
+            &|| Herd::among_idlers(1_000, 1_000),
+            &|| Herd::among_its_own(1_000, 1_000, 1_000_000),
+            &|| Herd::among_its_own(1_000, 1, 1_000),
+            &|| Herd::among_idlers(1_000, 0),
+        ],
     );
-    for (ours, machine) in [(others, "another"), (own, "their own")] {
-        let workload = format!("1,000 grazers among 1,000,000 idle of {machine} machine, per tick");
+    for (ours, place) in [
+        (others, "spread among 1,000,000 idle of another machine"),
+        (together, "beside 1,000,000 idle of their own"),
+        (spread, "spread among 1,000,000 idle of their own"),
+    ] {
+        let workload = format!("1,000 grazers {place}, per tick");
         row(&workload, ours, "the 1,000 alone", alone, Goal::AtMost(1.5));
     }
 }
