@@ -16,7 +16,10 @@ use crate::storage::{Aligned, set_bits};
 const SPARSEST: usize = 6;
 
 /// What one thread needs to run batches. It holds nothing of consequence between ticks.
+///
+/// Workers lie side by side, and are aligned so that no two threads write to one pair of cache lines.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub(crate) struct Worker {
     workspace: Box<Workspace>,
     narrow: Room<u32>,

@@ -97,7 +97,7 @@ fn crowds_of_several_windows_do_too() {
 #[test]
 fn crowds_on_several_threads_do_too() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    pool.install(|| seeds(2).for_each(|seed| compare_crowds(2000 + seed, 17_000, 4)));
+    pool.install(|| seeds(2).for_each(|seed| compare_crowds(2000 + seed, 25_000, 4)));
 }
 
 #[test]
