@@ -3,20 +3,27 @@
 use crate::source::Span;
 use crate::typed::StateIndex;
 
-/// Whose code is running.
+/// Whose code is running. It fits a register of the processor, which makes each call of the interpreter cheaper.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Owner {
-    pub state: StateIndex,
-    /// In a label, the thread.
-    pub thread: Option<u32>,
-    /// In the action of an `urgent` transition, whose requests pass holds as it does.
-    pub urgent: bool,
+pub(crate) enum Owner {
+    /// A hook, a guard or an action.
+    State(StateIndex),
+    /// The action of an `urgent` transition, whose requests pass holds as it does.
+    Urgent(StateIndex),
+    /// A label, with its thread.
+    Label(StateIndex, u32),
 }
 
 impl Owner {
     #[inline]
-    pub fn state(state: StateIndex) -> Self {
-        Self { state, thread: None, urgent: false }
+    pub fn state(self) -> StateIndex {
+        let (Self::State(state) | Self::Urgent(state) | Self::Label(state, _)) = self;
+        state
+    }
+
+    #[inline]
+    pub fn thread(self) -> Option<u32> {
+        if let Self::Label(_, thread) = self { Some(thread) } else { None }
     }
 }
 

@@ -102,7 +102,7 @@ impl Program {
         let mut targets = transition.change.iter().flat_map(|change| &change.route().targets);
         match transition.guard.filter(|_| !matches!(transition.trigger, Trigger::Watch { .. })) {
             None => {
-                let origin = Origin { owner: Owner::state(state), span: transition.span };
+                let origin = Origin { owner: Owner::State(state), span: transition.span };
                 let kind = DutyKind::Decide { transition: index };
                 Some(Duty { origin, kind, code: 0, closure: None })
             }
@@ -127,7 +127,7 @@ impl Program {
         };
         let closure =
             closure.filter(|&(index, it)| it.count == 0 && module.externs[index as usize].closure);
-        let origin = Origin { owner: Owner::state(state), span: self.spans[code as usize] };
+        let origin = Origin { owner: Owner::State(state), span: self.spans[code as usize] };
         Duty { origin, kind, code, closure: closure.map(|(index, _)| index) }
     }
 }

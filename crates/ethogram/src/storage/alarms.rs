@@ -11,7 +11,7 @@ use super::{Cold, RowSet, clone_in_place, prefetch_item, push_sparingly, set_bit
 const FAN: usize = 16;
 
 /// How many nodes ahead of the search one is fetched.
-const NODES_AHEAD: usize = 8;
+const NODES_AHEAD: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -54,6 +54,13 @@ impl Alarms {
     pub fn get(&self, row: usize) -> i64 {
         let node = self.levels.first().and_then(|nodes| nodes.get(row / FAN));
         node.map_or(Self::NEVER, |node| node.0[row % FAN])
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        if let Some(node) = self.levels.first().and_then(|nodes| nodes.get(row / FAN)) {
+            prefetch_item(&node.0, row % FAN);
+        }
     }
 
     #[inline(always)]

@@ -33,14 +33,14 @@ impl Actor<'_> {
         let SiteKind::Action { index, arguments, result, memo } = site.kind else {
             unreachable!("a thread awaits an action only at such a site")
         };
-        let origin = Origin { owner: Owner::state(site.state), span: site.span };
+        let origin = Origin { owner: Owner::State(site.state), span: site.span };
         let locals = self.program.state(site.state).locals.start;
         Awaited { index, arguments, result: result as usize, memo: memo as usize, origin, locals }
     }
 
     #[inline]
     fn trace_action(&self, host: &mut dyn Host, kind: RecordKind, it: Awaited, values: &[Word]) {
-        let (state, span) = (it.origin.owner.state, it.origin.span);
+        let (state, span) = (it.origin.owner.state(), it.origin.span);
         self.trace(host, kind, Detail::Action { index: it.index, values, state, span });
     }
 
@@ -202,7 +202,7 @@ impl Actor<'_> {
         origin: Origin,
         mut call: ActionCall,
     ) {
-        let (state, span) = (origin.owner.state, origin.span);
+        let (state, span) = (origin.owner.state(), origin.span);
         self.trace(
             host,
             RecordKind::ActionCancel,

@@ -69,7 +69,7 @@ impl<'a> Actor<'a> {
     /// The origin of what a state does with no code of its own.
     pub fn origin(&self, state: StateIndex) -> Origin {
         let span = self.definition.typed().states[usize::from(state)].span;
-        Origin { owner: Owner::state(state), span }
+        Origin { owner: Owner::State(state), span }
     }
 
     #[inline]

@@ -93,6 +93,7 @@ impl Rows {
             wide.iter().take(COLUMNS_FETCHED).for_each(|column| prefetch_item(column, row));
             narrow.iter().take(COLUMNS_FETCHED).for_each(|column| prefetch_item(column, row));
             self.random.prefetch(row);
+            self.time_alarms.prefetch(row);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The instructions for numbers whose types are known, which need not look at them.
 
 use super::actor::Actor;
+use super::interpreter::Cursor;
 use crate::program::{Input, Number, Operand, Register, Sink};
 use crate::value::{BinaryOp, Word};
 
-use super::interpreter::Cursor;
 impl Actor<'_> {
     #[inline(never)]
     pub(super) fn floats(
@@ -38,7 +38,7 @@ impl Actor<'_> {
         let read = |number: &Number<i64>| match *number {
             Number::Constant(value) => value,
             Number::Column(column) => self.rows.variables.wide[column as usize][self.row],
-            Number::Other(operand) => self.read(operand, at).whole(),
+            Number::Other(operand) => self.read_whole(operand, at),
         };
         self.put(to, operator.on_ints(read(left), read(right)).unwrap_or_default(), at);
     }

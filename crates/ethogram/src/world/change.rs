@@ -181,7 +181,7 @@ impl Actor<'_> {
     pub(super) fn exit(&mut self, host: &mut dyn Host, index: StateIndex) {
         let hooked = !self.abandon(host, index).has(Marks::UNHOOKED);
         if let Some(hook) = self.program.state(index).exit.filter(|_| hooked) {
-            self.leaving(|this| this.run_anyway(host, hook, Owner::state(index)));
+            self.leaving(|this| this.run_anyway(host, hook, Owner::State(index)));
         }
     }
 
@@ -226,7 +226,7 @@ impl Actor<'_> {
     #[inline(always)]
     pub(super) fn enter(&mut self, host: &mut dyn Host, index: StateIndex, label: Option<u32>) {
         self.begin_entry(index, label);
-        self.run(host, self.program.state(index).enter, Owner::state(index));
+        self.run(host, self.program.state(index).enter, Owner::State(index));
         self.complete_entry(host, index);
     }
 

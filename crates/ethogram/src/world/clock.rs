@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::chart::TimeUnit;
-use crate::value::{self, Word};
+use crate::value;
 
 const SECOND: u64 = 1_000_000_000;
 
@@ -77,14 +77,10 @@ impl Clock {
     }
 
     /// The deadline of a wait for `amount` that counts from the time `base`.
-    pub fn deadline(&self, base: i64, amount: Word, unit: TimeUnit) -> Deadline {
+    pub fn deadline(&self, base: i64, amount: i64, unit: TimeUnit) -> Deadline {
         match (amount, unit) {
-            (Word::Duration(time @ 1..), TimeUnit::Duration) => {
-                Deadline::Time(base.saturating_add(time))
-            }
-            (Word::Int(ticks @ 1..), TimeUnit::Ticks) => {
-                Deadline::Tick(self.tick.saturating_add(ticks))
-            }
+            (1.., TimeUnit::Duration) => Deadline::Time(base.saturating_add(amount)),
+            (1.., TimeUnit::Ticks) => Deadline::Tick(self.tick.saturating_add(amount)),
             // A wait for no time lasts until the next tick, so that a loop of them cannot spin.
             _ => Deadline::Tick(self.tick + 1),
         }

@@ -30,8 +30,8 @@ impl Actor<'_> {
             Op::Join(site) => return self.join(site, at),
             Op::Win { site, body } => return self.win(host, site, body, at),
             Op::EndLabel => {
-                self.end_label(host, at.owner.state);
-                self.finish(at.owner.state);
+                self.end_label(host, at.owner.state());
+                self.finish(at.owner.state());
                 return STOP;
             }
             Op::Closure { index, arguments, pushed } => {
@@ -41,7 +41,7 @@ impl Actor<'_> {
             Op::Log(parts) => {
                 if self.common.observed {
                     self.join_text(parts, at);
-                    let log = Detail::Log(&self.common.visit.text, at.owner.state, origin.span);
+                    let log = Detail::Log(&self.common.visit.text, at.owner.state(), origin.span);
                     self.trace(host, RecordKind::Log, log);
                 }
                 return Continue(());
@@ -61,7 +61,7 @@ impl Actor<'_> {
                 true
             }
             Op::JumpToLabel(label) => {
-                self.jump(host, at.owner.state, label);
+                self.jump(host, at.owner.state(), label);
                 return STOP;
             }
             _ => {
@@ -132,8 +132,8 @@ impl Actor<'_> {
 
     /// Ends the hook, or the whole label with all its branches.
     fn end_code(&mut self, host: &mut dyn Host, at: &Cursor) -> ControlFlow<Word> {
-        if at.owner.thread.is_some() {
-            self.end_label(host, at.owner.state);
+        if at.owner.thread().is_some() {
+            self.end_label(host, at.owner.state());
         }
         STOP
     }
@@ -143,7 +143,7 @@ impl Actor<'_> {
     pub(super) fn go_on(&mut self, at: &Cursor) -> ControlFlow<Word> {
         let cancelled =
             |thread| self.rows.frames.threads[self.row][thread as usize].wait != Wait::Running;
-        if self.common.visit.failed || at.owner.thread.is_some_and(cancelled) {
+        if self.common.visit.failed || at.owner.thread().is_some_and(cancelled) {
             STOP
         } else {
             Continue(())

@@ -244,7 +244,11 @@ impl<'a> Actor<'a> {
 
     #[inline]
     pub(super) fn run_action(&mut self, host: &mut dyn Host, transition: &Transition) {
-        let owner = Owner { urgent: transition.urgent, ..Owner::state(transition.source) };
+        let owner = if transition.urgent {
+            Owner::Urgent(transition.source)
+        } else {
+            Owner::State(transition.source)
+        };
         self.run(host, transition.action, owner);
     }
 }

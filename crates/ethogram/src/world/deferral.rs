@@ -31,7 +31,7 @@ impl<'a> Actor<'a> {
         defer: &Defer,
     ) -> Delivery {
         let expiry = defer.time.map(|time| {
-            let amount = self.evaluate(host, time.code, Owner::state(keeper));
+            let amount = self.evaluate(host, time.code, Owner::State(keeper));
             self.deadline(amount, time.unit)
         });
         self.trace_event(host, RecordKind::Deferred, event, None);

@@ -124,7 +124,7 @@ impl<'a> Actor<'a> {
         for observer in
             self.program.state(index).observers.iter().filter(|it| it.events.contains(&event))
         {
-            self.run(host, Some(observer.code), Owner::state(index));
+            self.run(host, Some(observer.code), Owner::State(index));
             shown = true;
         }
         shown

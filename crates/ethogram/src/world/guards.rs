@@ -33,7 +33,7 @@ impl Actor<'_> {
             }
             Some(_) => visit.answered.take().and_then(|(_, holds)| holds),
         };
-        let owner = Owner::state(transition.source);
+        let owner = Owner::State(transition.source);
         let mut holds = answer.unwrap_or_else(|| self.guard_holds(host, transition));
         if let Trigger::Watch { timer, time } = transition.trigger {
             holds = self.watch(host, timer, time.filter(|_| holds), holds, owner);
@@ -71,7 +71,7 @@ impl Actor<'_> {
         let at_target =
             |change: &Change| change.route().targets.iter().all(|&it| self.is_active(it));
         let idles = transition.idles_at_target && transition.change.as_ref().is_some_and(at_target);
-        let owner = Owner::state(transition.source);
+        let owner = Owner::State(transition.source);
         !idles && transition.guard.is_none_or(|it| self.evaluate(host, it, owner).is_true())
     }
 

@@ -97,7 +97,9 @@ impl Actor<'_> {
 
     #[inline(never)]
     fn sleep(&mut self, site: u32, amount: &Operand, unit: TimeUnit, at: &Cursor) {
-        _ = self.park(site, Wait::Sleep(self.deadline(self.read(*amount, at), unit)));
+        let deadline =
+            self.clock.deadline(self.common.visit.base, self.read_whole(*amount, at), unit);
+        _ = self.park(site, Wait::Sleep(deadline));
     }
 
     #[inline(never)]
@@ -189,13 +191,24 @@ impl Actor<'_> {
         }
     }
 
+    /// An `int` or a `duration`. To copy a whole register that has just been written would stall the processor.
+    #[inline(always)]
+    pub(super) fn read_whole(&self, operand: Operand, at: &Cursor) -> i64 {
+        match operand {
+            Operand::Register(register) => {
+                self.common.visit.registers[at.base + register as usize].whole()
+            }
+            _ => self.read(operand, at).whole(),
+        }
+    }
+
     #[inline]
     fn input(&self, input: Input, owner: Owner) -> Word {
         match input {
             Input::Nothing => Word::Nothing,
             Input::Dt => Word::Float(self.common.visit.dt),
             Input::Now => Word::Duration(self.now()),
-            Input::Elapsed => Word::Duration(self.elapsed(owner.state)),
+            Input::Elapsed => Word::Duration(self.elapsed(owner.state())),
             Input::This => Word::Agent(Some(self.agent())),
             Input::In(state) => Word::Bool(self.is_active(state)),
         }

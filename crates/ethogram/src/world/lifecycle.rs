@@ -30,7 +30,7 @@ impl Actor<'_> {
             let mut given = self.common.visit.payload.chunks_exact(2);
             let word = match (given.rfind(|pair| pair[0] == Word::Int(index)), variable.initial) {
                 (Some(pair), _) => pair[1],
-                (None, Some(code)) => self.evaluate(host, code, Owner::state(ROOT)),
+                (None, Some(code)) => self.evaluate(host, code, Owner::State(ROOT)),
                 (None, None) => continue,
             };
             self.rows.variables.set(variable, self.row, word);
@@ -85,7 +85,7 @@ impl Actor<'_> {
             agent,
             name: self.common.agent_name(agent).unwrap_or_default().into(),
             definition: self.definition.clone(),
-            state: origin.owner.state,
+            state: origin.owner.state(),
             span: origin.span,
             message: message.to_string().into(),
         };

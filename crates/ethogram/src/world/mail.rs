@@ -159,7 +159,7 @@ impl Actor<'_> {
         match found {
             Ok(state) => {
                 let ask = Ask::Force(Destination { state, label: None });
-                _ = self.request_as(ask, Owner::state(ROOT), why);
+                _ = self.request_as(ask, Owner::State(ROOT), why);
             }
             Err(problem) => _ = self.refuse(why, Reason::Misaddressed(problem.into())),
         }

@@ -42,7 +42,7 @@ impl Engine {
     pub fn ask(&mut self, hosts: &mut dyn Hosts, agent: Agent, ask: Ask) -> Result<(), Error> {
         let verdict = self.operate(hosts, agent, |actor, host| {
             let verdict =
-                actor.request_as(ask, Owner::state(ROOT), Why::new(Trigger::Host, ask.operation()));
+                actor.request_as(ask, Owner::State(ROOT), Why::new(Trigger::Host, ask.operation()));
             actor.catch_up(host);
             verdict
         })?;

@@ -142,7 +142,7 @@ impl<'a> Actor<'a> {
                 return;
             }
             if let Some((index, state)) = self.state_at(entry) {
-                self.run(host, state.update, Owner::state(index));
+                self.run(host, state.update, Owner::State(index));
             }
         }
         self.settle(host);

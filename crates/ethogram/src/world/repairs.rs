@@ -88,7 +88,7 @@ impl Actor<'_> {
     fn repair(&mut self, host: &mut dyn Host, repairs: &Repairs) {
         for variable in repairs.variables.iter().map(|&it| &self.program.variables[it as usize]) {
             if let Some(code) = variable.initial {
-                let word = self.execute(host, code, Owner::state(ROOT));
+                let word = self.execute(host, code, Owner::State(ROOT));
                 self.rows.variables.set(variable, self.row, word);
             }
         }

@@ -54,10 +54,10 @@ impl Actor<'_> {
     }
 
     pub fn request_as(&mut self, ask: Ask, owner: Owner, why: Why) -> Result<(), Refusal> {
-        let request = Request { ask, source: owner.state, why: Why { to: ask.target(), ..why } };
+        let request = Request { ask, source: owner.state(), why: Why { to: ask.target(), ..why } };
         let passes = match owner {
-            Owner { urgent: true, .. } => Passes::EveryHold,
-            Owner { thread: Some(_), state, .. } => Passes::HoldOf(state),
+            Owner::Urgent(_) => Passes::EveryHold,
+            Owner::Label(state, _) => Passes::HoldOf(state),
             _ => Passes::NoHold,
         };
         let verdict = match ask {
@@ -65,7 +65,7 @@ impl Actor<'_> {
             _ if !self.is_running() => Err(Reason::NotRunning),
             _ if self.common.visit.request.is_some() => Err(Reason::NotFirst),
             Ask::Force(_) => Ok(()),
-            _ => self.judge(&self.plan(ask, owner.state), passes),
+            _ => self.judge(&self.plan(ask, owner.state()), passes),
         };
         verdict.map_err(|reason| self.refuse(request.why, reason))?;
         (self.common.visit.request, self.common.visit.stirred) = (Some(request), true);

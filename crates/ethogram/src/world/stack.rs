@@ -70,7 +70,7 @@ impl Actor<'_> {
 
     pub(super) fn pause_state(&mut self, host: &mut dyn Host, index: StateIndex) {
         self.trace_change(host, RecordKind::Pause, index);
-        self.leaving(|this| this.run(host, this.program.state(index).pause, Owner::state(index)));
+        self.leaving(|this| this.run(host, this.program.state(index).pause, Owner::State(index)));
     }
 
     /// Moves the top to the bottom of the stack, as paused at these times. It is how a stack is loaded.
@@ -98,7 +98,7 @@ impl Actor<'_> {
         for entry in 1..self.entries() {
             if let Some((index, state)) = self.state_at(entry) {
                 self.trace_change(host, RecordKind::Resume, index);
-                self.run(host, state.resume, Owner::state(index));
+                self.run(host, state.resume, Owner::State(index));
             }
         }
     }

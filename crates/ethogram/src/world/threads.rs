@@ -88,7 +88,7 @@ impl<'a> Actor<'a> {
         running.wait = Wait::Running;
         let site = self.program.site(running.site);
         let state = self.program.state(site.state);
-        let owner = Owner { thread: Some(site.thread), ..Owner::state(site.state) };
+        let owner = Owner::Label(site.state, site.thread);
         self.load_locals(state);
         self.execute(host, address, owner);
         self.store_locals(state);
@@ -148,7 +148,7 @@ impl<'a> Actor<'a> {
     pub(super) fn join(&mut self, site: u32, at: &mut Cursor) -> ControlFlow<Word> {
         let branches = self.branch_threads(site);
         let threads = self.threads();
-        at.owner.thread.into_iter().for_each(|own| threads[own as usize] = Thread::default());
+        at.owner.thread().into_iter().for_each(|own| threads[own as usize] = Thread::default());
         if !threads[branches].iter().rev().all(Thread::is_idle) {
             return STOP;
         }
@@ -169,7 +169,8 @@ impl<'a> Actor<'a> {
 
     fn become_parent(&mut self, site: u32, address: Address, at: &mut Cursor) -> ControlFlow<Word> {
         self.place(site, Wait::Running);
-        (at.address, at.owner.thread) = (address, Some(self.program.site(site).thread));
+        at.address = address;
+        at.owner = Owner::Label(at.owner.state(), self.program.site(site).thread);
         Continue(())
     }
 
@@ -197,7 +198,7 @@ impl<'a> Actor<'a> {
         let (state, before) = (self.site_of(thread).state, self.threads()[thread].wait);
         self.load_locals(self.program.state(state));
         // A host function in the test may itself end the wait.
-        let is_over = self.evaluate(host, test, Owner::state(state)).is_true()
+        let is_over = self.evaluate(host, test, Owner::State(state)).is_true()
             && self.threads()[thread].wait == before;
         if is_over {
             self.store_locals(self.program.state(state));

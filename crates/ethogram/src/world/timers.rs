@@ -26,7 +26,7 @@ enum Alarm {
 impl<'a> Actor<'a> {
     #[inline]
     pub fn deadline(&self, amount: Word, unit: TimeUnit) -> Deadline {
-        self.clock.deadline(self.common.visit.base, amount, unit)
+        self.clock.deadline(self.common.visit.base, amount.whole(), unit)
     }
 
     #[inline]
@@ -38,7 +38,7 @@ impl<'a> Actor<'a> {
     pub(super) fn start_timer(&mut self, host: &mut dyn Host, transition: u32) {
         let transition = self.program.transition(transition);
         if let Trigger::After { timer, time } = transition.trigger {
-            let amount = self.evaluate(host, time.code, Owner::state(transition.source));
+            let amount = self.evaluate(host, time.code, Owner::State(transition.source));
             self.timers()[timer] = Timer::Running(self.deadline(amount, time.unit));
         }
     }

@@ -135,7 +135,7 @@ impl Cx<'_> {
 
     /// The state whose code this is, or `None` if it is the machine's own.
     pub fn state(&self) -> Option<&str> {
-        let state = self.origin.owner.state;
+        let state = self.origin.owner.state();
         (state != ROOT).then(|| &*self.actor.program.state(state).name)
     }
 
@@ -176,7 +176,7 @@ impl Cx<'_> {
 
     /// How long this code's state has run.
     pub fn elapsed(&self) -> Duration {
-        value::duration(self.actor.elapsed(self.origin.owner.state))
+        value::duration(self.actor.elapsed(self.origin.owner.state()))
     }
 
     /// In an `enter`, `exit`, `pause` or `resume` hook, or between them in a transition's action:
@@ -259,7 +259,7 @@ impl Cx<'_> {
         if self.actor.common.observed {
             self.afterwards(Afterwards::Log(
                 text.to_string(),
-                self.origin.owner.state,
+                self.origin.owner.state(),
                 self.origin.span,
             ));
         }

@@ -43,7 +43,7 @@ impl Cx<'_> {
 
     /// Starts another label of this code's state in place of the one that runs.
     pub fn jump(&mut self, label: impl Name) {
-        let state = self.origin.owner.state;
+        let state = self.origin.owner.state();
         let Some(label) = self.checked(self.actor.definition.find_label(state, label.name()))
         else {
             return;
