@@ -16,8 +16,10 @@ mod strips;
 mod sweeps;
 
 pub(crate) use each::{Each, FromWord, each, loop_for};
-pub(crate) use strips::{BLOCK, BLOCKS, Bank, Block, Number, Strip, Strips, WINDOW, cells, pack};
-pub(crate) use sweeps::{BoolLogic, Sweep, Test};
+pub(crate) use strips::{
+    BLOCK, BLOCKS, Bank, Block, LINES_IN_A_BLOCK, Number, Strip, Strips, WINDOW, cells, pack,
+};
+pub(crate) use sweeps::{BoolLogic, Fusion, Sweep, Test};
 
 use crate::source::Span;
 use crate::typed::StateIndex;

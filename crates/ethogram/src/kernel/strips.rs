@@ -3,7 +3,7 @@
 use std::array;
 use std::cell::Cell;
 
-use crate::storage::{Aligned, top_bits};
+use crate::storage::{Aligned, LINE, prefetch, top_bits};
 use crate::value::{Agent, Symbol, Type, Word};
 
 /// Agents in a block, whose flags fit a `u64`.
@@ -15,6 +15,10 @@ pub(crate) const BLOCKS: usize = 16;
 
 /// The most agents that a kernel runs for at once.
 pub(crate) const WINDOW: usize = BLOCK * BLOCKS;
+
+/// How many lines of the next window a sweep fetches with each block. Asked for all at once, they would
+/// stall it.
+pub(crate) const LINES_IN_A_BLOCK: usize = 2;
 
 /// Its numbers are cells, since a step may read and write the same strip.
 pub(crate) type Block<T> = [Cell<T>; BLOCK];
@@ -111,6 +115,8 @@ pub(crate) struct Strips<'a> {
     pub blocks: usize,
     /// If the strip of a column is no copy but the column itself, the place there of the first agent.
     pub in_place: Option<usize>,
+    /// The address of the memory that a sweep is to fetch as it goes.
+    pub ahead: Option<usize>,
 }
 
 /// The blocks of a strip that may be uniform.
@@ -139,6 +145,14 @@ impl<'a> Strips<'a> {
             _ if strip.uniform => &bank.scratch[index..=index],
             (Some(first), Some(column)) => &column[first..].as_chunks().0[..self.blocks],
             _ => &bank.scratch[self.base + index * BLOCKS..][..self.blocks],
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch_ahead(&self, block: usize) {
+        if let Some(start) = self.ahead {
+            (0..LINES_IN_A_BLOCK)
+                .for_each(|it| prefetch(start + (block * LINES_IN_A_BLOCK + it) * LINE));
         }
     }
 

@@ -14,8 +14,20 @@ use crate::value::{BinaryOp, Function, Type, UnaryOp, formulas};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     run: fn(&Strips, &Step),
-    /// If it is a comparison, the same with a bit for each result.
-    pub test: Option<Test>,
+    pub fusion: Fusion,
+}
+
+/// How a sweep can join a neighbouring step, so that what passes between them is never stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fusion {
+    None,
+    /// A comparison. This is the same with a bit for each result.
+    Test(Test),
+    /// A product of two floats.
+    Product,
+    /// A sum or difference of floats. These are the same with two factors in place of its first or its
+    /// second input. They round twice, as the two steps would.
+    Sum([fn() -> Sweep; 2]),
 }
 
 pub(crate) type Test = fn(&Strips, &Step) -> [u64; BLOCKS];
@@ -25,6 +37,7 @@ fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -
     let (left, right) = (strips.operand::<N>(step.inputs[0]), strips.operand::<N>(step.inputs[1]));
     let mut passed = [0; BLOCKS];
     for (block, bits) in passed[..strips.blocks].iter_mut().enumerate() {
+        strips.fetch_ahead(block);
         let (left, right) = (left.at(block), right.at(block));
         *bits = pack(|agent| holds(N::decode(left[agent].get()), N::decode(right[agent].get())));
     }
@@ -54,6 +67,7 @@ fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
     let is_masked = step.mask.is_some();
 
     for block in 0..strips.blocks {
+        strips.fetch_ahead(block);
         let mut arguments = [inputs[0].at(block); INPUTS];
         for at in 1..INPUTS {
             arguments[at] = inputs[at].at(block);
@@ -83,11 +97,23 @@ macro_rules! sweep {
     ($ty:ty, |$($argument:ident),*| [..$results:expr]) => {
         Sweep {
             run: |strips, step| map(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results),
-            test: None,
+            fusion: Fusion::None,
         }
     };
     ($ty:ty, |$($argument:ident),*| $result:expr) => {
         sweep!($ty, |$($argument),*| [..[$result]])
+    };
+}
+
+macro_rules! sum {
+    ($operator:tt) => {
+        Sweep {
+            fusion: Fusion::Sum([
+                || sweep!(f32, |a, b, c| a * b $operator c),
+                || sweep!(f32, |a, b, c| a $operator b * c),
+            ]),
+            ..sweep!(f32, |a, b| a $operator b)
+        }
     };
 }
 
@@ -153,9 +179,9 @@ fn binary(operator: BinaryOp, ty: Type) -> Option<Sweep> {
     use BinaryOp::*;
     use Type::*;
     Some(match (operator, ty) {
-        (Add, Float) => sweep!(f32, |a, b| a + b),
-        (Subtract, Float) => sweep!(f32, |a, b| a - b),
-        (Multiply, Float) => sweep!(f32, |a, b| a * b),
+        (Add, Float) => sum!(+),
+        (Subtract, Float) => sum!(-),
+        (Multiply, Float) => Sweep { fusion: Fusion::Product, ..sweep!(f32, |a, b| a * b) },
         (Divide, Float) => sweep!(f32, |a, b| a / b),
         (_, Float) => return comparison::<f32>(operator),
 
@@ -188,7 +214,7 @@ fn comparison<N: Number + PartialOrd>(operator: BinaryOp) -> Option<Sweep> {
     macro_rules! compare {
         ($operator:tt) => {
             Sweep {
-                test: Some(|strips, step| test(strips, step, |a: N, b| a $operator b)),
+                fusion: Fusion::Test(|strips, step| test(strips, step, |a: N, b| a $operator b)),
                 ..sweep!(N, |a, b| a $operator b)
             }
         };

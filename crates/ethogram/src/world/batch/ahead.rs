@@ -28,26 +28,38 @@ impl Ahead {
         self.lines += size_of_val(run) / LINE;
     }
 
-    /// Sets a pace that would have ended the last window's fetches two fifths of the way through its steps.
+    /// Sets a pace that would have ended the last window's fetches two thirds of the way through its steps.
     ///
     /// Spread over all of the steps, the last lines come too late when two threads share the memory.
     pub fn begin_window(&mut self) {
-        let pace = (self.lines * 5).div_ceil(self.steps.max(1) * 2);
+        let pace = (self.lines * 3).div_ceil(self.steps.max(1) * 2);
         self.lines_in_a_step = pace.min(MOST_LINES_IN_A_STEP);
         (self.lines, self.steps) = (0, 0);
         self.ranges.clear();
     }
 
+    /// Fetches a step's share, but for the `woven` lines that it will fetch as it goes. Gives their address.
     #[inline(always)]
-    pub fn fetch_some(&mut self) {
+    pub fn fetch_some(&mut self, woven: usize) -> Option<usize> {
         self.steps += 1;
-        let mut lines = self.lines_in_a_step;
+        self.fetch(self.lines_in_a_step.saturating_sub(woven));
+        let range = self.ranges.front_mut()?;
+        let start = range.start;
+        range.start += woven * LINE;
+        if range.start >= range.end {
+            self.ranges.pop_front();
+        }
+        Some(start)
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, mut lines: usize) {
         while let Some(range) = self.ranges.front_mut() {
             while lines > 0 && range.start < range.end {
                 prefetch(range.start);
                 (range.start, lines) = (range.start + LINE, lines - 1);
             }
-            if lines == 0 {
+            if range.start < range.end {
                 return;
             }
             self.ranges.pop_front();

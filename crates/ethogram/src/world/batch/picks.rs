@@ -18,28 +18,33 @@ impl Picks {
         Self(array::from_fn(|block| u64::MAX.checked_shr(lacking(block)).unwrap_or(0)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> usize {
         count_bits(&self.0)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, bits| any | bits) == 0
+    }
+
+    #[inline(always)]
     pub fn lowest(&self) -> Option<usize> {
         let block = self.0.iter().position(|&bits| bits != 0)?;
         Some(block * BLOCK + self.0[block].trailing_zeros() as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         Self(array::from_fn(|block| self.0[block] & other.0[block]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn without(self, other: Self) -> Self {
         Self(array::from_fn(|block| self.0[block] & !other.0[block]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, position: usize) {
         self.0[position / BLOCK] &= !(1 << (position % BLOCK));
     }

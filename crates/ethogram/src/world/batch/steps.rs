@@ -3,7 +3,9 @@
 use super::picks::{self, Picks};
 use super::workspace::Workspace;
 use super::{Share, Surroundings};
-use crate::kernel::{Action, Number, Resume, Scalar, Step, Strip, Strips, Uniform};
+use crate::kernel::{
+    Action, LINES_IN_A_BLOCK, Number, Resume, Scalar, Step, Strip, Strips, Uniform,
+};
 use crate::value::{Type, Word};
 
 pub(super) struct Runner<'a, 's> {
@@ -23,7 +25,10 @@ impl Runner<'_, '_> {
         let mut next = 0;
         while let Some(step) = steps.get(next) {
             next += 1;
-            self.space.ahead.fetch_some();
+            let sweeps =
+                matches!(step.action, Action::Sweep(_) | Action::Copy(_) | Action::HandOverIf(..));
+            let woven = if sweeps { self.strips.blocks * LINES_IN_A_BLOCK } else { 0 };
+            self.strips.ahead = self.space.ahead.fetch_some(woven);
             match step.action {
                 Action::Sweep(sweep) | Action::Copy(sweep) => sweep.run(&self.strips, step),
                 Action::HandOver(resume) => {
@@ -90,6 +95,9 @@ impl Runner<'_, '_> {
 
     fn hand_over(&mut self, whom: Picks, resume: Resume) {
         let leaving = whom.and(self.active);
+        if leaving.is_empty() {
+            return;
+        }
         self.active = self.active.without(leaving);
         let active = self.strips.of::<bool>(Strip::ACTIVE).as_flattened();
         leaving.for_each(|at| {

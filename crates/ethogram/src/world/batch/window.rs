@@ -4,6 +4,8 @@
 //! and back at the end. A state's kernel then runs in one of two ways, whichever is cheaper: over the
 //! whole window with a mask, or if few are in the state, over just those, packed together.
 
+use multiversion::multiversion;
+
 use super::copying::{Direction, copy, copy_lane};
 use super::picks::{self, Picks};
 use super::steps::Runner;
@@ -26,7 +28,7 @@ impl<'a, 's> Window<'a, 's> {
     pub fn run_neighbours(&mut self, first: usize, width: usize, picks: Picks) {
         (self.space.first_row, self.width) = (Some(first), width);
         self.strips.in_place = Some(first - self.share.rows.start);
-        self.run(picks);
+        run(self, picks);
     }
 
     /// Empties `rows`.
@@ -34,11 +36,12 @@ impl<'a, 's> Window<'a, 's> {
         if !rows.is_empty() {
             self.space.rows[..rows.len()].copy_from_slice(rows);
             (self.space.first_row, self.width, self.strips.in_place) = (None, rows.len(), None);
-            self.run(Picks::first(rows.len()));
+            run(self, Picks::first(rows.len()));
             rows.clear();
         }
     }
 
+    #[inline(always)]
     fn run(&mut self, picks: Picks) {
         if self.width < FEWEST {
             let resume = Resume::Update(0);
@@ -53,7 +56,7 @@ impl<'a, 's> Window<'a, 's> {
         for at in 0..self.space.kernels.len() {
             let (kernel, members) = self.space.kernels[at];
             let members = self.space.members[members as usize].and(self.space.staying);
-            if members.lowest().is_some() {
+            if !members.is_empty() {
                 self.run_kernel(kernel as usize, members);
             }
         }
@@ -75,6 +78,7 @@ impl<'a, 's> Window<'a, 's> {
         picks.without(space.staying).for_each(|at| self.handovers.push(handover(at)));
     }
 
+    #[inline(always)]
     fn find_kernels(&mut self) {
         let (program, space) = (self.around.definition.program(), &mut *self.space);
         let (lanes, rows) = (self.around.rows.frames.lanes.cells(), &space.rows[..self.width]);
@@ -116,6 +120,7 @@ impl<'a, 's> Window<'a, 's> {
         space.kernels.sort_unstable();
     }
 
+    #[inline(always)]
     fn run_kernel(&mut self, index: usize, members: Picks) {
         let kernel = &self.around.definition.program().batch.kernels[index];
         for &column in &kernel.reads {
@@ -182,6 +187,12 @@ impl<'a, 's> Window<'a, 's> {
             }
         }
     }
+}
+
+/// Most of its own work is on `Picks`, which these instructions halve.
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn run(window: &mut Window<'_, '_>, picks: Picks) {
+    window.run(picks);
 }
 
 /// Whether to move the agents together costs less than the blocks that it saves. A step takes about

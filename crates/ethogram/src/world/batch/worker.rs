@@ -70,6 +70,7 @@ impl Worker {
             base: 0,
             blocks: 0,
             in_place: None,
+            ahead: None,
         };
         let (space, handovers) = (&mut *self.workspace, &mut self.handovers);
         let mut window = Window { space, strips, around, share: &mut share, handovers, width: 0 };

@@ -10,6 +10,7 @@ const TYPES: [&str; 9] =
 const FORMS: [&[&str]; 9] = [
     &[
         "({float} + {float})", "({float} - {float} * {float})", "({float} / {float})",
+        "({float} * {float} + {float})", "({float} + {float} * {float})", "({float} * {float} - {float})",
         "({float} % {float})", "(-{float})", "abs({float})", "sign({float})", "floor({float})",
         "ceil({float})", "round({float})", "sqrt({float})", "sin({float})", "exp({float})",
         "pow({float}, {float})", "atan2({float}, {float})", "min({float}, {float})",

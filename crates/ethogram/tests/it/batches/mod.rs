@@ -138,6 +138,27 @@ fn an_endless_loop_in_a_batch_faults_only_its_own_agent() {
 }
 
 #[test]
+fn a_product_keeps_its_own_rounding_and_the_factors_that_it_had() {
+    let machine = link(
+        "machine Crowd {
+            var x = 4097.0; var rounded = 0.0; var late = 0.0
+            update {
+                rounded = x * x - 16785408.0
+                let area = x * 2.0
+                x = 1.0
+                late = area + x
+            }
+        }",
+    );
+    let (mut world, trace) = (World::new(0), &mut Trace::new());
+    let agents = world.spawn_all((0..8).map(|_| &machine), trace).unwrap();
+    world.tick(Duration::ZERO, trace).check().unwrap();
+    let read =
+        |name| Vec::from_iter(world.get_each::<f32>(name, agents.clone()).map(Result::unwrap));
+    assert_eq!(["rounded", "late"].map(read), [[0.0; 8], [8195.0; 8]]);
+}
+
+#[test]
 fn one_variable_of_many_agents_is_written_and_read_across_machines() {
     let source = "machine A { var x = 0.0 }; machine B { var y = 1; var x = 0.0 }; machine C { }";
     let (machines, mut world) = (library(source).link().unwrap(), World::new(0));
