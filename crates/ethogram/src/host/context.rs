@@ -56,13 +56,13 @@ pub(crate) mod sealed {
     }
 
     pub trait RunsIn<H: Lent + ?Sized>: super::Context {
-        /// Calls `work` with the data of this context. Gives nothing if that is `own`, and there
+        /// Calls `work` with the data of this context, or with nothing if that is `own` and there
         /// is none.
         fn with_data<R>(
             own: Option<&mut Self::Own>,
             lent: &mut H::Data<'_, '_>,
-            work: impl FnOnce(&mut Self::Data<'_, '_>) -> R,
-        ) -> Option<R>;
+            work: impl FnOnce(Option<&mut Self::Data<'_, '_>>) -> R,
+        ) -> R;
     }
 }
 
@@ -104,9 +104,9 @@ impl<H: Lent + ?Sized> sealed::RunsIn<H> for H {
     fn with_data<R>(
         _: Option<&mut Self::Own>,
         lent: &mut H::Data<'_, '_>,
-        work: impl FnOnce(&mut H::Data<'_, '_>) -> R,
-    ) -> Option<R> {
-        Some(work(lent))
+        work: impl FnOnce(Option<&mut H::Data<'_, '_>>) -> R,
+    ) -> R {
+        work(Some(lent))
     }
 }
 
@@ -115,8 +115,8 @@ impl<H: Lent + ?Sized, T: Send + Sync + 'static> sealed::RunsIn<H> for Kept<T> {
     fn with_data<R>(
         own: Option<&mut T>,
         _: &mut H::Data<'_, '_>,
-        work: impl FnOnce(&mut T) -> R,
-    ) -> Option<R> {
-        own.map(work)
+        work: impl FnOnce(Option<&mut T>) -> R,
+    ) -> R {
+        work(own)
     }
 }

@@ -179,26 +179,39 @@ struct Loan<'a, 'w, 's, H: Lent + ?Sized, C: Context + ?Sized> {
     observer: Option<&'a mut Observer<H>>,
 }
 
-impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
-    #[inline]
-    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
+impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Loan<'_, '_, '_, H, C> {
+    /// The closure's reply is passed on untouched: to copy it so soon after it is written is slow.
+    #[inline(always)]
+    fn call_closure(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
         let (bound, row) = (&mut *self.bound, cx.row());
         if C::KEPT && bound.contexts.get(row).is_none_or(Option::is_none) {
             bound.make_context(row);
         }
+        let Some(closure) = bound.closures.get(bound.machine, callback) else {
+            return Reply::Done(Word::Nothing);
+        };
         let own = bound.contexts.get_mut(row).and_then(Option::as_mut);
-        let reply = bound.closures.get(bound.machine, callback).and_then(|closure| {
-            C::with_data(own, self.lent, |data| closure.call(data, cx)).or_else(|| {
+        C::with_data(own, self.lent, |data| match data {
+            Some(data) => closure.call(data, cx),
+            None => {
                 cx.fault(
                     "it has no context; give its machine a way to make one, with `new_context`",
                 );
-                None
-            })
-        });
-        if callback == Callback::Despawned {
-            bound.contexts.take(row);
+                Reply::Done(Word::Nothing)
+            }
+        })
+    }
+}
+
+impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
+    #[inline]
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
+        if callback != Callback::Despawned {
+            return self.call_closure(callback, cx);
         }
-        reply.unwrap_or(Reply::Done(Word::Nothing))
+        let reply = self.call_closure(callback, cx);
+        self.bound.contexts.take(cx.row());
+        reply
     }
 
     fn run_routines(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {
@@ -207,11 +220,11 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
         let lent = &mut *self.lent;
         actor.each_routine(rows, routines, |row, routine, cx| {
             let own = contexts.get_mut(row).and_then(Option::as_mut);
-            match C::with_data(own, lent, |data| routine.run(data, cx)) {
-                Some(end) => end.map(|(duty, holds)| duty.resume(holds)),
+            C::with_data(own, lent, |data| match data {
+                Some(data) => routine.run(data, cx).map(|(duty, holds)| duty.resume(holds)),
                 // An ordinary call knows how to make a context.
                 None => Some(Resume::Update(0)),
-            }
+            })
         })
     }
 
