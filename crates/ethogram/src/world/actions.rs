@@ -65,7 +65,7 @@ impl Actor<'_> {
         self.trace_action(host, RecordKind::ActionStart, awaited, &self.common.visit.arguments);
         let mut call = ActionCall { ticket, phase: Phase::Start, memo: Word::Nothing };
         let origin = Origin { owner: at.owner, ..awaited.origin };
-        let reply = self.call_host(host, Callback::Extern(awaited.index), origin, Some(&mut call));
+        let reply = self.call_host(host, Callback::Extern(awaited.index), &origin, Some(&mut call));
         self.common.visit.registers[awaited.memo] = call.memo;
 
         let Ticket { number, epoch, .. } = ticket;
@@ -113,7 +113,7 @@ impl Actor<'_> {
         let awaited = self.awaited(site);
         let mut call = self.recall(awaited, pending, phase);
         let callback = Callback::Extern(awaited.index);
-        let reply = self.call_host(host, callback, awaited.origin, Some(&mut call));
+        let reply = self.call_host(host, callback, &awaited.origin, Some(&mut call));
         let wait = self.rows.frames.threads[(self.row, thread)].wait;
         if self.common.visit.stirred && !(awaits(wait, call.ticket) && self.is_running()) {
             return true;
@@ -208,7 +208,9 @@ impl Actor<'_> {
             RecordKind::ActionCancel,
             Detail::Action { index, values: &[], state, span },
         );
-        self.leaving(|this| this.call_host(host, Callback::Cancel(index), origin, Some(&mut call)));
+        self.leaving(|this| {
+            this.call_host(host, Callback::Cancel(index), &origin, Some(&mut call))
+        });
     }
 }
 

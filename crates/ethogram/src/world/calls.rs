@@ -17,11 +17,10 @@ impl Actor<'_> {
         &mut self,
         host: &mut dyn Host,
         callback: Callback,
-        origin: Origin,
+        origin: &Origin,
         action: Option<&mut ActionCall>,
     ) -> Reply {
-        let mut cx =
-            Cx { actor: self.reborrow(), origin: &origin, action, misread: OnceCell::new() };
+        let mut cx = Cx { actor: self.reborrow(), origin, action, misread: OnceCell::new() };
         let reply = host.call(callback, &mut cx);
         cx.own_up();
         self.catch_up(host);
@@ -30,7 +29,7 @@ impl Actor<'_> {
 
     #[inline]
     pub(super) fn call_extern(&mut self, host: &mut dyn Host, index: u32, origin: Origin) -> Word {
-        match self.call_host(host, Callback::Extern(index), origin, None) {
+        match self.call_host(host, Callback::Extern(index), &origin, None) {
             Reply::Done(word) => self.result_of(host, index, word, origin),
             Reply::Running | Reply::Waiting => Word::Nothing,
         }

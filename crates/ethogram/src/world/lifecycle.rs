@@ -40,7 +40,7 @@ impl Actor<'_> {
     /// Calls the host about the agent as a whole.
     pub(super) fn tell_host(&mut self, host: &mut dyn Host, callback: Callback) -> Reply {
         self.common.visit.arguments.clear();
-        self.leaving(|this| this.call_host(host, callback, this.origin(ROOT), None))
+        self.leaving(|this| this.call_host(host, callback, &this.origin(ROOT), None))
     }
 
     fn aim_at(&mut self, targets: &[StateIndex], why: Why) {
