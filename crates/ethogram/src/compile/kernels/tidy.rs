@@ -50,6 +50,12 @@ impl Temporaries {
         strips.filter_map(|strip| self.position(strip)).for_each(|at| counts[at] += 1);
         counts
     }
+
+    /// Tells the temporaries that one step writes and one reads, and that fusing the two would do away with.
+    fn fleeting(self, steps: &[Step]) -> impl Fn(&Strip) -> bool + use<> {
+        let uses = self.count(steps.iter().flat_map(strips_of));
+        move |strip| self.position(strip).is_some_and(|at| uses[at] == 2)
+    }
 }
 
 fn read_by(step: &Step) -> impl Iterator<Item = &Strip> {
@@ -78,10 +84,9 @@ fn drop_unread(steps: &mut Vec<Step>, temporaries: Temporaries) {
 
 /// Has a sweep write straight to where its result is then copied.
 fn fuse_copies(steps: &mut Vec<Step>, temporaries: Temporaries) {
-    let uses = temporaries.count(steps.iter().flat_map(strips_of));
+    let is_fleeting = temporaries.fleeting(steps);
     for step in std::mem::take(steps) {
-        let only_passes_on = matches!(step.action, Action::Copy(_))
-            && temporaries.position(&step.inputs[0]).is_some_and(|at| uses[at] == 2);
+        let only_passes_on = matches!(step.action, Action::Copy(_)) && is_fleeting(&step.inputs[0]);
         // The copy moves up, so it must not pass a step that could tell.
         let stops = |earlier: &&mut Step| {
             !matches!(earlier.action, Action::Sweep(_) | Action::Copy(_))
@@ -101,14 +106,12 @@ fn fuse_copies(steps: &mut Vec<Step>, temporaries: Temporaries) {
 
 /// Makes one step of the likes of `x + speed * dt`.
 fn fuse_products(steps: &mut Vec<Step>, temporaries: Temporaries) {
-    let uses = temporaries.count(steps.iter().flat_map(strips_of));
+    let is_fleeting = temporaries.fleeting(steps);
     for mut step in std::mem::take(steps) {
         if let Action::Sweep(Sweep { fusion: Fusion::Sum(sums), .. }) = step.action {
-            let product = |(side, input): (usize, &Strip)| {
-                temporaries.position(input).filter(|&at| uses[at] == 2)?;
-                Some((side, movable_product(steps, *input)?))
-            };
-            if let Some((side, at)) = step.inputs.iter().enumerate().find_map(product) {
+            let mut inputs = step.inputs.iter().enumerate().filter(|(_, input)| is_fleeting(input));
+            let product = |(side, &input)| Some((side, movable_product(steps, input)?));
+            if let Some((side, at)) = inputs.find_map(product) {
                 step.inputs.splice(side..=side, steps.remove(at).inputs);
                 step.action = Action::Sweep(sums[side]());
             }
@@ -131,10 +134,10 @@ fn movable_product(steps: &[Step], strip: Strip) -> Option<usize> {
 
 /// Most guards are one comparison, whose result need not be stored.
 fn fuse_tests(steps: &mut Vec<Step>, temporaries: Temporaries) {
-    let uses = temporaries.count(steps.iter().flat_map(strips_of));
+    let is_fleeting = temporaries.fleeting(steps);
     for step in std::mem::take(steps) {
         if let Action::HandOver(resume) = step.action
-            && temporaries.position(&step.inputs[0]).is_some_and(|at| uses[at] == 2)
+            && is_fleeting(&step.inputs[0])
             && let Some(last) = steps.last_mut().filter(|it| it.outputs == step.inputs)
             && let (Action::Sweep(Sweep { fusion: Fusion::Test(test), .. }), None) =
                 (&last.action, last.mask)

@@ -20,7 +20,7 @@ impl Picks {
 
     #[inline(always)]
     pub fn count(&self) -> usize {
-        count_bits(&self.0)
+        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
     #[inline(always)]
@@ -59,15 +59,6 @@ impl Picks {
             }
         }
     }
-}
-
-#[multiversion(targets("x86_64+popcnt"))]
-fn count_bits(words: &[u64; BLOCKS]) -> usize {
-    let mut count = 0;
-    for word in words {
-        count += word.count_ones() as usize;
-    }
-    count
 }
 
 /// The positions at which a lane holds a state.

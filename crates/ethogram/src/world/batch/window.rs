@@ -189,7 +189,7 @@ impl<'a, 's> Window<'a, 's> {
     }
 }
 
-/// Most of its own work is on `Picks`, which these instructions halve.
+/// Lets the work on `Picks`, which is inlined here, use these instructions.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn run(window: &mut Window<'_, '_>, picks: Picks) {
     window.run(picks);
