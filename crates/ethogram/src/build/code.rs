@@ -85,6 +85,7 @@ impl<C: Context + ?Sized> Writer<C> {
         }
         let declared = chart::Extern {
             name: self.name(name),
+            was: Vec::new(),
             kind,
             closure: true,
             parameters: self.fields(parameters),

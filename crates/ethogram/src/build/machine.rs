@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::{Code, Erased};
 use super::state::variable;
-use super::writer::{BAD_EDIT, Writer, own_name};
+use super::writer::{BAD_EDIT, MISPLACED, Writer, own_name};
 use super::{Builder, Steps};
 use crate::chart::{self, ExprKind, TextPart};
 use crate::error::Error;
@@ -156,8 +156,26 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     fn declare_event(self, name: Arc<str>, types: Option<Vec<Option<Type>>>) -> Self {
         self.add(move |writer, _| {
             let fields = writer.fields(types.as_deref());
-            let event = chart::Event { name: writer.name(name), fields };
+            let event = chart::Event { name: writer.name(name), was: Vec::new(), fields };
             writer.library.chart.events.push(event);
+        })
+    }
+
+    /// Earlier names of an [`event`](Self::event) that has been declared, under which mail in a save
+    /// may know it.
+    #[track_caller]
+    pub fn event_was(self, name: impl Name, earlier: impl Names) -> Self {
+        let (name, earlier) = (own_name(name), earlier.names());
+        self.add(move |writer, _| {
+            let earlier = writer.names(earlier);
+            match writer.library.chart.events.iter_mut().rfind(|event| event.name.text == name) {
+                Some(event) => event.was.extend(earlier),
+                None => {
+                    let message = format!("`.event_was` does not follow an event `{name}`");
+                    let help = "declare it first; one with no payload is `.event::<()>(name)`";
+                    writer.error(MISPLACED, &message, help);
+                }
+            }
         })
     }
 
@@ -193,7 +211,13 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
         let (name, steps) = (own_name(name), Steps::record(steps));
         self.add(|writer, _| {
             let (name, body) = (writer.name(name), writer.collect(steps));
-            let function = chart::Function { name, parameters: Vec::new(), result: None, body };
+            let function = chart::Function {
+                name,
+                was: Vec::new(),
+                parameters: Vec::new(),
+                result: None,
+                body,
+            };
             writer.machine.functions.push(function);
         })
     }

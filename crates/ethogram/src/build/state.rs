@@ -159,7 +159,8 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
         })
     }
 
-    /// Earlier names of a variable or parameter that has been added here.
+    /// Earlier names of a variable or parameter that has been added here. One that has moved names
+    /// the state or machine that had it, as in `"Shop.gold"`.
     #[track_caller]
     pub fn var_was(self, name: impl Name, earlier: impl Names) -> Self {
         let (name, earlier) = (own_name(name), earlier.names());
@@ -230,8 +231,20 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
     pub fn label(self, name: impl Name, steps: impl FnOnce(Steps<C>) -> Steps<C>) -> Self {
         let (name, steps) = (own_name(name), Steps::record(steps));
         self.add(|writer, state| {
-            let label = chart::Label { name: writer.name(name), body: writer.collect(steps) };
-            state.labels.push(label);
+            let (name, body) = (writer.name(name), writer.collect(steps));
+            state.labels.push(chart::Label { name, was: Vec::new(), body });
+        })
+    }
+
+    /// Earlier names of a label that has been added here. That of [`run`](Self::run) is `"run"`.
+    #[track_caller]
+    pub fn label_was(self, name: impl Name, earlier: impl Names) -> Self {
+        let (name, earlier) = (own_name(name), earlier.names());
+        self.add(move |writer, state| {
+            match state.labels.iter_mut().find(|label| label.name.text == name) {
+                Some(label) => label.was.extend(writer.names(earlier)),
+                None => writer.misplaced("label_was", &format!("a label `{name}`")),
+            }
         })
     }
 }

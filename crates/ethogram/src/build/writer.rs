@@ -165,7 +165,9 @@ impl<C: Context + ?Sized> Writer<C> {
     pub fn fields(&mut self, types: Option<&[Option<Type>]>) -> Vec<chart::Field> {
         let field = |(number, &ty)| chart::Field {
             name: self.name(format!("field {number}")),
+            was: Vec::new(),
             ty: self.ty(ty),
+            default: None,
         };
         (1_u32..).zip(types.unwrap_or(&[None])).map(field).collect()
     }

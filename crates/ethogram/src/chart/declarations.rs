@@ -71,19 +71,29 @@ pub(crate) struct Variable {
 #[derive(Clone, Debug)]
 pub(crate) struct Enum {
     pub name: Name,
-    pub variants: Vec<Name>,
+    pub was: Vec<Name>,
+    pub variants: Vec<Variant>,
 }
 
-/// `name: type`.
+#[derive(Clone, Debug)]
+pub(crate) struct Variant {
+    pub name: Name,
+    pub was: Vec<Name>,
+}
+
+/// `name: type`. Only an event's has earlier names or a default.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub name: Name,
+    pub was: Vec<Name>,
     pub ty: Name,
+    pub default: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
     pub name: Name,
+    pub was: Vec<Name>,
     pub fields: Vec<Field>,
 }
 
@@ -91,6 +101,7 @@ pub(crate) struct Event {
 #[derive(Clone, Debug)]
 pub(crate) struct Extern {
     pub name: Name,
+    pub was: Vec<Name>,
     pub kind: ExternKind,
     /// A closure given to the builder. Code reaches it by index, and its name is in no scope.
     pub closure: bool,
@@ -109,6 +120,7 @@ pub(crate) enum ExternKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub name: Name,
+    pub was: Vec<Name>,
     pub parameters: Vec<Field>,
     pub result: Option<Name>,
     pub body: Block,

@@ -87,6 +87,7 @@ pub(crate) const DEFAULT_LABEL: &str = "run";
 pub(crate) struct Label {
     /// [`DEFAULT_LABEL`] for `run { }`.
     pub name: Name,
+    pub was: Vec<Name>,
     pub body: Block,
 }
 

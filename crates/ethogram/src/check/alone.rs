@@ -35,6 +35,7 @@ fn fold<'c>(
     checker.scope.sources = sources;
     checker.declarations();
     checker.constants();
+    checker.defaults();
     checker.shared();
     let words = words(&mut checker.coder(Setting::File));
     let Checker { report, module, .. } = checker;

@@ -7,7 +7,7 @@ use super::code::Setting;
 use super::report::Site;
 use super::scope::{Constant, Global};
 use super::written::{self, Node};
-use super::{Checker, graph};
+use super::{Checker, graph, renames};
 use crate::chart::{Expr, ExprKind};
 use crate::typed;
 use crate::value::{Type, Word};
@@ -65,7 +65,8 @@ impl Checker<'_> {
             };
             self.scope.shared[index] = ty;
             let (name, ty) = (written.name.text.clone(), ty.unwrap_or(Type::Nothing));
-            self.module.shared.push(typed::Shared { name, ty, default });
+            let was = renames::texts(&written.was);
+            self.module.shared.push(typed::Shared { name, was, ty, default });
         }
     }
 }

@@ -6,10 +6,9 @@ use std::collections::HashMap;
 use super::code::{Setting, intern};
 use super::outline::Outline;
 use super::report::Site;
-use super::scope::{self, BUILT_IN_EVENTS, Callable, Global, Names, Signature};
-use super::{Checker, replaced};
+use super::scope::{self, Callable, Global, Names, Signature};
+use super::{Checker, renames, replaced};
 use crate::chart::{self, Name};
-use crate::source::{SourceFile, Span};
 use crate::typed;
 use crate::value::{EnumId, Symbol, Type};
 
@@ -24,21 +23,29 @@ impl<'c> Checker<'c> {
     }
 
     fn declare_enums(&mut self) {
-        for (index, chart::Enum { name, variants }) in (0..).zip(&self.scope.chart.enums) {
+        for (index, chart::Enum { name, was, variants }) in (0..).zip(&self.scope.chart.enums) {
             self.scope.enum_names.declare("enum", name, EnumId(index), &mut self.report);
             let (mut names, mut symbols) = (Names::default(), Vec::new());
-            for variant in variants {
+            for chart::Variant { name: variant, .. } in variants {
                 names.declare("variant", variant, (), &mut self.report);
                 self.scope.variant_owners.entry(&variant.text).or_insert(EnumId(index));
                 symbols.push(intern(&mut self.module, &variant.text));
             }
+            let mut variants_were =
+                Vec::from_iter(variants.iter().map(|it| renames::texts(&it.was)));
             if variants.is_empty() {
                 let message = format!("enum `{}` has no variants", name.text);
                 self.report.error("E0110", name.span, message, "give it at least one");
                 symbols.push(Symbol::EMPTY);
+                variants_were.push(Vec::new());
             }
             self.scope.variants.push(names);
-            self.module.enums.push(typed::Enum { name: name.text.clone(), variants: symbols });
+            self.module.enums.push(typed::Enum {
+                name: name.text.clone(),
+                was: renames::texts(was),
+                variants: symbols,
+                variants_were,
+            });
         }
     }
 
@@ -51,49 +58,6 @@ impl<'c> Checker<'c> {
         for (global, written) in constants.chain((0..).map(Global::Shared).zip(&chart.shared)) {
             self.scope.globals.declare("the name", &written.name, global, &mut self.report);
         }
-    }
-
-    fn declare_events(&mut self) {
-        for name in BUILT_IN_EVENTS {
-            self.add_event(name, Signature::default());
-        }
-        let chart = self.scope.chart;
-        let is_replaced = replaced::among(chart, chart.events.iter().map(|it| &it.name));
-        let mut origins = vec![Span::default(); BUILT_IN_EVENTS.len()];
-        for chart::Event { name, fields } in chart.events.iter().filter(|it| !is_replaced(&it.name))
-        {
-            let signature = self.signature(fields, None);
-            if BUILT_IN_EVENTS.contains(&&*name.text) {
-                let message = format!("`{}` is a built-in event", name.text);
-                self.report.error("E0109", name.span, message, "remove it: every machine has it");
-            } else if let Some(first) = self.scope.event_names.get(&name.text) {
-                let origin = origins[first as usize];
-                let apart = origin.file != name.span.file
-                    || matches!(self.file_of(origin), SourceFile::Builder { .. });
-                if !apart || self.scope.events[first as usize].types != signature.types {
-                    self.report.duplicate("event", name, origin);
-                }
-            } else {
-                origins.push(name.span);
-                self.declare_event(name, signature);
-            }
-        }
-    }
-
-    fn file_of(&self, span: Span) -> &'c SourceFile {
-        &self.scope.chart.sources.files[span.file as usize]
-    }
-
-    fn declare_event(&mut self, name: &'c Name, signature: Signature<'c>) {
-        let index = self.scope.events.len() as u32;
-        self.scope.event_names.declare("event", name, index, &mut self.report);
-        self.add_event(&name.text, signature);
-    }
-
-    fn add_event(&mut self, name: &str, signature: Signature<'c>) {
-        let (symbol, fields) = (Symbol::of(name), typed_fields(&signature));
-        self.module.events.push(typed::Event { name: name.into(), symbol, fields });
-        self.scope.events.push(signature);
     }
 
     fn declare_callables(&mut self) {
@@ -113,6 +77,7 @@ impl<'c> Checker<'c> {
             let signature = self.signature(&written.parameters, written.result.as_ref());
             self.module.externs.push(typed::Extern {
                 name: if is_gone { "".into() } else { written.name.text.clone() },
+                was: renames::texts(if is_gone { &[] } else { &written.was }),
                 span: written.name.span,
                 kind: written.kind,
                 closure,
@@ -156,7 +121,11 @@ impl<'c> Checker<'c> {
         }
     }
 
-    fn signature(&mut self, fields: &'c [chart::Field], result: Option<&Name>) -> Signature<'c> {
+    pub(super) fn signature(
+        &mut self,
+        fields: &'c [chart::Field],
+        result: Option<&Name>,
+    ) -> Signature<'c> {
         let mut names = Names::default();
         for field in fields.iter().filter(|field| &*field.name.text != "_") {
             names.declare("the name", &field.name, (), &mut self.report);
@@ -174,6 +143,7 @@ impl<'c> Checker<'c> {
             let body = self.coder(machine.map_or(Setting::File, Setting::Function)).function(index);
             self.module.functions.push(typed::Function {
                 name: written.name.text.clone(),
+                was: renames::texts(&written.was),
                 span: written.name.span,
                 parameters: written.parameters.len(),
                 result,

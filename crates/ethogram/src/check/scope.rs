@@ -110,6 +110,8 @@ pub(super) struct Scope<'c> {
     /// Without the built-in events.
     pub event_names: Names<'c, u32>,
     pub events: Vec<Signature<'c>>,
+    /// Each declaration that counts, with its event. Several files may declare one.
+    pub event_declarations: Vec<(u32, &'c chart::Event)>,
     pub callables: Names<'c, Callable>,
     pub externs: Vec<Signature<'c>>,
     pub functions: Vec<Function<'c>>,
@@ -131,6 +133,7 @@ impl<'c> Scope<'c> {
             variant_owners: HashMap::new(),
             event_names: Names::default(),
             events: Vec::new(),
+            event_declarations: Vec::new(),
             callables: Names::default(),
             externs: Vec::new(),
             functions: Vec::new(),

@@ -1,9 +1,9 @@
 //! Checks each machine, state by state.
 
-use super::Checker;
 use super::code::Setting;
 use super::outline::Outline;
 use super::report::Report;
+use super::{Checker, renames};
 use crate::chart::{self, HookKind, StateKind};
 use crate::typed::{self, Blocks, ROOT, StateIndex, Trigger};
 use crate::value::Type;
@@ -41,7 +41,7 @@ impl<'c> Checker<'c> {
         shape(outline, state, &mut self.report);
         typed::State {
             name: written.name.text.clone(),
-            was: written.was.iter().map(|name| name.text.clone()).collect(),
+            was: renames::texts(&written.was),
             span: written.name.span,
             kind: written.kind,
             parent: at.parent,
@@ -72,7 +72,8 @@ impl<'c> Checker<'c> {
 
     fn label(&mut self, setting: Setting, written: &'c chart::Label) -> typed::Label {
         let body = self.coder(setting).body(&written.body);
-        typed::Label { name: written.name.text.clone(), span: written.name.span, body }
+        let (name, was) = (written.name.text.clone(), renames::texts(&written.was));
+        typed::Label { name, was, span: written.name.span, body }
     }
 
     fn transition(

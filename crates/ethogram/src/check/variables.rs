@@ -2,9 +2,9 @@
 
 use std::mem::take;
 
-use super::Checker;
 use super::code::Setting;
 use super::outline::Variable;
+use super::{Checker, renames};
 use crate::typed::{self, ROOT};
 use crate::value::Type;
 
@@ -44,7 +44,7 @@ impl Checker<'_> {
         typed::Variable {
             name,
             owner,
-            was: written.was.iter().map(|name| name.text.clone()).collect(),
+            was: renames::texts(&written.was),
             ty: ty.unwrap_or(Type::Nothing),
             parameter,
             initial,

@@ -137,7 +137,7 @@ fn send<H: Lent + ?Sized>(
             .ok_or_else(|| format!("no machine has an event `{event}`"))?,
     };
     let (wanted, given) = (declared.fields.len(), payload.len());
-    if wanted != given {
+    if given > wanted {
         return Err(format!("`{event}` has {wanted} in its payload, and was given {given}"));
     }
     let values = declared.fields.iter().zip(payload).map(|(field, text)| {

@@ -69,7 +69,7 @@ pub(super) fn catalogue(engine: &Engine) -> Catalogue {
 }
 
 fn event(unit: &Unit, event: &typed::Event) -> Event {
-    let field = |it: &typed::Field| Field {
+    let field = |it: &typed::EventField| Field {
         name: it.name.to_string(),
         ty: unit.type_name(it.ty),
         variants: variants(unit, it.ty),

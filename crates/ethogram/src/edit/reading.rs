@@ -12,7 +12,7 @@ use crate::chart::ExternKind;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::lang::{self, quote_name};
 use crate::library;
-use crate::typed::{Field, Module};
+use crate::typed::Module;
 use crate::value::Type;
 
 /// A text's machines, problems and colours, and the events and externs that it can use.
@@ -66,12 +66,12 @@ impl Draft {
         let own_events = HashSet::<_>::from_iter(own_events.map(|it| &it.text));
         let events = module.events.iter().map(|it| Signature {
             is_own: own_events.contains(&it.name),
-            ..Signature::of(&it.name, &it.fields, module)
+            ..Signature::of(&it.name, it.fields.iter().map(|it| (&*it.name, it.ty)), module)
         });
         let externs = module.externs.iter().filter(|it| !it.closure).map(|it| Signature {
             is_action: it.kind == ExternKind::Action,
             is_own: it.span.file == 0,
-            ..Signature::of(&it.name, &it.parameters, module)
+            ..Signature::of(&it.name, it.parameters.iter().map(|it| (&*it.name, it.ty)), module)
         });
         Reading {
             machines: Sketch::all(module, 0),
@@ -98,13 +98,13 @@ impl Problem {
 }
 
 impl Signature {
-    fn of(name: &str, fields: &[Field], module: &Module) -> Self {
-        let zeros = Vec::from_iter(fields.iter().map(|field| zero(field.ty, module)));
-        let field = |field: &Field| (field.name.to_string(), module.type_name(field.ty));
+    fn of<'a>(name: &str, fields: impl Iterator<Item = (&'a str, Type)>, module: &Module) -> Self {
+        let field = |(name, ty): (&str, _)| ((name.into(), module.type_name(ty)), zero(ty, module));
+        let (fields, zeros): (_, Vec<_>) = fields.map(field).unzip();
         Self {
             name: name.into(),
             written: quote_name(name),
-            fields: fields.iter().map(field).collect(),
+            fields,
             sample: format!("{}({})", quote_name(name), zeros.join(", ")),
             is_action: false,
             is_own: false,

@@ -121,6 +121,7 @@ kinds! {
         /// `: type` or `-> type`
         Type,
         Parameter,
+        Variant,
         Pattern,
         Message,
         /// `if C`, `streak N`, `drought N` or `to A`

@@ -23,6 +23,7 @@ pub(super) const FOREIGN_SPELLING: &str = "E0015";
 pub(super) const CHAINED_COMPARISON: &str = "E0016";
 pub(super) const UNUSABLE_NAME: &str = "E0017";
 pub(super) const REPEATED: &str = "E0018";
+pub(super) const NEEDLESS_WAS: &str = "E0019";
 pub(super) const TOO_DEEP: &str = "E0020";
 pub(super) const TOO_LARGE: &str = "E0021";
 pub(crate) const IMPORT_FAILED: &str = "E0022";

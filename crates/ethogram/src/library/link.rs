@@ -65,8 +65,9 @@ impl<C: Context + ?Sized> Library<C> {
         let declared = self.chart.events.iter().map(|event| &*event.name.text);
         let mut known: HashSet<_> = declared.chain(check::BUILT_IN_EVENTS).collect();
         let implied = self.implied_events.iter().filter(|name| known.insert(&name.text));
-        let implied: Vec<_> =
-            implied.map(|name| Event { name: name.clone(), fields: Vec::new() }).collect();
+        let implied: Vec<_> = implied
+            .map(|name| Event { name: name.clone(), was: Vec::new(), fields: Vec::new() })
+            .collect();
 
         // They are taken out again, since an edit may yet declare one of them.
         let count = self.chart.events.len();

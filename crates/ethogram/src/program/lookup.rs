@@ -90,16 +90,18 @@ impl Definition {
         Error::new(ErrorKind::WrongType, message)
     }
 
-    /// Makes a payload fit an event. Values past its fields are left for receivers that know them.
+    /// Makes a payload fit an event, and adds the defaults of the fields that it leaves out. Values
+    /// past the fields are left for receivers that know them.
     #[inline]
-    pub fn fit_payload(&self, event: &typed::Event, payload: &mut [Word]) -> Result<(), Error> {
+    pub fn fit_payload(&self, event: &typed::Event, payload: &mut Vec<Word>) -> Result<(), Error> {
         if event.fields.is_empty() { Ok(()) } else { self.fit_fields(event, payload) }
     }
 
     #[inline(never)]
-    fn fit_fields(&self, event: &typed::Event, payload: &mut [Word]) -> Result<(), Error> {
+    fn fit_fields(&self, event: &typed::Event, payload: &mut Vec<Word>) -> Result<(), Error> {
         let name = &event.name;
-        if let Some(missing) = event.fields.get(payload.len()) {
+        let left_out = event.fields.get(payload.len()..).unwrap_or_default();
+        if let Some(missing) = left_out.iter().find(|field| field.default.is_none()) {
             let (field, ty) = (&missing.name, self.unit.type_name(missing.ty));
             let message = format_args!("event `{name}` needs a value for `{field}: {ty}`");
             return Err(Error::new(ErrorKind::WrongType, message));
@@ -107,6 +109,7 @@ impl Definition {
         for (word, field) in payload.iter_mut().zip(&event.fields) {
             *word = self.expect(*word, field.ty, format_args!("`{}` of `{name}`", field.name))?;
         }
+        payload.extend(left_out.iter().filter_map(|field| field.default));
         Ok(())
     }
 

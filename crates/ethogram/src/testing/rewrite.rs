@@ -24,6 +24,7 @@ impl Rewriter {
         let index = self.calls.len() as u32;
         let declared = typed::Extern {
             name: index.to_string().into(),
+            was: Vec::new(),
             span,
             kind: ExternKind::Function,
             closure: false,

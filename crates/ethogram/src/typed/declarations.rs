@@ -60,13 +60,17 @@ impl Module {
 #[derive(Debug)]
 pub(crate) struct Enum {
     pub name: Arc<str>,
+    pub was: Vec<Arc<str>>,
     /// Never empty.
     pub variants: Vec<Symbol>,
+    /// The earlier names of each variant.
+    pub variants_were: Vec<Vec<Arc<str>>>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub name: Arc<str>,
+    pub was: Vec<Arc<str>>,
     pub ty: Type,
     pub default: Word,
 }
@@ -80,13 +84,24 @@ pub(crate) struct Field {
 #[derive(Debug)]
 pub(crate) struct Event {
     pub name: Arc<str>,
+    pub was: Vec<Arc<str>>,
     pub symbol: Symbol,
-    pub fields: Vec<Field>,
+    pub fields: Vec<EventField>,
+}
+
+#[derive(Debug)]
+pub(crate) struct EventField {
+    pub name: Arc<str>,
+    pub ty: Type,
+    pub was: Vec<Arc<str>>,
+    /// What it holds if the sender leaves it out.
+    pub default: Option<Word>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Extern {
     pub name: Arc<str>,
+    pub was: Vec<Arc<str>>,
     pub span: Span,
     pub kind: ExternKind,
     pub closure: bool,
@@ -99,6 +114,7 @@ pub(crate) struct Extern {
 #[derive(Debug)]
 pub(crate) struct Function {
     pub name: Arc<str>,
+    pub was: Vec<Arc<str>>,
     pub span: Span,
     /// How many of the body's first locals are parameters.
     pub parameters: usize,
@@ -131,7 +147,7 @@ pub(crate) struct Variable {
     pub name: Arc<str>,
     /// The state that declares it; 0 for the machine.
     pub owner: StateIndex,
-    /// Earlier names, without their state's.
+    /// Earlier names as written: `gold`, or with the state or machine that had it, `Shop.gold`.
     pub was: Vec<Arc<str>>,
     pub ty: Type,
     pub parameter: bool,

@@ -47,6 +47,7 @@ pub(crate) struct State {
 #[derive(Debug)]
 pub(crate) struct Label {
     pub name: Arc<str>,
+    pub was: Vec<Arc<str>>,
     pub span: Span,
     pub body: Body,
 }

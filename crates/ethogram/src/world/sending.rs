@@ -63,8 +63,11 @@ impl Engine {
 
     /// The event has been written. Either every agent gets it or none does.
     pub fn broadcast(&mut self, event: Symbol) -> Result<(), Error> {
+        let given = self.common.visit.payload.len();
         for table in 0..self.tables.len() {
             self.check_payload(table, event)?;
+            // Libraries may differ in their defaults, so each receiver adds its own on delivery.
+            self.common.visit.payload.truncate(given);
         }
         (0..self.common.directory.slots.len() as u32).try_for_each(|slot| self.check_room(slot))?;
         for table in 0..self.tables.len() as u32 {

@@ -139,6 +139,13 @@ impl<'c> Coder<'_, 'c> {
         Some(Constant::Value { word, ty: expr.ty, truncated })
     }
 
+    /// The default of an event's field.
+    pub fn default(mut self, written: &'c chart::Expr, ty: Option<Type>) -> Option<Word> {
+        let failures = self.report.failures();
+        let value = self.expect(written, ty);
+        self.folded(&value, failures)
+    }
+
     #[cfg(feature = "lang")]
     pub fn constant_value(&mut self, written: &'c chart::Expr) -> Option<Word> {
         let failures = self.report.failures();

@@ -305,7 +305,10 @@ pub(super) fn declaration(name: &Name, signature: &Signature) -> String {
     const SHOWN: usize = 8;
     let fields = signature.fields.iter().take(SHOWN);
     let mut fields: Vec<_> = fields
-        .map(|field| format!("{}: {}", shorten(&field.name.text), shorten(&field.ty.text)))
+        .map(|field| {
+            let default = if field.default.is_some() { " = .." } else { "" };
+            format!("{}: {}{default}", shorten(&field.name.text), shorten(&field.ty.text))
+        })
         .collect();
     fields.extend((signature.fields.len() > SHOWN).then(|| "..".into()));
     format!("it is declared as `{}({})`", name.text, fields.join(", "))

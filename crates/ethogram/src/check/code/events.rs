@@ -9,7 +9,7 @@ use crate::chart::{self, Pattern};
 use crate::check::report::count;
 use crate::check::scope::Names;
 use crate::source::Span;
-use crate::typed::{FINISHED, Message, START, StmtKind};
+use crate::typed::{Expr, ExprKind, FINISHED, Message, START, StmtKind};
 use crate::value::Type;
 
 /// A name, with the position and type of its field.
@@ -31,11 +31,27 @@ impl<'c> Coder<'_, 'c> {
             Some(event) => event,
             None => return self.discard_all(&written.arguments),
         };
+        Some(Message { event, arguments: self.payload(event, written)? })
+    }
+
+    /// A value for every field: those that are given, and then the defaults of the rest.
+    fn payload(&mut self, event: u32, written: &'c chart::Message) -> Option<Vec<Expr>> {
+        let (name, given) = (&written.event, &written.arguments);
         let signature = &self.scope.events[event as usize];
-        Some(Message {
-            event,
-            arguments: self.arguments(name, signature, &written.arguments, name.span)?,
-        })
+        let fields = &self.module.events[event as usize].fields;
+        let least = fields.iter().rposition(|it| it.default.is_none()).map_or(0, |last| last + 1);
+        if !(least..=fields.len()).contains(&given.len()) {
+            let range = if least < fields.len() { format!("{least} to ") } else { String::new() };
+            let takes = range + &count(fields.len(), "value");
+            let message = format!("`{}` takes {takes}, but is given {}", name.text, given.len());
+            self.report.error("E0202", name.span, message, declaration(name, signature));
+            return self.discard_all(given);
+        }
+        let defaults = Vec::from_iter(fields[given.len()..].iter().filter_map(|field| {
+            Some(Expr { kind: ExprKind::Constant(field.default?), ty: field.ty, span: name.span })
+        }));
+        let given = given.iter().zip(&signature.types).map(|(each, &ty)| self.expect(each, ty));
+        Some(given.chain(defaults).collect())
     }
 
     pub(super) fn send(

@@ -3,7 +3,7 @@
 use super::{Imported, Lowering};
 use crate::chart::{
     Enum, Event, Extern, ExternKind, Field, Function, Machine, Name, State, StateKind, Test,
-    Variable,
+    Variable, Variant,
 };
 use crate::lang::kind::Kind;
 use crate::lang::literal;
@@ -31,18 +31,27 @@ impl Lowering<'_> {
                 self.chart.shared.push(shared);
             }
             Kind::Enum => {
-                let (name, variants) = (self.name(node)?, self.names_in(node, Kind::Body));
-                self.chart.enums.push(Enum { name, variants });
+                let (name, was) = (self.name(node)?, self.former_names(node));
+                let variants = self.variants(node);
+                self.chart.enums.push(Enum { name, was, variants });
             }
             Kind::Event => {
-                let event = Event { name: self.name(node)?, fields: self.fields(node) };
+                let (name, was) = (self.name(node)?, self.former_names(node));
+                let event = Event { name, was, fields: self.fields(node) };
                 self.chart.events.push(event);
             }
             Kind::Extern => {
-                let Function { name, parameters, result, .. } = self.function_at(node)?;
+                let Function { name, was, parameters, result, .. } = self.function_at(node)?;
                 let kind =
                     if node.has(Kind::Fn) { ExternKind::Function } else { ExternKind::Action };
-                self.chart.externs.push(Extern { name, kind, closure: false, parameters, result });
+                self.chart.externs.push(Extern {
+                    name,
+                    was,
+                    kind,
+                    closure: false,
+                    parameters,
+                    result,
+                });
             }
             Kind::Fn => {
                 let function = self.function_at(node)?;
@@ -79,22 +88,32 @@ impl Lowering<'_> {
         let (name, ty) = (self.name(node)?, self.ty(node));
         let has_value = node.has(Kind::Assign) || node.is_half_read() || ty.is_none();
         let value = has_value.then(|| self.value(node));
-        Some(Variable { name, was: self.names_in(node, Kind::FormerNames), ty, value })
+        Some(Variable { name, was: self.former_names(node), ty, value })
     }
 
     pub(super) fn function_at(&mut self, node: &Node) -> Option<Function> {
         Some(Function {
             name: self.name(node)?,
+            was: self.former_names(node),
             parameters: self.fields(node),
             result: self.ty(node),
             body: self.block(node),
         })
     }
 
+    fn variants(&mut self, parent: &Node) -> Vec<Variant> {
+        let Some(body) = parent.child(Kind::Body) else { return Vec::new() };
+        let variant =
+            |node| Some(Variant { name: self.name(&node)?, was: self.former_names(&node) });
+        body.all(Kind::Variant).filter_map(variant).collect()
+    }
+
     fn fields(&mut self, parent: &Node) -> Vec<Field> {
         let fields = parent.all(Kind::Parameter).filter_map(|node| {
             let name = self.name(&node)?;
-            Some(Field { ty: self.ty(&node).unwrap_or_else(|| Name::missing(name.span)), name })
+            let ty = self.ty(&node).unwrap_or_else(|| Name::missing(name.span));
+            let default = node.has(Kind::Assign).then(|| self.value(&node));
+            Some(Field { name, was: self.former_names(&node), ty, default })
         });
         fields.collect()
     }

@@ -90,6 +90,10 @@ impl Lowering<'_> {
         parent.all(kind).flat_map(|list| self.names(&list)).collect()
     }
 
+    fn former_names(&mut self, parent: &Node) -> Vec<Name> {
+        self.names_in(parent, Kind::FormerNames)
+    }
+
     /// Reports `node` as saying again what was said at `first`.
     fn repeated(&mut self, node: &Node, first: Span, help: &str) {
         let keyword = node.lead().map_or("", Kind::spelling);

@@ -13,7 +13,7 @@ use crate::value::Word;
 
 impl Lowering<'_> {
     pub(super) fn fill_state(&mut self, node: &Node, state: &mut State, machine: &mut Machine) {
-        state.was = self.names_in(node, Kind::FormerNames);
+        state.was = self.former_names(node);
         state.initial = self.names_in(node, Kind::Names);
         let Some(body) = node.child(Kind::Body) else { return };
         for item in body.all(Kind::Declaration) {
@@ -48,10 +48,11 @@ impl Lowering<'_> {
             Kind::Resume => hook(HookKind::Resume),
             Kind::Run => {
                 let name = Name { text: DEFAULT_LABEL.into(), span };
-                state.labels.push(Label { name, body: self.block(node) });
+                state.labels.push(self.label_at(node, name));
             }
             Kind::Label => {
-                state.labels.push(Label { name: self.name(node)?, body: self.block(node) })
+                let name = self.name(node)?;
+                state.labels.push(self.label_at(node, name));
             }
             Kind::Var => state.variables.push(self.variable_at(node)?),
             Kind::Initial => match state.initial.first() {
@@ -75,6 +76,10 @@ impl Lowering<'_> {
             _ => self.machine_member(node, machine)?,
         }
         Some(())
+    }
+
+    fn label_at(&mut self, node: &Node, name: Name) -> Label {
+        Label { name, was: self.former_names(node), body: self.block(node) }
     }
 
     fn machine_member(&mut self, node: &Node, machine: &mut Machine) -> Option<()> {

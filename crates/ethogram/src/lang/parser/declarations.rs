@@ -93,6 +93,7 @@ impl Parser<'_> {
             Import => self.import(),
             Const => {
                 self.value_name("a constant");
+                self.no_former_names("a constant");
                 self.annotation();
                 self.expect(Assign, "a constant needs its value: `const SPEED = 3`");
                 self.expression();
@@ -100,11 +101,14 @@ impl Parser<'_> {
             Shared | Var => self.variable("a variable"),
             Enum => {
                 self.name("an enum");
+                self.former_names();
                 self.body(Self::variant);
             }
             Event => {
                 self.name("an event");
+                self.former_names();
                 self.optional_list(Self::field);
+                self.former_names();
             }
             Extern => {
                 if !self.eat(Fn) && !self.eat(Action) {
@@ -119,6 +123,7 @@ impl Parser<'_> {
             }
             Test => {
                 self.name("a test");
+                self.no_former_names("a test");
                 self.code();
             }
             Machine if scope == Scope::File => self.machine(),
@@ -148,11 +153,29 @@ impl Parser<'_> {
     }
 
     pub(super) fn former_names(&mut self) {
-        if self.peek() == Was {
+        while self.peek() == Was {
             self.node(FormerNames, |p| {
                 p.bump();
-                p.separated(|p| p.name("what it was called"));
+                p.separated(Self::former_name);
             });
+        }
+    }
+
+    fn former_name(&mut self) {
+        self.name("what it was called");
+        if self.peek() == Dot {
+            let help = "only a variable can move, and its path goes in quotes: `was \"A.gold\"`";
+            self.expected("the end of the name", help);
+        }
+    }
+
+    /// Refuses a `was` on `what`, whose name does not matter to a save.
+    pub(super) fn no_former_names(&mut self, what: &str) {
+        if self.peek() == Was {
+            let message = format!("`was` has no effect on {what}");
+            let help = "remove it: this name can change without it";
+            self.complain(report::NEEDLESS_WAS, message, help);
+            self.former_names();
         }
     }
 
@@ -184,7 +207,17 @@ impl Parser<'_> {
     }
 
     fn variant(&mut self) {
-        self.value_name("a variant");
+        self.node(Variant, |p| {
+            p.value_name("a variant");
+            // A comma starts the next variant, so each earlier name has its own `was`. One with no
+            // name after it is itself a variant.
+            while p.peek() == Was && p.ahead(1).starts_name() {
+                p.node(FormerNames, |p| {
+                    p.bump();
+                    p.former_name();
+                });
+            }
+        });
         if !self.eat(Comma) && !self.peek().ends_item() && !self.peek().starts_name() {
             self.expected("`,` or `}`", "a variant is only a name, with no value or fields");
         }
@@ -193,16 +226,37 @@ impl Parser<'_> {
 
     fn field(&mut self) {
         self.node(Parameter, |p| {
-            p.value_name("a parameter");
-            if !p.annotation() {
-                p.expected("`:`", "give it a type, as in `damage: float`");
+            p.value_name("a field");
+            p.former_names();
+            p.required_annotation();
+            if p.eat(Assign) {
+                p.expression();
             }
         });
     }
 
+    fn parameter(&mut self) {
+        self.node(Parameter, |p| {
+            p.value_name("a parameter");
+            p.no_former_names("a function's parameter");
+            p.required_annotation();
+            if p.peek() == Assign {
+                p.expected("`,` or `)`", "a function's parameter cannot have a default");
+            }
+        });
+    }
+
+    fn required_annotation(&mut self) {
+        if !self.annotation() {
+            self.expected("`:`", "give it a type, as in `damage: float`");
+        }
+    }
+
     fn signature(&mut self) {
         self.value_name("a function");
-        self.required_list(Self::field);
+        self.former_names();
+        self.required_list(Self::parameter);
+        self.former_names();
         if matches!(self.peek(), Arrow | FatArrow | Colon) {
             self.type_after(Arrow);
         }

@@ -195,6 +195,7 @@ impl Parser<'_> {
             self.bump_as(Unknown);
         }
         self.value_name("a variable");
+        self.no_former_names("a local");
         self.annotation();
         self.expect(Assign, "a `let` needs its value: `let count = 0`");
         if self.peek() == Wait && (self.ahead(1) == For || self.ahead(1).cannot_follow_name()) {

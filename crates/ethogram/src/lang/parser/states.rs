@@ -9,7 +9,10 @@ impl Parser<'_> {
     /// The rest of a declaration that starts with `keyword`.
     pub(super) fn member(&mut self, keyword: Kind) {
         match keyword {
-            Group => self.name("a group"),
+            Group => {
+                self.name("a group");
+                self.no_former_names("a group");
+            }
             Rate if self.peek() == Number => self.node(Literal, Self::bump),
             Rate => self.expected("a whole number", "`rate 4` updates on every fourth tick"),
             Allow => {
@@ -18,9 +21,14 @@ impl Parser<'_> {
                 self.states_or_any();
             }
             Initial => self.states(),
-            Enter | Update | Exit | Pause | Resume | Run => self.code(),
+            Enter | Update | Exit | Pause | Resume => self.code(),
+            Run => {
+                self.former_names();
+                self.code();
+            }
             Label => {
                 self.name("a label");
+                self.former_names();
                 self.code();
             }
             State | Parallel | Final => self.nested(Nested::States, |p| {
