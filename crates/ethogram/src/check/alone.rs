@@ -35,8 +35,8 @@ fn fold<'c>(
     checker.scope.sources = sources;
     checker.declarations();
     checker.constants();
-    checker.defaults();
     checker.shared();
+    checker.defaults();
     let words = words(&mut checker.coder(Setting::File));
     let Checker { report, module, .. } = checker;
     let words = words.filter(|_| !report.failed()).ok_or_else(|| report.finish())?;

@@ -62,8 +62,8 @@ fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Option<Module>, Report<
     checker.declarations();
     checker.renames();
     checker.constants();
-    checker.defaults();
     checker.shared();
+    checker.defaults();
     checker.variable_types();
     checker.functions();
     checker.machines();

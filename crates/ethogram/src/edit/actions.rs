@@ -104,11 +104,12 @@ pub(super) fn swap(text: &mut Text, state: &Node, index: usize) -> Result<(), St
     Ok(())
 }
 
-/// With the last goes the `run`, unless that has a comment.
+/// With the last goes the `run`, unless that has a comment or an earlier name.
 pub(super) fn remove(text: &mut Text, state: &Node, index: usize) -> Result<(), String> {
     let action = nth(state, index)?;
     let is_alone = action.prev_sibling().or(action.next_sibling()).is_none();
-    text.remove(&run_of(state).filter(|run| is_alone && !has_comment(run)).unwrap_or(action));
+    let is_bare = |run: &Node| !has_comment(run) && run.child(FormerNames).is_none();
+    text.remove(&run_of(state).filter(|run| is_alone && is_bare(run)).unwrap_or(action));
     Ok(())
 }
 

@@ -89,7 +89,18 @@ macro_rules! cases {
     };
 }
 
-cases!(names, types, constants, states, placement, cycles, test_blocks, warnings);
+cases!(
+    names,
+    renames,
+    defaults,
+    types,
+    constants,
+    states,
+    placement,
+    cycles,
+    test_blocks,
+    warnings
+);
 
 #[test]
 fn every_documented_code_has_a_case_and_every_case_a_documented_code() {

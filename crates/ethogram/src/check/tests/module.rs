@@ -158,3 +158,35 @@ fn random_of_literals_is_of_floats_where_a_float_is_wanted() {
         [ExprKind::Constant(Word::Float(1.0)), ExprKind::Constant(Word::Float(3.0))]
     ));
 }
+
+#[test]
+fn earlier_names_are_kept_as_written() {
+    let module = module(
+        r#"enum Kind was Sort { Grunt, Ogre was Brute was "Cafe\u{301}", Troll }
+        shared alarm was alert = false
+        event loot was drop, find(coins was gold, cash: int, kind: Kind = Ogre)
+        extern action walk(to: int) was go
+        fn f was g() { }
+        machine M {
+            var gold was "A.gold" = 0
+            fn h was i() { }
+            run was forge { }
+            label smith was run { }
+        }"#,
+    );
+    let (kind, loot, machine) = (&module.enums[0], &module.events[2], &module.machines[0]);
+    let lists = [&kind.was].into_iter().chain(&kind.variants_were);
+    let lists = lists
+        .chain([&module.shared[0].was, &loot.was, &loot.fields[0].was, &module.externs[0].was])
+        .chain(module.functions.iter().map(|it| &it.was))
+        .chain([&machine.variables[0].was])
+        .chain(machine.states[0].labels.iter().map(|it| &it.was));
+    assert_eq!(
+        Vec::from_iter(lists.map(|it| it.join(" "))).join("/"),
+        "Sort//Brute Caf\u{e9}//alert/drop find/gold cash/go/g/i/A.gold/forge/run"
+    );
+    assert_eq!(
+        Vec::from_iter(loot.fields.iter().map(|it| it.default)),
+        [None, Some(Word::Text(Symbol::of("Ogre")))]
+    );
+}

@@ -3,6 +3,7 @@
 use super::{chart, check, problems};
 use crate::chart::{Callee, Chart, Expr, ExprKind, StmtKind};
 use crate::lang::{Source, load};
+use crate::value::Word;
 
 fn with_import(root: &str, imported: &str) -> Chart {
     let root = Source::new("root.fsm", format!("import \"other.fsm\"\n{root}"));
@@ -25,6 +26,23 @@ fn two_files_may_declare_one_event_alike() {
     assert_eq!(
         problems(&with_import("extern fn f()", "extern fn f()")),
         ["E0101 function `f` is declared twice"]
+    );
+}
+
+#[test]
+fn what_two_files_say_of_one_event_adds_up() {
+    let chart = with_import(
+        "event hit was a, b(n: int, m was x: int = 2)",
+        "event hit was b, c(n: int = 1, m was y: int = 2)",
+    );
+    let module = check(&chart).0.unwrap();
+    let hit = &module.events[2];
+    let fields = Vec::from_iter(hit.fields.iter().map(|it| (it.was.join(" "), it.default)));
+    assert_eq!(hit.was.join(" "), "a b c");
+    assert_eq!(fields, [("".into(), Some(Word::Int(1))), ("x y".into(), Some(Word::Int(2)))]);
+    assert_eq!(
+        problems(&with_import("event hit(n: int = 1)", "event hit(n: int = 2)")),
+        ["E0101 `n` of `hit` has two different defaults"]
     );
 }
 

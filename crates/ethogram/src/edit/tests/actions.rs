@@ -92,3 +92,12 @@ fn a_sequence_stays_one_and_still_ends_in_its_goto() {
         "machine M {\n  state A {\n    run {\n      wait 1s\n      f()\n      goto A\n    }\n  }\n}",
     );
 }
+
+#[test]
+fn a_run_with_an_earlier_name_outlives_its_last_action() {
+    check(
+        "machine M { state A { run was forge { f() } } }",
+        Edit::RemoveAction { state: state(), index: 0 },
+        "machine M { state A { run was forge { } } }",
+    );
+}

@@ -45,7 +45,7 @@ impl Parser<'_> {
             (TextStart | TextMiddle, TextMiddle | TextEnd, _) => {
                 "put an expression between the braces, or write `{{` for a brace"
             }
-            (_, Was, Quoted | Word) => "`was` comes right after a name, where that is declared",
+            (_, Was, Quoted | Word) => "`was` comes right after the name that is declared",
             (_, Tick | Ticks, _) => "only a time, as after `wait` or `after`, is counted in ticks",
             (_, Else, _) => "`else` comes right after the `}` of an `if`",
             _ => return None,

@@ -65,3 +65,11 @@ fn a_file_with_a_syntax_error_is_refused() {
     let errors = format("test.fsm", "event\nconst C = 1x").unwrap_err();
     assert_eq!(errors.iter().map(|error| error.code()).collect::<Vec<_>>(), ["E0010", "E0007"]);
 }
+
+#[test]
+fn earlier_names_and_defaults_stay_with_what_they_belong_to() {
+    assert_formats(
+        "enum E  was F {A  was B was C,\nD was\"G\"}\nevent e  was f (a was b:int=-1)",
+        "enum E was F {\n    A was B was C,\n    D was \"G\"\n}\nevent e was f(a was b: int = -1)\n",
+    );
+}

@@ -162,3 +162,24 @@ fn a_message_is_read_alone() {
     assert_eq!(parse("hit 1").unwrap_err(), ["E0010"]);
     assert_eq!(parse("").unwrap_err(), ["E0010"]);
 }
+
+#[test]
+fn in_an_enum_was_is_a_keyword_only_between_two_names_on_a_line() {
+    for (body, expected) in [
+        ("A was B, C", "A<B C"),
+        ("A was B was \"C\" D", "A<B<C D"),
+        ("was was A", "was<A"),
+        ("A was, B", "A was B"),
+        ("A, was B", "A was B"),
+        ("A was\nB", "A was B"),
+        ("A was", "A was"),
+    ] {
+        let text = format!("enum E {{ {body} }}");
+        let (chart, errors) = read(&text);
+        let variants = chart.enums[0].variants.iter().map(|variant| {
+            let names = [&variant.name].into_iter().chain(&variant.was);
+            Vec::from_iter(names.map(|name| &*name.text)).join("<")
+        });
+        assert_eq!((&*Vec::from_iter(variants).join(" "), errors.len()), (expected, 0), "{body}");
+    }
+}

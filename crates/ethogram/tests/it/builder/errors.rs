@@ -54,6 +54,7 @@ fn a_call_that_amends_needs_something_to_amend() {
         ),
         (in_state(|s| s.on("go", stay().at("l"))), "`.at` does not follow a target with a state"),
         (in_state(|s| s.var_was("n", "m")), "`.var_was` does not follow a variable `n`"),
+        (in_state(|s| s.label_was("l", "k")), "`.label_was` does not follow a label `l`"),
         (
             in_label(|l| l.wait(SECOND).on_cancel(say("?"))),
             "`.on_cancel` does not follow `.action`",
@@ -74,6 +75,22 @@ fn a_call_that_amends_needs_something_to_amend() {
     for (error, expected) in cases {
         assert_eq!(error, format!("E0800 {expected}"));
     }
+}
+
+#[test]
+fn earlier_names_are_checked_as_in_text() {
+    assert_eq!(
+        errors(m().event_was("e", "f")),
+        ["E0800 `.event_was` does not follow an event `e` (in machine `M`)"]
+    );
+    assert_eq!(
+        errors(m().event::<()>("e").event_was("e", ["f", "f"])),
+        ["E0113 the earlier name `f` is given twice"]
+    );
+    assert_eq!(
+        in_state(|s| s.run(|l| l).label_was("run", "run")),
+        "E0113 `run` is the name that it has now"
+    );
 }
 
 #[test]

@@ -160,3 +160,23 @@ fn in_a_crowd_only_the_inspected_agent_is_recorded() {
     assert_eq!((&view["matches"], view["agents"].as_array().unwrap().len()), (&json!(1000), 100));
     assert_eq!(view["census"], json!([["M", "B", 1000]]));
 }
+
+#[test]
+fn a_sent_event_may_leave_out_the_fields_that_have_defaults() {
+    let mut game = Game::new(
+        r#"extern fn say(line: text); event order(job: int, worth: int = 10)
+        machine M { on order(job, worth) { say("{job} {worth}") } }"#,
+    );
+    let mut studio = game.attach();
+    let replies = [&["1"][..], &[], &["1", "2", "3"]].map(|payload| {
+        game.ask(&mut studio, json!({ "ask": "send", "event": "order", "payload": payload }))
+    });
+    let expected = [
+        json!({ "ok": {} }),
+        json!({ "error": "event `order` needs a value for `job: int`" }),
+        json!({ "error": "`order` has 2 in its payload, and was given 3" }),
+    ];
+    assert_eq!(replies, expected);
+    game.tick(1);
+    assert_eq!(game.said, ["1 10"]);
+}

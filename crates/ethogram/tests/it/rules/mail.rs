@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use ethogram::{Agent, Status};
+use ethogram::{Agent, Status, Value};
 
-use crate::rig::{Rig, started, stocked};
+use crate::rig::{Rig, library, started, stocked};
 
 /// Agents `M`, `b` and `c`, each of which has the next as its `other`. `b` is in `group`.
 fn ring(body: &str, group: &str) -> (Rig, [Agent; 3]) {
@@ -138,4 +138,54 @@ fn the_hosts_send_queues_and_its_dispatch_delivers_now() {
     rig.send(("hit", 2));
     assert_eq!(rig.dispatch(("hit", 3)), "'3'");
     assert_eq!(rig.ticks(2, 10), "@1 '1' '2'");
+}
+
+const ORDER: &str = r#"enum Size { Small, Large }
+    event order(job: int, size: Size = Large, note: text = "rush")
+    machine M {
+        on order(job, size, note) { log "{job} {size} {note}" }
+        on go { raise order(1); send order(2, Small); send order(3) after 1 tick }
+    }"#;
+
+#[test]
+fn any_sender_may_leave_out_the_fields_that_have_defaults() {
+    let mut rig = Rig::linked(stocked(ORDER));
+    assert_eq!(rig.dispatch("go"), "'1 Large rush' '2 Small rush'");
+    assert_eq!(rig.ticks(2, 10), "@1 '3 Large rush'");
+    assert_eq!(rig.dispatch(("order", 4)), "'4 Large rush'");
+    rig.send(("order", (5, "Small")));
+    rig.world.broadcast(("order", 6)).unwrap();
+    assert_eq!(rig.ticks(1, 10), "@1 '5 Small rush' '6 Large rush'");
+    let refused = rig.world.send(rig.agent, "order").unwrap_err();
+    assert_eq!(refused.to_string(), "event `order` needs a value for `job: int`");
+
+    let typed = stocked(ORDER).parse_event("order(7)").unwrap();
+    assert_eq!(typed, ("order".into(), vec![Value::Int(7), "Large".into(), "rush".into()]));
+}
+
+#[test]
+fn each_library_adds_its_own_defaults() {
+    let mut rig = Rig::linked(stocked(ORDER));
+    let shorter = "event order(job: int); machine Short { enter { broadcast order(1) } }";
+    let other = r#"event order(job: int, worth: text = "Small")
+        machine Other { on order(job, worth) { log "{job} {worth}" } }"#;
+    for (source, name) in [(other, "Other"), (shorter, "Short")] {
+        let machines = library(source).link().unwrap();
+        let spawn = machines.get(name).unwrap().agent().name(name);
+        rig.world.spawn(spawn, &mut rig.trace).unwrap();
+    }
+    assert_eq!(rig.ticks(1, 10), "@1 '1 Large rush' Other:'1 Small'");
+    rig.world.broadcast(("order", 2)).unwrap();
+    assert_eq!(
+        rig.ticks(1, 10),
+        "@1 '2 Large rush' Other:'2 Small' Short:[dropped order(2): nothing took it]"
+    );
+}
+
+#[test]
+fn a_closure_may_leave_out_the_fields_that_have_defaults() {
+    let source = r#"event order(job: int = 1, worth: float = 2.5); extern fn ask()
+        machine M { enter { ask() }; on order(job, worth) { log "{job} {worth}" } }"#;
+    let library = library(source).function("ask", |_, cx, ()| cx.raise("order"));
+    assert_eq!(Rig::linked(library).take(), "'1 2.5'");
 }
