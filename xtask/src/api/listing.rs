@@ -1,28 +1,59 @@
-//! A committed listing of an API, an entry to a line. It may only grow.
+//! Holds an API to its listings, which have an entry to a line.
+//!
+//! `api/NAME` is what the last release had, and stays as it is until the next. `api/unreleased/NAME`
+//! is what has been added since. The command's tests include this file, so it needs only `std`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use crate::dist::Result;
+/// Fails if a released entry is not among `entries`, unless the changelog owns up to that, or if the
+/// new ones are not as listed. With `update`, the new ones are listed afresh.
+pub fn compare(listing: &Path, entries: &str, update: bool) -> Result<(), String> {
+    let (name, released) = (listing.display(), read(listing)?);
+    let (released, found) = (lines(&released), lines(entries));
 
-/// Fails unless the file lists exactly `entries`. With `update`, it is given those that it lacks.
-pub fn compare(file: &Path, entries: &str, update: bool) -> Result {
-    let name = file.display();
-    let listed = match fs::exists(file)? || !update {
-        true => fs::read_to_string(file).map_err(|error| format!("cannot read {name}: {error}"))?,
-        false => String::new(),
-    };
-    let (listed, found) = (lines(&listed), lines(entries));
-    if let Some(lost) = missing(&listed, &found) {
-        return Err(format!("{name} promises these, which have changed or vanished:{lost}").into());
+    let folder = listing.with_file_name("unreleased");
+    let changelog = read(&listing.with_file_name("..").join("CHANGELOG.md"))?;
+    let section = changelog.split("\n## ").find(|it| it.starts_with("Unreleased")).unwrap_or("");
+    let is_named = |entry: &str| section.contains(&format!("`{}`", subject(entry)));
+    let broken = released.difference(&found).filter(|entry| !is_named(entry));
+    let broken = String::from_iter(broken.map(|entry| format!("\n    `{}`", subject(entry))));
+    if !broken.is_empty() {
+        return Err(format!(
+            "these released entries of {name} have changed or vanished. Put them back, or quote \
+             each with its upgrade step under `## Unreleased` in CHANGELOG.md:{broken}"
+        ));
     }
-    match missing(&found, &listed) {
-        Some(_) if update => Ok(fs::write(file, Vec::from_iter(found).join("\n") + "\n")?),
-        Some(new) => {
-            Err(format!("{name} lacks these; if they are for good, add `--update`:{new}").into())
-        }
-        None => Ok(()),
+
+    let file = folder.join(listing.file_name().unwrap_or_default());
+    let (listed, new) = (read(&file)?, &found - &released);
+    let sign =
+        |entry: &&str| format!("\n  {} {entry}", if new.contains(entry) { '+' } else { '-' });
+    let changes = String::from_iter(new.symmetric_difference(&lines(&listed)).map(sign));
+    if changes.is_empty() {
+        return Ok(());
+    }
+    if !update {
+        return Err(format!("{} needs an update; see CONTRIBUTING.md:{changes}", file.display()));
+    }
+    let text = String::from_iter(new.iter().flat_map(|entry| [entry, "\n"]));
+    let written = fs::create_dir_all(folder).and_then(|()| fs::write(&file, text));
+    written.map_err(|error| format!("cannot write {}: {error}", file.display()))
+}
+
+/// What the changelog must quote: the path of a frozen file, whose entry ends in its SHA-256, and
+/// all of any other entry.
+fn subject(entry: &str) -> &str {
+    let is_digest = |word: &str| word.len() == 64 && word.chars().all(|it| it.is_ascii_hexdigit());
+    entry.rsplit_once(' ').filter(|(_, last)| is_digest(last)).map_or(entry, |(path, _)| path)
+}
+
+/// A file that is not there lists nothing.
+fn read(file: &Path) -> Result<String, String> {
+    match fs::read_to_string(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        read => read.map_err(|error| format!("cannot read {}: {error}", file.display())),
     }
 }
 
@@ -30,30 +61,57 @@ fn lines(text: &str) -> BTreeSet<&str> {
     text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect()
 }
 
-fn missing(wanted: &BTreeSet<&str>, from: &BTreeSet<&str>) -> Option<String> {
-    let lines = String::from_iter(wanted.difference(from).flat_map(|line| ["\n    ", line]));
-    (!lines.is_empty()).then_some(lines)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// A repository whose one listing is `api/a.txt`.
+    struct Repository(tempfile::TempDir);
+
+    impl Repository {
+        fn new(released: &str, changelog: &str) -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            fs::create_dir(folder.path().join("api")).unwrap();
+            fs::write(folder.path().join("api/a.txt"), released).unwrap();
+            fs::write(folder.path().join("CHANGELOG.md"), changelog).unwrap();
+            Self(folder)
+        }
+
+        /// The entries that are complained of, and then what is listed as unreleased.
+        fn check(&self, entries: &str, update: bool) -> [String; 2] {
+            let api = self.0.path().join("api");
+            let error = compare(&api.join("a.txt"), entries, update).err().unwrap_or_default();
+            let complaints = Vec::from_iter(error.lines().skip(1).map(str::trim)).join(", ");
+            [complaints, read(&api.join("unreleased/a.txt")).unwrap()]
+        }
+    }
+
     #[test]
-    fn a_listing_grows_when_asked_and_never_shrinks() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("api.txt");
-        let verdict = |entries, update| {
-            let said = compare(&file, entries, update).map_err(|error| error.to_string());
-            (
-                said.map_err(|it| it.split_once(":\n").unwrap().1.to_owned()),
-                fs::read_to_string(&file).unwrap(),
-            )
-        };
-        assert_eq!(verdict("b\na", true), (Ok(()), "a\nb\n".into()));
-        assert_eq!(verdict("a\r\nb\r\n", false), (Ok(()), "a\nb\n".into()));
-        assert_eq!(verdict("a\nb\nc", false), (Err("    c".into()), "a\nb\n".into()));
-        assert_eq!(verdict("a\nB", true), (Err("    b".into()), "a\nb\n".into()));
-        assert_eq!(verdict("a\nb\nc", true), (Ok(()), "a\nb\nc\n".into()));
+    fn what_is_added_after_a_release_changes_with_an_update() {
+        let repository = Repository::new("a\n", "");
+        assert_eq!(repository.check("a\r\n", false), ["", ""]);
+        assert_eq!(repository.check("a\nb", false), ["+ b", ""]);
+        assert_eq!(repository.check("c\nb\na", true), ["", "b\nc\n"]);
+        assert_eq!(repository.check("a\nb\nc", false), ["", "b\nc\n"]);
+        assert_eq!(repository.check("a\nb\nd", false), ["- c, + d", "b\nc\n"]);
+        assert_eq!(repository.check("a", true), ["", ""]);
+    }
+
+    #[test]
+    fn a_released_entry_changes_only_if_the_unreleased_section_quotes_it() {
+        let changelog =
+            "# Changes\n## Unreleased\n- `a()` and `b(x)`, not c()\n## 0.1.0\n- `d()`\n";
+        let repository = Repository::new("a()\nb()\nc()\nd()\n", changelog);
+        assert_eq!(repository.check("e()", true), ["`b()`, `c()`, `d()`", ""]);
+        assert_eq!(repository.check("a(x)\nb()\nc()\nd()", false), ["+ a(x)", ""]);
+        assert_eq!(repository.check("a(x)\nb()\nc()\nd()", true), ["", "a(x)\n"]);
+    }
+
+    #[test]
+    fn a_frozen_file_is_quoted_by_its_path() {
+        let [old, new] = ["0", "f"].map(|digit| format!("compat/a.run {}\n", digit.repeat(64)));
+        assert_eq!(Repository::new(&old, "").check(&new, true), ["`compat/a.run`", ""]);
+        let changelog = "# Changes\n## Unreleased\n- `compat/a.run` has another order\n";
+        assert_eq!(Repository::new(&old, changelog).check(&new, true), ["", &new]);
     }
 }

@@ -16,9 +16,9 @@ pub const USAGE: &str = "cargo xtask api [--compare LISTING] [--update]";
 pub fn run(options: &[String]) -> Result {
     let update = options.iter().any(|it| it == "--update");
     match Vec::from_iter(options.iter().map(String::as_str).filter(|&it| it != "--update"))[..] {
-        [] => rust::check(|file, entries| listing::compare(file, entries, update)),
+        [] => rust::check(|file, entries| Ok(listing::compare(file, entries, update)?)),
         ["--compare", file] => {
-            listing::compare(Path::new(file), &io::read_to_string(io::stdin())?, update)
+            Ok(listing::compare(Path::new(file), &io::read_to_string(io::stdin())?, update)?)
         }
         _ => Err(format!("usage: {USAGE}").into()),
     }

@@ -1,5 +1,8 @@
-//! `api/cli.txt` lists what the command promises for ever. It is read off the real program: its help,
+//! `api/cli.txt` lists what the command promises. It is read off the real program: its help,
 //! which clap writes, its exit statuses, and the JSON that it prints for the frozen clients.
+
+#[path = "../../../../xtask/src/api/listing.rs"]
+mod listing;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,8 +11,6 @@ use serde_json::Value;
 
 use crate::compat::Run;
 use crate::folder::{Folder, repository};
-
-const UPDATE: &str = "UPDATE=1 cargo test -p ethogram-cli api";
 
 type Entries = BTreeSet<String>;
 
@@ -97,10 +98,6 @@ fn json(entries: &mut Entries) {
     }
 }
 
-fn listing<'a>(entries: impl IntoIterator<Item = &'a String>) -> String {
-    entries.into_iter().flat_map(|entry| [entry, "\n"]).collect()
-}
-
 #[test]
 fn the_command_is_as_listed() {
     let mut entries = Entries::new();
@@ -108,21 +105,19 @@ fn the_command_is_as_listed() {
     exit_statuses(&mut entries);
     json(&mut entries);
 
-    let path = repository().join("api/cli.txt");
-    let listed = Entries::from_iter(fs::read_to_string(&path).unwrap().lines().map(String::from));
-    let (gone, new) = (listing(listed.difference(&entries)), listing(entries.difference(&listed)));
-    assert!(gone.is_empty(), "these promises have changed or vanished; put them back:\n{gone}");
-    if std::env::var_os("UPDATE").is_some() {
-        return fs::write(path, listing(&entries)).unwrap();
-    }
-    assert!(new.is_empty(), "these are new; to promise them for ever, run `{UPDATE}`:\n{new}");
+    let (entries, update) = (Vec::from_iter(entries).join("\n"), std::env::var_os("UPDATE"));
+    listing::compare(&repository().join("api/cli.txt"), &entries, update.is_some())
+        .unwrap_or_else(|error| panic!("{error}"));
 }
 
 #[test]
-fn the_manual_names_all_that_is_listed() {
-    let read = |name| fs::read_to_string(repository().join(name)).unwrap();
-    let (listed, manual) = (read("api/cli.txt"), read("docs/cli.md"));
-    let needed = listed.lines().filter_map(|entry| match Vec::from_iter(entry.split(' '))[..] {
+fn the_manual_names_every_command_flag_and_key() {
+    let mut entries = Entries::new();
+    command_line(&Folder::with(&[]), &[], &mut entries);
+    json(&mut entries);
+
+    let manual = fs::read_to_string(repository().join("docs/cli.md")).unwrap();
+    let needed = entries.iter().filter_map(|entry| match Vec::from_iter(entry.split(' '))[..] {
         ["ethogram", command] if !command.starts_with('-') => Some(format!("ethogram {command}")),
         ["ethogram", flag] | ["ethogram", _, flag, ..] if flag.starts_with("--") => {
             Some(flag.into())

@@ -1,4 +1,4 @@
-//! The frozen clients in `compat/fsm`, which every release must run unedited.
+//! The frozen clients in `compat/fsm`, which change only together with a line in the changelog.
 //!
 //! A `.run` file is a command, the JSON Lines that it printed, and its exit status. Later releases may
 //! add keys and kinds of line, and may reword what is meant for people.
