@@ -1,14 +1,15 @@
 //! The state of the code generator: the program so far, and the registers in use.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::places::Initialiser;
 use crate::diagnostic::Problem;
 use crate::limits;
-use crate::program::{Address, Input, Local, Op, Operand, Program, Register};
+use crate::program::{Address, Input, Op, Operand, Program, Register};
 use crate::source::Span;
-use crate::typed::{self, Body, Module, StateIndex};
-use crate::value::{Symbol, SymbolMap, Type, Word};
+use crate::typed::{self, Body, Module, NodeId, StateIndex};
+use crate::value::{Symbol, SymbolMap, Word};
 
 pub(super) struct Emitter<'a> {
     pub module: &'a Module,
@@ -24,12 +25,16 @@ pub(super) struct Emitter<'a> {
     pub body: Frame<'a>,
     /// Set while compiling a label.
     pub label: Option<LabelContext>,
+    /// The bodies that have been expanded into that label.
+    pub expanded: Vec<Frame<'a>>,
+    /// The locals that are live at some site.
+    pub kept: HashSet<u32>,
 
     /// The module's functions that are called, in the order of their numbers in this program.
     called: Vec<u32>,
     numbers: HashMap<u32, u32>,
     /// The counters of each `choose`, which all expansions of a waiting function share.
-    pub counters: HashMap<Span, u32>,
+    pub counters: HashMap<NodeId, u32>,
     /// Statements and expressions open around the present one, through expanded functions too.
     depth: usize,
     work: usize,
@@ -48,6 +53,9 @@ pub(super) struct Scope {
 pub(super) struct Frame<'a> {
     pub locals: &'a [typed::Field],
     pub registers: Vec<Register>,
+    /// In a label, what each of its locals is among the program's.
+    pub kept: Vec<u32>,
+    pub initialisers: Vec<Initialiser<'a>>,
     pub loops: Vec<Loop>,
     /// In an expanded function: where its result goes, and the jumps that its `return`s became.
     pub expansion: Option<(Register, Vec<Address>)>,
@@ -55,7 +63,8 @@ pub(super) struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(body: &'a Body) -> Self {
-        Self { locals: &body.locals, registers: vec![0; body.locals.len()], ..Self::default() }
+        let registers = vec![0; body.locals.len()];
+        Self { locals: &body.locals, kept: registers.clone(), registers, ..Self::default() }
     }
 }
 
@@ -75,6 +84,10 @@ pub(super) struct LabelContext {
     /// How many registers its sites need kept.
     pub kept: Register,
     pub held: bool,
+    /// The innermost step that is being compiled.
+    pub step: Option<u32>,
+    /// Whether a thread could go on from between two statements here.
+    pub has_places: bool,
 }
 
 pub(super) const NOTHING: Operand = Operand::Input(Input::Nothing);
@@ -98,6 +111,8 @@ impl<'a> Emitter<'a> {
             high_water: 0,
             body: Frame::default(),
             label: None,
+            expanded: Vec::new(),
+            kept: HashSet::new(),
             called: Vec::new(),
             numbers: HashMap::new(),
             counters: HashMap::new(),
@@ -113,14 +128,14 @@ impl<'a> Emitter<'a> {
 
     /// Compiles code that runs to its end without waiting.
     pub fn hook(&mut self, body: &'a Body) -> Address {
-        self.code(body, 0, Op::End)
+        self.code(body, 0)
     }
 
     pub fn optional(&mut self, body: &'a Option<Body>) -> Option<Address> {
         body.as_ref().map(|body| self.hook(body))
     }
 
-    pub fn code(&mut self, body: &'a Body, parameters: usize, last: Op) -> Address {
+    fn code(&mut self, body: &'a Body, parameters: usize) -> Address {
         let start = self.here();
         self.scope = Scope::default();
         self.body = Frame::new(body);
@@ -128,7 +143,7 @@ impl<'a> Emitter<'a> {
             self.body.registers[parameter] = self.temporary();
         }
         self.block(&body.block);
-        self.emit(last);
+        self.emit(Op::End);
         start
     }
 
@@ -144,7 +159,7 @@ impl<'a> Emitter<'a> {
     pub fn functions(&mut self) {
         while let Some(&next) = self.called.get(self.program.functions.len()) {
             let function = &self.module.functions[next as usize];
-            let start = self.code(&function.body, function.parameters, Op::End);
+            let start = self.code(&function.body, function.parameters);
             self.program.functions.push(start);
         }
     }
@@ -224,22 +239,6 @@ impl<'a> Emitter<'a> {
         self.high_water = self.high_water.max(self.scope.top);
         self.program.registers = self.program.registers.max(self.scope.top as usize);
         self.scope.top - 1
-    }
-
-    /// Notes that a register has its value now, and needs it after any wait in this scope.
-    pub fn keep(&mut self, name: impl Into<Arc<str>>, register: Register, ty: Type) {
-        if self.label.is_some() {
-            let local = Local { name: name.into(), register, ty, previous: self.scope.live };
-            self.scope.live = Some(self.program.locals.len() as u32);
-            self.program.locals.push(local);
-        }
-    }
-
-    /// Makes a register that has its value the home of one of the body's locals.
-    pub fn declare(&mut self, local: u32, register: Register) {
-        self.body.registers[local as usize] = register;
-        let field = &self.body.locals[local as usize];
-        self.keep(field.name.clone(), register, field.ty);
     }
 
     /// Gives back the registers that `compile` takes.

@@ -1,7 +1,7 @@
 //! Code for expressions.
 
 use super::emitter::{Emitter, Frame};
-use crate::program::{Input, Op, Operand, Register, Registers};
+use crate::program::{Input, Op, Operand, Register, Registers, Source};
 use crate::typed::{Block, Expr, ExprKind, Place};
 use crate::value::{BinaryOp, Word};
 
@@ -28,9 +28,9 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    pub fn place(&self, place: &Place) -> Operand {
+    pub fn place(&mut self, place: &Place) -> Operand {
         match *place {
-            Place::Local(local) => Operand::Register(self.body.registers[local as usize]),
+            Place::Local(local) => Operand::Register(self.local(local)),
             Place::Variable(variable) => Operand::Variable(variable),
             Place::Shared(shared) => Operand::Shared(shared),
             Place::Member { .. } => unreachable!("only a test reads another agent"),
@@ -50,7 +50,7 @@ impl<'a> Emitter<'a> {
             return (self.operand(left), self.operand(right));
         }
         let register = self.computed(left);
-        self.keep(OPERAND, register, left.ty);
+        self.keep_value(OPERAND, register, left);
         (Operand::Register(register), self.operand(right))
     }
 
@@ -59,16 +59,25 @@ impl<'a> Emitter<'a> {
         let first = self.scope.top;
         for value in values {
             let register = self.computed(value);
-            self.keep(OPERAND, register, value.ty);
+            self.keep_value(OPERAND, register, value);
         }
         self.registers_since(first)
     }
 
-    /// Adds a constant to the arguments that are being gathered.
-    pub fn constant_argument(&mut self, word: Word) {
-        let register = self.temporary();
-        self.set(register, word);
-        self.keep(OPERAND, register, word.ty());
+    /// The same for values that have names, by which a save tells them apart.
+    pub fn named_arguments(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+        values: impl IntoIterator<Item = &'a Expr>,
+    ) -> Registers {
+        let first = self.scope.top;
+        for (name, value) in names.into_iter().zip(values) {
+            let register = self.computed(value);
+            if self.label.is_some() {
+                self.keep_value(format!("#argument {name}"), register, value);
+            }
+        }
+        self.registers_since(first)
     }
 
     pub fn registers_since(&self, first: Register) -> Registers {
@@ -80,9 +89,18 @@ impl<'a> Emitter<'a> {
         self.nested(expr.span, |this| {
             this.scoped(|this| match &expr.kind {
                 ExprKind::Chain(first, rest) => this.chain(first, rest, to),
-                ExprKind::If { arms, otherwise } => this.if_value(arms, otherwise, to),
-                ExprKind::Call(function, arguments) => this.call(*function, arguments, to),
-                ExprKind::Await(action, arguments) => this.await_action(*action, arguments, to),
+                ExprKind::If { arms, otherwise } => {
+                    this.without_places(|this| this.if_value(arms, otherwise, to));
+                }
+                ExprKind::Call(function, arguments)
+                    if this.label.is_some()
+                        && this.module.functions[*function as usize].is_expanded() =>
+                {
+                    this.step(Some(expr.id()), |this| this.expand(*function, arguments, to));
+                }
+                ExprKind::Await(action, arguments) => {
+                    this.step(Some(expr.id()), |this| this.await_action(*action, arguments, to));
+                }
                 _ => {
                     let op = this.instruction(expr, to);
                     this.emit(op);
@@ -110,6 +128,10 @@ impl<'a> Emitter<'a> {
             ExprKind::Extern(index, arguments) => {
                 Op::Extern { index: *index, to, arguments: self.arguments(arguments) }
             }
+            ExprKind::Call(function, arguments) => {
+                let arguments = self.arguments(arguments);
+                Op::Call { function: self.function_number(*function), to, arguments }
+            }
             ExprKind::Alive(agent) => Op::Alive { to, agent: self.operand(agent) },
             ExprKind::Random(ends) => {
                 let (low, high) = self.pair(&ends[0], &ends[1]);
@@ -120,9 +142,10 @@ impl<'a> Emitter<'a> {
             }
             ExprKind::Spawn { machine, arguments } => {
                 let first = self.scope.top;
-                for (_, value) in arguments {
+                let variables = &self.module.machines[*machine as usize].variables;
+                for (variable, value) in arguments {
                     self.temporary();
-                    self.arguments([value]);
+                    self.named_arguments([&*variables[*variable as usize].name], [value]);
                 }
                 // A value may wait, and a save must not hold the index of a variable.
                 for (pair, (variable, _)) in (0..).zip(arguments) {
@@ -155,7 +178,7 @@ impl<'a> Emitter<'a> {
         for (operator, next) in others {
             let ty = so_far.expect("operands are checked to suit their operator");
             self.scoped(|this| {
-                this.keep(OPERAND, to, ty);
+                this.keep("#so far", to, ty, Source::Expression(first.id()));
                 let right = this.operand(next);
                 this.binary(*operator, to, [(Operand::Register(to), ty), (right, next.ty)]);
             });
@@ -182,24 +205,19 @@ impl<'a> Emitter<'a> {
     }
 
     /// A function that can wait is expanded in place, so that each wait has a site of its own.
-    fn call(&mut self, index: u32, arguments: &'a [Expr], to: Register) {
-        let function = &self.module.functions[index as usize];
-        let before = self.scope.live;
-        let arguments = self.arguments(arguments);
-        if self.label.is_none() || !(function.waits || function.pushes) {
-            let function = self.function_number(index);
-            self.emit(Op::Call { function, to, arguments });
-            return;
+    fn expand(&mut self, index: u32, arguments: &'a [Expr], to: Register) {
+        let body = &self.module.functions[index as usize].body;
+        let mut callee = Frame { expansion: Some((to, Vec::new())), ..Frame::new(body) };
+        for (at, (parameter, value)) in body.locals.iter().zip(arguments).enumerate() {
+            let register = self.computed(value);
+            self.keep_value(parameter.name.clone(), register, value);
+            (callee.registers[at], callee.kept[at]) = (register, self.scope.live.unwrap_or(0));
         }
-        let callee = Frame { expansion: Some((to, Vec::new())), ..Frame::new(&function.body) };
         let caller = std::mem::replace(&mut self.body, callee);
-        self.scope.live = before;
-        for parameter in 0..arguments.count {
-            self.declare(parameter, arguments.first + parameter);
-        }
-        self.block(&function.body.block);
-        let callee = std::mem::replace(&mut self.body, caller);
-        self.land(callee.expansion.into_iter().flat_map(|(_, returns)| returns));
+        self.block(&body.block);
+        let mut callee = std::mem::replace(&mut self.body, caller);
+        self.land(callee.expansion.take().into_iter().flat_map(|(_, returns)| returns));
+        self.expanded.extend((!callee.initialisers.is_empty()).then_some(callee));
     }
 }
 

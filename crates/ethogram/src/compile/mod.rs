@@ -5,6 +5,7 @@ mod expressions;
 mod kernels;
 mod machine;
 mod numbers;
+mod places;
 mod statements;
 mod waits;
 

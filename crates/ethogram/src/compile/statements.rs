@@ -3,13 +3,20 @@
 use std::sync::Arc;
 
 use super::emitter::{Emitter, Loop, NOTHING};
-use crate::program::{self, Address, Choose, Input, Op, Operand, Register, SiteKind};
-use crate::typed::{Block, ChooseArm, Expr, ExprKind, Message, Place, Stmt, StmtKind, Time};
+use crate::program::{
+    self, Address, Choose, Input, LAPS, Op, Operand, Register, Registers, SiteKind, Source,
+};
+use crate::typed::{
+    Block, ChooseArm, Expr, ExprKind, Message, NodeId, Place, Stmt, StmtKind, Time,
+};
 use crate::value::{BinaryOp, Symbol, Type, Word};
 
 impl<'a> Emitter<'a> {
     pub fn block(&mut self, block: &'a [Stmt]) {
-        self.scoped(|this| this.statements(block));
+        self.step(None, |this| {
+            this.place_here(SiteKind::Inside);
+            this.scoped(|this| this.statements(block));
+        });
     }
 
     /// Leaves the locals that they declare in scope.
@@ -20,18 +27,27 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn statement(&mut self, statement: &'a Stmt) {
-        self.nested(statement.span, |this| match &statement.kind {
-            StmtKind::Let(local, value) => {
-                let register = this.computed(value);
-                this.declare(*local, register);
+        let compile = |this: &mut Self| {
+            match &statement.kind {
+                StmtKind::Let(local, value) => {
+                    let register = this.computed(value);
+                    this.keep_value(
+                        this.body.locals[*local as usize].name.clone(),
+                        register,
+                        value,
+                    );
+                    this.declare(*local, register);
+                }
+                StmtKind::WaitFor { event, locals, guard } => this.wait_for(*event, locals, guard),
+                _ => this.scoped(|this| this.control(statement)),
             }
-            StmtKind::WaitFor { event, locals, guard } => this.wait_for(*event, locals, guard),
-            other => this.scoped(|this| this.control(other)),
-        });
+            this.place_here(SiteKind::After);
+        };
+        self.nested(statement.span, |this| this.step(Some(statement.id()), compile));
     }
 
-    fn control(&mut self, statement: &'a StmtKind) {
-        match statement {
+    fn control(&mut self, statement: &'a Stmt) {
+        match &statement.kind {
             StmtKind::Assign { place, component, value } => self.assign(place, *component, value),
             StmtKind::Expr(expr) => self.effect(expr),
             StmtKind::Block(block) => self.block(block),
@@ -39,9 +55,9 @@ impl<'a> Emitter<'a> {
             StmtKind::Loop(body) => self.looping(|_| None, body),
             StmtKind::While(condition, body) => self.looping(|it| Some(it.unless(condition)), body),
             StmtKind::Repeat(count, body) => {
-                let count = self.computed(count);
-                self.keep("#count", count, Type::Int);
-                self.counting(Operand::Register(count), |_, _| (), body);
+                let register = self.computed(count);
+                self.keep_value("#count", register, count);
+                self.counting(Operand::Register(register), |_, _| (), body);
             }
             StmtKind::For { local, array, body } => self.for_each(*local, *array, body),
             StmtKind::Break => {
@@ -49,7 +65,9 @@ impl<'a> Emitter<'a> {
                 self.innermost_loop().breaks.push(jump);
             }
             StmtKind::Return(value) => self.return_value(value.as_ref()),
-            StmtKind::Choose { arms, otherwise } => self.choose(arms, otherwise.as_ref()),
+            StmtKind::Choose { arms, otherwise } => {
+                self.choose(statement.id(), arms, otherwise.as_ref())
+            }
             StmtKind::Wait(time) => self.sleep(time),
             StmtKind::WaitUntil(condition) => self.wait_until(condition),
             StmtKind::Race(arms) => self.race(arms),
@@ -79,11 +97,11 @@ impl<'a> Emitter<'a> {
             StmtKind::CancelWaits => Op::CancelWaits,
             StmtKind::StopLabels => Op::StopLabels,
             StmtKind::Despawn => Op::Despawn,
-            StmtKind::Raise(Message { event, arguments }) => {
-                Op::Raise { event: self.event(*event), payload: self.arguments(arguments) }
+            StmtKind::Raise(message) => {
+                Op::Raise { event: self.event(message.event), payload: self.payload(message) }
             }
-            StmtKind::Broadcast(Message { event, arguments }) => {
-                Op::Broadcast { event: self.event(*event), payload: self.arguments(arguments) }
+            StmtKind::Broadcast(message) => {
+                Op::Broadcast { event: self.event(message.event), payload: self.payload(message) }
             }
             StmtKind::Send { message, to, after } => {
                 self.send(message, to.as_ref(), after.as_ref())
@@ -104,13 +122,19 @@ impl<'a> Emitter<'a> {
 
     fn name_argument(&mut self, name: &Arc<str>) {
         self.texts.insert(Symbol::of(name), name.clone());
-        self.constant_argument(Word::Text(Symbol::of(name)));
+        let register = self.temporary();
+        self.set(register, Word::Text(Symbol::of(name)));
+    }
+
+    fn payload(&mut self, message: &'a Message) -> Registers {
+        let fields = &self.module.events[message.event as usize].fields;
+        self.named_arguments(fields.iter().map(|it| &*it.name), &message.arguments)
     }
 
     /// Evaluates in the order written: the payload, the receiver, the delay.
     fn send(&mut self, message: &'a Message, to: Option<&'a Expr>, after: Option<&'a Time>) -> Op {
         let (event, receiver) = (self.event(message.event), self.temporary());
-        self.arguments(&message.arguments);
+        self.payload(message);
         match to {
             Some(agent) => self.value(agent, receiver),
             None => _ = self.emit(Op::Move { to: receiver, from: Operand::Input(Input::This) }),
@@ -118,7 +142,10 @@ impl<'a> Emitter<'a> {
         let Some(Time { amount, unit }) = after else {
             return Op::Send { event, arguments: self.registers_since(receiver) };
         };
-        self.keep("#receiver", receiver, Type::Agent);
+        match to {
+            Some(agent) => self.keep_value("#receiver", receiver, agent),
+            None => self.keep("#receiver", receiver, Type::Agent, Source::Other),
+        }
         self.arguments([amount]);
         Op::SendLater { event, arguments: self.registers_since(receiver), unit: *unit }
     }
@@ -194,7 +221,7 @@ impl<'a> Emitter<'a> {
     fn counting(&mut self, count: Operand, lap: impl FnOnce(&mut Self, Register), body: &'a Block) {
         let to = self.temporary();
         self.set(to, Word::Int(0));
-        self.keep("#laps", to, Type::Int);
+        self.keep(LAPS, to, Type::Int, Source::FirstLap(Word::Int(1)));
         let left = Operand::Register(to);
         let head = |this: &mut Self| {
             let done = this.scoped(|this| {
@@ -211,11 +238,13 @@ impl<'a> Emitter<'a> {
     }
 
     fn for_each(&mut self, local: u32, array: u32, body: &'a Block) {
-        let length = self.constant(Word::Int(self.module.arrays[array as usize].len() as i64));
+        let items = &self.module.arrays[array as usize];
+        let length = self.constant(Word::Int(items.len() as i64));
+        let source = items.first().map_or(Source::Other, |&first| Source::FirstLap(first));
         let lap = |this: &mut Self, laps| {
             let to = this.temporary();
             this.emit(Op::Index { to, array, index: Operand::Register(laps) });
-            this.declare(local, to);
+            this.declare_from(local, to, source);
         };
         self.counting(length, lap, body);
     }
@@ -231,16 +260,22 @@ impl<'a> Emitter<'a> {
         self.body.expansion.iter_mut().for_each(|(_, returns)| returns.push(jump));
     }
 
-    fn choose(&mut self, arms: &'a [ChooseArm], otherwise: Option<&'a Block>) {
+    fn choose(&mut self, node: NodeId, arms: &'a [ChooseArm], otherwise: Option<&'a Block>) {
         let limited = arms.iter().any(|arm| arm.streak.is_some() || arm.drought.is_some());
         let counters = limited.then(|| {
-            *self.counters.entry(self.span).or_insert_with(|| {
+            *self.counters.entry(node).or_insert_with(|| {
                 let used = &mut self.program.layout.counters;
                 std::mem::replace(used, *used + arms.len() as u32)
             })
         });
         let choose = self.program.chooses.len();
-        self.program.chooses.push(Choose { arms: Vec::new(), otherwise: None, end: 0, counters });
+        self.program.chooses.push(Choose {
+            node,
+            arms: Vec::new(),
+            otherwise: None,
+            end: 0,
+            counters,
+        });
         self.scoped(|this| {
             let first = this.scope.top;
             for arm in arms {

@@ -1,19 +1,17 @@
 //! Code for labels, and for the statements that wait in them.
 
-use std::ops::Range;
-
-use super::emitter::{Emitter, LabelContext, Scope};
-use crate::program::{Address, Extent, Label, MEMO, Op, Operand, Register, Site, SiteKind};
+use super::emitter::{Emitter, Frame, LabelContext, Scope};
+use crate::program::{
+    Address, Extent, Fork, Label, MEMO, Op, Operand, Register, Site, SiteKind, Source,
+};
 use crate::typed::{self, Block, Expr, RaceArm, StateIndex, Stmt, Time};
 use crate::value::{Type, Word};
 
-/// The branches of an `all` or a `race`, compiled.
-struct Fork {
-    site: u32,
-    branches: Vec<u32>,
-    threads: Range<u32>,
-    /// For each branch, its last instruction and the scope in which that ran.
-    ends: Vec<(Address, Scope)>,
+/// Where a branch of an `all` or a `race` ends.
+struct End {
+    instruction: Address,
+    scope: Scope,
+    step: u32,
 }
 
 impl<'a> Emitter<'a> {
@@ -36,20 +34,29 @@ impl<'a> Emitter<'a> {
                 threads_end: next,
                 kept: 0,
                 held: false,
+                step: None,
+                has_places: true,
             });
             (self.span, self.scope) = (written.span, Scope::default());
-            let first = self.site(SiteKind::Start, self.here());
-            self.code(&written.body, 0, Op::EndLabel);
+            self.body = Frame::new(&written.body);
+            let (sites, steps) = (self.program.sites.len() as u32, self.program.steps.len() as u32);
+            self.step(None, |this| {
+                this.site(SiteKind::Start, this.here());
+                this.statements(&written.body.block);
+            });
+            self.emit(Op::EndLabel);
             end.threads = end.threads.max(self.context().threads_end);
             end.locals = end.locals.max(start.locals + self.context().kept);
             self.label = None;
-            let sites = first..self.program.sites.len() as u32;
-            Label { name: written.name.clone(), span: written.span, sites }
+            self.initialisers();
+            let (sites, steps) =
+                (sites..self.program.sites.len() as u32, steps..self.program.steps.len() as u32);
+            Label { name: written.name.clone(), span: written.span, sites, steps }
         };
         (0..).zip(labels).map(compile).collect()
     }
 
-    fn context(&mut self) -> &mut LabelContext {
+    pub fn context(&mut self) -> &mut LabelContext {
         self.label.as_mut().expect("waits are checked to be in a label")
     }
 
@@ -57,9 +64,11 @@ impl<'a> Emitter<'a> {
         let Scope { top, live } = self.scope;
         let context = self.context();
         context.kept = context.kept.max(top);
-        let LabelContext { state, label, thread, held, .. } = *context;
-        let span = self.span;
-        self.program.sites.push(Site { kind, span, state, label, thread, resume, held, live });
+        let LabelContext { state, label, thread, held, step, .. } = *context;
+        let (span, step) = (self.span, step.expect("a label's own block is a step"));
+        self.keep_scope();
+        let site = Site { kind, span, state, label, thread, resume, held, live, step };
+        self.program.sites.push(site);
         self.program.sites.len() as u32 - 1
     }
 
@@ -93,10 +102,10 @@ impl<'a> Emitter<'a> {
     /// Leaves the names that it binds in scope. They are zero if the wait is cancelled.
     pub fn wait_for(&mut self, event: u32, locals: &[u32], guard: &'a Option<Expr>) {
         let first = self.scope.top;
-        for &local in locals {
+        for (field, &local) in (0..).zip(locals) {
             let register = self.temporary();
             self.set(register, self.module.zero(self.body.locals[local as usize].ty));
-            self.declare(local, register);
+            self.declare_from(local, register, Source::Field { event, field });
         }
         let site = self.wait(SiteKind::Event { event: self.event(event), test: self.here() + 1 });
         for field in 0..locals.len() as u32 {
@@ -111,20 +120,21 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn await_action(&mut self, index: u32, arguments: &'a [Expr], result: Register) {
-        let arguments = self.arguments(arguments);
-        let ty = self.module.externs[index as usize].result;
+        let declared = &self.module.externs[index as usize];
+        let (names, ty) = (declared.parameters.iter().map(|it| &*it.name), declared.result);
+        let arguments = self.named_arguments(names, arguments);
         self.set(result, self.module.zero(ty));
-        self.keep("#result", result, ty);
+        self.keep("#result", result, ty, Source::Other);
         let memo = self.temporary();
         self.set(memo, Word::Nothing);
-        self.keep(MEMO, memo, Type::Nothing);
+        self.keep(MEMO, memo, Type::Nothing, Source::Other);
         self.wait(SiteKind::Action { index, arguments, result, memo });
     }
 
     pub fn every_tick(&mut self, body: &'a Block) {
         let again = self.here();
         self.wait(SiteKind::EveryTick { body: again + 1 });
-        self.block(body);
+        self.without_places(|this| this.block(body));
         self.emit(Op::Jump(again));
     }
 
@@ -137,22 +147,19 @@ impl<'a> Emitter<'a> {
 
     pub fn all(&mut self, statements: &'a Block) {
         if !statements.is_empty() {
-            let Fork { site, branches, threads, .. } = self.fork(statements.iter(), Op::Join);
-            self.program.sites[site as usize].kind = SiteKind::All { branches, threads };
+            let (site, _) = self.fork(statements.iter(), SiteKind::All, Op::Join);
             self.resume_here(site);
         }
     }
 
     pub fn race(&mut self, arms: &'a [RaceArm]) {
         let waits = arms.iter().map(|arm| &arm.wait);
-        let Fork { site, branches, threads, ends } =
-            self.fork(waits, |site| Op::Win { site, body: 0 });
-        self.program.sites[site as usize].kind = SiteKind::Race { branches, threads };
+        let (site, ends) = self.fork(waits, SiteKind::Race, |site| Op::Win { site, body: 0 });
         let mut done = Vec::new();
-        for (arm, (win, scope)) in arms.iter().zip(ends) {
-            self.land([win]);
-            self.scope = scope;
-            self.block(&arm.body);
+        for (arm, end) in arms.iter().zip(ends) {
+            self.land([end.instruction]);
+            self.scope = end.scope;
+            self.within(end.step, |this| this.block(&arm.body));
             done.push(self.jump());
         }
         self.land(done);
@@ -160,7 +167,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// Gives each branch threads and registers that none of the others touches.
-    fn fork(&mut self, statements: impl Iterator<Item = &'a Stmt>, end: fn(u32) -> Op) -> Fork {
+    fn fork(
+        &mut self,
+        statements: impl Iterator<Item = &'a Stmt>,
+        kind: fn(Fork) -> SiteKind,
+        end: fn(u32) -> Op,
+    ) -> (u32, Vec<End>) {
         let site = self.wait(SiteKind::Branch);
         let (outer, scope, mut high_water) = (*self.context(), self.scope, self.high_water);
         let (mut thread, mut top) = (outer.free_thread, scope.top);
@@ -170,9 +182,14 @@ impl<'a> Emitter<'a> {
             (context.thread, context.free_thread, context.threads_end) =
                 (thread, thread + 1, thread + 1);
             (self.scope, self.high_water) = (Scope { top, ..scope }, top);
-            branches.push(self.site(SiteKind::Branch, self.here()));
-            self.statement(statement);
-            ends.push((self.emit(end(site)), self.scope));
+            let start = self.step(None, |this| {
+                let start = this.site(SiteKind::Branch, this.here());
+                this.statement(statement);
+                start
+            });
+            branches.push(start..self.program.sites.len() as u32);
+            let step = self.program.site(start).step;
+            ends.push(End { instruction: self.emit(end(site)), scope: self.scope, step });
             (thread, top) = (self.context().threads_end, self.high_water);
             high_water = high_water.max(top);
         }
@@ -183,6 +200,8 @@ impl<'a> Emitter<'a> {
             ..outer
         };
         (self.scope, self.high_water) = (scope, high_water);
-        Fork { site, branches, threads: outer.free_thread..thread, ends }
+        let fork = Fork { branches: branches.into(), threads: outer.free_thread..thread };
+        self.program.sites[site as usize].kind = kind(fork);
+        (site, ends)
     }
 }

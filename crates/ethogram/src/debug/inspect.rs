@@ -115,15 +115,17 @@ struct Inspector<'a> {
     engine: &'a Engine,
     definition: &'a Definition,
     model: &'a Model,
+    /// The site of each wait that the model refers to.
+    sites: &'a [u32],
     present: Moment,
 }
 
 pub(super) fn inspect(engine: &Engine, view: AgentView<'_>) -> Option<Inspection> {
     let definition = engine.definition(engine.seat(view.agent()).ok()?);
-    let model = &crate::save::model_of(engine, view.agent());
+    let (model, sites) = &crate::save::model_of(engine, view.agent());
     let (agent, clock) = (model.agents.first()?, model.groups.first()?.clock);
     let present = Moment { now: clock.now, base: clock.now, tick: clock.tick };
-    let inspector = Inspector { engine, definition, model, present };
+    let inspector = Inspector { engine, definition, model, sites, present };
 
     let active = std::iter::once(&agent.machine).chain(&agent.active);
     let paused = agent.parts.iter().filter_map(|part| match *part {
@@ -173,10 +175,9 @@ impl Inspector<'_> {
     }
 
     fn thread(&self, thread: &model::Thread, moment: Moment) -> Wait {
-        let (program, wait) =
-            (self.definition.program(), &self.model.machines[0].waits[thread.wait as usize]);
-        let label = &program.states[wait.state as usize].labels[wait.label as usize];
-        let site = program.site(label.sites.start + wait.place);
+        let (program, index) = (self.definition.program(), self.sites[thread.wait as usize]);
+        let site = program.site(index);
+        let label = &program.state(site.state).labels[site.label as usize];
         let (kind, left) = match thread.waiting {
             Waiting::Starting | Waiting::Ready(_) => ("ready", None),
             Waiting::Sleep(deadline) => ("sleep", Some(moment.until(deadline))),
@@ -187,10 +188,15 @@ impl Inspector<'_> {
         };
         let subject = match site.kind {
             SiteKind::Event { event, .. } => self.definition.unit.event(event).map(|it| &it.name),
-            _ => wait.action.as_ref(),
+            SiteKind::Action { index, .. } => {
+                Some(&self.definition.unit.module.externs[index as usize].name)
+            }
+            _ => None,
         };
         // The names with a `#` are the compiler's own.
-        let locals = wait.locals.iter().zip(&thread.locals).filter(|it| !it.0.starts_with('#'));
+        let names =
+            program.live_locals(index).into_iter().map(|it| &program.locals[it as usize].name);
+        let locals = names.zip(&thread.locals).filter(|it| !it.0.starts_with('#'));
         Wait {
             kind,
             label: Some(brief(&label.name)),

@@ -1,8 +1,8 @@
 //! Which states a change enters.
 
-use super::{Lanes, Program};
+use super::{Definition, Lanes, Program};
 use crate::chart::StateKind;
-use crate::typed::{ROOT, StateIndex};
+use crate::typed::{ROOT, START, StateIndex};
 
 impl Program {
     /// Makes `lanes`, in which the states that are being left are cleared, a legal set that holds
@@ -27,6 +27,21 @@ impl Program {
                 state.initial.iter().for_each(|&initial| self.mark(lanes, initial, memory));
             }
         }
+    }
+
+    /// Puts a state and its ancestors in their lanes, unless one of those has another state.
+    pub fn claim(&self, lanes: &mut [StateIndex], state: StateIndex) -> bool {
+        let lane = |state| self.state(state).lane as usize;
+        let is_free = self.path(state).all(|it| [ROOT, it].contains(&lanes[lane(it)]));
+        if is_free {
+            self.path(state).for_each(|it| lanes[lane(it)] = it);
+        }
+        is_free
+    }
+
+    /// Whether to enter a state ends the agent.
+    pub fn ends(&self, state: StateIndex) -> bool {
+        self.state(self.state(state).top).kind == StateKind::Final
     }
 
     /// Has the histories of the states in `leaving` note what is active inside them.
@@ -57,5 +72,15 @@ impl Program {
             target = state.parent;
         }
         self.path(target).for_each(|state| lanes[self.state(state).lane as usize] = state);
+    }
+}
+
+impl Definition {
+    /// Where the machine starts. For one with its own `on START`, where the first of those leads.
+    pub fn first_states(&self) -> &[StateIndex] {
+        let (program, root) = (self.program(), self.program().state(ROOT));
+        let mut starts = root.handlers(self.unit.module.events[START as usize].symbol);
+        let start = starts.find_map(|it| program.transition(it).change.as_ref());
+        start.filter(|_| root.initial.is_empty()).map_or(&root.initial, |it| &it.route().targets)
     }
 }

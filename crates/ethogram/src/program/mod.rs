@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use bare::{BareState, BareTransition};
 pub(crate) use bytecode::{Address, Input, Number, Op, Operand, Plain, Register, Registers, Sink};
-pub(crate) use labels::{Choose, ChooseArm, Local, MEMO, Site, SiteKind};
+pub(crate) use labels::{Choose, ChooseArm, Fork, LAPS, Local, MEMO, Site, SiteKind, Source, Step};
 pub(crate) use origin::{Origin, Owner};
 pub(crate) use route::{Change, Lanes, Route};
 pub(crate) use routine::{Duty, DutyKind};
@@ -114,6 +114,7 @@ pub(crate) struct Program {
     /// The most registers that any hook, label or function needs.
     pub registers: usize,
     pub sites: Vec<Site>,
+    pub steps: Vec<Step>,
     pub locals: Vec<Local>,
     pub chooses: Vec<Choose>,
     pub batch: Batch,
@@ -139,6 +140,22 @@ impl Program {
     #[inline]
     pub fn site(&self, index: u32) -> &Site {
         &self.sites[index as usize]
+    }
+
+    /// The outermost `all` or `race`, from the site `first` on, that has `site` in a branch.
+    pub fn fork_around(&self, first: u32, site: u32) -> Option<(u32, &Fork)> {
+        (first..site).find_map(|at| {
+            let fork = self.site(at).kind.fork()?;
+            (site < fork.branches.last()?.end).then_some((at, fork))
+        })
+    }
+
+    /// The locals that a thread needs to go on from a site, in order of declaration.
+    pub fn live_locals(&self, site: u32) -> Vec<u32> {
+        let previous = |&local: &u32| self.locals[local as usize].previous;
+        let mut live = Vec::from_iter(std::iter::successors(self.site(site).live, previous));
+        live.reverse();
+        live
     }
 
     #[inline]

@@ -110,6 +110,7 @@ pub(crate) struct Label {
     pub span: Span,
     /// The first is its start.
     pub sites: Range<u32>,
+    pub steps: Range<u32>,
 }
 
 #[derive(Debug)]

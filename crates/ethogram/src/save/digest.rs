@@ -28,19 +28,29 @@ fn bytes(part: &impl Serialize) -> Vec<u8> {
 }
 
 fn essence(engine: &Engine) -> Model {
-    let mut model = capture::world_without_histories(engine).model;
+    let capture::Bare { mut model, machines, .. } = capture::world_without_histories(engine);
     for section in &mut model.sections {
         if let Section::World(world) = section {
             world.epoch = 0;
         }
     }
     // The same machine may come from a file with other line ends, or from a builder.
-    for machine in &mut model.machines {
-        machine.source = 0;
-        machine.timers.clear();
-        machine.chooses.clear();
-        machine.states.iter_mut().for_each(|state| state.labels.clear());
-    }
+    let machines = machines.iter().map(|it| {
+        let program = it.definition.program();
+        let states = program.states.iter().map(|state| &state.name);
+        let place = |&index: &u32| {
+            let site = program.site(index);
+            (
+                site.state,
+                site.label,
+                index - program.state(site.state).labels[site.label as usize].sites.start,
+            )
+        };
+        let names = states.chain(program.variables.iter().map(|variable| &variable.name));
+        (Vec::from_iter(names), Vec::from_iter(it.sites.iter().map(place)))
+    });
+    let bytes = bytes(&Vec::from_iter(machines));
+    model.sections.push(Section::Attachment { name: "machines".into(), bytes });
     model.agents.iter_mut().for_each(strip_agent);
     model
 }

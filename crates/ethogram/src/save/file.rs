@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::damaged;
-use super::model::{Model, Section};
+use super::model::{Model, Section, format1};
 use crate::error::{Error, ErrorKind};
 
 /// The first byte is no ASCII and the last two are a line end, so that a copy made as text shows.
 const MAGIC: &[u8; 8] = b"\x89ETHO\x1a\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The magic number, the version, the length of the body, and its checksum.
 const HEADER: usize = 8 + 4 + 8 + 4;
 
@@ -34,10 +34,10 @@ impl Save {
     /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one. The error
     /// says whether the bytes are no save, or are cut short, damaged or from a newer release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        match postcard::take_from_bytes(body(bytes)?) {
-            Ok((model, [])) => Ok(Self(model)),
-            _ => Err(damaged("its contents cannot be read")),
-        }
+        Ok(Self(match body(bytes)? {
+            (1, body) => read::<Model<format1::Machine>>(body)?.into(),
+            (_, body) => read(body)?,
+        }))
     }
 
     /// How many ticks the saved world had run. If its groups differ, the most of any.
@@ -64,7 +64,15 @@ impl Save {
     }
 }
 
-fn body(bytes: &[u8]) -> Result<&[u8], Error> {
+fn read<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+    match postcard::take_from_bytes(body) {
+        Ok((model, [])) => Ok(model),
+        _ => Err(damaged("its contents cannot be read")),
+    }
+}
+
+/// With the version of its format.
+fn body(bytes: &[u8]) -> Result<(u32, &[u8]), Error> {
     let bad = |message: &str| Error::new(ErrorKind::BadSave, message);
     let cut_short = || bad("the save is cut short");
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
@@ -72,9 +80,10 @@ fn body(bytes: &[u8]) -> Result<&[u8], Error> {
     }
     let (_, rest) = bytes.split_first_chunk::<8>().ok_or_else(cut_short)?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    match u32::from_le_bytes(*version) {
+    let version = u32::from_le_bytes(*version);
+    match version {
         0 => return Err(damaged("its format version is 0")),
-        VERSION => {}
+        1..=VERSION => {}
         newer => {
             let message = format!(
                 "the save has format {newer}, and is from a newer release of Ethogram; this one reads up to format {VERSION}"
@@ -90,7 +99,7 @@ fn body(bytes: &[u8]) -> Result<&[u8], Error> {
         _ if crc32fast::hash(body) != u32::from_le_bytes(*checksum) => {
             Err(damaged("its checksum is wrong"))
         }
-        _ => Ok(body),
+        _ => Ok((version, body)),
     }
 }
 

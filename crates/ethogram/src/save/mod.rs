@@ -1,8 +1,9 @@
 //! Saves, and the migration that fits one to changed machines.
 //!
 //! ```text
-//! engine ──capture──> model ──file──> bytes
-//!                       └──mapping, restore──> engine ──repairs──> running again
+//! engine ──capture, describe──> model ──file──> bytes
+//!                                 └──mapping──restore──> engine ──repairs──> running again
+//!                                       └──forecast──> what a patch can do to any agent
 //! ```
 //!
 //! A reload takes the same way as a save and a load, without the bytes. So there is one migration,
@@ -10,15 +11,16 @@
 
 mod capture;
 mod contexts;
+mod describe;
 mod digest;
 mod file;
+mod forecast;
+mod format1;
 mod machines;
 mod mapping;
 pub(crate) mod model;
-mod outline;
 mod report;
 mod restore;
-mod shape;
 mod world;
 
 pub(crate) use digest::difference;
@@ -28,10 +30,14 @@ pub use report::{Adjustment, AdjustmentKind, Migration};
 
 use crate::error::{Error, ErrorKind};
 
-/// What a save would hold of one living agent, without its context.
+/// What a save would hold of one living agent, and the site of each wait that it refers to.
 #[cfg(feature = "debug")]
-pub(crate) fn model_of(engine: &crate::world::Engine, agent: crate::value::Agent) -> model::Model {
-    capture::agents(engine, vec![agent]).model
+pub(crate) fn model_of(
+    engine: &crate::world::Engine,
+    agent: crate::value::Agent,
+) -> (model::Model, Vec<u32>) {
+    let capture::Bare { model, mut machines, .. } = capture::bare_agents(engine, vec![agent]);
+    (model, machines.remove(0).sites)
 }
 
 /// For a save whose checksum is right, but which no world could have written.

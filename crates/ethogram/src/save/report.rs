@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::diagnostic::printable;
 use crate::value::Agent;
 
-/// The report of a load or a reload. Its `Display` has a line for each adjustment.
+/// The report of a load or a reload, or a [forecast](crate::Machines::diff) of one. Its `Display` has a line for each adjustment.
 #[derive(Clone, Debug, Default)]
 pub struct Migration {
     adjustments: Vec<Adjustment>,
@@ -35,11 +35,21 @@ impl Migration {
 /// One thing that a migration did, with all the agents that it was done to.
 #[derive(Clone, Debug)]
 pub struct Adjustment {
-    kind: AdjustmentKind,
+    note: Note,
     machine: Arc<str>,
+    agents: Vec<Agent>,
+}
+
+/// An adjustment, apart from whom it is done to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Note {
+    kind: AdjustmentKind,
     state: Option<Arc<str>>,
     name: Arc<str>,
-    agents: Vec<Agent>,
+    /// Which timer, statement, local or field of the subject it is about.
+    detail: Option<Arc<str>>,
+    advice: Option<Arc<str>>,
+    is_loss: bool,
 }
 
 /// What an [`Adjustment`] was.
@@ -53,25 +63,26 @@ pub enum AdjustmentKind {
     StateEntered,
     /// A paused state was resumed, since all that was above it is lost.
     StateResumed,
-    /// A label has changed, or is a new default one, and runs from its start.
+    /// A label has nothing in common with what it was, or is a new default one, and runs from its
+    /// start.
     LabelStarted,
     /// A running label is gone.
     LabelLost,
     /// An active state has a new `after`, which counts from now.
     TimerStarted,
-    /// An `after` or a `when` that was counting is gone, or has another target.
+    /// An `after` or a `when` that was counting is gone.
     TimerLost,
     /// A variable or `shared` value is new, has another type, or held a variant that is gone. It
     /// has its default.
     VariableReset,
-    /// A variable is gone.
+    /// A variable or `shared` value is gone.
     VariableLost,
     /// A history state has forgotten what it remembered.
     HistoryLost,
-    /// A `choose` has moved or has other arms, and its streaks and droughts count from nothing.
+    /// A `choose`, or an arm of one, is gone with its streak or drought.
     CountersLost,
-    /// A deferred event no longer fits its declaration, or delayed mail was for an agent that did
-    /// not come along.
+    /// Mail or a deferred event is dropped: its event is gone, a field has no value, or it was for an
+    /// agent that did not come along.
     EventLost,
     /// A queued push was for a state or a label that is gone.
     PushLost,
@@ -79,15 +90,39 @@ pub enum AdjustmentKind {
     HandleLost,
     /// The machine declares another group, and its agents have moved there.
     GroupChanged,
+    /// The wait at which a label stood is gone. It goes on after the last statement that it had
+    /// passed.
+    WaitLost,
+    /// A statement that a label had passed is now ahead of it.
+    StatementRepeated,
+    /// A statement that was ahead of a label is now behind it.
+    StatementSkipped,
+    /// An `all` or a `race` has a new branch, which starts now.
+    BranchStarted,
+    /// A label needs a local that could not be kept, or whose initialiser cannot be run now.
+    LocalReset,
+    /// A local of a label, or the laps of a loop, are gone.
+    LocalLost,
+    /// A field of an event that was on its way is gone, or has another type and gets its default.
+    FieldLost,
+    /// A `force` that was on its way was to a state that is gone.
+    ForceLost,
+    /// An `int` has become a `float`, which cannot hold it exactly.
+    ValueRounded,
+    /// The save does not tell what something has become, and the likeliest meaning was taken.
+    Guessed,
+    /// A machine is gone.
+    MachineLost,
 }
 
 impl Adjustment {
     /// What was done.
     pub fn kind(&self) -> AdjustmentKind {
-        self.kind
+        self.note.kind
     }
 
-    /// The agents' machine, by its present name. It is empty for a `shared` value.
+    /// The agents' machine, by its present name. It is empty for what belongs to a library or
+    /// a world, such as a `shared` value.
     pub fn machine(&self) -> &str {
         &self.machine
     }
@@ -95,44 +130,75 @@ impl Adjustment {
     /// The name of the state, variable, event or group. A label or a state's data is named like
     /// `Patrol.laps`, and a timer or a `choose` by the state or function that holds it.
     pub fn subject(&self) -> String {
-        self.state
-            .as_ref()
-            .map_or_else(|| self.name.to_string(), |it| format!("{it}.{}", self.name))
+        self.note.subject()
     }
 
-    /// To whom, in spawn order.
+    /// To whom, in spawn order. A forecast has no agents.
     pub fn agents(&self) -> &[Agent] {
         &self.agents
+    }
+
+    /// Whether something that an agent had, or was about to do, is lost, repeated or skipped. If
+    /// not, the agent has only gained something, such as a new variable or timer.
+    pub fn is_loss(&self) -> bool {
+        self.note.is_loss
+    }
+
+    /// In a forecast, the `was` that would prevent it, if it looks like a rename.
+    pub fn advice(&self) -> Option<&str> {
+        self.note.advice.as_deref()
     }
 }
 
 /// One line, such as ``Guard: state `Hurt` is lost (3 agents)``.
 impl fmt::Display for Adjustment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use AdjustmentKind::*;
-        let (before, after) = match self.kind {
-            StateLost => ("state", "is lost"),
-            StateEntered => ("state", "is entered"),
-            StateResumed => ("state", "is resumed"),
-            LabelStarted => ("label", "runs from its start"),
-            LabelLost => ("label", "is lost"),
-            TimerStarted => ("a new timer of", "is started"),
-            TimerLost => ("a timer of", "is lost"),
-            VariableReset => ("variable", "gets its default"),
-            VariableLost => ("variable", "is lost"),
-            HistoryLost => ("history", "is forgotten"),
-            CountersLost => ("a `choose` in", "counts afresh"),
-            EventLost => ("event", "is dropped"),
-            PushLost => ("a queued push of", "is dropped"),
-            HandleLost => ("a handle in", "is now `none`"),
-            GroupChanged => ("group", "is joined"),
-        };
-        let (machine, subject) = (&self.machine, self.subject());
+        let (machine, note) = (&self.machine, &self.note);
+        let colon = if machine.is_empty() { "" } else { ": " };
         f.write_str(&printable::message(&match self.agents.len() {
-            0 => format!("shared `{subject}` {after}"),
-            1 => format!("{machine}: {before} `{subject}` {after} (1 agent)"),
-            count => format!("{machine}: {before} `{subject}` {after} ({count} agents)"),
+            0 => format!("{machine}{colon}{note}"),
+            1 => format!("{machine}{colon}{note} (1 agent)"),
+            count => format!("{machine}{colon}{note} ({count} agents)"),
         }))
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use AdjustmentKind::*;
+        let (it, detail) = (self.subject(), self.detail.as_deref().unwrap_or_default());
+        match self.kind {
+            StateLost => write!(f, "state `{it}` is lost"),
+            StateEntered => write!(f, "state `{it}` is entered"),
+            StateResumed => write!(f, "state `{it}` is resumed"),
+            LabelStarted => write!(f, "label `{it}` runs from its start"),
+            LabelLost => write!(f, "label `{it}` is lost"),
+            TimerStarted => write!(f, "the new timer `{detail}` of `{it}` is started"),
+            TimerLost => write!(f, "the timer `{detail}` of `{it}` is lost"),
+            VariableReset if self.is_loss => {
+                write!(f, "variable `{it}` loses its value, and gets its default")
+            }
+            VariableReset => write!(f, "the new variable `{it}` gets its default"),
+            VariableLost => write!(f, "variable `{it}` is lost"),
+            HistoryLost => write!(f, "history `{it}` is forgotten"),
+            CountersLost => write!(f, "a `choose` in `{it}` loses a streak or a drought"),
+            EventLost if detail.is_empty() => write!(f, "event `{it}` is dropped"),
+            EventLost => write!(f, "event `{it}` is dropped, with no value for `{detail}`"),
+            PushLost => write!(f, "a queued push of `{it}` is dropped"),
+            HandleLost => write!(f, "a handle in `{it}` is now `none`"),
+            GroupChanged => write!(f, "group `{it}` is joined"),
+            WaitLost => write!(f, "label `{it}` loses its wait at `{detail}`, and goes on"),
+            StatementRepeated => write!(f, "label `{it}` repeats {detail}"),
+            StatementSkipped => write!(f, "label `{it}` skips {detail}"),
+            BranchStarted => write!(f, "label `{it}` starts the new branch `{detail}`"),
+            LocalReset => write!(f, "label `{it}` resets {detail}"),
+            LocalLost => write!(f, "label `{it}` loses {detail}"),
+            FieldLost => write!(f, "the field `{it}` of an event is lost"),
+            ForceLost => write!(f, "a `force` to `{it}` is dropped"),
+            ValueRounded => write!(f, "a large `int` in `{it}` is rounded to a `float`"),
+            MachineLost => write!(f, "machine `{it}` is lost"),
+            Guessed => write!(f, "in `{it}`, it is a guess that {detail}"),
+        }
     }
 }
 
@@ -148,30 +214,90 @@ impl fmt::Display for Migration {
 /// A name, perhaps after that of its state.
 pub(super) type Subject<'a> = (Option<&'a Arc<str>>, &'a Arc<str>);
 
+impl Note {
+    pub fn new(kind: AdjustmentKind, (state, name): Subject<'_>) -> Self {
+        let (state, name) = (state.cloned(), name.clone());
+        Self { kind, state, name, detail: None, advice: None, is_loss: false }.with_kind(kind)
+    }
+
+    pub fn with_kind(&self, kind: AdjustmentKind) -> Self {
+        use AdjustmentKind::*;
+        let is_gain = matches!(
+            kind,
+            StateEntered
+                | StateResumed
+                | TimerStarted
+                | BranchStarted
+                | GroupChanged
+                | ValueRounded
+        );
+        Self { kind, is_loss: !is_gain, detail: None, ..self.clone() }
+    }
+
+    pub fn about(self, detail: &Arc<str>) -> Self {
+        Self { detail: Some(detail.clone()), ..self }
+    }
+
+    /// For a kind that is mostly a loss, when it is only what an addition needs.
+    pub fn harmless(self) -> Self {
+        Self { is_loss: false, ..self }
+    }
+
+    pub fn advise(self, advice: Option<String>) -> Self {
+        Self { advice: advice.map(Arc::from), ..self }
+    }
+
+    pub fn kind(&self) -> AdjustmentKind {
+        self.kind
+    }
+
+    fn subject(&self) -> String {
+        let with_state = |state| format!("{state}.{}", self.name);
+        self.state.as_ref().map_or_else(|| self.name.to_string(), with_state)
+    }
+}
+
+/// The addresses of the names in a note, and of its machine's.
+type Addresses = (AdjustmentKind, bool, [Option<*const u8>; 4]);
+
 #[derive(Default)]
 pub(super) struct Reporter {
     pub migration: Migration,
-    /// Names are told apart by address, so that an agent costs the same however long they are.
-    /// The adjustments keep them alive.
-    positions: HashMap<(AdjustmentKind, [Option<*const u8>; 3]), usize>,
+    positions: HashMap<(Arc<str>, Note), usize>,
+    /// A note that comes again is known by address, so that an agent costs the same however long the
+    /// names are. The copies keep those addresses from being used again.
+    known: HashMap<Addresses, (usize, Arc<str>, Note)>,
 }
 
 impl Reporter {
+    pub fn add(&mut self, machine: &Arc<str>, note: &Note, agent: Option<Agent>) {
+        let adjustments = &mut self.migration.adjustments;
+        let names = [Some(machine), note.state.as_ref(), Some(&note.name), note.detail.as_ref()];
+        let addresses = (note.kind, note.is_loss, names.map(|it| it.map(|it| it.as_ptr())));
+        let (position, ..) = self.known.entry(addresses).or_insert_with(|| {
+            let (machine, note) = (machine.clone(), note.clone());
+            let position =
+                *self.positions.entry((machine.clone(), note.clone())).or_insert_with(|| {
+                    adjustments.push(Adjustment {
+                        note: note.clone(),
+                        machine: machine.clone(),
+                        agents: Vec::new(),
+                    });
+                    adjustments.len() - 1
+                });
+            (position, machine, note)
+        });
+        let agents = &mut adjustments[*position].agents;
+        agents.extend(agent.filter(|agent| agents.last() != Some(agent)));
+    }
+
     pub fn note(
         &mut self,
         kind: AdjustmentKind,
         machine: &Arc<str>,
-        (state, name): Subject<'_>,
+        subject: Subject<'_>,
         agent: Option<Agent>,
     ) {
-        let adjustments = &mut self.migration.adjustments;
-        let key = (kind, [Some(machine), state, Some(name)].map(|it| it.map(|it| it.as_ptr())));
-        let position = *self.positions.entry(key).or_insert_with(|| {
-            let (machine, state, name) = (machine.clone(), state.cloned(), name.clone());
-            adjustments.push(Adjustment { kind, machine, state, name, agents: Vec::new() });
-            adjustments.len() - 1
-        });
-        let agents = &mut adjustments[position].agents;
-        agents.extend(agent.filter(|agent| agents.last() != Some(agent)));
+        self.add(machine, &Note::new(kind, subject), agent);
     }
 }

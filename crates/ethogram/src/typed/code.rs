@@ -220,3 +220,23 @@ pub(crate) enum ExprKind {
         state: StateIndex,
     },
 }
+
+/// Tells the statements and expressions of a module apart. It is an address, which holds still
+/// since all of them are on the heap and a checked module never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum NodeId {
+    Stmt(usize),
+    Expr(usize),
+}
+
+impl Stmt {
+    pub fn id(&self) -> NodeId {
+        NodeId::Stmt(std::ptr::from_ref(self).addr())
+    }
+}
+
+impl Expr {
+    pub fn id(&self) -> NodeId {
+        NodeId::Expr(std::ptr::from_ref(self).addr())
+    }
+}

@@ -40,6 +40,11 @@ impl Module {
         }
     }
 
+    /// The text of one of its constants, or the name of a variant.
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.texts.get(&symbol).map_or("", |text| text)
+    }
+
     /// What a cancelled action yields, and what an unbound extern answers.
     pub fn zero(&self, ty: Type) -> Word {
         match ty {
@@ -126,6 +131,13 @@ pub(crate) struct Function {
     pub pushes: bool,
     /// If there is a result, every path ends in a `return` of one, or never comes back.
     pub body: Body,
+}
+
+impl Function {
+    /// Whether a label that calls it gets a copy of its code, since a thread may stand in there.
+    pub fn is_expanded(&self) -> bool {
+        self.waits || self.pushes
+    }
 }
 
 #[derive(Debug)]

@@ -18,6 +18,8 @@ pub(crate) struct Repairs {
     pub orphans: Vec<Orphan>,
     /// Those that need their initial values.
     pub variables: Vec<u32>,
+    /// Locals that need theirs, each with the state of its label.
+    pub locals: Vec<(StateIndex, u32)>,
     /// States that are in their lanes, active or paused, and have not been entered.
     pub entries: Vec<StateIndex>,
     /// New `after` transitions of the states that go on.
@@ -47,7 +49,7 @@ impl Repairs {
 
     pub fn are_needed(&self) -> bool {
         self.offers_actions
-            || self.orphans.len() + self.variables.len() > 0
+            || self.orphans.len() + self.variables.len() + self.locals.len() > 0
             || self.changes_states()
     }
 }
@@ -92,6 +94,10 @@ impl Actor<'_> {
                 self.rows.variables.set(variable, self.row, word);
             }
         }
+        if !repairs.locals.is_empty() {
+            self.initialise_locals(host, repairs, false);
+            self.each_paused(|this| this.initialise_locals(host, repairs, true));
+        }
         repairs.orphans.iter().for_each(|orphan| self.cancel_orphan(host, orphan));
         if repairs.offers_actions {
             self.offer_actions(host);
@@ -107,7 +113,23 @@ impl Actor<'_> {
             }
             self.changed();
             self.settle(host);
+        } else if self.is_asking() || !self.common.visit.raised.is_empty() {
+            // An initialiser has left something to do.
+            self.settle(host);
         }
+    }
+
+    fn initialise_locals(&mut self, host: &mut dyn Host, repairs: &Repairs, is_paused: bool) {
+        for &(state, local) in &repairs.locals {
+            if self.is_in_frame(state, is_paused) {
+                self.initialise_local(host, state, &self.program.locals[local as usize]);
+            }
+        }
+    }
+
+    /// Whether a state is in the level of the stack that is swapped in.
+    fn is_in_frame(&self, state: StateIndex, is_paused: bool) -> bool {
+        self.program.is_active(self.lanes(), state) && !(is_paused && state == ROOT)
     }
 
     fn offer_actions(&mut self, host: &mut dyn Host) {
@@ -128,9 +150,7 @@ impl Actor<'_> {
     /// that it gets later has its pair.
     fn repair_top(&mut self, host: &mut dyn Host, repairs: &Repairs, is_paused: bool) {
         let (program, row) = (self.program, self.row);
-        let is_here = |this: &Self, state| {
-            program.is_active(this.lanes(), state) && !(is_paused && state == ROOT)
-        };
+        let is_here = |this: &Self, state| this.is_in_frame(state, is_paused);
         for &transition in &repairs.timers {
             if is_here(self, program.transition(transition).source) {
                 self.start_timer(host, transition);

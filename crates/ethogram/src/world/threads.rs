@@ -8,7 +8,7 @@ use super::commands::STOP;
 use super::frames::{Thread, Wait};
 use super::host::Host;
 use super::interpreter::Cursor;
-use crate::program::{Address, Owner, Site, SiteKind, State};
+use crate::program::{Address, Local, Owner, Site, SiteKind, State};
 use crate::typed::StateIndex;
 use crate::value::{Symbol, Word};
 
@@ -98,6 +98,21 @@ impl<'a> Actor<'a> {
         }
     }
 
+    /// Gives a local that a migration has added its first value.
+    pub(super) fn initialise_local(
+        &mut self,
+        host: &mut dyn Host,
+        index: StateIndex,
+        local: &Local,
+    ) {
+        let (state, Some(code)) = (self.program.state(index), local.initialiser) else { return };
+        self.load_locals(state);
+        let word = self.evaluate(host, code, Owner::State(index));
+        if self.is_running() {
+            self.rows.frames.locals[self.row][state.locals.start + local.register as usize] = word;
+        }
+    }
+
     #[inline(always)]
     fn load_locals(&mut self, state: &State) {
         if !state.locals.is_empty() {
@@ -129,8 +144,8 @@ impl<'a> Actor<'a> {
         let wait = match &self.program.site(site).kind {
             SiteKind::Action { .. } => return self.start_action(host, site, at),
             SiteKind::Event { .. } => Wait::Event,
-            SiteKind::All { branches, .. } | SiteKind::Race { branches, .. } => {
-                branches.iter().for_each(|&branch| self.place(branch, Wait::STARTING));
+            SiteKind::All(fork) | SiteKind::Race(fork) => {
+                fork.branches.iter().for_each(|branch| self.place(branch.start, Wait::STARTING));
                 Wait::Branches
             }
             _ => Wait::Poll,
@@ -139,10 +154,7 @@ impl<'a> Actor<'a> {
     }
 
     fn branch_threads(&self, site: u32) -> Range<usize> {
-        match &self.program.site(site).kind {
-            SiteKind::All { threads, .. } | SiteKind::Race { threads, .. } => widen(threads),
-            _ => 0..0,
-        }
+        self.program.site(site).kind.fork().map_or(0..0, |fork| widen(&fork.threads))
     }
 
     pub(super) fn join(&mut self, site: u32, at: &mut Cursor) -> ControlFlow<Word> {
@@ -220,7 +232,7 @@ impl<'a> Actor<'a> {
             }
             match self.site_of(index).kind {
                 // Each branch of an `all` goes on by itself, and `every tick` never ends.
-                SiteKind::All { .. } | SiteKind::EveryTick { .. } => continue,
+                SiteKind::All(_) | SiteKind::EveryTick { .. } => continue,
                 _ => self.threads()[index].wait = Wait::Ready(self.common.visit.base),
             }
             self.abandon_wait(host, thread);

@@ -3,7 +3,7 @@
 use std::iter::from_fn;
 
 use crate::source::Span;
-use crate::typed::{Destination, Expr, ExprKind, Place, Stmt, StmtKind, TestStmt};
+use crate::typed::{Destination, Expr, ExprKind, NodeId, Place, Stmt, StmtKind, TestStmt};
 use crate::value::Word;
 
 #[derive(Clone, Copy)]
@@ -56,6 +56,20 @@ impl<'a> Node<'a> {
             pending.extend(parts.of(node).map(|(node, _)| node));
             Some(node)
         })
+    }
+
+    /// The nodes directly inside this one, in source order.
+    pub fn parts(self) -> Vec<Node<'a>> {
+        let mut parts = Vec::from_iter(Parts::default().of(self).map(|(node, _)| node));
+        parts.reverse();
+        parts
+    }
+
+    pub fn id(self) -> NodeId {
+        match self {
+            Self::Stmt(stmt) => stmt.id(),
+            Self::Expr(expr) => expr.id(),
+        }
     }
 
     pub fn span(self) -> Span {

@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Known, Texts};
-use crate::program::{Program, SiteKind, Trigger};
+use super::{Met, Texts};
+use crate::program::{Program, Trigger};
 use crate::save::model::{self, Change, Countdown, Entry, MARKS, Message, Part, Ticket, Waiting};
-use crate::save::outline::live_locals;
 use crate::trace::{Past, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::value::{Agent, Symbol, Word};
@@ -22,7 +21,7 @@ pub(super) struct AgentWriter<'a, 'e> {
     pub history: Option<&'e VecDeque<Past>>,
     /// Whether the host knows of its fault, if it has one.
     pub reported: bool,
-    pub machine: &'a mut Known,
+    pub machine: &'a mut Met,
     pub texts: &'a mut Texts<'e>,
     pub parts: Vec<Part>,
 }
@@ -78,11 +77,8 @@ impl AgentWriter<'_, '_> {
             let states: Vec<_> = states.map(|&state| state.into()).collect();
             self.parts.extend((!states.is_empty()).then_some(Part::Remembered { history, states }));
         }
-        let description = &self.machine.description;
-        for ((choose, it), &first) in
-            (0..).zip(&description.outline.chooses).zip(&description.counters)
-        {
-            let arms = &counters[first as usize..][..it.key.arms as usize];
+        for (choose, it) in (0..).zip(&self.machine.counters) {
+            let arms = &counters[it.range.clone()];
             if arms.iter().any(|&count| count != 0) {
                 self.parts.push(Part::Counters { choose, arms: arms.to_vec() });
             }
@@ -220,10 +216,7 @@ impl AgentWriter<'_, '_> {
             Timer::Counting(deadline) => Countdown::Counting(deadline.into()),
             Timer::Spent => Countdown::Spent,
         };
-        Some((
-            self.machine.description.timers.partition_point(|&it| it < transition) as u32,
-            countdown,
-        ))
+        Some((self.machine.timers.partition_point(|&it| it < transition) as u32, countdown))
     }
 
     fn thread(&mut self, thread: &Thread, locals: &[Word]) -> Option<model::Thread> {
@@ -246,25 +239,16 @@ impl AgentWriter<'_, '_> {
     }
 }
 
-impl Known {
+impl Met {
     fn wait(&mut self, index: u32) -> &(u32, Vec<crate::program::Register>) {
         self.waits.entry(index).or_insert_with(|| {
-            let (program, externs) =
-                (self.definition.program(), &self.definition.unit.module.externs);
-            let site = program.site(index);
-            let (live, waits) = (live_locals(program, site), &mut self.description.outline.waits);
-            let action = match site.kind {
-                SiteKind::Action { index, .. } => Some(&externs[index as usize]),
-                _ => None,
-            };
-            waits.push(model::Wait {
-                state: site.state.into(),
-                label: site.label,
-                place: index - program.state(site.state).labels[site.label as usize].sites.start,
-                action: action.map(|it| it.name.clone()),
-                locals: live.iter().map(|local| local.name.clone()).collect(),
-            });
-            (waits.len() as u32 - 1, live.iter().map(|local| local.register).collect())
+            let program = self.definition.program();
+            let live = program.live_locals(index).into_iter();
+            self.sites.push(index);
+            (
+                self.sites.len() as u32 - 1,
+                live.map(|it| program.locals[it as usize].register).collect(),
+            )
         })
     }
 }

@@ -4,8 +4,8 @@ mod agent;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use super::describe::{self, Counters};
 use super::model::{self, Crowd, Group, Model, Section, Value};
-use super::outline::Description;
 use crate::program::{Definition, Register, Unit};
 use crate::storage::Sparse;
 use crate::trace::Past;
@@ -22,12 +22,22 @@ pub(super) struct Capture {
     pub seats: Vec<Seat>,
 }
 
-/// A machine that has been met, and the waits that its agents have been found at.
-struct Known {
-    definition: Definition,
+/// A model that has no machines yet. To describe them costs more than all the rest of a small world.
+pub(super) struct Bare {
+    pub model: Model,
+    pub machines: Vec<Met>,
+    seats: Vec<Seat>,
+}
+
+/// A machine that has been met, and the sites that its agents have been found at.
+pub(super) struct Met {
+    pub definition: Definition,
     table: u32,
-    description: Description,
-    /// By site: its position among the outline's waits, and the registers of its locals.
+    timers: Vec<u32>,
+    counters: Vec<Counters>,
+    /// In the order of the outline's waits.
+    pub sites: Vec<u32>,
+    /// By site: its position among those, and the registers of its locals.
     waits: HashMap<u32, (u32, Vec<Register>)>,
 }
 
@@ -40,9 +50,8 @@ struct Texts<'a> {
 
 struct Writer<'a> {
     engine: &'a Engine,
-    capture: Capture,
+    capture: Bare,
     texts: Texts<'a>,
-    machines: Vec<Known>,
     /// Positions in the model, by the engine's own names for things.
     definitions: HashMap<(*const Unit, u32), u32>,
     groups: HashMap<u32, u32>,
@@ -54,15 +63,15 @@ struct Writer<'a> {
 }
 
 pub(super) fn world(engine: &Engine) -> Capture {
-    everything(Writer::new(engine))
+    everything(Writer::new(engine)).described()
 }
 
 /// Histories cannot be taken out afterwards, since the events in them number the model's texts.
-pub(super) fn world_without_histories(engine: &Engine) -> Capture {
+pub(super) fn world_without_histories(engine: &Engine) -> Bare {
     everything(Writer { histories: &Histories::default(), ..Writer::new(engine) })
 }
 
-fn everything(mut writer: Writer<'_>) -> Capture {
+fn everything(mut writer: Writer<'_>) -> Bare {
     let engine = writer.engine;
     (0..engine.groups.len() as u32).for_each(|group| _ = writer.group(group));
     (0..engine.tables.len() as u32).for_each(|table| _ = writer.crowd(table));
@@ -88,7 +97,11 @@ fn everything(mut writer: Writer<'_>) -> Capture {
 }
 
 /// All of them are alive.
-pub(super) fn agents(engine: &Engine, mut agents: Vec<Agent>) -> Capture {
+pub(super) fn agents(engine: &Engine, agents: Vec<Agent>) -> Capture {
+    bare_agents(engine, agents).described()
+}
+
+pub(super) fn bare_agents(engine: &Engine, mut agents: Vec<Agent>) -> Bare {
     agents.sort_unstable_by_key(|agent| engine.common.directory.slots[agent.slot as usize].serial);
     agents.dedup();
     let mut writer = Writer::new(engine);
@@ -96,18 +109,33 @@ pub(super) fn agents(engine: &Engine, mut agents: Vec<Agent>) -> Capture {
     writer.finish()
 }
 
+impl Bare {
+    fn described(self) -> Capture {
+        let Self { mut model, machines, seats } = self;
+        let (mut libraries, mut declarations) = (HashMap::new(), Vec::new());
+        for Met { definition, sites, .. } in &machines {
+            let library = *libraries.entry(definition.identity().0).or_insert_with(|| {
+                declarations.push(describe::declarations(&definition.unit.module));
+                declarations.len() as u32 - 1
+            });
+            model.machines.push(describe::machine(definition, library, sites));
+        }
+        model.sections.push(Section::Declarations(declarations));
+        Capture { model, tables: machines.iter().map(|it| it.table).collect(), seats }
+    }
+}
+
 impl<'a> Writer<'a> {
     fn new(engine: &'a Engine) -> Self {
         let (common, model) = (&engine.common, Model::default());
         Self {
             engine,
-            capture: Capture { model, tables: Vec::new(), seats: Vec::new() },
+            capture: Bare { model, machines: Vec::new(), seats: Vec::new() },
             texts: Texts {
                 source: &common.texts,
                 list: Vec::new(),
                 positions: SymbolMap::default(),
             },
-            machines: Vec::new(),
             definitions: HashMap::new(),
             groups: HashMap::new(),
             crowds: HashMap::new(),
@@ -116,11 +144,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn finish(self) -> Capture {
-        let Self { engine, mut capture, texts, machines, .. } = self;
+    fn finish(self) -> Bare {
+        let Self { engine, mut capture, texts, .. } = self;
         (capture.model.seed, capture.model.texts) = (engine.common.seed, texts.list);
-        (capture.tables, capture.model.machines) =
-            machines.into_iter().map(|it| (it.table, it.description.outline)).unzip();
         capture
     }
 
@@ -136,9 +162,15 @@ impl<'a> Writer<'a> {
     fn machine(&mut self, table: u32) -> u32 {
         let definition = &self.engine.tables[table as usize].definition;
         *self.definitions.entry(definition.identity()).or_insert_with(|| {
-            let (description, waits) = (Description::of(definition), HashMap::new());
-            self.machines.push(Known { definition: definition.clone(), table, description, waits });
-            self.machines.len() as u32 - 1
+            self.capture.machines.push(Met {
+                definition: definition.clone(),
+                table,
+                timers: describe::timed_transitions(definition),
+                counters: describe::counters(definition),
+                sites: Vec::new(),
+                waits: HashMap::new(),
+            });
+            self.capture.machines.len() as u32 - 1
         })
     }
 
@@ -170,7 +202,7 @@ impl<'a> Writer<'a> {
             row: seat.row as usize,
             history: self.histories.get(handle.slot as usize).and_then(Option::as_ref),
             reported: !self.unreported.contains(&handle),
-            machine: &mut self.machines[machine as usize],
+            machine: &mut self.capture.machines[machine as usize],
             texts: &mut self.texts,
             parts: Vec::new(),
         };

@@ -1,12 +1,15 @@
-//! What a save holds. These types, as postcard writes them, are format 1 (docs/save-format.md).
+//! What a save holds. These types, as postcard writes them, are the body of a file
+//! (docs/save-format.md).
 //!
-//! **They are for good.** No field may be added, removed or moved. An enum may gain variants at its
-//! end, with a new format version, and that is how the format grows: see [`Part`] and [`Section`].
+//! All but those in `outline` are shared with format 1, and **are for good**: no field may be added,
+//! removed or moved. An enum may gain variants at its end, and that is how the format grows: see
+//! [`Part`] and [`Section`].
 //!
 //! A `u32` that stands for a state, a text or the like is a position in one of the save's own
 //! lists, which has the name. Nothing here is an index into a program.
 
 mod agent;
+pub(crate) mod format1;
 mod outline;
 
 use std::sync::Arc;
@@ -15,12 +18,12 @@ pub(crate) use agent::*;
 pub(crate) use outline::*;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Model {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Model<M = Machine> {
     pub seed: u64,
     /// Texts, and the names of events.
     pub texts: Vec<Arc<str>>,
-    pub machines: Vec<Outline>,
+    pub machines: Vec<M>,
     pub groups: Vec<Group>,
     pub crowds: Vec<Crowd>,
     /// In spawn order.
@@ -38,6 +41,8 @@ pub(crate) enum Section {
         name: String,
         bytes: Vec<u8>,
     },
+    /// Those of each library that has a machine here.
+    Declarations(Vec<Declarations>),
 }
 
 /// What a save of chosen agents lacks.
@@ -98,7 +103,30 @@ pub(crate) enum Value {
     Agent(Option<Handle>),
 }
 
+impl Default for Model {
+    fn default() -> Self {
+        let (texts, machines, groups, crowds, agents, sections) = Default::default();
+        Self { seed: 0, texts, machines, groups, crowds, agents, sections }
+    }
+}
+
+impl From<Model<format1::Machine>> for Model {
+    fn from(model: Model<format1::Machine>) -> Self {
+        let Model { seed, texts, machines, groups, crowds, agents, sections } = model;
+        let machines = machines.into_iter().map(Machine::from).collect();
+        Self { seed, texts, machines, groups, crowds, agents, sections }
+    }
+}
+
 impl Model {
+    pub fn declarations(&self) -> &[Declarations] {
+        let found = self.sections.iter().find_map(|section| match section {
+            Section::Declarations(all) => Some(&all[..]),
+            _ => None,
+        });
+        found.unwrap_or_default()
+    }
+
     pub fn world(&self) -> Option<&World> {
         self.sections.iter().find_map(|section| match section {
             Section::World(world) => Some(world),

@@ -7,14 +7,14 @@ use rand_pcg::Pcg32;
 use super::{Berth, Translation};
 use crate::error::Error;
 use crate::limits;
-use crate::save::mapping::Mapping;
-use crate::save::model::{self, Change, Home, Part, Value};
-use crate::save::report::{AdjustmentKind, Reporter, Subject};
+use crate::save::mapping::{Mapping, is_rounded};
+use crate::save::model::{self, Change, Part, Value};
+use crate::save::report::{AdjustmentKind, Note, Reporter, Subject};
 use crate::save::{damaged, item};
 use crate::source::Span;
 use crate::trace::{Fault, Past, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
-use crate::value::Word;
+use crate::value::{Type, Word};
 use crate::world::{Actor, Deadline, Pace, Repairs, Status, random_stream};
 
 pub(super) struct Restorer<'a, 'm> {
@@ -37,7 +37,7 @@ pub(super) fn restore<'a, 'm>(
     let mut it = Restorer { actor, berth, mapping, translation, reporter, repairs };
     it.set_status(saved)?;
     if berth.regrouped {
-        it.note(AdjustmentKind::GroupChanged, (None, &mapping.now.group));
+        it.note(AdjustmentKind::GroupChanged, (None, &mapping.group));
     }
     it.variables(&saved.variables)?;
     it.personal(saved)?;
@@ -49,7 +49,11 @@ pub(super) fn restore<'a, 'm>(
 
 impl<'m> Restorer<'_, 'm> {
     pub fn note(&mut self, kind: AdjustmentKind, subject: Subject<'_>) {
-        self.reporter.note(kind, &self.mapping.now.name, subject, Some(self.actor.agent()));
+        self.report(&Note::new(kind, subject));
+    }
+
+    pub fn report(&mut self, note: &Note) {
+        self.reporter.add(self.actor.program.name(), note, Some(self.actor.agent()));
     }
 
     /// Notes something of a state by its present name.
@@ -63,8 +67,8 @@ impl<'m> Restorer<'_, 'm> {
 
     /// What a saved state has become, and what it was.
     pub fn state(&self, position: u32) -> Result<(Option<StateIndex>, &'m model::State), Error> {
-        let saved = item(&self.mapping.saved.states, position, "state")?;
-        Ok((self.mapping.states[position as usize], saved))
+        let saved = item(&self.mapping.saved.outline.states, position, "state")?;
+        Ok((self.mapping.names.states[position as usize], saved))
     }
 
     /// `holder` is named in the report, if the value is a handle that is lost.
@@ -74,6 +78,21 @@ impl<'m> Restorer<'_, 'm> {
             self.note(AdjustmentKind::HandleLost, holder);
         }
         Ok(word)
+    }
+
+    /// A saved value as one of a present type, if it can be one.
+    pub fn convert(
+        &mut self,
+        value: Value,
+        (saved, ty): (model::Type, Type),
+        holder: Subject<'_>,
+    ) -> Result<Option<Word>, Error> {
+        let word = self.word(value, holder)?;
+        let fitted = self.mapping.library.convert(word, saved, ty);
+        if fitted.is_some_and(|fitted| is_rounded(word, fitted)) {
+            self.note(AdjustmentKind::ValueRounded, holder);
+        }
+        Ok(fitted)
     }
 
     pub fn time(&self, time: i64) -> i64 {
@@ -105,8 +124,7 @@ impl<'m> Restorer<'_, 'm> {
     fn span(&self, model::Span { file, start, end }: model::Span) -> Option<Span> {
         let (span, sources) =
             (Span { file, start, end }, &self.actor.definition.unit.module.sources);
-        (self.mapping.saved.source == self.mapping.now.source && sources.holds(span))
-            .then_some(span)
+        (self.mapping.has_same_source && sources.holds(span)).then_some(span)
     }
 
     fn set_status(&mut self, saved: &model::Agent) -> Result<(), Error> {
@@ -128,16 +146,16 @@ impl<'m> Restorer<'_, 'm> {
 
     /// The variable that a saved one has become, and the value, if that fits it.
     pub fn variable(&mut self, position: u32, value: Value) -> Result<Option<(u32, Word)>, Error> {
-        let Some(index) = *item(&self.mapping.variables, position, "variable")? else {
+        let Some(index) = *item(&self.mapping.names.variables, position, "variable")? else {
             return Ok(None);
         };
         let variable = &self.actor.program.variables[index as usize];
-        let word = self.word(value, (None, &variable.name))?;
-        Ok(self.actor.definition.unit.fit(word, variable.ty).map(|word| (index, word)))
+        let types = (self.mapping.saved.outline.variables[position as usize].ty, variable.ty);
+        Ok(self.convert(value, types, (None, &variable.name))?.map(|word| (index, word)))
     }
 
     fn variables(&mut self, values: &[Value]) -> Result<(), Error> {
-        let (saved, variables) = (self.mapping.saved, &self.actor.program.variables);
+        let (saved, variables) = (self.mapping.saved.outline, &self.actor.program.variables);
         if values.len() != saved.variables.len() {
             return Err(damaged("an agent has the wrong number of variables"));
         }
@@ -146,20 +164,14 @@ impl<'m> Restorer<'_, 'm> {
             if let Some((index, word)) = self.variable(position, value)? {
                 self.actor.rows.variables.set(&variables[index as usize], self.actor.row, word);
                 is_set[index as usize] = true;
+            } else if self.mapping.names.variables[position as usize].is_none() {
+                self.report(&self.mapping.lost_variable(position as usize));
             }
         }
-        for removed in
-            self.mapping.removed_variables.iter().map(|&it| &saved.variables[it as usize])
-        {
-            let state = (removed.state > 0).then(|| &saved.states[removed.state as usize].name);
-            self.note(AdjustmentKind::VariableLost, (state, &removed.name));
-        }
-        for (index, variable) in (0..).zip(variables).filter(|&(index, _)| !is_set[index as usize])
-        {
-            self.note(AdjustmentKind::VariableReset, (None, &variable.name));
-            self.repairs
-                .variables
-                .extend((self.actor.status() != Status::Starting).then_some(index));
+        let is_starting = self.actor.status() == Status::Starting;
+        for index in (0..variables.len()).filter(|&index| !is_set[index]) {
+            self.report(&self.mapping.reset_variable(index));
+            self.repairs.variables.extend((!is_starting).then_some(index as u32));
         }
         Ok(())
     }
@@ -208,17 +220,14 @@ impl<'m> Restorer<'_, 'm> {
     }
 
     fn counters(&mut self, position: u32, arms: &[i32]) -> Result<(), Error> {
-        let choose = &item(&self.mapping.saved.chooses, position, "`choose`")?.key;
-        match (self.mapping.chooses[position as usize], &choose.home) {
-            (Some(first), _) if arms.len() == choose.arms as usize => {
-                self.actor.rows.counters[self.actor.row][first as usize..][..arms.len()]
-                    .copy_from_slice(arms);
-            }
-            (_, Home::Function(name)) => self.note(AdjustmentKind::CountersLost, (None, name)),
-            (_, &Home::State(state) | &Home::Label(state, _)) => {
-                self.note(AdjustmentKind::CountersLost, (None, &self.state(state)?.1.name));
+        let fate = item(&self.mapping.chooses, position, "`choose`")?;
+        for (arm, &count) in arms.iter().enumerate().filter(|&(_, &count)| count != 0) {
+            match fate.now.get(arm).copied().flatten() {
+                Some(counter) => self.actor.rows.counters[self.actor.row][counter] = count,
+                None => self.report(&fate.lost),
             }
         }
+        fate.guess.iter().for_each(|guess| self.report(guess));
         Ok(())
     }
 

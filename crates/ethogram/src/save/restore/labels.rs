@@ -1,106 +1,113 @@
-//! Restores the label of a state: at its place if all of it still fits, and else from its start.
-
-use smallvec::SmallVec;
+//! Restores the label of a state, by the plan that the mapping has for where its threads stood.
 
 use super::agent::Restorer;
-use crate::chart::ExternKind;
 use crate::error::Error;
-use crate::program::{MEMO, SiteKind};
-use crate::save::mapping::Place;
+use crate::program::MEMO;
+use crate::save::mapping::{Fresh, Plan, Resume};
 use crate::save::model::{self, Entry, Waiting};
-use crate::save::report::AdjustmentKind;
+use crate::save::report::{AdjustmentKind, Note};
 use crate::save::{damaged, item};
 use crate::typed::StateIndex;
-use crate::value::{Type, Word};
+use crate::value::Word;
 use crate::world::{Orphan, Pending, Thread, Ticket, Wait};
 
 impl<'m> Restorer<'_, 'm> {
     pub(super) fn label(&mut self, index: StateIndex, saved: &Entry) -> Result<(), Error> {
-        let state = self.actor.program.state(index);
-        let mut start = state.default_label.filter(|_| self.mapping.new_labels.contains(&index));
-        if let Some(first) = saved.threads.first() {
-            if self.threads(index, &saved.threads)? {
-                return Ok(());
+        let (state, mapping) = (self.actor.program.state(index), self.mapping);
+        let started = |label: u32| {
+            let subject = (Some(&state.name), &state.labels[label as usize].name);
+            (label, Note::new(AdjustmentKind::LabelStarted, subject))
+        };
+        let start = match saved.threads.first() {
+            None => {
+                let gained = state.default_label.filter(|_| mapping.new_labels.contains(&index));
+                gained.map(started).map(|(label, note)| (label, note.harmless()))
             }
-            self.actor.threads()[state.threads.clone()].fill(Thread::default());
-            self.orphan_actions(saved)?;
-            let wait = self.wait(first)?.0;
-            let label = &self.mapping.saved.states[wait.state as usize].labels[wait.label as usize];
-            let successor = self.mapping.label(index, label);
-            if successor.is_none() {
-                self.note(AdjustmentKind::LabelLost, (Some(&state.name), &label.name));
+            Some(first) => {
+                let script = &mapping.saved.outline.scripts[self.wait(first)?.script as usize];
+                if script.state != saved.state {
+                    return Err(damaged("a state runs the label of another"));
+                }
+                saved.threads.iter().try_for_each(|thread| self.wait(thread).map(drop))?;
+                if let Some(plan) =
+                    mapping.plan(saved.threads.iter().map(|it| (it.wait, it.waiting)))?
+                {
+                    return self.follow(&plan, index, &saved.threads);
+                }
+                self.orphan_actions(saved.threads.iter())?;
+                self.repairs.settles = true;
+                let (at, label) = (script.state as usize, script.label as usize);
+                let successor = mapping.names.labels[at][label];
+                if successor.is_none() {
+                    let name = &mapping.saved.outline.states[at].labels[label];
+                    self.note(AdjustmentKind::LabelLost, (Some(&state.name), name));
+                }
+                successor.or(state.default_label).map(started)
             }
-            start = successor.or(state.default_label);
-            self.repairs.settles = true;
-        }
-        if let Some(label) = start {
+        };
+        if let Some((label, note)) = start {
             self.actor.start_label(index, label);
             self.repairs.settles = true;
-            self.note(
-                AdjustmentKind::LabelStarted,
-                (Some(&state.name), &state.labels[label as usize].name),
-            );
+            self.report(&note);
         }
         Ok(())
     }
 
-    fn wait(
-        &self,
-        thread: &model::Thread,
-    ) -> Result<(&'m model::Wait, Option<&'m Place<'m>>), Error> {
-        let wait = item(&self.mapping.saved.waits, thread.wait, "wait")?;
-        if wait.locals.len() != thread.locals.len() {
-            return Err(damaged("a label has the wrong number of locals"));
+    fn wait(&self, thread: &model::Thread) -> Result<&'m model::Wait, Error> {
+        let wait = item(&self.mapping.saved.outline.waits, thread.wait, "wait")?;
+        match wait.locals.len() == thread.locals.len() {
+            true => Ok(wait),
+            false => Err(damaged("a label has the wrong number of locals")),
         }
-        Ok((wait, self.mapping.waits[thread.wait as usize].as_ref()))
     }
 
-    /// Returns whether they all have their places, and make one label with its open branches. Only
-    /// then can no two of them take one register for different things.
-    fn threads(&mut self, index: StateIndex, saved: &[model::Thread]) -> Result<bool, Error> {
-        let mut placed = SmallVec::<[(usize, Waiting); 4]>::new();
-        for thread in saved {
-            let Some(place) = self.wait(thread)?.1 else { return Ok(false) };
-            let (site, threads) = (self.actor.program.site(place.site), self.actor.threads());
-            let is_open = |fork: u32| {
-                let parent = threads[self.mapping.definition.program().site(fork).thread as usize];
-                (parent.site, parent.wait) == (fork, Wait::Branches)
-            };
-            let fits = site.state == index
-                && threads[site.thread as usize].is_idle()
-                && place.fork.is_none_or(is_open)
-                && can_wait(&site.kind, thread.waiting);
-            if !fits || !self.locals(place, thread)? {
-                return Ok(false);
-            }
-            // An action is given its ticket only once the whole label is known to go on.
-            let wait =
-                if let Waiting::Branches = thread.waiting { Wait::Branches } else { Wait::Running };
-            self.actor.threads()[site.thread as usize] = Thread { site: place.site, wait };
-            placed.push((site.thread as usize, thread.waiting));
+    fn follow(
+        &mut self,
+        plan: &Plan,
+        index: StateIndex,
+        saved: &[model::Thread],
+    ) -> Result<(), Error> {
+        let (program, state) = (self.actor.program, self.actor.program.state(index));
+        let label = program.site(plan.threads[0].0).label;
+        let subject = (Some(&state.name), &state.labels[label as usize].name);
+        plan.notes.iter().for_each(|note| self.report(note));
+        let has_restarted = plan.notes.iter().any(|it| it.kind() == AdjustmentKind::LabelStarted);
+        if self.mapping.saved.guesses.is_some() && !has_restarted {
+            self.report(
+                &Note::new(AdjustmentKind::Guessed, subject).about(&self.mapping.place_guess),
+            );
         }
-        for (thread, waiting) in placed {
-            self.actor.threads()[thread].wait = self.waiting(waiting);
-        }
-        Ok(true)
-    }
 
-    /// Returns whether each has a value of its type.
-    fn locals(&mut self, place: &Place<'_>, thread: &model::Thread) -> Result<bool, Error> {
-        let site = self.actor.program.site(place.site);
-        let state = self.actor.program.state(site.state);
-        let label = &state.labels[site.label as usize].name;
-        for &(local, position) in &place.locals {
-            let word = self.word(thread.locals[position], (Some(&state.name), label))?;
-            let fitted = match local.ty {
-                Type::Nothing => Some(word),
-                ty => self.actor.definition.unit.fit(word, ty),
-            };
-            let Some(word) = fitted else { return Ok(false) };
+        for carried in &plan.locals {
+            let local = &program.locals[carried.local as usize];
+            let kept = carried.saved.map(|(thread, at)| {
+                let types = (self.wait(&saved[thread])?.locals[at].ty, local.ty);
+                self.convert(saved[thread].locals[at], types, subject)
+            });
+            let word = kept.transpose()?.flatten().unwrap_or_else(|| {
+                carried.note.iter().for_each(|note| self.report(note));
+                match carried.fresh {
+                    Fresh::Word(word) => word,
+                    Fresh::Initialiser => {
+                        self.repairs.locals.push((index, carried.local));
+                        self.actor.definition.unit.module.zero(local.ty)
+                    }
+                }
+            });
             self.actor.rows.frames.locals[self.actor.row]
                 [state.locals.start + local.register as usize] = word;
         }
-        Ok(true)
+
+        for &(site, resume) in &plan.threads {
+            let wait = match resume {
+                Resume::As(thread) => self.waiting(saved[thread].waiting),
+                Resume::Branches => Wait::Branches,
+                Resume::Now => Wait::Ready(self.actor.clock.now),
+            };
+            self.actor.threads()[program.site(site).thread as usize] = Thread { site, wait };
+        }
+        self.repairs.settles |= plan.settles;
+        self.orphan_actions(plan.dropped.iter().map(|&thread| &saved[thread]))
     }
 
     fn waiting(&mut self, waiting: Waiting) -> Wait {
@@ -119,45 +126,27 @@ impl<'m> Restorer<'_, 'm> {
         }
     }
 
-    /// Has the actions of a label that does not go on cancelled. This host never knew a newcomer's.
-    pub(super) fn orphan_actions(&mut self, entry: &Entry) -> Result<(), Error> {
-        for thread in &entry.threads {
-            let wait = self.wait(thread)?.0;
+    /// Has the actions of threads that do not go on cancelled. This host never knew a newcomer's.
+    pub(super) fn orphan_actions<'t>(
+        &mut self,
+        threads: impl Iterator<Item = &'t model::Thread>,
+    ) -> Result<(), Error> {
+        for thread in threads {
+            let wait = self.wait(thread)?;
             let (Waiting::Action { ticket, .. }, false) = (thread.waiting, self.is_newcomer())
             else {
                 continue;
             };
-            let memo = wait.locals.iter().rposition(|name| &**name == MEMO);
+            let memo = wait.locals.iter().rposition(|local| &*local.name == MEMO);
             let memo = memo
                 .map(|at| self.translation.word(thread.locals[at], &mut self.actor.common.texts));
-            // Closures of the builder may share a name, and then there is no telling which it was.
-            let externs = (0..).zip(&self.actor.definition.unit.module.externs);
-            let mut named = externs.filter(|(_, it)| {
-                it.kind == ExternKind::Action && Some(&it.name) == wait.action.as_ref()
-            });
-            let action = named.next().filter(|_| named.next().is_none());
+            let model::Ticket { number, epoch } = ticket;
             self.repairs.orphans.push(Orphan {
-                ticket: Ticket {
-                    agent: self.actor.agent(),
-                    number: ticket.number,
-                    epoch: ticket.epoch,
-                },
-                action: action.map(|(index, _)| index),
+                ticket: Ticket { agent: self.actor.agent(), number, epoch },
+                action: wait.action.as_ref().and_then(|name| *self.mapping.actions.get(name)?),
                 memo: memo.unwrap_or(Ok(Word::Nothing))?,
             });
         }
         Ok(())
     }
-}
-
-fn can_wait(site: &SiteKind, waiting: Waiting) -> bool {
-    matches!(
-        (waiting, site),
-        (Waiting::Starting | Waiting::Ready(_), _)
-            | (Waiting::Sleep(_), SiteKind::Sleep)
-            | (Waiting::Event, SiteKind::Event { .. })
-            | (Waiting::Poll, SiteKind::Until { .. } | SiteKind::EveryTick { .. })
-            | (Waiting::Action { .. }, SiteKind::Action { .. })
-            | (Waiting::Branches, SiteKind::All { .. } | SiteKind::Race { .. })
-    )
 }

@@ -10,12 +10,13 @@ mod queues;
 mod states;
 mod world;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use self::world::{berths, count, set_up, share};
-use super::mapping::Mapping;
-use super::model::{self, Handle, Model, Value};
-use super::outline::Description;
+use super::format1::{self, Upgraded};
+use super::mapping::{Mapping, Saved};
+use super::model::{self, Handle, Known, Model, Value};
 use super::report::Reporter;
 use super::{damaged, item};
 use crate::diagnostic::printable;
@@ -56,6 +57,9 @@ struct Translation<'a> {
     symbols: Vec<Option<Symbol>>,
     /// Only for newcomers.
     handles: Option<HashMap<Handle, Agent>>,
+    mappings: &'a [Option<Mapping<'a>>],
+    /// The crowd of each agent, once delayed mail has asked for its receiver's.
+    crowds: OnceCell<HashMap<Handle, u32>>,
 }
 
 /// Where the agents of one crowd go.
@@ -78,24 +82,20 @@ pub(super) fn restore(
     engine: &mut Engine,
     bind: &mut dyn FnMut(usize) -> bool,
 ) -> Result<Restored, Error> {
-    let distinct: HashMap<_, _> =
-        definitions.iter().flatten().map(|&it| (it.identity(), it)).collect();
-    let descriptions: HashMap<_, _> =
-        distinct.iter().map(|(id, it)| (id, Description::of(it))).collect();
-    let map = |(saved, now): (_, &Option<_>)| {
-        now.map(|now| Mapping::new(saved, now, &descriptions[&Definition::identity(now)]))
-            .transpose()
+    let upgrades = upgrades(model, definitions)?;
+    let mappings = mappings(model, definitions, &upgrades)?;
+    let mut translation = Translation {
+        model,
+        symbols: vec![None; model.texts.len()],
+        handles: None,
+        mappings: &mappings,
+        crowds: OnceCell::new(),
     };
-    let mappings =
-        model.machines.iter().zip(definitions).map(map).collect::<Result<Vec<_>, _>>()?;
-    let mut translation =
-        Translation { model, symbols: vec![None; model.texts.len()], handles: None };
     let mut restored = Restored::default();
     match placing {
         Placing::AsSaved(world) => {
             set_up(model, world, engine)?;
-            let definitions = Vec::from_iter(distinct.values().copied());
-            share(world, &definitions, engine, &mut translation, &mut restored.reporter)?;
+            share(world, engine, &mut translation, &mut restored.reporter)?;
         }
         Placing::AsNewcomers => {
             let directory = &mut engine.common.directory;
@@ -135,13 +135,56 @@ pub(super) fn restore(
     Ok(restored)
 }
 
+/// For each machine that is saved in format 1, and is still there.
+fn upgrades(
+    model: &Model,
+    definitions: &[Option<&Definition>],
+) -> Result<Vec<Option<Upgraded>>, Error> {
+    let machines = model.machines.iter().zip(definitions).enumerate();
+    let upgrade = machines.map(|(position, (machine, now))| match (&machine.known, now) {
+        (Known::Format1(outline), Some(now)) => {
+            format1::upgrade(model, position, outline, now).map(Some)
+        }
+        _ => Ok(None),
+    });
+    upgrade.collect()
+}
+
+fn mappings<'a>(
+    model: &'a Model,
+    definitions: &[Option<&'a Definition>],
+    upgrades: &'a [Option<Upgraded>],
+) -> Result<Vec<Option<Mapping<'a>>>, Error> {
+    let machines = model.machines.iter().zip(definitions).zip(upgrades);
+    let map = machines.map(|((machine, now), upgraded)| {
+        let (outline, declarations, guesses) = match (&machine.known, upgraded) {
+            (_, Some(it)) => (&it.outline, &it.declarations, it.guesses.as_ref()),
+            (Known::Outline(it), _) => {
+                (it, item(model.declarations(), it.declarations, "library")?, None)
+            }
+            (Known::Format1(_), None) => return Ok(None),
+        };
+        now.map(|now| Mapping::new(Saved { machine, outline, declarations, guesses }, now))
+            .transpose()
+    });
+    map.collect()
+}
+
 fn no_such_machine(name: &str) -> Error {
     let help = format!("if it was renamed, add `was \"{name}\"` after its new name");
     let message = format!("`{name}` has agents, and there is no such machine; {help}");
     Error::new(ErrorKind::UnknownName, printable::message(&message))
 }
 
-impl Translation<'_> {
+impl<'a> Translation<'a> {
+    /// How the machine of a saved agent has changed.
+    fn mapping(&self, agent: Handle) -> Option<&'a Mapping<'a>> {
+        let agents = self.model.agents.iter();
+        let crowds = self.crowds.get_or_init(|| agents.map(|it| (it.handle, it.crowd)).collect());
+        let crowd = self.model.crowds.get(*crowds.get(&agent)? as usize)?;
+        self.mappings.get(crowd.machine as usize)?.as_ref()
+    }
+
     /// Gives nothing for an agent that did not come along.
     fn handle(&self, handle: Handle) -> Option<Agent> {
         self.handles.as_ref().map_or(Some(handle.into()), |handles| handles.get(&handle).copied())

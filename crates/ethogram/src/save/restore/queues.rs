@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::agent::Restorer;
 use crate::error::Error;
+use crate::save::mapping::Mapping;
 use crate::save::model::{self, Message, Part};
 use crate::save::report::AdjustmentKind;
 use crate::save::{damaged, item};
@@ -16,10 +17,10 @@ impl<'m> Restorer<'_, 'm> {
         let mut latest = None;
         for part in parts {
             match *part {
-                // Whether it fits the machine is checked when it is delivered, as for any mail.
                 Part::Mail(ref message) => {
-                    let (event, payload) = self.message(message)?;
-                    self.actor.keep_letter(Post::Event(event), &payload);
+                    if let Some((event, payload)) = self.message(message, self.mapping)? {
+                        self.actor.keep_letter(Post::Event(event), &payload);
+                    }
                 }
                 Part::Force { machine, state } => self.force(machine, state)?,
                 Part::Start(ref given) => self.start(given)?,
@@ -47,23 +48,37 @@ impl<'m> Restorer<'_, 'm> {
         item(&self.translation.model.texts, position, "text")
     }
 
-    fn message(&mut self, message: &Message) -> Result<(Symbol, Vec<Word>), Error> {
+    /// A payload means what its `receiver` declares. Gives nothing if it is dropped.
+    fn message(
+        &mut self,
+        message: &Message,
+        receiver: &Mapping<'_>,
+    ) -> Result<Option<(Symbol, Vec<Word>)>, Error> {
         let name = self.text(message.event)?;
         let event = self.translation.symbol(message.event, &mut self.actor.common.texts)?;
         let payload = message.payload.iter().map(|&value| self.word(value, (None, name)));
-        Ok((event, payload.collect::<Result<_, _>>()?))
+        let (payload, mut notes) = (payload.collect::<Result<_, _>>()?, Vec::new());
+        let fitted = receiver.message((name, event), payload, &mut notes);
+        notes.iter().for_each(|note| self.report(note));
+        Ok(fitted)
     }
 
     /// A `force` names its machine and state, so it must follow them across a rename.
     fn force(&mut self, machine: u32, state: u32) -> Result<(), Error> {
+        let target = self.text(state)?;
         let (program, texts) = (self.actor.program, &mut self.actor.common.texts);
         let machine = self.translation.symbol(machine, texts)?;
         let state = self.translation.symbol(state, texts)?;
         let mut name = |state| texts.intern(program.state(state).name.clone());
-        let is_for_it = [Symbol::EMPTY, self.mapping.saved_symbols.0].contains(&machine);
+        let is_for_it =
+            [Symbol::EMPTY, Symbol::of(&self.mapping.saved.machine.name)].contains(&machine);
         let names = match self.mapping.successors.get(&state).filter(|_| is_for_it) {
-            Some(&state) if machine == Symbol::EMPTY => [Word::Text(machine), name(state)],
-            Some(&state) => [name(ROOT), name(state)],
+            Some(&Some(state)) if machine == Symbol::EMPTY => [Word::Text(machine), name(state)],
+            Some(&Some(state)) => [name(ROOT), name(state)],
+            Some(None) => {
+                self.note(AdjustmentKind::ForceLost, (None, target));
+                return Ok(());
+            }
             None => [machine, state].map(Word::Text),
         };
         self.actor.keep_letter(Post::Force, &names);
@@ -75,6 +90,8 @@ impl<'m> Restorer<'_, 'm> {
         for &(variable, value) in given {
             if let Some((index, word)) = self.variable(variable, value)? {
                 pairs.extend([Word::Int(index.into()), word]);
+            } else if let Some(index) = self.mapping.names.variables[variable as usize] {
+                self.report(&self.mapping.reset_variable(index as usize));
             }
         }
         self.actor.keep_letter(Post::Start, &pairs);
@@ -87,11 +104,13 @@ impl<'m> Restorer<'_, 'm> {
         to: model::Handle,
         deadline: Deadline,
     ) -> Result<(), Error> {
+        let receiver = self.translation.mapping(to).unwrap_or(self.mapping);
         let Some(to) = self.translation.handle(to) else {
             self.note(AdjustmentKind::EventLost, (None, self.text(message.event)?));
             return Ok(());
         };
-        let ((event, payload), row) = (self.message(message)?, self.actor.row);
+        let Some((event, payload)) = self.message(message, receiver)? else { return Ok(()) };
+        let row = self.actor.row;
         self.actor.queues_mut().delay(row, Delayed { event, to, deadline }, &payload);
         Ok(())
     }
@@ -102,7 +121,10 @@ impl<'m> Restorer<'_, 'm> {
         keeper: u32,
         expiry: Option<model::Deadline>,
     ) -> Result<(), Error> {
-        let ((event, mut payload), definition) = (self.message(message)?, self.actor.definition);
+        let Some((event, mut payload)) = self.message(message, self.mapping)? else {
+            return Ok(());
+        };
+        let definition = self.actor.definition;
         if definition
             .unit
             .event(event)
@@ -126,10 +148,10 @@ impl<'m> Restorer<'_, 'm> {
         why: model::Why,
     ) -> Result<(), Error> {
         let (now, saved) = self.state(state)?;
-        let label = label.map(|it| item(&saved.labels, it, "label")).transpose()?;
+        let labels = &self.mapping.names.labels[state as usize];
+        let label = label.map(|it| item(labels, it, "label")).transpose()?;
         let destination = now.filter(|&state| state != ROOT).and_then(|state| {
-            let label = label.map_or(Some(None), |it| self.mapping.label(state, it).map(Some))?;
-            Some(Destination { state, label })
+            Some(Destination { state, label: label.map_or(Some(None), |it| it.map(Some))? })
         });
         let Some(destination) = destination else {
             self.note(AdjustmentKind::PushLost, (None, &saved.name));

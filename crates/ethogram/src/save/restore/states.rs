@@ -7,13 +7,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::LARGEST_COUNT;
 use super::agent::Restorer;
-use crate::chart::StateKind;
 use crate::error::Error;
-use crate::program::{Program, Trigger};
+use crate::program::Trigger;
 use crate::save::model::{self, Countdown, Entry, MARKS, Part, Role};
 use crate::save::report::AdjustmentKind;
 use crate::save::{damaged, item};
-use crate::typed::{ROOT, START, StateIndex};
+use crate::typed::{ROOT, StateIndex};
 use crate::world::{Marks, Status, Timer};
 
 type Lanes = SmallVec<[StateIndex; 16]>;
@@ -23,16 +22,6 @@ struct Level<'s> {
     lanes: Lanes,
     /// The entries that go on.
     kept: SmallVec<[(StateIndex, &'s Entry); 8]>,
-}
-
-/// Puts a state and its ancestors in their lanes, unless one of those has another state.
-fn claim(program: &Program, lanes: &mut [StateIndex], state: StateIndex) -> bool {
-    let lane = |state| program.state(state).lane as usize;
-    let is_free = program.path(state).all(|it| [ROOT, it].contains(&lanes[lane(it)]));
-    if is_free {
-        program.path(state).for_each(|it| lanes[lane(it)] = it);
-    }
-    is_free
 }
 
 impl Restorer<'_, '_> {
@@ -61,7 +50,7 @@ impl Restorer<'_, '_> {
                 self.actor.pause_at_bottom(self.time(now), self.time(base), tick);
             }
         }
-        let had_states = !saved.active.is_empty() || self.mapping.saved.states.len() == 1;
+        let had_states = !saved.active.is_empty() || self.mapping.saved.outline.states.len() == 1;
         let highest = self.actor.paused().next().map(|paused| paused.top);
         match highest {
             _ if top.lanes[0] != ROOT => {}
@@ -69,20 +58,13 @@ impl Restorer<'_, '_> {
                 self.repairs.resumes = true;
                 self.note_state(AdjustmentKind::StateResumed, state);
             }
-            None if had_states => self.complete(&mut top.lanes, self.first_states()),
+            None if had_states => {
+                self.complete(&mut top.lanes, self.actor.definition.first_states())
+            }
             None => {}
         }
         self.fill(&top)?;
         self.entry(ROOT, &saved.machine)
-    }
-
-    /// Where the machine starts. For one with its own `on START`, where the first of those leads.
-    fn first_states(&self) -> &[StateIndex] {
-        let (program, events) = (self.actor.program, &self.actor.definition.unit.module.events);
-        let root = program.state(ROOT);
-        let mut starts = root.handlers(events[START as usize].symbol);
-        let start = starts.find_map(|it| program.transition(it).change.as_ref());
-        start.filter(|_| root.initial.is_empty()).map_or(&root.initial, |it| &it.route().targets)
     }
 
     /// For a paused level, `above` is the state at the top of the stack.
@@ -101,22 +83,22 @@ impl Restorer<'_, '_> {
             if now == Some(ROOT) || saved.role == Role::History {
                 return Err(damaged("an agent is in a state that cannot be active"));
             }
-            let ends = |state| program.state(program.state(state).top).kind == StateKind::Final;
             let may_be_here = |&state: &StateIndex| {
                 let top = program.state(state).top;
-                above.is_none_or(|above| top != above && !self.actor.is_paused(top) && !ends(top))
+                above.is_none_or(|above| {
+                    top != above && !self.actor.is_paused(top) && !program.ends(top)
+                })
             };
-            match now.filter(may_be_here).filter(|&it| claim(program, &mut level.lanes, it)) {
-                // One that has become final is entered again, since that is what has the effect.
+            match now.filter(may_be_here).filter(|&it| program.claim(&mut level.lanes, it)) {
                 Some(state)
-                    if self.mapping.now.states[usize::from(state)].role == saved.role
-                        && !(ends(state) && self.actor.is_running()) =>
+                    if self.mapping.going_on(entry.state).is_some()
+                        && !(program.ends(state) && self.actor.is_running()) =>
                 {
                     level.kept.push((state, entry));
                 }
                 _ => {
                     self.note(AdjustmentKind::StateLost, (None, &saved.name));
-                    self.orphan_actions(entry)?;
+                    self.orphan_actions(entry.threads.iter())?;
                 }
             }
         }
@@ -168,8 +150,8 @@ impl Restorer<'_, '_> {
     fn timers(&mut self, index: StateIndex, saved: &Entry) -> Result<(), Error> {
         let program = self.actor.program;
         for &(position, countdown) in &saved.timers {
-            let transition =
-                item(&self.mapping.timers, position, "timer")?.map(|it| program.transition(it));
+            let fate = item(&self.mapping.timers.saved, position, "timer")?;
+            let transition = fate.now.map(|it| program.transition(it));
             let trigger = transition.filter(|it| it.source == index).map(|it| it.trigger);
             let (timer, state) = match (trigger, countdown) {
                 (Some(Trigger::After { timer, .. }), Countdown::Running(at)) => {
@@ -183,16 +165,20 @@ impl Restorer<'_, '_> {
                 }
                 (Some(Trigger::Watch { timer, .. }), Countdown::Spent) => (timer, Timer::Spent),
                 _ => {
-                    self.note_state(AdjustmentKind::TimerLost, index);
+                    self.report(&fate.lost);
                     continue;
                 }
             };
             self.actor.timers()[timer] = state;
         }
-        let new_timers = &self.mapping.new_timers;
-        for &new in program.state(index).after.iter().filter(|it| new_timers.contains(it)) {
-            self.repairs.timers.push(new);
-            self.note_state(AdjustmentKind::TimerStarted, index);
+        let timers = &self.mapping.timers;
+        // It matters as much which timer has fired as which is running.
+        timers.guesses.get(&index).into_iter().flatten().for_each(|guess| self.report(guess));
+        for &transition in &program.state(index).after {
+            if let Some(note) = timers.new.get(&transition) {
+                self.repairs.timers.push(transition);
+                self.report(note);
+            }
         }
         Ok(())
     }
@@ -208,7 +194,7 @@ impl Restorer<'_, '_> {
                 && program.contains(history.parent, state)
                 && !program.state(state).kind.is_history()
             {
-                any |= claim(program, &mut lanes, state);
+                any |= program.claim(&mut lanes, state);
             }
         }
         let Some(history) = history.filter(|_| any) else {

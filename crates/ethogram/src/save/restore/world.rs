@@ -1,12 +1,12 @@
 //! Restores what the agents have in common: clocks, handles, `shared` values and tables.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use super::{Berth, LARGEST_COUNT, Translation};
 use crate::error::Error;
-use crate::program::{Definition, Unit};
-use crate::save::mapping::Mapping;
+use crate::save::mapping::{Library, Mapping, by_name};
 use crate::save::model::{self, Crowd, Model};
 use crate::save::report::{AdjustmentKind, Reporter};
 use crate::save::{damaged, item};
@@ -65,27 +65,76 @@ pub(super) fn set_up(
     Ok(())
 }
 
-/// Sets the `shared` values that still fit every declaration of their names.
+/// Sets the `shared` values that the host had set, under the names that the libraries now have for
+/// them. One that does not fit every declaration of its name is left at its default.
 pub(super) fn share(
     world: &model::World,
-    definitions: &[&Definition],
     engine: &mut Engine,
     translation: &mut Translation<'_>,
     reporter: &mut Reporter,
 ) -> Result<(), Error> {
+    let mut met = HashSet::new();
+    let libraries = translation.mappings.iter().flatten().map(|it| &it.library);
+    let libraries = Vec::from_iter(
+        libraries.filter(|it| met.insert((&raw const *it.saved, &raw const *it.unit))),
+    );
+    let successors = Vec::from_iter(libraries.iter().map(|it| shared_successors(world, it)));
+    let (none, mut refused, mut renamed) = ("".into(), HashSet::new(), Vec::new());
     for (name, value) in &world.shared {
         let word = translation.word(*value, &mut engine.common.texts)?;
-        let fits = |unit: &Unit| {
-            let mut declared = unit.module.shared.iter().filter(|it| it.name == *name);
-            declared.all(|it| unit.fit(word, it.ty).is_some())
-        };
-        if definitions.iter().all(|it| fits(&it.unit)) {
+        let (mut is_claimed, mut was_declared) = (false, false);
+        for (library, successors) in libraries.iter().zip(&successors) {
+            let Some(&(ty, now)) = successors.get(name) else { continue };
+            was_declared |= ty != model::Type::Unknown;
+            let Some(declared) = now.map(|now| &library.unit.module.shared[now as usize]) else {
+                continue;
+            };
+            is_claimed = true;
+            match library.convert(word, ty, declared.ty) {
+                // It stays an `int`, since another library may declare it as one.
+                Some(fitted) if fitted.ty() != word.ty() => renamed.push((&declared.name, word)),
+                Some(fitted) => renamed.push((&declared.name, fitted)),
+                None => _ = refused.insert(&declared.name),
+            }
+        }
+        if !is_claimed {
             engine.shared.insert(Symbol::of(name), (name.clone(), word));
-        } else {
-            reporter.note(AdjustmentKind::VariableReset, &"".into(), (None, name), None);
+        }
+        if was_declared && !is_claimed {
+            reporter.note(AdjustmentKind::VariableLost, &none, (None, name), None);
+        }
+    }
+    engine
+        .shared
+        .extend(renamed.into_iter().map(|(name, word)| (Symbol::of(name), (name.clone(), word))));
+    let declared = libraries
+        .iter()
+        .flat_map(|it| it.unit.module.shared.iter().map(|shared| (it.unit, shared)));
+    for (unit, declared) in declared {
+        let symbol = Symbol::of(&declared.name);
+        let is_unfit =
+            engine.shared.get(&symbol).is_some_and(|it| unit.fit(it.1, declared.ty).is_none());
+        if is_unfit || refused.contains(&declared.name) {
+            engine.shared.remove(&symbol);
+            reporter.note(AdjustmentKind::VariableReset, &none, (None, &declared.name), None);
         }
     }
     Ok(())
+}
+
+/// For each name that a library declared or the host had set, its saved type and its successor.
+fn shared_successors<'a>(
+    world: &'a model::World,
+    library: &Library<'a>,
+) -> HashMap<&'a Arc<str>, (model::Type, Option<u32>)> {
+    let declared = library.saved.shared.iter().map(|it| (&it.name, it.ty));
+    let mut saved = Vec::from_iter(declared);
+    let known: HashSet<_> = saved.iter().map(|it| it.0).collect();
+    let others = world.shared.iter().filter(|it| !known.contains(&it.0));
+    saved.extend(others.map(|it| (&it.0, model::Type::Unknown)));
+    let present = library.unit.module.shared.iter().map(|it| (&it.name, &it.was));
+    let found = by_name(saved.iter().map(|it| it.0), present);
+    saved.into_iter().zip(found).map(|((name, ty), now)| (name, (ty, now))).collect()
 }
 
 /// One for each crowd, but none if its machine is gone, which matters only if it has agents.
@@ -102,8 +151,8 @@ pub(super) fn berths<'a>(
         let &(saved, was) = item(&saved_groups, crowd.group, "group")?;
         let Some(mapping) = item(mappings, crowd.machine, "machine")? else { return Ok(None) };
         // Agents that the host put in a group of its own choosing stay there.
-        let (name, symbol) = match was == mapping.saved_symbols.1 {
-            true => (&mapping.now.group, Symbol::of(&mapping.now.group)),
+        let (name, symbol) = match saved.name == mapping.saved.machine.group {
+            true => (&mapping.group, Symbol::of(&mapping.group)),
             false => (&saved.name, was),
         };
         let group =

@@ -46,11 +46,51 @@ fn a_label_keeps_its_place_when_closures_are_added_before_it() {
 }
 
 #[test]
-fn a_label_with_other_steps_starts_again() {
+fn a_label_keeps_its_place_when_steps_are_added_around_its_wait() {
+    let script = |steps: fn(Steps<Trace>) -> Steps<Trace>| built(m().state("A", |s| s.run(steps)));
+    let mut old = script(|l| l.then(say("paid")).wait(SECOND).log("half").wait(SECOND).log("done"));
+    old.ticks(3, 500);
+    let mut new = script(|l| {
+        let l = l.then(say("hello")).then(say("paid")).wait(SECOND).wait(SECOND).log("half");
+        l.hold(|l| l.wait(9 * SECOND)).log("done").then(say("bye"))
+    });
+    assert_eq!(carry_over(&old, &mut new), []);
+    assert_eq!(new.ticks(9, 500), "@1 'done' 'bye'");
+
+    let mut crossed = script(|l| l.wait(SECOND).log("half").wait(SECOND).then(say("paid")));
+    assert_eq!(carry_over(&old, &mut crossed), [AdjustmentKind::StatementRepeated]);
+}
+
+#[test]
+fn a_label_with_nothing_in_common_starts_again() {
     let mut old = built(dancer(m(), 3));
     old.ticks(5, 1000);
-    let mut new = built(m().state("A", |s| s.var("lap", 0).run(|l| l.log("new").wait(SECOND))));
+    let mut new = built(m().state("A", |s| s.var("lap", 0).run(|l| l.log("new").wait_for("go"))));
     assert_eq!(carry_over(&old, &mut new), [AdjustmentKind::LabelStarted]);
+}
+
+#[test]
+fn a_closure_that_is_added_among_its_like_is_a_tie() {
+    let watcher =
+        |s: ethogram::StateBuilder<Trace>| s.when(|_, _| true, Target::stay()).then(say("seen"));
+    let mut old = built(m().state("A", watcher));
+    assert_eq!(old.ticks(1, 1000), "@1 +A 'seen'");
+    let mut new = built(m().state("A", |s| watcher(watcher(s))));
+    assert_eq!(carry_over(&old, &mut new), [AdjustmentKind::Guessed]);
+}
+
+#[test]
+fn a_label_and_mail_follow_their_earlier_names() {
+    let mut old =
+        built(m().state("A", |s| s.on("ping", Target::stay()).run(|l| l.wait(SECOND).log("done"))));
+    old.send("ping");
+    let state = |s: ethogram::StateBuilder<Trace>| {
+        let s = s.on("pong", Target::stay()).then(say("pong"));
+        s.label("side", |l| l.wait(SECOND).log("done")).label_was("side", "run")
+    };
+    let mut new = built(m().state("A", state).event::<()>("pong").event_was("pong", "ping"));
+    assert_eq!(carry_over(&old, &mut new), []);
+    assert_eq!(new.ticks(2, 1000), "@1 'pong' 'done'");
 }
 
 #[test]

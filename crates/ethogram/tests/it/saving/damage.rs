@@ -25,7 +25,7 @@ fn each_kind_of_bad_file_is_named() {
         refusal(&[&bytes[..], b"\n"].concat()),
         bad("the save is damaged: there are bytes after its end")
     );
-    assert_eq!(refusal(&[&bytes[..8], &[2, 0, 0, 0]].concat()).0, ErrorKind::NewerSave);
+    assert_eq!(refusal(&[&bytes[..8], &[3, 0, 0, 0]].concat()).0, ErrorKind::NewerSave);
     for bit in 0..bytes.len() * 8 {
         let mut flipped = bytes.clone();
         flipped[bit / 8] ^= 1 << (bit % 8);

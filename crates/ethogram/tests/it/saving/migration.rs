@@ -29,34 +29,6 @@ fn a_label_whose_numbers_changed_keeps_its_place_its_locals_and_its_deadline() {
 }
 
 #[test]
-fn a_changed_label_starts_again_and_its_actions_are_cancelled_once() {
-    let mut rig = running(
-        r#"run { await walk(0) }; state A { enter { log "in" }; run { all { await walk(1); await walk(2) } } }"#,
-    );
-    let old = rig.world.agent(rig.agent).unwrap().actions().last().unwrap().1;
-    assert_eq!(
-        rig.edit(r#"run { await walk(0) }; state A { enter { log "in" }; run { log "new"; await walk(3) } }"#),
-        ["LabelStarted A.run", "[action_cancel walk] ~walk [action_cancel walk] ~walk 'new' [action_start walk(3)]"]
-    );
-    assert!(!rig.world.finish(old, 1, &mut rig.trace).unwrap());
-    assert_eq!(rig.world.agent(rig.agent).unwrap().actions().count(), 2);
-}
-
-#[test]
-fn a_label_changes_with_a_function_that_it_waits_in_and_with_the_type_of_a_local() {
-    let file = |function: &str, value: &str| {
-        format!(
-            "fn nap() {{ {function} }}\nmachine M {{ state A {{ run {{ let x = {value}; nap(); log \"{{x}}\" }} }} }}"
-        )
-    };
-    let mut rig = Rig::linked(library(&file("wait 1s", "1")));
-    assert_eq!(rig.edit_file(&file("wait 2s", "2")), ["", ""]);
-    assert_eq!(rig.edit_file(&file("wait 2s; wait 2s", "2")), ["LabelStarted A.run", ""]);
-    assert_eq!(rig.edit_file(&file("wait 2s; wait 2s", "true")), ["LabelStarted A.run", ""]);
-    assert_eq!(rig.ticks(5, 1000), "@4 'true'");
-}
-
-#[test]
 fn labels_come_and_go() {
     let mut rig = running("state A { run { jump other }; label other { await walk(1) } }");
     assert_eq!(
@@ -91,14 +63,14 @@ fn a_new_or_retyped_variable_gets_its_default() {
     ));
     rig.set("kept", 10);
     let edited = "enum E { Y, X }
-        machine M(given: int) { var kept = 0; var retyped = 0.5; var new = kept + 1; var e = E.X; var f = E.X; state A { } }";
+        machine M(given: int) { var kept = 0; var retyped = true; var new = kept + 1; var e = E.X; var f = E.X; state A { } }";
     assert_eq!(
         rig.edit_file(edited)[0],
         "VariableLost gone, VariableLost A.own, VariableReset given, VariableReset retyped, VariableReset new, VariableReset e"
     );
     let values =
         rig.world.agent(rig.agent).unwrap().variables().map(|(name, it)| format!("{name}={it}"));
-    assert_eq!(Vec::from_iter(values).join(" "), "given=0 kept=10 retyped=0.5 new=11 e=X f=Y");
+    assert_eq!(Vec::from_iter(values).join(" "), "given=0 kept=10 retyped=true new=11 e=X f=Y");
 }
 
 #[test]
@@ -160,7 +132,7 @@ fn the_stack_is_mended_level_by_level() {
     _ = ["B", "C", "D"].map(|state| rig.push(state));
     let a = r#"state A { state Y { pause { log "pause" }; resume { log "resume" }; run { log "run" } } }"#;
     assert_eq!(
-        rig.edit(&format!("{a}; state C {{ }}; state D {{ }}")),
+        rig.edit(&format!("{a}; state C {{ on go -> push D }}; state D {{ }}")),
         ["StateLost B, StateLost X, StateEntered Y", "[action_cancel walk] ~walk +Y |Y 'pause'"]
     );
     assert_eq!(
@@ -168,53 +140,6 @@ fn the_stack_is_mended_level_by_level() {
         ["StateLost C, StateEntered C", "+C"]
     );
     assert_eq!(rig.edit(a), ["StateLost C, StateLost D, StateResumed A", ">A >Y 'resume' 'run'"]);
-}
-
-#[test]
-fn timers_are_known_by_their_targets_and_a_new_one_counts_from_now() {
-    let mut rig = running("state A { after 5s -> B; after 6s -> C }; state B { }; state C { }");
-    rig.ticks(2, 1000);
-    let edited = r#"state A { after 1s { log "new" }; after 99s -> C }; state C { }"#;
-    assert_eq!(rig.edit(edited), ["TimerLost A, TimerStarted A", ""]);
-    assert_eq!(rig.ticks(5, 1000), "@1 'new' @4 -A +C");
-}
-
-#[test]
-fn a_timer_stays_itself_when_a_like_one_is_added_removed_or_moved() {
-    let [a, b, c] =
-        [(1, "a"), (4, "b"), (1, "c")].map(|(t, it)| format!(r#"after {t}s {{ log "{it}" }}"#));
-    let retimed = r#"after 9s { log "b" }"#;
-    for (edited, report, trace) in [
-        (b.clone(), "", "@2 'b'"),
-        (format!("{b}; {a}"), "", "@2 'b'"),
-        (format!("{c}; {a}; {b}"), "TimerStarted A", "@1 'c' @2 'b'"),
-        (format!("{retimed}; {a}"), "", "@2 'b'"),
-        (r#"after  4s{log "b"}"#.to_owned(), "", "@2 'b'"),
-    ] {
-        let mut rig = running(&format!("state A {{ {a}; {b} }}"));
-        assert_eq!(rig.ticks(2, 1000), "@1 'a'");
-        assert_eq!(rig.edit(&format!("state A {{ {edited} }}")), [report, ""], "{edited}");
-        assert_eq!(rig.ticks(9, 1000), trace, "{edited}");
-    }
-}
-
-#[test]
-fn a_when_with_no_target_does_not_run_again_because_another_was_put_before_it() {
-    let mut rig = running(r#"state A { when true { log "old" } }"#);
-    assert_eq!(rig.ticks(1, 1000), "@1 'old'");
-    let edited = r#"state A { when true { log "new" }; when true { log "old" } }"#;
-    assert_eq!(rig.edit(edited), ["", ""]);
-    assert_eq!(rig.ticks(2, 1000), "@1 'new'");
-}
-
-#[test]
-fn a_choose_keeps_its_counters_when_a_like_one_is_put_before_it() {
-    let choose = |it| format!(r#"choose {{ 1 streak 1 => {{ log "{it}" }}; else => {{ }} }}"#);
-    let (old, new) = (choose("old"), choose("new"));
-    let mut rig = running(&format!("state A {{ update {{ {old} }} }}"));
-    assert_eq!(rig.ticks(1, 1000), "@1 'old'");
-    assert_eq!(rig.edit(&format!("state A {{ update {{ {new}; {old} }} }}")), ["", ""]);
-    assert_eq!(rig.ticks(2, 1000), "@1 'new' @2 'old'");
 }
 
 #[test]

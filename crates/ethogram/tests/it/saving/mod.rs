@@ -5,10 +5,15 @@ mod damage;
 mod exact;
 mod fixtures;
 mod generated;
+mod labels;
 mod migration;
 mod moving;
+mod unnamed;
+mod values;
 
-use ethogram::{Library, Machines, Migration, Phase, Progress, Save, World};
+use ethogram::{
+    Adjustment, AdjustmentKind, Library, Machines, Migration, Phase, Progress, Save, World,
+};
 
 use crate::rig::{Rig, Trace, observed_world, stocked};
 
@@ -58,6 +63,37 @@ fn listed(migration: &Migration) -> String {
     Vec::from_iter(each).join(", ")
 }
 
+/// A lost state or label stands for what follows from it.
+#[track_caller]
+fn assert_foreseen(migration: &Migration, forecast: &Migration) {
+    use AdjustmentKind::*;
+    let line = |it: &Adjustment| it.to_string().split(" (").next().unwrap().to_owned();
+    let has = |kind, subject: &str| {
+        forecast
+            .adjustments()
+            .iter()
+            .any(|it| it.kind() == kind && it.subject().starts_with(subject))
+    };
+    for it in migration.adjustments() {
+        let is_foreseen = match it.kind() {
+            StateResumed => has(StateLost, ""),
+            PushLost | ForceLost => has(StateLost, &it.subject()) || has(LabelLost, &it.subject()),
+            EventLost | FieldLost => has(it.kind(), &it.subject()),
+            _ => forecast.adjustments().iter().any(|foreseen| line(foreseen) == line(it)),
+        };
+        assert!(is_foreseen, "`{it}` is not in the forecast:\n{forecast}");
+    }
+}
+
+/// Runs a file for some seconds and patches it. Gives the report, and the trace from then on.
+#[track_caller]
+fn patched(old: &str, seconds: u32, new: &str) -> [String; 2] {
+    let mut rig = Rig::linked(library(old));
+    rig.ticks(seconds, 1000);
+    let [report, at_once] = rig.edit_file(new);
+    [report, format!("{at_once} {}", rig.ticks(9, 1000)).trim().to_owned()]
+}
+
 impl Rig {
     /// What a new process would have after loading a save of this. The load's trace is left in it.
     fn loaded_into(&self, machines: Machines<Trace>) -> (Rig, Migration) {
@@ -84,10 +120,11 @@ impl Rig {
     #[track_caller]
     fn edit_file(&mut self, source: &str) -> [String; 2] {
         self.take();
-        self.machines = machines(source);
+        let old = std::mem::replace(&mut self.machines, machines(source));
         let (mut twin, of_load) = self.loaded_into(self.machines.clone());
         let migration = self.world.reload(&self.machines, &mut self.trace).unwrap();
         twin.trace.retain(|note| !note.starts_with('*'));
+        assert_foreseen(&migration, &old.diff(&self.machines));
         let outcome = [listed(&migration), self.take()];
         assert_eq!(outcome, [listed(&of_load), twin.take()]);
         assert!(self.world.save().unwrap().to_bytes() == twin.world.save().unwrap().to_bytes());

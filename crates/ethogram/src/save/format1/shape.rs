@@ -1,13 +1,14 @@
-//! The structure of a label, as a hash: its statements, how they nest, and what they wait for.
+//! What format 1 knows of a label, as a hash: its statements, how they nest, and what they wait for.
 //!
 //! Expressions are left out, so a label whose numbers, conditions or texts were edited has the same
-//! shape and the same places to stand at. The text that is hashed is part of the save format.
+//! shape and the same places to stand at. The text that is hashed is part of that format.
 
 use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::check::{Node, descend};
+use crate::save::describe::keyword;
 use crate::typed::{Body, ExprKind, Module, StmtKind};
 
 pub(super) struct Shapes<'a> {
@@ -35,50 +36,19 @@ impl<'a> Shapes<'a> {
 
     fn statement(&self, statement: &StmtKind) -> String {
         use StmtKind::*;
-        let word = match statement {
+        match statement {
             If { arms, otherwise } => {
-                return with_arms("if", arms.iter().map(|arm| &arm.1).chain([otherwise]));
+                with_arms("if", arms.iter().map(|arm| &arm.1).chain([otherwise]))
             }
             Choose { arms, otherwise } => {
-                return with_arms("choose", arms.iter().map(|arm| &arm.body).chain(otherwise));
+                with_arms("choose", arms.iter().map(|arm| &arm.body).chain(otherwise))
             }
-            Race(arms) => return with_arms("race", arms.iter().map(|arm| &arm.body)),
+            Race(arms) => with_arms("race", arms.iter().map(|arm| &arm.body)),
             WaitFor { event, .. } => {
-                return format!("wait for {}", self.module.events[*event as usize].name);
+                format!("wait for {}", self.module.events[*event as usize].name)
             }
-            Let(..) => "let",
-            Assign { .. } => "assign",
-            Expr(_) => "do",
-            Block(_) => "block",
-            Loop(_) => "loop",
-            While(..) => "while",
-            Repeat(..) => "repeat",
-            For { .. } => "for",
-            Break => "break",
-            Continue => "continue",
-            Return(_) => "return",
-            Log(_) => "log",
-            Goto(_) => "goto",
-            Push(_) => "push",
-            QueuePush(_) => "queue push",
-            Pop => "pop",
-            ClearStack => "clear stack",
-            Jump(_) => "jump",
-            CancelWaits => "cancel waits",
-            StopLabels => "stop labels",
-            Raise(_) => "raise",
-            Send { .. } => "send",
-            Broadcast(_) => "broadcast",
-            Force { .. } => "force",
-            Despawn => "despawn",
-            Wait(_) => "wait",
-            WaitUntil(_) => "wait until",
-            All(_) => "all",
-            EveryTick(_) => "every tick",
-            Hold(_) => "hold",
-            Test(_) => unreachable!("a label is no test"),
-        };
-        word.to_owned()
+            other => keyword(other).to_owned(),
+        }
     }
 
     /// Only those that a label can stand in.
@@ -92,7 +62,7 @@ impl<'a> Shapes<'a> {
             }
             ExprKind::Call(index, _) => {
                 let function = &module.functions[index as usize];
-                (function.waits || function.pushes).then(|| {
+                function.is_expanded().then(|| {
                     let known = self.functions.get(&index).copied();
                     let shape = known.unwrap_or_else(|| self.of(&function.body));
                     self.functions.insert(index, shape);

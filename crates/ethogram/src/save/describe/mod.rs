@@ -1,0 +1,160 @@
+//! Describes a machine as a save knows it. A load describes the present machine too, under the
+//! names that the save has, and compares the two.
+
+mod script;
+mod traits;
+mod wording;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(super) use self::script::Script;
+pub(super) use self::traits::{Counters, counters, timed_transitions};
+use self::wording::Pen;
+pub(super) use self::wording::{Aliases, Named, keyword};
+use super::model::{self, Declarations, Known, Outline, Role};
+use crate::chart::StateKind;
+use crate::check::{Node, nodes};
+use crate::program::Definition;
+use crate::source::Span;
+use crate::typed::{self, Body, Module, NodeId, ROOT, StateIndex};
+use crate::value::Type;
+
+/// Characters of source text that stand for a wait or a timer in a report.
+const TITLE: usize = 60;
+
+pub(super) struct Describer<'a> {
+    pub definition: &'a Definition,
+    pub aliases: Aliases,
+    /// The code that has been looked up so far, and the body that each node is in.
+    nodes: HashMap<NodeId, (Node<'a>, &'a Body)>,
+    /// For each function that has been met, whether a call of it can have an effect.
+    acting: HashMap<u32, bool>,
+}
+
+/// All that a save holds of a machine whose agents stand at these sites.
+pub(super) fn machine(definition: &Definition, declarations: u32, sites: &[u32]) -> model::Machine {
+    let (mut describer, program) =
+        (Describer::new(definition, Aliases::new()), definition.program());
+    let mut outline = Outline {
+        declarations,
+        timers: describer.timers(),
+        chooses: describer.chooses(),
+        ..names(definition)
+    };
+    let mut scripts = HashMap::new();
+    for &index in sites {
+        let site = program.site(index);
+        let (position, script) = scripts.entry((site.state, site.label)).or_insert_with(|| {
+            let script = describer.script(site.state, site.label);
+            let (state, label, steps) = (site.state.into(), site.label, script.steps.clone());
+            outline.scripts.push(model::Script { state, label, steps });
+            (outline.scripts.len() as u32 - 1, script)
+        });
+        outline.waits.push(script.wait(*position, index));
+    }
+    model::Machine {
+        name: program.name().clone(),
+        group: crate::world::declared_group(definition).into(),
+        source: definition.unit.module.sources.fingerprint(),
+        known: Known::Outline(outline),
+    }
+}
+
+fn names(definition: &Definition) -> Outline {
+    let machine = definition.typed();
+    let state = |it: &typed::State| model::State {
+        name: it.name.clone(),
+        role: role(it.kind),
+        labels: it.labels.iter().map(|label| label.name.clone()).collect(),
+    };
+    let variable = |it: &typed::Variable| model::Variable {
+        state: it.owner.into(),
+        name: short_name(machine, it).into(),
+        ty: it.ty.into(),
+    };
+    Outline {
+        states: machine.states.iter().map(state).collect(),
+        variables: machine.variables.iter().map(variable).collect(),
+        ..Outline::default()
+    }
+}
+
+pub(super) fn declarations(module: &Module) -> Declarations {
+    let field = |name: &Arc<str>, ty: Type| model::Field { name: name.clone(), ty: ty.into() };
+    let listed = |it: &typed::Enum| model::Enum {
+        name: it.name.clone(),
+        variants: it.variants.iter().map(|variant| module.text(*variant).into()).collect(),
+    };
+    let event = |it: &typed::Event| model::Event {
+        name: it.name.clone(),
+        fields: it.fields.iter().map(|it| field(&it.name, it.ty)).collect(),
+    };
+    let externs = module.externs.iter().filter(|it| !it.closure).map(|it| it.name.clone());
+    Declarations {
+        enums: module.enums.iter().map(listed).collect(),
+        events: module.events.iter().map(event).collect(),
+        shared: module.shared.iter().map(|it| field(&it.name, it.ty)).collect(),
+        callables: module.functions.iter().map(|it| it.name.clone()).chain(externs).collect(),
+        machines: module.machines.iter().map(|it| it.states[0].name.clone()).collect(),
+    }
+}
+
+pub(super) fn role(kind: StateKind) -> Role {
+    match kind {
+        StateKind::Normal | StateKind::Parallel => Role::Ordinary,
+        StateKind::Final => Role::Final,
+        StateKind::ShallowHistory | StateKind::DeepHistory => Role::History,
+    }
+}
+
+/// `laps`, for `Patrol.laps`.
+pub(super) fn short_name<'a>(machine: &typed::Machine, variable: &'a typed::Variable) -> &'a str {
+    match variable.owner {
+        ROOT => &variable.name,
+        owner => &variable.name[machine.states[usize::from(owner)].name.len() + 1..],
+    }
+}
+
+impl From<Type> for model::Type {
+    fn from(ty: Type) -> Self {
+        match ty {
+            Type::Nothing => Self::Unknown,
+            Type::Bool => Self::Bool,
+            Type::Int => Self::Int,
+            Type::Float => Self::Float,
+            Type::Duration => Self::Duration,
+            Type::Vec2 => Self::Vec2,
+            Type::Vec3 => Self::Vec3,
+            Type::Text => Self::Text,
+            Type::Agent => Self::Agent,
+            Type::Enum(id) => Self::Enum(id.0),
+        }
+    }
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(definition: &'a Definition, aliases: Aliases) -> Self {
+        Self { definition, aliases, nodes: HashMap::new(), acting: HashMap::new() }
+    }
+
+    fn pen(&self, state: StateIndex, body: &'a Body) -> Pen<'_> {
+        Pen::new(self.definition, &self.aliases, state, &body.locals)
+    }
+
+    /// Makes the nodes of a body known by their ids.
+    fn learn(&mut self, body: &'a Body) {
+        if body.block.first().is_some_and(|first| !self.nodes.contains_key(&first.id())) {
+            self.nodes.extend(nodes(&body.block).map(|node| (node.id(), (node, body))));
+        }
+    }
+}
+
+/// The start of the first line under a span. A call to the builder has none.
+fn excerpt(module: &Module, span: Span) -> Option<String> {
+    let line = module.sources.excerpt(span)?.lines().next()?.trim_end_matches([' ', '\t', '{']);
+    Some(match line.char_indices().nth(TITLE) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_owned(),
+    })
+}

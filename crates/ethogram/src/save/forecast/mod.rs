@@ -1,0 +1,140 @@
+//! What a patch can do to any agent, in any state.
+//!
+//! The old machine is described as for a save with an agent at every wait, and matched by the
+//! loader's own [`Mapping`]. Then all that the mapping could report is listed.
+
+mod advice;
+mod labels;
+mod library;
+mod states;
+
+use std::sync::Arc;
+
+use self::advice::rename;
+use super::describe;
+use super::mapping::{Mapping, Saved};
+use super::model::{self, Known};
+use super::report::{AdjustmentKind, Migration, Note, Reporter};
+use crate::host::Context;
+use crate::library::Machines;
+use crate::program::Definition;
+use crate::value::Type;
+
+impl<C: Context + ?Sized> Machines<C> {
+    /// Foresees all that a load or a reload into `new` could report for agents of these machines,
+    /// whatever they are doing. A lost state or label stands also for what follows from it: a queued
+    /// push or a `force` that is dropped, and the state that resumes.
+    ///
+    /// ```
+    /// use ethogram::Library;
+    ///
+    /// let link = |source| Library::<()>::parse("shop.fsm", source)?.link();
+    /// let old = link("machine Shop { var gold = 0 }")?;
+    /// let forecast = old.diff(&link("machine Shop { var coins = 0 }")?);
+    /// let loss = forecast.adjustments().iter().find(|it| it.is_loss()).unwrap();
+    /// assert_eq!(loss.to_string(), "Shop: variable `gold` is lost");
+    /// assert_eq!(loss.advice(), Some("if `coins` is its new name, write `coins was \"gold\"`"));
+    /// # Ok::<(), ethogram::Error>(())
+    /// ```
+    pub fn diff<D: Context + ?Sized>(&self, new: &Machines<D>) -> Migration {
+        let declarations = describe::declarations(&self.unit.module);
+        let mut reporter = Reporter::default();
+        library::foresee(&declarations, &new.unit, &mut reporter);
+        let names = || new.unit.module.machines.iter().map(|it| &it.states[0]);
+        for old in self.iter().map(|it| it.definition) {
+            let name = old.program().name();
+            let successor = names().position(|it| it.name == *name);
+            let Some(now) = successor.or_else(|| names().position(|it| it.was.contains(name)))
+            else {
+                let is_new = |it: &&Arc<str>| !declarations.machines.contains(it);
+                let advice = rename(name, names().map(|it| &it.name).filter(is_new));
+                let note = Note::new(AdjustmentKind::MachineLost, (None, name)).advise(advice);
+                reporter.add(name, &note, None);
+                continue;
+            };
+            let (now, sites) = (new.at(now as u32).definition, labels::waits(old.program()));
+            let machine = describe::machine(&old, 0, &sites);
+            let Known::Outline(outline) = &machine.known else {
+                unreachable!("it is newly written")
+            };
+            let saved =
+                Saved { machine: &machine, outline, declarations: &declarations, guesses: None };
+            let mapping = Mapping::new(saved, &now).expect("a new description is not damaged");
+            Forecaster { old: &old, mapping: &mapping, reporter: &mut reporter }.machine(&sites);
+        }
+        reporter.migration
+    }
+}
+
+struct Forecaster<'a> {
+    old: &'a Definition,
+    mapping: &'a Mapping<'a>,
+    reporter: &'a mut Reporter,
+}
+
+impl Forecaster<'_> {
+    fn report(&mut self, note: &Note) {
+        self.reporter.add(self.mapping.definition.program().name(), note, None);
+    }
+
+    /// `sites` are those of the outline's waits.
+    fn machine(&mut self, sites: &[u32]) {
+        if self.mapping.saved.machine.group != self.mapping.group {
+            self.report(&Note::new(AdjustmentKind::GroupChanged, (None, &self.mapping.group)));
+        }
+        self.variables();
+        self.states();
+        self.unnamed();
+        self.labels(sites);
+    }
+
+    fn variables(&mut self) {
+        let (mapping, outline) = (self.mapping, self.mapping.saved.outline);
+        let (machine, present) =
+            (mapping.definition.typed(), &mapping.definition.typed().variables);
+        let newcomers =
+            Vec::from_iter((0..present.len()).filter(|&it| mapping.is_new_variable[it]));
+        for (position, (saved, now)) in
+            outline.variables.iter().zip(&mapping.names.variables).enumerate()
+        {
+            let Some(now) = now.map(|it| it as usize) else {
+                let fits =
+                    |it: &&usize| mapping.library.convert_all(saved.ty, present[**it].ty).is_ok();
+                let candidates = newcomers.iter().filter(fits).map(|&it| &present[it]);
+                let owner =
+                    (mapping.names.state(saved.state), &*outline.states[saved.state as usize].name);
+                let advice = advice::variable(&saved.name, owner, candidates, machine);
+                self.report(&mapping.lost_variable(position).advise(advice));
+                continue;
+            };
+            let note = mapping.reset_variable(now);
+            library::conversion(&mapping.library, (saved.ty, present[now].ty), note)
+                .iter()
+                .for_each(|note| self.report(note));
+        }
+        newcomers.iter().for_each(|&it| self.report(&mapping.reset_variable(it)));
+    }
+
+    /// Those of a state that is lost go without saying.
+    fn unnamed(&mut self) {
+        let (mapping, program) = (self.mapping, self.mapping.definition.program());
+        let timers = mapping.saved.outline.timers.iter().zip(&mapping.timers.saved);
+        for (_, fate) in timers.filter(|(saved, _)| mapping.going_on(saved.state).is_some()) {
+            let lost = fate.now.is_none().then_some(&fate.lost);
+            lost.into_iter().chain(&fate.guess).for_each(|note| self.report(note));
+        }
+        let states = (0..mapping.names.states.len() as u32).filter_map(|it| mapping.going_on(it));
+        let started = states
+            .flat_map(|it| &program.state(it).after)
+            .filter_map(|it| mapping.timers.new.get(it));
+        started.for_each(|note| self.report(note));
+        for fate in &mapping.chooses {
+            let lost = fate.now.contains(&None).then_some(&fate.lost);
+            lost.into_iter().chain(&fate.guess).for_each(|note| self.report(note));
+        }
+    }
+}
+
+fn is_widened((saved, ty): (model::Type, Type)) -> bool {
+    (saved, ty) == (model::Type::Int, Type::Float)
+}

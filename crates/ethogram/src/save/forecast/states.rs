@@ -1,0 +1,153 @@
+//! Foresees which states can be lost or entered, by trying sets of states that could be active.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::Forecaster;
+use super::advice::rename;
+use crate::chart::StateKind;
+use crate::program::{Change, Op, Program};
+use crate::save::report::{AdjustmentKind, Note};
+use crate::typed::{ROOT, StateIndex};
+
+#[derive(Default)]
+struct Outcome {
+    /// Old states.
+    lost: BTreeSet<StateIndex>,
+    /// New states.
+    entered: BTreeSet<StateIndex>,
+}
+
+fn all_states(program: &Program) -> impl Iterator<Item = StateIndex> + Clone {
+    (1..=StateIndex::MAX).take(program.states.len() - 1)
+}
+
+fn no_lanes(program: &Program) -> Vec<StateIndex> {
+    vec![ROOT; program.layout.frame.lanes as usize]
+}
+
+/// Fills in the defaults around some states, with no history.
+fn complete(program: &Program, lanes: &mut [StateIndex], targets: &[StateIndex]) {
+    program.complete(lanes, targets.iter().copied(), &vec![ROOT; program.layout.history as usize]);
+}
+
+impl Forecaster<'_> {
+    pub(super) fn states(&mut self) {
+        let (mapping, old, new) =
+            (self.mapping, self.old.program(), self.mapping.definition.program());
+        let mut outcome = Outcome::default();
+        let can_be_active = all_states(old).filter(|&it| !old.state(it).kind.is_history());
+        if old.states.len() == 1 {
+            self.try_out(&[], &mut outcome);
+        }
+        for state in can_be_active.clone() {
+            self.try_out(&[state], &mut outcome);
+            self.neighbours(state).for_each(|other| self.try_out(&[state, other], &mut outcome));
+        }
+        if pushes(old) {
+            self.try_the_stack(can_be_active, &mut outcome);
+        }
+
+        let known: HashSet<_> = mapping.names.states.iter().flatten().collect();
+        let newcomers = Vec::from_iter(all_states(new).filter(|it| !known.contains(it)));
+        for state in outcome.lost.into_iter().map(|it| (it, old.state(it))) {
+            let (is_gone, parent) = (mapping.names.state(state.0.into()).is_none(), state.1.parent);
+            let is_beside = |it: &&StateIndex| {
+                is_gone
+                    && mapping
+                        .names
+                        .state(parent.into())
+                        .is_none_or(|parent| new.state(**it).parent == parent)
+            };
+            let advice = rename(
+                &state.1.name,
+                newcomers.iter().filter(is_beside).map(|&it| &new.state(it).name),
+            );
+            self.report(
+                &Note::new(AdjustmentKind::StateLost, (None, &state.1.name)).advise(advice),
+            );
+        }
+        for state in outcome.entered {
+            self.report(&Note::new(AdjustmentKind::StateEntered, (None, &new.state(state).name)));
+        }
+        for history in Vec::from_iter(all_states(old).filter(|&it| self.can_forget(it))) {
+            self.report(&Note::new(AdjustmentKind::HistoryLost, (None, &old.state(history).name)));
+        }
+    }
+
+    /// For a state that has moved inside a parallel one, the others in there. It may now exclude them.
+    fn neighbours(&self, state: StateIndex) -> impl Iterator<Item = StateIndex> + use<> {
+        let (old, new) = (self.old.program(), self.mapping.definition.program());
+        let now = |state: StateIndex| {
+            self.mapping.names.state(state.into()).map(|it| (it, new.state(it)))
+        };
+        let parent = old.state(state).parent;
+        let has_moved = now(state).is_some_and(|(_, it)| {
+            now(parent)
+                .is_none_or(|(index, now)| index != it.parent || now.kind != old.state(parent).kind)
+        });
+        let outermost =
+            old.path(parent).filter(|&it| old.state(it).kind == StateKind::Parallel).last();
+        let inside =
+            outermost.filter(|_| has_moved).map_or(0..0, |it| u32::from(it) + 1..old.state(it).end);
+        inside.map(|it| it as StateIndex)
+    }
+
+    /// Does to an agent in these old states, if there can be one, what a load would.
+    fn try_out(&self, states: &[StateIndex], outcome: &mut Outcome) {
+        let (mapping, old, new) =
+            (self.mapping, self.old.program(), self.mapping.definition.program());
+        let (mut before, mut lanes, mut kept) = (no_lanes(old), no_lanes(new), Vec::new());
+        if !states.iter().all(|&it| !old.state(it).kind.is_history() && old.claim(&mut before, it))
+        {
+            return;
+        }
+        complete(old, &mut before, &[]);
+        for state in before.into_iter().rev().filter(|&it| it != ROOT) {
+            let claimed = mapping.names.state(state.into()).filter(|&it| new.claim(&mut lanes, it));
+            match claimed.and(mapping.going_on(state.into())) {
+                Some(now) if old.ends(state) || !new.ends(now) => kept.push(now),
+                _ => _ = outcome.lost.insert(state),
+            }
+        }
+        let start = if lanes[0] == ROOT { mapping.definition.first_states() } else { &[] };
+        complete(new, &mut lanes, start);
+        kept.into_iter().for_each(|state| lanes[new.state(state).lane as usize] = ROOT);
+        outcome.entered.extend(lanes.into_iter().filter(|&it| it != ROOT));
+    }
+
+    /// A top-level state is on the stack only once, so two that are now one cannot both be.
+    fn try_the_stack(&self, states: impl Iterator<Item = StateIndex>, outcome: &mut Outcome) {
+        let (old, new) = (self.old.program(), self.mapping.definition.program());
+        let mut by_new_top = BTreeMap::<_, Vec<_>>::new();
+        for state in states.filter(|&it| !old.ends(it)) {
+            let now = self.mapping.names.state(state.into());
+            now.into_iter()
+                .for_each(|now| by_new_top.entry(new.state(now).top).or_default().push(state));
+        }
+        for states in by_new_top.into_values() {
+            if states.iter().any(|&it| old.state(it).top != old.state(states[0]).top) {
+                outcome.lost.extend(states);
+            }
+        }
+    }
+
+    /// Whether a history can remember a state of which nothing is left in its parent.
+    fn can_forget(&self, history: StateIndex) -> bool {
+        let (names, old, new) =
+            (&self.mapping.names, self.old.program(), self.mapping.definition.program());
+        let Some(now) = names.state(history.into()).map(|it| new.state(it).parent) else {
+            return old.state(history).kind.is_history();
+        };
+        let stays = |state: &StateIndex| {
+            names.state((*state).into()).is_some_and(|it| it != now && new.contains(now, it))
+        };
+        old.state(history).kind.is_history()
+            && !old.state(old.state(history).parent).children.iter().all(stays)
+    }
+}
+
+fn pushes(program: &Program) -> bool {
+    let is_push = |op: &Op| matches!(op, Op::Push { .. } | Op::QueuePush(_) | Op::Closure { .. });
+    program.code.iter().any(is_push)
+        || program.transitions.iter().any(|it| matches!(it.change, Some(Change::Push(_))))
+}

@@ -1,0 +1,79 @@
+//! Works out the outline that a save of format 1 would have had in the present format.
+//!
+//! Format 1 knows far less of the code: one hash for a whole label or timer, and no declarations.
+//! So the rest is borrowed from the machine as it is now. That is exact while the source is the
+//! same, and otherwise a guess, which the report then names.
+
+mod shape;
+mod unnamed;
+mod waits;
+
+use std::sync::Arc;
+
+use super::mapping::{Guesses, by_names};
+use super::model::{self, Declarations, Model, Outline, format1};
+use crate::error::Error;
+use crate::program::Definition;
+
+pub(super) struct Upgraded {
+    pub outline: Outline,
+    pub declarations: Declarations,
+    pub guesses: Option<Guesses>,
+}
+
+/// `position` is that of the machine in the model.
+pub(super) fn upgrade(
+    model: &Model,
+    position: usize,
+    saved: &format1::Outline,
+    definition: &Definition,
+) -> Result<Upgraded, Error> {
+    let state = |it: &format1::State| model::State {
+        name: it.name.clone(),
+        role: it.role,
+        labels: it.labels.iter().map(|label| label.name.clone()).collect(),
+    };
+    let mut declarations = Declarations::default();
+    let variable = |it: &format1::Variable| model::Variable {
+        state: it.state,
+        name: it.name.clone(),
+        ty: named_type(&it.ty, &mut declarations),
+    };
+    let mut outline = Outline {
+        states: saved.states.iter().map(state).collect(),
+        variables: saved.variables.iter().map(variable).collect(),
+        ..Outline::default()
+    };
+
+    let (names, _, mut describer) = by_names(&outline, &declarations, definition)?;
+    let mut guesses = Guesses::default();
+    outline.timers = unnamed::timers(saved, &names, &describer, &mut guesses);
+    outline.chooses = unnamed::chooses(saved, &outline, &names, &describer, &mut guesses)?;
+    let waitings = waits::waitings(model, position);
+    waits::upgrade(saved, &waitings, &names, &mut describer, &mut outline)?;
+
+    let source = definition.unit.module.sources.fingerprint();
+    let guesses = (model.machines[position].source != source).then_some(guesses);
+    Ok(Upgraded { outline, declarations, guesses })
+}
+
+fn named_type(name: &Arc<str>, declarations: &mut Declarations) -> model::Type {
+    match &**name {
+        "bool" => model::Type::Bool,
+        "int" => model::Type::Int,
+        "float" => model::Type::Float,
+        "duration" => model::Type::Duration,
+        "vec2" => model::Type::Vec2,
+        "vec3" => model::Type::Vec3,
+        "text" => model::Type::Text,
+        "agent" => model::Type::Agent,
+        _ => {
+            let enums = &mut declarations.enums;
+            let known = enums.iter().position(|it| it.name == *name).unwrap_or_else(|| {
+                enums.push(model::Enum { name: name.clone(), variants: Vec::new() });
+                enums.len() - 1
+            });
+            model::Type::Enum(known as u32)
+        }
+    }
+}
