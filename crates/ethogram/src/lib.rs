@@ -104,5 +104,9 @@ struct RustGuide;
 struct SavingGuide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/patching.md")]
+struct PatchingGuide;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/rollback.md")]
 struct RollbackGuide;
