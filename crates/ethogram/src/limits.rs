@@ -44,6 +44,9 @@ pub(crate) const TEXT_BYTES: usize = 1 << 20;
 /// Changes kept in an agent's history.
 pub(crate) const HISTORY: usize = 100;
 
+/// Depth of lists, structs and enums in a saved context. Bounds the recursion of reading one.
+pub(crate) const CONTEXT_NESTING: usize = 256;
+
 /// Seconds that one test may advance. Ends a loop that waits for what never comes.
 #[cfg(feature = "lang")]
 pub(crate) const TEST_SECONDS: i64 = 3_600;

@@ -9,13 +9,16 @@ use crate::storage::Sparse;
 use crate::value::Agent;
 
 /// A context, or why the bytes are none.
-type Decoded = Result<Box<dyn Any>, String>;
+pub(crate) type Decoded = Result<Box<dyn Any>, String>;
 
 /// Turns contexts of one type into bytes for a save, and back.
 pub(crate) struct Codec {
     pub ty: TypeId,
-    pub write: fn(&dyn Any) -> postcard::Result<Vec<u8>>,
-    pub read: fn(&[u8]) -> Decoded,
+    pub write: fn(&dyn Any) -> Result<Vec<u8>, String>,
+    /// It lists the saved fields that the type ignores.
+    pub read: fn(&[u8], &mut Vec<String>) -> Decoded,
+    /// For format 1.
+    pub read_postcard: fn(&[u8]) -> Decoded,
 }
 
 /// Copies a table's contexts, which are of one type, for a snapshot.

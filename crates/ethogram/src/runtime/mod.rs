@@ -12,7 +12,7 @@ mod world;
 #[cfg(feature = "debug")]
 pub(crate) use binding::Relinked;
 pub(crate) use binding::{Binding, Candidate};
-pub(crate) use contexts::{Codec, Copier};
+pub(crate) use contexts::{Codec, Copier, Decoded};
 pub use instance::Instance;
 #[cfg(feature = "debug")]
 pub(crate) use link::{Link, Studio};

@@ -75,10 +75,12 @@ pub enum AdjustmentKind {
     EventLost,
     /// A queued push was for a state or a label that is gone.
     PushLost,
-    /// A handle was of an agent that did not come along, and is now `none`.
+    /// A handle was of an agent that did not come along, and now means no agent.
     HandleLost,
     /// The machine declares another group, and its agents have moved there.
     GroupChanged,
+    /// A kept context had a field that its type no longer has.
+    ContextFieldLost,
 }
 
 impl Adjustment {
@@ -124,8 +126,9 @@ impl fmt::Display for Adjustment {
             CountersLost => ("a `choose` in", "counts afresh"),
             EventLost => ("event", "is dropped"),
             PushLost => ("a queued push of", "is dropped"),
-            HandleLost => ("a handle in", "is now `none`"),
+            HandleLost => ("a handle in", "now means no agent"),
             GroupChanged => ("group", "is joined"),
+            ContextFieldLost => ("the context's field", "is lost"),
         };
         let (machine, subject) = (&self.machine, self.subject());
         f.write_str(&printable::message(&match self.agents.len() {

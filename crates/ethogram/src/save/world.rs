@@ -3,14 +3,13 @@
 //! All that can fail is done to a spare world. Only then is the real one changed, and only then
 //! does any of the host's code run.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use super::capture::{self, Capture};
-use super::contexts::failure;
-use super::model::{Model, Part, Section};
+use super::contexts::{Contexts, Newcomers, failure};
+use super::model::{Model, Section};
 use super::restore::{Placing, Restored, restore};
-use super::{MachineSet, Migration, Save, item};
+use super::{MachineSet, Migration, Save};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
 use crate::library::Machine;
@@ -20,8 +19,6 @@ use crate::value::Agent;
 
 /// For each machine of a save, what it has become.
 type Successors<H> = Vec<Option<Candidate<H>>>;
-/// For each agent of a save.
-type Contexts = Vec<Option<Box<dyn Any>>>;
 
 impl<H: Lent + ?Sized> World<H> {
     /// Saves everything in the world. It fails only if a [kept context](Self::register_for_saves)
@@ -57,7 +54,7 @@ impl<H: Lent + ?Sized> World<H> {
         let successors = successors(&save.0, &Candidate::all(&machines));
         let mut next = Self::new(0);
         let restored = next.take_in(&save.0, &successors, Placing::AsSaved(world))?;
-        let contexts = self.read_contexts(&save.0, &successors)?;
+        let contexts = self.read_contexts(&save.0, &successors, None)?;
 
         // A ticket that was given out after the save must not match one that is given out again.
         let (old, new) = (&mut self.engine.common, &mut next.engine.common);
@@ -82,8 +79,13 @@ impl<H: Lent + ?Sized> World<H> {
     ) -> Result<Migration, Error> {
         let successors = successors(&save.0, &Candidate::all(&machines));
         successors.iter().flatten().try_for_each(|it| self.engine.check_shared(&it.definition))?;
-        Self::new(0).take_in(&save.0, &successors, Placing::AsNewcomers)?;
-        let contexts = self.read_contexts(&save.0, &successors)?;
+        // The spare world gives out the tickets that this one will.
+        let (mut spare, own) = (Self::new(0), &self.engine.common);
+        (spare.engine.common.tickets, spare.engine.common.epoch) = (own.tickets, own.epoch);
+        let tickets = spare.take_in(&save.0, &successors, Placing::AsNewcomers)?.tickets;
+        let handles = save.0.agents.iter().map(|it| it.handle.into()).zip(own.directory.upcoming());
+        let newcomers = Newcomers::new(handles.collect(), tickets);
+        let contexts = self.read_contexts(&save.0, &successors, Some(newcomers))?;
         let restored = self.take_in(&save.0, &successors, Placing::AsNewcomers)?;
         Ok(self.resume(restored, contexts, host))
     }
@@ -137,6 +139,7 @@ impl<H: Lent + ?Sized> World<H> {
         let seats = capture.seats.iter();
         let contexts = seats
             .map(|it| self.bindings[it.table as usize].take_context(it.row as usize))
+            .map(|context| Some(context?.into()))
             .collect();
         next.engine.continue_replay(&self.engine);
         self.replace_with(next);
@@ -190,24 +193,10 @@ impl<H: Lent + ?Sized> World<H> {
             let binding = &*self.bindings[seat.table as usize];
             if let Some(context) = binding.context(seat.row as usize) {
                 let machine = self.engine.definition(seat).program().name();
-                agent.parts.push(Part::Context(self.write_context(machine, binding, context)?));
+                agent.parts.push(self.write_context(machine, binding, context)?);
             }
         }
         Ok(Save(model))
-    }
-
-    fn read_contexts(&self, model: &Model, successors: &Successors<H>) -> Result<Contexts, Error> {
-        let read = |agent: &super::model::Agent| {
-            let machine = item(&model.crowds, agent.crowd, "machine")?.machine;
-            let successor = item(successors, machine, "machine")?.as_ref();
-            let bytes = agent.parts.iter().find_map(|part| match part {
-                Part::Context(bytes) => Some(bytes),
-                _ => None,
-            });
-            let Some((it, bytes)) = successor.zip(bytes) else { return Ok(None) };
-            self.read_context(it.definition.program().name(), &*it.binding, bytes).map(Some)
-        };
-        model.agents.iter().map(read).collect()
     }
 
     fn take_in(
@@ -237,12 +226,8 @@ impl<H: Lent + ?Sized> World<H> {
         contexts: Contexts,
         host: &mut H::Data<'_, '_>,
     ) -> Migration {
-        let Restored { reporter, arrivals } = restored;
-        for (&(_, agent), context) in reporter.migration.agents.iter().zip(contexts) {
-            if let (Some(context), Ok(seat)) = (context, self.engine.seat(agent)) {
-                self.bindings[seat.table as usize].put_context(seat.row as usize, context);
-            }
-        }
+        let Restored { mut reporter, arrivals, .. } = restored;
+        self.put_contexts(contexts, &mut reporter);
         let (engine, mut hosts) = self.lend(host);
         engine.repair(&mut hosts, &arrivals);
         reporter.migration

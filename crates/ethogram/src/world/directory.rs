@@ -68,6 +68,13 @@ impl Directory {
         self.handle(slot)
     }
 
+    /// The handles that [`allocate`](Self::allocate) will give, in order.
+    pub fn upcoming(&self) -> impl Iterator<Item = Agent> {
+        let unused = self.slots.len() as u32..;
+        let freed = self.free.iter().rev().map(|&slot| self.handle(slot));
+        freed.chain(unused.map(|slot| Agent { slot, generation: NonZeroU32::MIN }))
+    }
+
     pub fn release(&mut self, slot: u32) {
         let index = slot as usize;
         self.slots[index].occupied = false;

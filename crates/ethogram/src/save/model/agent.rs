@@ -153,7 +153,10 @@ pub(crate) enum Part {
         reported: bool,
     },
     Past(Vec<Past>),
+    /// In postcard, as format 1 has it.
     Context(Vec<u8>),
+    /// In MessagePack, with the names of fields and variants.
+    NamedContext(Vec<u8>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]

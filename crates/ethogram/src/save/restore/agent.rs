@@ -90,6 +90,7 @@ impl<'m> Restorer<'_, 'm> {
     /// A newcomer's ticket could match one of this world's, so it gets another.
     pub fn ticket(&mut self, model::Ticket { number, epoch }: model::Ticket) -> (u64, u32) {
         let new = self.is_newcomer().then(|| self.actor.new_ticket());
+        self.translation.tickets.extend(new.map(|new| ((number, epoch), new)));
         new.map_or((number, epoch), |it| (it.number, it.epoch))
     }
 

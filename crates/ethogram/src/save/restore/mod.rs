@@ -40,6 +40,9 @@ pub(super) struct Restored {
     pub reporter: Reporter,
     /// The agents that need the host before they can go on.
     pub arrivals: Vec<(Agent, Repairs)>,
+    /// For newcomers: the new ticket of each pending action and queued push, by its saved number
+    /// and epoch.
+    pub tickets: HashMap<(u64, u32), Ticket>,
 }
 
 impl Restored {
@@ -56,6 +59,7 @@ struct Translation<'a> {
     symbols: Vec<Option<Symbol>>,
     /// Only for newcomers.
     handles: Option<HashMap<Handle, Agent>>,
+    tickets: HashMap<(u64, u32), Ticket>,
 }
 
 /// Where the agents of one crowd go.
@@ -88,8 +92,12 @@ pub(super) fn restore(
     };
     let mappings =
         model.machines.iter().zip(definitions).map(map).collect::<Result<Vec<_>, _>>()?;
-    let mut translation =
-        Translation { model, symbols: vec![None; model.texts.len()], handles: None };
+    let mut translation = Translation {
+        model,
+        symbols: vec![None; model.texts.len()],
+        handles: None,
+        tickets: HashMap::new(),
+    };
     let mut restored = Restored::default();
     match placing {
         Placing::AsSaved(world) => {
@@ -132,7 +140,7 @@ pub(super) fn restore(
             berth.iter().for_each(|it| engine.tables[it.table as usize].rows.added = joined);
         }
     }
-    Ok(restored)
+    Ok(Restored { tickets: translation.tickets, ..restored })
 }
 
 fn no_such_machine(name: &str) -> Error {
