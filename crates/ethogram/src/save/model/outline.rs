@@ -24,6 +24,15 @@ pub(crate) enum Known {
     Outline(Outline),
 }
 
+impl Known {
+    pub fn state_names(&self) -> Vec<&str> {
+        match self {
+            Self::Format1(it) => it.states.iter().map(|state| &*state.name).collect(),
+            Self::Outline(it) => it.states.iter().map(|state| &*state.name).collect(),
+        }
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
     /// Which of the save's declarations are those of its library.
