@@ -55,7 +55,8 @@ fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Option<Module>, Report<
     if report.failed() {
         return (None, report);
     }
-    let module = Module { sources: chart.sources.clone(), ..Module::default() };
+    let module =
+        Module { sources: chart.sources.clone(), roots: chart.roots.clone(), ..Module::default() };
     let mut checker = Checker { scope: Scope::new(chart), report, module };
     checker.declarations();
     checker.constants();

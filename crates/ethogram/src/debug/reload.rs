@@ -8,7 +8,7 @@ use crate::host::Lent;
 use crate::runtime::{Candidate, Relinked, World};
 
 impl<H: Lent + ?Sized> World<H> {
-    /// Every library is compiled before any is reloaded. They then migrate one by one, since two
+    /// Every library is compiled and checked before any is reloaded. They then migrate one by one, since two
     /// may have machines of the same name, with different closures.
     pub(super) fn reload_files(
         &mut self,
@@ -23,6 +23,9 @@ impl<H: Lent + ?Sized> World<H> {
             {
                 changed.push(([Candidate::of(&table.definition, &**binding)], new));
             }
+        }
+        for (old, new) in &changed {
+            self.check_reload(old, &new.candidates).map_err(|it| it.to_string())?;
         }
         let mut adjustments = Vec::new();
         for (old, Relinked { candidates, machines }) in changed {

@@ -73,6 +73,12 @@ impl<H: Lent + ?Sized> Candidate<H> {
     }
 }
 
+impl<H: Lent + ?Sized> Clone for Candidate<H> {
+    fn clone(&self) -> Self {
+        Self::of(&self.definition, &*self.binding)
+    }
+}
+
 /// A library's successor, with the type of its context erased.
 #[cfg(feature = "debug")]
 pub(crate) struct Relinked<H: Lent + ?Sized> {

@@ -27,6 +27,8 @@ pub struct World<H: Lent + ?Sized = ()> {
     pub(crate) observer: Option<Observer<H>>,
     pub(crate) codecs: Cold<Vec<Codec>>,
     pub(crate) copiers: Cold<Vec<Copier>>,
+    /// The names of the machines whose agents a load or a reload may drop.
+    pub(crate) droppable: Cold<Vec<String>>,
     #[cfg(feature = "debug")]
     pub(crate) link: Option<Box<super::Link<H>>>,
 }
@@ -34,13 +36,14 @@ pub struct World<H: Lent + ?Sized = ()> {
 impl<H: Lent + ?Sized> World<H> {
     /// An empty world. The same seed, inputs and steps always give the same run.
     pub fn new(seed: u64) -> Self {
-        let (bindings, codecs, copiers) = Default::default();
+        let (bindings, codecs, copiers, droppable) = Default::default();
         Self {
             engine: Engine::new(seed),
             bindings,
             observer: None,
             codecs,
             copiers,
+            droppable,
             #[cfg(feature = "debug")]
             link: None,
         }

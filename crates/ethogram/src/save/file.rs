@@ -48,6 +48,12 @@ impl Save {
         clocks.map(|clock| clock.tick).fold(0, i64::max) as u64
     }
 
+    /// The handles of its agents, which a load makes valid again.
+    #[doc(hidden)]
+    pub fn agents(&self) -> impl Iterator<Item = crate::value::Agent> {
+        self.0.agents.iter().map(|agent| agent.handle.into())
+    }
+
     /// Keeps bytes of the host's own in the save, in place of any with the same name.
     pub fn attach(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
         let sections = &mut self.0.sections;

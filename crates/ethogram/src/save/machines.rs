@@ -1,5 +1,7 @@
 //! The machines that a save is loaded into.
 
+use std::collections::HashSet;
+
 use crate::host::{Lent, RunsIn};
 use crate::library::{Machine, Machines};
 use crate::runtime::Candidate;
@@ -11,21 +13,13 @@ pub trait MachineSet<H: Lent + ?Sized>: sealed::MachineSet<H> {}
 impl<H: Lent + ?Sized, S: sealed::MachineSet<H> + ?Sized> MachineSet<H> for S {}
 
 impl<H: Lent + ?Sized> Candidate<H> {
+    /// One that is given twice is listed once.
     pub fn all(machines: &impl MachineSet<H>) -> Vec<Self> {
         let mut all = Vec::new();
         machines.list(&mut all);
+        let mut seen = HashSet::new();
+        all.retain(|it| seen.insert(it.definition.identity()));
         all
-    }
-
-    /// The machine that a saved one has become. Of several with its name, it is that which is from
-    /// the same source, or else the first.
-    pub fn find(all: &[Self], name: &str, source: u64) -> Option<Self> {
-        let named = || all.iter().filter(|it| &**it.definition.program().name() == name);
-        let was = |it: &&Self| it.definition.typed().states[0].was.iter().any(|was| &**was == name);
-        let is_same = |it: &&Self| it.definition.unit.module.sources.fingerprint() == source;
-        let same = named().nth(1).and_then(|_| named().find(is_same));
-        let found = same.or_else(|| named().next()).or_else(|| all.iter().find(was))?;
-        Some(Self::of(&found.definition, &*found.binding))
     }
 }
 

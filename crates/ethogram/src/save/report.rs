@@ -81,6 +81,9 @@ pub enum AdjustmentKind {
     GroupChanged,
     /// A kept context had a field that its type no longer has.
     ContextFieldLost,
+    /// A machine is gone, and its agents were [dropped](crate::World::drop_if_removed). They are
+    /// listed by the handles that they had.
+    MachineLost,
 }
 
 impl Adjustment {
@@ -129,6 +132,7 @@ impl fmt::Display for Adjustment {
             HandleLost => ("a handle in", "now means no agent"),
             GroupChanged => ("group", "is joined"),
             ContextFieldLost => ("the context's field", "is lost"),
+            MachineLost => ("machine", "is gone, and its agents are dropped"),
         };
         let (machine, subject) = (&self.machine, self.subject());
         f.write_str(&printable::message(&match self.agents.len() {

@@ -1,30 +1,29 @@
-//! Saving, loading and reloading, as the host calls them.
+//! Saving and loading, as the host calls them.
 //!
 //! All that can fail is done to a spare world. Only then is the real one changed, and only then
 //! does any of the host's code run.
 
-use std::sync::Arc;
-
 use super::capture::{self, Capture};
-use super::contexts::{Contexts, Newcomers, failure};
+use super::contexts::{Contexts, Newcomers};
+use super::libraries::{self, Occasion};
 use super::model::{Model, Section};
+use super::removal::Dropped;
 use super::restore::{Placing, Restored, restore};
 use super::{MachineSet, Migration, Save};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
 use crate::library::Machine;
-use crate::limits;
 use crate::runtime::{Candidate, Instance, World};
 use crate::value::Agent;
 
 /// For each machine of a save, what it has become.
-type Successors<H> = Vec<Option<Candidate<H>>>;
+pub(super) type Successors<H> = Vec<Option<Candidate<H>>>;
 
 impl<H: Lent + ?Sized> World<H> {
     /// Saves everything in the world. It fails only if a [kept context](Self::register_for_saves)
     /// cannot be saved.
     pub fn save(&self) -> Result<Save, Error> {
-        self.with_contexts(capture::world(&self.engine))
+        self.complete(capture::world(&self.engine))
     }
 
     /// Saves some agents, to move them to another world with [`load_agents`](Self::load_agents).
@@ -32,7 +31,7 @@ impl<H: Lent + ?Sized> World<H> {
     pub fn save_agents(&self, agents: impl IntoIterator<Item = Agent>) -> Result<Save, Error> {
         let alive = |agent| self.engine.seat(agent).map(|_| agent);
         let agents = agents.into_iter().map(alive).collect::<Result<_, _>>()?;
-        self.with_contexts(capture::agents(&self.engine, agents))
+        self.complete(capture::agents(&self.engine, agents))
     }
 
     /// Replaces all that is in the world with a save. Its handles and tickets are valid again, and
@@ -47,14 +46,15 @@ impl<H: Lent + ?Sized> World<H> {
         machines: impl MachineSet<H>,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Migration, Error> {
-        let Some(world) = save.0.world() else {
+        if save.0.world().is_none() {
             let message = "the save holds chosen agents, not a world; use `load_agents`";
             return Err(Error::new(ErrorKind::BadSave, message));
-        };
-        let successors = successors(&save.0, &Candidate::all(&machines));
-        let mut next = Self::new(0);
-        let restored = next.take_in(&save.0, &successors, Placing::AsSaved(world))?;
-        let contexts = self.read_contexts(&save.0, &successors, None)?;
+        }
+        let (successors, dropped) = self.successors(&save.0, &machines)?;
+        let (model, mut next) = (&*dropped.out_of(&save.0), Self::new(0));
+        let mut restored = next.take_in(model, &successors, as_saved(model))?;
+        let contexts = self.read_contexts(model, &successors, None)?;
+        dropped.report(&mut restored.reporter);
 
         // A ticket that was given out after the save must not match one that is given out again.
         let (old, new) = (&mut self.engine.common, &mut next.engine.common);
@@ -77,118 +77,47 @@ impl<H: Lent + ?Sized> World<H> {
         machines: impl MachineSet<H>,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Migration, Error> {
-        let successors = successors(&save.0, &Candidate::all(&machines));
+        let (successors, dropped) = self.successors(&save.0, &machines)?;
         successors.iter().flatten().try_for_each(|it| self.engine.check_shared(&it.definition))?;
         // The spare world gives out the tickets that this one will.
-        let (mut spare, own) = (Self::new(0), &self.engine.common);
+        let (model, mut spare, own) =
+            (&*dropped.out_of(&save.0), Self::new(0), &self.engine.common);
         (spare.engine.common.tickets, spare.engine.common.epoch) = (own.tickets, own.epoch);
-        let tickets = spare.take_in(&save.0, &successors, Placing::AsNewcomers)?.tickets;
-        let handles = save.0.agents.iter().map(|it| it.handle.into()).zip(own.directory.upcoming());
+        let tickets = spare.take_in(model, &successors, Placing::AsNewcomers)?.tickets;
+        let handles = model.agents.iter().map(|it| it.handle.into()).zip(own.directory.upcoming());
         let newcomers = Newcomers::new(handles.collect(), tickets);
-        let contexts = self.read_contexts(&save.0, &successors, Some(newcomers))?;
-        let restored = self.take_in(&save.0, &successors, Placing::AsNewcomers)?;
+        let contexts = self.read_contexts(model, &successors, Some(newcomers))?;
+        let mut restored = self.take_in(model, &successors, Placing::AsNewcomers)?;
+        dropped.report(&mut restored.reporter);
         Ok(self.resume(restored, contexts, host))
     }
 
-    /// Moves the running agents to new versions of their machines, which are matched by name. Agents
-    /// of other libraries are left alone. It is an error if the library has lost a machine that has
-    /// agents.
-    ///
-    /// Handles, tickets and kept contexts stay, and so do the host actions of labels that go on.
-    /// Those of the other labels are cancelled. On an error nothing has changed.
-    pub fn reload(
-        &mut self,
-        machines: impl MachineSet<H>,
-        host: &mut H::Data<'_, '_>,
-    ) -> Result<Migration, Error> {
-        self.migrate(None, &Candidate::all(&machines), host)
-    }
-
-    /// A [`reload`](Self::reload) of just the agents whose machines were linked with `old`. Other
-    /// libraries may then use the same names, and a library that has lost all its machines is noticed.
-    pub fn reload_only(
-        &mut self,
-        old: impl MachineSet<H>,
-        new: impl MachineSet<H>,
-        host: &mut H::Data<'_, '_>,
-    ) -> Result<Migration, Error> {
-        let old = Candidate::all(&old);
-        #[cfg(feature = "debug")]
-        let old = self.with_pushed(old);
-        self.migrate(Some(&old), &Candidate::all(&new), host)
-    }
-
-    pub(crate) fn migrate(
-        &mut self,
-        replaced: Option<&[Candidate<H>]>,
-        candidates: &[Candidate<H>],
-        host: &mut H::Data<'_, '_>,
-    ) -> Result<Migration, Error> {
-        let (mut next, mut restored, mut capture) = self.rehearse(replaced, candidates)?;
-        // An action is cancelled in the machine that started it, since the new one may not know it.
-        // What the host does then must carry over too, so the agents are captured again.
-        for _ in 0..limits::ROUNDS {
-            let orphans = restored.orphans();
-            if orphans.is_empty() {
-                break;
-            }
-            let (engine, mut hosts) = self.lend(host);
-            engine.give_up_actions(&mut hosts, &orphans);
-            (next, restored, capture) = self.rehearse(replaced, candidates)?;
-        }
-        let seats = capture.seats.iter();
-        let contexts = seats
-            .map(|it| self.bindings[it.table as usize].take_context(it.row as usize))
-            .map(|context| Some(context?.into()))
-            .collect();
-        next.engine.continue_replay(&self.engine);
-        self.replace_with(next);
-        restored.arrivals.iter_mut().for_each(|(_, repairs)| repairs.offers_actions = false);
-        Ok(self.resume(restored, contexts, host))
-    }
-
-    /// This world as a reload would leave it, without its contexts. Unless they are given, the
-    /// libraries that are replaced are those of which some machine has a successor.
-    fn rehearse(
+    /// What a save's machines have become, and the agents of those that are gone.
+    fn successors(
         &self,
-        replaced: Option<&[Candidate<H>]>,
-        candidates: &[Candidate<H>],
-    ) -> Result<(Self, Restored, Capture), Error> {
-        let capture = capture::world(&self.engine);
-        let mut successors = successors(&capture.model, candidates);
-        let definition = |table: u32| &self.engine.tables[table as usize].definition;
-        let succeeded = capture.tables.iter().zip(&successors).filter(|(_, it)| it.is_some());
-        let replaced: Vec<_> = match replaced {
-            Some(machines) => machines.iter().map(|it| &it.definition.unit).collect(),
-            None => succeeded.map(|(&table, _)| &definition(table).unit).collect(),
-        };
-        for (&table, successor) in capture.tables.iter().zip(&mut successors) {
-            let (old, binding) = (definition(table), &*self.bindings[table as usize]);
-            // A machine that its library has lost gets no successor, which is an error if it has agents.
-            let is_listed =
-                |it: &Candidate<H>| it.definition.unit.find_machine(old.program().name()).is_ok();
-            if !replaced.iter().any(|unit| Arc::ptr_eq(unit, &old.unit)) {
-                *successor = None;
-            } else if successor.is_none() && !candidates.iter().any(is_listed) {
-                continue;
-            }
-            let new = successor.get_or_insert_with(|| Candidate::of(old, binding));
-            if let Some((ty, name)) = binding.context_type()
-                && new.binding.context_type().is_none_or(|(new, _)| new != ty)
-            {
-                let machine = old.program().name();
-                return Err(failure(format!(
-                    "the new `{machine}` does not keep a `{name}`, so its agents' contexts would be lost"
-                )));
+        model: &Model,
+        machines: &impl MachineSet<H>,
+    ) -> Result<(Successors<H>, Dropped), Error> {
+        let candidates = Candidate::all(machines);
+        let given = Vec::from_iter(candidates.iter().map(|it| &it.definition));
+        let (saved, mut successors) = (libraries::saved(model)?, vec![None; model.machines.len()]);
+        let matched = libraries::pair(model, &saved, &given, Occasion::Load)?;
+        for (library, matched) in saved.iter().zip(matched) {
+            for (&(_, machine), successor) in library.machines.iter().zip(matched.successors) {
+                if let Some((machine, successor)) = machine.zip(successor) {
+                    successors[machine as usize] = Some(candidates[successor].clone());
+                }
             }
         }
-        let (model, mut next) = (&capture.model, Self::new(0));
-        let world = model.world().expect("the whole world was captured");
-        let restored = next.take_in(model, &successors, Placing::AsSaved(world))?;
-        Ok((next, restored, capture))
+        let dropped = Dropped::of(model, &successors);
+        dropped.check(&self.droppable).map(|()| (successors, dropped))
     }
 
-    fn with_contexts(&self, Capture { mut model, seats, .. }: Capture) -> Result<Save, Error> {
+    /// Adds what a reload has no need to write down.
+    fn complete(&self, capture: Capture) -> Result<Save, Error> {
+        let libraries = libraries::captured(&self.engine, &capture);
+        let Capture { mut model, seats, .. } = capture;
+        model.sections.extend(libraries.into_iter().map(|(_, it)| Section::Library(it)));
         for (agent, seat) in model.agents.iter_mut().zip(seats) {
             let binding = &*self.bindings[seat.table as usize];
             if let Some(context) = binding.context(seat.row as usize) {
@@ -199,7 +128,7 @@ impl<H: Lent + ?Sized> World<H> {
         Ok(Save(model))
     }
 
-    fn take_in(
+    pub(super) fn take_in(
         &mut self,
         model: &Model,
         successors: &Successors<H>,
@@ -215,12 +144,12 @@ impl<H: Lent + ?Sized> World<H> {
         restore(model, &definitions, placing, &mut self.engine, &mut bind)
     }
 
-    fn replace_with(&mut self, next: Self) {
+    pub(super) fn replace_with(&mut self, next: Self) {
         self.engine.replace_contents(next.engine);
         self.bindings = next.bindings;
     }
 
-    fn resume(
+    pub(super) fn resume(
         &mut self,
         restored: Restored,
         contexts: Contexts,
@@ -234,8 +163,8 @@ impl<H: Lent + ?Sized> World<H> {
     }
 }
 
-fn successors<H: Lent + ?Sized>(model: &Model, candidates: &[Candidate<H>]) -> Successors<H> {
-    model.machines.iter().map(|it| Candidate::find(candidates, &it.name, it.source)).collect()
+pub(super) fn as_saved(model: &Model) -> Placing<'_> {
+    Placing::AsSaved(model.world().expect("the model is of a whole world"))
 }
 
 impl<C: Lent + ?Sized> Machine<C> {

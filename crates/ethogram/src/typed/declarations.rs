@@ -14,6 +14,8 @@ pub(crate) const FINISHED: u32 = 1;
 #[derive(Debug, Default)]
 pub(crate) struct Module {
     pub sources: Sources,
+    /// The files that were asked for by name, and not imported.
+    pub roots: Vec<u32>,
     /// The text behind every `Word::Text` in the module, variants included.
     pub texts: SymbolMap<Arc<str>>,
     pub arrays: Vec<Vec<Word>>,

@@ -102,18 +102,22 @@ impl Actor<'_> {
             return;
         }
         if self.status() != Status::Despawned {
-            let mut cancel = |this: &mut Self| {
-                this.cancel_threads(host, 0..this.top_threads().end);
-                this.timers().fill(Timer::Off);
-            };
-            cancel(self);
-            self.each_paused(cancel);
-            self.discard_mail(host);
+            self.cancel_all(host);
         }
         if let Some(why) = self.common.visit.despawn {
             self.despawn(host, why);
         }
         self.forget_steps();
+    }
+
+    fn cancel_all(&mut self, host: &mut dyn Host) {
+        let mut cancel = |this: &mut Self| {
+            this.cancel_threads(host, 0..this.top_threads().end);
+            this.timers().fill(Timer::Off);
+        };
+        cancel(self);
+        self.each_paused(cancel);
+        self.discard_mail(host);
     }
 
     fn discard_mail(&mut self, host: &mut dyn Host) {
@@ -153,6 +157,17 @@ impl Actor<'_> {
     pub fn despawn(&mut self, host: &mut dyn Host, why: Why) {
         let started = self.status() != Status::Starting;
         self.exit_machine(host, why);
+        self.depart(host, started);
+    }
+
+    /// Despawns an agent whose machine is gone. Its states are lost, and so run no `exit`.
+    pub(super) fn drop_out(&mut self, host: &mut dyn Host) {
+        let started = self.status() != Status::Starting;
+        self.cancel_all(host);
+        self.depart(host, started);
+    }
+
+    fn depart(&mut self, host: &mut dyn Host, started: bool) {
         if started {
             self.trace(host, RecordKind::Despawn, Detail::None);
             self.tell_host(host, Callback::Despawned);

@@ -63,8 +63,14 @@ impl Engine {
             (common.directory, common.texts, common.machines);
     }
 
-    /// Cancels actions whose labels are about to be dropped.
-    pub fn give_up_actions(&mut self, hosts: &mut dyn Hosts, tickets: &[Ticket]) {
+    /// Removes the agents whose machines are about to be dropped, and cancels the actions whose
+    /// labels are.
+    pub fn give_up(&mut self, hosts: &mut dyn Hosts, agents: &[Agent], tickets: &[Ticket]) {
+        for &agent in agents {
+            if let Ok(seat) = self.seat(agent) {
+                self.visit(hosts, seat, |actor, host| actor.drop_out(host));
+            }
+        }
         for &ticket in tickets {
             if let Ok(seat) = self.seat(ticket.agent) {
                 self.visit(hosts, seat, |actor, host| actor.give_up_action(host, ticket));

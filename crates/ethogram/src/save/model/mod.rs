@@ -38,6 +38,17 @@ pub(crate) enum Section {
         name: String,
         bytes: Vec<u8>,
     },
+    /// There is one for each library that the save's machines are from.
+    Library(Library),
+}
+
+/// What tells a library from another that has a machine of the same name.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Library {
+    /// A hash of each folder and file name in the paths that it was loaded under.
+    pub path: Vec<u64>,
+    /// All its machines by name, each with its position in the save, if it is there.
+    pub machines: Vec<(Arc<str>, Option<u32>)>,
 }
 
 /// What a save of chosen agents lacks.

@@ -16,10 +16,10 @@ use self::world::{berths, count, set_up, share};
 use super::mapping::Mapping;
 use super::model::{self, Handle, Model, Value};
 use super::outline::Description;
+use super::removal::no_such_machine;
 use super::report::Reporter;
 use super::{damaged, item};
-use crate::diagnostic::printable;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::program::Definition;
 use crate::value::{Agent, Symbol, Word};
 use crate::world::{Engine, Repairs, Texts, Ticket};
@@ -141,12 +141,6 @@ pub(super) fn restore(
         }
     }
     Ok(Restored { tickets: translation.tickets, ..restored })
-}
-
-fn no_such_machine(name: &str) -> Error {
-    let help = format!("if it was renamed, add `was \"{name}\"` after its new name");
-    let message = format!("`{name}` has agents, and there is no such machine; {help}");
-    Error::new(ErrorKind::UnknownName, printable::message(&message))
 }
 
 impl Translation<'_> {

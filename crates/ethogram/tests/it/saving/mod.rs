@@ -5,8 +5,10 @@ mod damage;
 mod exact;
 mod fixtures;
 mod generated;
+mod libraries;
 mod migration;
 mod moving;
+mod removal;
 
 use ethogram::{Library, Machines, Migration, Phase, Progress, Save, World};
 
