@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Go on from a save, with its agents, seed and tick numbers
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
+    /// If this machine is gone in a load or a reload, drop its agents and go on; repeatable
+    #[arg(long, value_name = "NAME")]
+    pub drop_if_removed: Vec<String>,
     /// Run in real time, with no limit of 600 ticks, and reload the machines on each edit
     #[arg(long)]
     pub watch: bool,

@@ -71,6 +71,9 @@ impl Session {
             _ => Some(Box::new(Timeline::new(last_tick))),
         };
         let mut stage = Stage::new(level, arguments.seed, output);
+        for machine in &arguments.drop_if_removed {
+            stage.with_world(|world, _| world.drop_if_removed(machine));
+        }
         if stage.data().is_some() {
             stage.with_world(|world, _| {
                 world.set_observer(|host, it| {

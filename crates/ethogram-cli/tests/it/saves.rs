@@ -84,6 +84,27 @@ fn a_load_after_a_patch_reports_what_it_changed() {
 }
 
 #[test]
+fn the_agents_of_a_removed_machine_are_dropped_only_on_purpose() {
+    let folder = Folder::with(&[("m.fsm", "machine M { enter { spawn N() } }; machine N { }")]);
+    folder.ethogram("run m.fsm --ticks 3 --save s");
+    folder.write("m.fsm", "machine M { state A { } }");
+    assert_eq!(
+        folder.ethogram("run m.fsm --ticks 4 --load s --json"),
+        "! error: cannot load `s`: `N` has agents, and there is no such machine; if it was renamed, \
+         add `was \"N\"` after its new name; if its agents may go, name it in `drop_if_removed`\nexit 1\n"
+    );
+    assert_eq!(
+        folder.ethogram("run m.fsm --ticks 4 --load s --json --drop-if-removed N"),
+        r#"{"tick":3,"agent":"M#0","kind":"enter","state":"A","cause":"migrate by the host"}
+{"tick":4,"agent":"M#0","kind":"status","active":["A"],"vars":{}}
+! `s` was saved with other machines:
+!   M: state `A` is entered (1 agent)
+!   N: machine `N` is gone, and its agents are dropped (1 agent)
+"#
+    );
+}
+
+#[test]
 fn a_bad_save_is_named_and_overwrites_nothing() {
     let folder = Folder::with(&[("d.fsm", DICE), ("old", "precious")]);
     folder.ethogram("run d.fsm --ticks 1 --save s");
