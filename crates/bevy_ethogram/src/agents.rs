@@ -118,6 +118,12 @@ impl<P: SystemParam + 'static> Agents<P> {
         self.migrate(ecs, |world, ecs| world.reload(machines, ecs))
     }
 
+    /// From now on, has loads and reloads drop the agents of this machine if it is gone, where they
+    /// would fail. That includes the reload of a script that has changed.
+    pub fn drop_if_removed(&mut self, machine: impl Name) {
+        self.world.drop_if_removed(machine);
+    }
+
     /// A reload can rename a state with no record of it, so any marker may be out of date.
     pub(crate) fn migrate(
         &mut self,

@@ -83,7 +83,7 @@ impl<P: SystemParam + 'static> Ecs<'_, '_, P> {
 
     /// Ties an agent to the entity that is on offer to it, or else to a new one.
     pub(crate) fn welcome(&mut self, agent: Agent, machine: &str, key: u64, name: &str) -> Tie {
-        let offered = self.call.offers.take(|| Identity::new(machine, key, name));
+        let offered = self.call.offers.take(agent, || Identity::new(machine, key, name));
         let tie = offered.unwrap_or_else(|| {
             let bundle = (Behaviour::<P>::of(machine, Origin::Adopted), Name::new(name.to_owned()));
             Tie { entity: self.before.spawn(bundle).id(), keeps_entity: false }

@@ -1,5 +1,6 @@
 //! Snapshots and saves, and finding each agent its entity afterwards.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::mem::take;
 
@@ -9,7 +10,7 @@ use ethogram::{Error, MachineSet, Migration, Save, World};
 use crate::agents::Agents;
 use crate::behaviour::{Behaviour, Origin};
 use crate::ecs::{Ecs, Host};
-use crate::ties::{Identity, Tie, Ties};
+use crate::ties::{Identity, Offers, Tie, Ties};
 
 /// All the agents at one moment, with the entity of each. It holds none of their components.
 pub struct Snapshot<P: SystemParam + 'static = ()> {
@@ -65,14 +66,14 @@ impl<P: SystemParam + 'static> Agents<P> {
     ) -> Result<Migration, Error> {
         self.run(ecs, |world, ecs| {
             let order = ties_in_order(world, ecs);
-            offer_entities(world, ecs);
+            offer_entities(world, save, ecs);
             let before = take(&mut ecs.call.ties);
             let loaded = world.load(save, machines, ecs);
             match loaded {
                 Ok(_) => pair_the_rest(world, order, ecs),
                 Err(_) => ecs.call.ties = before,
             }
-            ecs.call.offers.by_identity.clear();
+            ecs.call.offers = Offers::default();
             loaded
         })
     }
@@ -82,12 +83,22 @@ fn ties_in_order<P: SystemParam + 'static>(world: &World<Host<P>>, ecs: &Ecs<P>)
     world.agents().filter_map(|view| ecs.call.ties.tie(view.agent())).collect()
 }
 
-fn offer_entities<P: SystemParam + 'static>(world: &World<Host<P>>, ecs: &mut Ecs<P>) {
-    let call = &mut *ecs.call;
+fn offer_entities<P: SystemParam + 'static>(world: &World<Host<P>>, save: &Save, ecs: &mut Ecs<P>) {
+    let saved = save.agents().map(|(agent, machine, key, name)| {
+        (agent, Identity::new(machine, key, name.unwrap_or_default()))
+    });
+    let (saved, call) = (HashMap::<_, _>::from_iter(saved), &mut *ecs.call);
     let mut offer =
         |identity, tie| call.offers.by_identity.entry(identity).or_default().extend(tie);
     for view in world.agents() {
-        offer(Identity::new(view.machine(), view.key(), &view.name()), call.ties.tie(view.agent()));
+        let (agent, identity) =
+            (view.agent(), Identity::new(view.machine(), view.key(), &view.name()));
+        match call.ties.tie(agent) {
+            Some(tie) if saved.get(&agent) == Some(&identity) => {
+                _ = call.offers.by_handle.insert(agent, tie)
+            }
+            tie => offer(identity, tie),
+        }
     }
     for (entity, behaviour) in ecs.notes.waiting() {
         let options = &behaviour.options;

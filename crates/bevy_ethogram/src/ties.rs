@@ -64,12 +64,15 @@ impl Identity {
 pub(crate) struct Offers {
     /// For the agent that is being spawned, which runs before any other.
     pub next: Option<Tie>,
-    /// For the agents that are being loaded.
+    /// For the agents that are being loaded, and are here already. Others may share their identity.
+    pub by_handle: HashMap<Agent, Tie>,
+    /// For the rest of those that are being loaded.
     pub by_identity: HashMap<Identity, VecDeque<Tie>>,
 }
 
 impl Offers {
-    pub fn take(&mut self, identity: impl FnOnce() -> Identity) -> Option<Tie> {
-        self.next.take().or_else(|| self.by_identity.get_mut(&identity())?.pop_front())
+    pub fn take(&mut self, agent: Agent, identity: impl FnOnce() -> Identity) -> Option<Tie> {
+        let own = self.next.take().or_else(|| self.by_handle.remove(&agent));
+        own.or_else(|| self.by_identity.get_mut(&identity())?.pop_front())
     }
 }

@@ -108,3 +108,33 @@ fn a_load_that_fails_changes_nothing() {
     game.agents().send(a, "flip").unwrap();
     assert_eq!(game.tick(), ["a exit Off", "a enter On"]);
 }
+
+#[test]
+fn a_loaded_agent_never_takes_the_entity_of_another() {
+    let (mut game, machine) = (game(), worker());
+    let worker = |wage| Behaviour::from_machine(&machine).name("twin").set("wage", wage);
+    let [gone, idle, busy] =
+        [("gone", 1), ("idle", 2), ("busy", 3)].map(|it| game.spawn(it.0, worker(it.1)));
+    game.tick();
+    game.system(|agents, ecs| agents.goto(idle, "Done", ecs)).unwrap();
+    let save = game.agents().save().unwrap();
+    game.app.world_mut().despawn(gone);
+    game.frame();
+    game.spawn("same slot", lamp());
+    game.settle();
+
+    game.system(|agents, ecs| agents.load(&save, &machine, ecs)).unwrap();
+    assert_eq!(game.lines(), ["twin is a new Worker", "same slot despawned"]);
+    assert_eq!([idle, busy].map(|it| game.agents().get::<i32>(it, "wage").unwrap()), [2, 3]);
+}
+
+#[test]
+fn an_entity_follows_its_dropped_agent() {
+    let mut game = Game::new(Plugin::new(), &[("a.fsm", "machine Chest { }")]);
+    let chest = game.spawn("chest", game.behaviour("a.fsm", "Chest"));
+    game.settle();
+    game.agents().drop_if_removed("Chest");
+    game.write("a.fsm", "machine Orc { }");
+    assert_eq!(game.settle(), ["chest despawned", "linked"]);
+    assert!(!game.exists(chest));
+}

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::damaged;
-use super::model::{Model, Section};
+use super::model::{Model, Part, Section};
 use crate::error::{Error, ErrorKind};
+use crate::value::Agent;
 
 /// The first byte is no ASCII and the last two are a line end, so that a copy made as text shows.
 const MAGIC: &[u8; 8] = b"\x89ETHO\x1a\r\n";
@@ -48,10 +49,19 @@ impl Save {
         clocks.map(|clock| clock.tick).fold(0, i64::max) as u64
     }
 
-    /// The handles of its agents, which a load makes valid again.
+    /// The handle, machine, key and given name of each agent. A binding needs them before a load has
+    /// called any closure.
     #[doc(hidden)]
-    pub fn agents(&self) -> impl Iterator<Item = crate::value::Agent> {
-        self.0.agents.iter().map(|agent| agent.handle.into())
+    pub fn agents(&self) -> impl Iterator<Item = (Agent, &str, u64, Option<&str>)> {
+        self.0.agents.iter().filter_map(|agent| {
+            let machine = self.0.crowds.get(agent.crowd as usize)?.machine;
+            let (key, name) = agent.parts.iter().fold((0, None), |(key, name), part| match part {
+                Part::Key(key) => (*key, name),
+                Part::Name(name) => (key, Some(&**name)),
+                _ => (key, name),
+            });
+            Some((agent.handle.into(), &*self.0.machines.get(machine as usize)?.name, key, name))
+        })
     }
 
     /// Keeps bytes of the host's own in the save, in place of any with the same name.
