@@ -7,9 +7,9 @@
 //! | `_queue` | calls to make once the engine has returned: the observer's, and `later`'s |
 //! | `_observer`, `_on_fault` | those functions |
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ethogram::{Agent, Lent, Status, World};
 use mlua::prelude::*;
@@ -30,6 +30,7 @@ pub struct Marks {
     known: AtomicUsize,
     has_queue: AtomicBool,
     is_draining: AtomicBool,
+    past_saves: Mutex<Vec<u64>>,
 }
 
 #[derive(Clone)]
@@ -84,8 +85,7 @@ impl WorldTable {
     /// The agent's table, which is made when it is first needed.
     pub fn agent(&self, lua: &Lua, handle: Agent) -> LuaResult<LuaTable> {
         let agents: LuaTable = self.table.raw_get("_agents")?;
-        // A handle has more bits than a number of Lua 5.1.
-        let key = lua.create_string(handle.to_bits().to_le_bytes())?;
+        let key = key(lua, handle)?;
         if let Some(agent) = agents.raw_get(&key)? {
             return Ok(agent);
         }
@@ -105,6 +105,22 @@ impl WorldTable {
         let (agents, known) = copy(lua, agents)?;
         self.marks.known.store(known, Relaxed);
         self.table.raw_set("_agents", agents)
+    }
+
+    /// Forgets the tables of all other agents. Returns `_agents` as it was.
+    pub fn keep_agents(&self, lua: &Lua, kept: impl Iterator<Item = Agent>) -> LuaResult<LuaTable> {
+        let (before, agents) = (self.table.raw_get::<LuaTable>("_agents")?, lua.create_table()?);
+        for handle in kept {
+            let key = key(lua, handle)?;
+            agents.raw_set(&key, before.raw_get::<LuaValue>(&key)?)?;
+        }
+        self.restore_agents(lua, &agents).map(|()| before)
+    }
+
+    /// A hash of each save that was made on the way to the present, the earliest first. Since then
+    /// no handle has come to mean another agent.
+    pub fn past_saves(&self) -> MutexGuard<'_, Vec<u64>> {
+        self.marks.past_saves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// It waits until it can drop half of the tables, so that its cost for each is constant.
@@ -160,6 +176,11 @@ impl WorldTable {
         let queue = self.table.raw_get("_queue")?;
         self.table.raw_set("_queue", lua.create_table()?).map(|()| queue)
     }
+}
+
+/// A handle has more bits than a number of Lua 5.1.
+fn key(lua: &Lua, handle: Agent) -> LuaResult<LuaString> {
+    lua.create_string(handle.to_bits().to_le_bytes())
 }
 
 fn call_each(queue: &LuaTable) -> LuaResult<()> {

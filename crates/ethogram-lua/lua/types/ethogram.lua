@@ -392,7 +392,7 @@ function World:save() end
 ---@return string
 function World:save_agents(agents) end
 
---- Replaces all that is in the world.
+--- Replaces all that is in the world. Agents keep their tables only if the save is from its own past.
 ---@param save string
 ---@param ... ethogram.Library|ethogram.Machine
 ---@return ethogram.Adjustment[] adjustments
@@ -409,6 +409,10 @@ function World:load_agents(save, ...) end
 ---@param ... ethogram.Library|ethogram.Machine
 ---@return ethogram.Adjustment[] adjustments
 function World:reload(...) end
+
+--- From now on, has loads and reloads drop the agents of this machine if it is gone, and not fail.
+---@param machine string
+function World:drop_if_removed(machine) end
 
 --- One running machine. A script may add fields whose names do not start with `_`. They are not saved.
 ---@class ethogram.Agent

@@ -210,3 +210,55 @@ test("saves move worlds and agents, and a reload keeps them running", function()
   assert(agent:get("n") >= before + 100 and (agent:get("n") - before) % 100 == 0)
   assert(#world:reload(first("machine M { state B { } }")) > 0 and agent:is_in("B"))
 end)
+
+local DUNGEON = "extern action roam(); machine Chest { }; machine Orc { run { await roam() } }"
+
+---@param log any[] # It gets the `data` of each agent whose action is restored.
+---@return ethogram.Library
+local function dungeon(log)
+  local function roam(agent)
+    log[#log + 1] = agent:phase() == "restored" and (agent.data or "no data") or nil
+    return ethogram.waiting
+  end
+  return ethogram.parse(DUNGEON, { actions = { roam = roam } })
+end
+
+test("a loaded agent never gets the table of one that had its handle", function(log)
+  local library, elsewhere = dungeon(log), ethogram.world()
+  elsewhere:spawn(library:machine("Orc"))
+  elsewhere:tick(1)
+  for _, machine in ipairs(library:machines()) do
+    local world = ethogram.world()
+    local stranger = world:spawn(machine, { data = "gold" })
+    fails(function()
+      world:load(elsewhere:save(), first("machine Other { }"))
+    end, "`Orc` has agents")
+    assert(rawequal(world:agents()[1], stranger))
+    world:load(elsewhere:save(), library)
+    equal({ world:agents()[1]:machine(), world:agents()[1].data }, { "Orc" })
+  end
+  equal(log, { "no data", "no data" })
+end)
+
+test("agents keep their tables across a load of the world's own past", function(log)
+  local library, world = dungeon(log), ethogram.world()
+  local orc = world:spawn(library:machine("Orc"), { data = "old" })
+  local early = world:save()
+  world:spawn(library:machine("Orc"), { data = "undone" })
+  local abandoned = world:save()
+  world:load(early, library)
+  assert(rawequal(world:agents()[1], orc))
+  equal(world:spawn(library:machine("Chest")).data, nil)
+  world:load(abandoned, library)
+  equal(log, { "old", "no data", "no data" })
+end)
+
+test("the agents of a removed machine are dropped only on purpose", function(log)
+  local world, without = ethogram.world(), first("machine Chest { }")
+  local orc = world:spawn(dungeon(log):machine("Orc"))
+  fails(function()
+    world:reload(without)
+  end, "`Orc` has agents")
+  world:drop_if_removed("Orc")
+  equal({ world:reload(without)[1].kind, orc:is_alive() }, { "machine_lost", false })
+end)
