@@ -127,6 +127,15 @@ namespace Ethogram
             return new Migration(migration);
         }
 
+        /// <summary>
+        /// From now on, has loads and reloads drop and report the agents of this machine if it is gone, and not fail.
+        /// </summary>
+        public void DropIfRemoved(string machine)
+        {
+            using var scope = new Scope(this);
+            Check(Native.etho_world_drop_if_removed(Raw, Scope.Name(machine)));
+        }
+
         private static EthoMachinesList List(Machines[] machines)
         {
             var items = (EthoMachines**)Scope.Allocate<IntPtr>(machines.Length);

@@ -174,6 +174,21 @@ namespace Ethogram.Tests
             Equal((first.Notes, second.Notes), ("+A ", "A "));
         }
 
+        public static void ALoadGivesNoAgentAnothersContextAndDropsOnlyOnPurpose()
+        {
+            Machine<Pawn> orc = Machine.Define<Pawn>("Orc").Build(), chest = Machine.Define<Pawn>("Chest").Build();
+            using World saved = new World(), world = new World();
+            saved.Spawn(orc, new Pawn());
+            saved.Spawn(chest, new Pawn());
+            Agent sameHandle = world.Spawn(chest, new Pawn());
+            Fails(ErrorKind.UnknownName, () => world.Load(saved.Save(), orc));
+            world.DropIfRemoved("Chest");
+            Equal(
+                world.Load(saved.Save(), orc).ToString(),
+                "Chest: machine `Chest` is gone, and its agents are dropped (1 agent)");
+            Equal((sameHandle.Machine, sameHandle.Context), ("Orc", null));
+        }
+
         public static void WhatIsDroppedIsCollected()
         {
             using var world = new World();

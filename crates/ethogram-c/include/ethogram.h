@@ -1039,6 +1039,10 @@ EthoStatus etho_world_reload(struct EthoWorld *world,
                              struct EthoMachinesList machines,
                              const struct EthoMigration **migration);
 
+// From now on, has loads and reloads drop and report the agents of this machine if it is gone,
+// where they would fail.
+EthoStatus etho_world_drop_if_removed(struct EthoWorld *world, EthoString machine);
+
 // Adds an agent of the named machine, and enters its first states. If it faults as it starts, it is
 // spawned all the same, and the next tick reports that. `options` and `agent` may be null.
 EthoStatus etho_world_spawn(struct EthoWorld *world,

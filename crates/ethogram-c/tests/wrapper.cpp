@@ -273,6 +273,18 @@ static void groups_snapshots_and_edits() {
     expect(world.state(fast) == "B" && world.get<int>(fast, "count") == 1);
 }
 
+static void a_load_brings_its_own_keys_and_drops_agents_only_on_purpose() {
+    Machine orc = Builder("Orc").build(), chest = Builder("Chest").build();
+    World saved, world;
+    Agent loaded = saved.spawn(orc), dropped = saved.spawn(Spawn(chest).key(1));
+    expect(world.spawn(Spawn(chest).key(2).name("hoard")) == loaded);
+    world.drop_if_removed("Chest");
+    expect(world.load(saved.save(), {orc}).description() ==
+           "Chest: machine `Chest` is gone, and its agents are dropped (1 agent)");
+    expect(world.info(loaded).key == 0 && world.name(loaded) == "Orc#0");
+    expect(world.status(dropped) == ETHO_AGENT_DESPAWNED);
+}
+
 // It is freed after this thread's own storage is gone.
 static World outlives_main;
 
@@ -287,5 +299,6 @@ int main() {
     labels();
     agents_reach_each_other();
     groups_snapshots_and_edits();
+    a_load_brings_its_own_keys_and_drops_agents_only_on_purpose();
     return failures != 0;
 }

@@ -970,6 +970,13 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_reload(EthoWorld* world, EthoMachinesList machines, EthoMigration** migration);
 
         /// <summary>
+        ///  From now on, has loads and reloads drop and report the agents of this machine if it is gone,
+        ///  where they would fail.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_drop_if_removed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_drop_if_removed(EthoWorld* world, byte* machine);
+
+        /// <summary>
         ///  Adds an agent of the named machine, and enters its first states. If it faults as it starts, it is
         ///  spawned all the same, and the next tick reports that. `options` and `agent` may be null.
         /// </summary>

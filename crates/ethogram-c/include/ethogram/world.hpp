@@ -224,6 +224,8 @@ public:
         run(etho_world_reload(raw(), {list.data(), list.size()}, &migration));
         return Migration(*migration);
     }
+    // From now on, those two drop the agents of this machine if it is gone, and do not fail.
+    void drop_if_removed(Name machine) { run(etho_world_drop_if_removed(raw(), machine)); }
 
 private:
     struct Watcher {

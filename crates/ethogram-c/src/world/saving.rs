@@ -8,7 +8,7 @@ use ethogram::{Machines, Migration, Save, Snapshot};
 use super::{EthoWorld, with_world};
 use crate::call::Host;
 use crate::handle::{self, Object};
-use crate::input::{self, required};
+use crate::input::{self, EthoString, required};
 use crate::library::EthoMachines;
 use crate::output::{Output, put};
 use crate::status::{EthoStatus, Result};
@@ -139,6 +139,19 @@ pub extern "C" fn etho_world_reload(
     with_world(world, |it, output| {
         let done = it.world.reload(machines.read()?, &mut it.host)?;
         put(migration, EthoMigration::give(&done, output));
+        Ok(())
+    })
+}
+
+/// From now on, has loads and reloads drop and report the agents of this machine if it is gone,
+/// where they would fail.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_drop_if_removed(
+    world: *mut EthoWorld,
+    machine: EthoString,
+) -> EthoStatus {
+    with_world(world, |it, _| {
+        it.world.drop_if_removed(machine.read("the machine")?);
         Ok(())
     })
 }
