@@ -30,10 +30,12 @@ pub(in crate::save) struct Matched {
     pub heirs: Vec<usize>,
 }
 
+/// An old library, and a machine of it.
+type Position = (usize, usize);
+
 /// A machine of an old library. One that the save does not hold still keeps its name from others.
 struct Old<'a> {
-    /// Its library, and its position there.
-    at: (usize, usize),
+    at: Position,
     library: &'a Library,
     source: Option<u64>,
     /// None are known unless the save holds it.
@@ -134,7 +136,7 @@ fn by_name<'a>(model: &'a Model, libraries: &'a [Library]) -> BTreeMap<&'a str, 
 
 impl Pairing<'_> {
     /// Pairs the old machines of one name with the new ones that have or had it.
-    fn contest(&self, name: &str, all: &[Old<'_>]) -> Result<Vec<((usize, usize), usize)>, Error> {
+    fn contest(&self, name: &str, all: &[Old<'_>]) -> Result<Vec<(Position, usize)>, Error> {
         let mut free =
             Vec::from_iter((0..self.given.len()).filter(|&it| self.given[it].answers_to(name)));
         let (mut open, mut pairs, mut taken) = (Vec::from_iter(all), Vec::new(), Vec::new());
