@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
-    let tally = survey(&arguments.paths, |loaded, tally| check(loaded, arguments, tally))?;
+    let tally = survey(&arguments.paths, |_, loaded, tally| check(loaded, arguments, tally))?;
     let found = [(tally.errors, "error"), (tally.warnings, "warning")];
     let found = found.iter().filter(|it| it.0 > 0).map(|&(number, sort)| count(number, sort));
     let found = Vec::from_iter(found).join(", ");
@@ -34,6 +34,7 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn check(loaded: Loaded<Host>, arguments: &Arguments, tally: &mut Tally) -> Result<(), Failure> {
+    tally.add(loaded.library.warnings());
     let level = match &loaded.scene {
         Some(scene) => Level::new(stand_ins::bind(loaded.library), scene),
         None if arguments.explain => Level::empty(stand_ins::bind(loaded.library)),

@@ -9,6 +9,9 @@ use ethogram_stage::Scene;
 use crate::failure::Failure;
 use crate::scxml;
 
+/// Ends the name of the text that an SCXML file translates to.
+pub const IMPORTED: &str = " (imported)";
+
 /// What a path holds. No extern is bound yet, and no warning has been shown.
 pub struct Loaded<H: 'static> {
     pub library: Library<H>,
@@ -42,7 +45,7 @@ impl Loader {
             let (name, text) = self.reader.read(path)?;
             let text = scxml::translate(&name, &text, &self.sent)?;
             // The lines of diagnostics and traces are those that `ethogram import` prints.
-            (None, vec![Source::new(format!("{name} (imported)"), text)])
+            (None, vec![Source::new(name + IMPORTED, text)])
         } else {
             (None, vec![self.reader.source(path)?])
         };

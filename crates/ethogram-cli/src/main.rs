@@ -6,6 +6,7 @@
 
 mod check;
 mod completions;
+mod diff;
 mod failure;
 mod fmt;
 mod graph;
@@ -13,6 +14,7 @@ mod import;
 mod load;
 mod new;
 mod run;
+mod save_file;
 mod scxml;
 mod stand_ins;
 mod studio;
@@ -39,6 +41,8 @@ enum Command {
     Check(check::Arguments),
     /// Run the `test` blocks in .fsm files
     Test(test::Arguments),
+    /// Tell what a patch can do to saved and running agents
+    Diff(diff::Arguments),
     /// Tidy the layout of .fsm files
     Fmt(fmt::Arguments),
     /// Draw a machine, for Mermaid or Graphviz
@@ -57,6 +61,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::main(&arguments),
         Command::Check(arguments) => check::main(&arguments),
         Command::Test(arguments) => test::main(&arguments),
+        Command::Diff(arguments) => diff::main(&arguments),
         Command::Fmt(arguments) => fmt::main(&arguments),
         Command::Graph(arguments) => graph::main(&arguments),
         Command::Import(arguments) => import::main(&arguments),

@@ -10,10 +10,10 @@ use crate::failure::Failure;
 use crate::load::{Loaded, Loader};
 use crate::terminal;
 
-/// Loads each file or scene that is named, or is in a folder that is, and shows its problems.
+/// Loads each file or scene that is named, or is in a folder that is, and shows its errors.
 pub fn survey<H: 'static>(
     named: &[PathBuf],
-    mut work: impl FnMut(Loaded<H>, &mut Tally) -> Result<(), Failure>,
+    mut work: impl FnMut(&Path, Loaded<H>, &mut Tally) -> Result<(), Failure>,
 ) -> Result<Tally, Failure> {
     let is_wanted = |path: &Path| {
         files::is_machine_file(path) || files::is_scxml(path) || files::is_scene(path)
@@ -29,10 +29,7 @@ pub fn survey<H: 'static>(
             continue;
         }
         let mut loader = Loader::default();
-        let outcome = loader.load(path).and_then(|loaded| {
-            tally.add(loaded.library.warnings());
-            work(loaded, &mut tally)
-        });
+        let outcome = loader.load(path).and_then(|loaded| work(path, loaded, &mut tally));
         match outcome {
             Ok(()) => {}
             Err(Failure::Diagnostics(diagnostics)) => tally.add(&diagnostics),

@@ -31,7 +31,8 @@ pub struct Arguments {
 pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     let (mut seen, mut results) = (HashSet::new(), Results::default());
     let only = arguments.only.as_deref();
-    let tally = survey(&arguments.paths, |Loaded::<()> { library, .. }, _| {
+    let tally = survey(&arguments.paths, |_, Loaded::<()> { library, .. }, tally| {
+        tally.add(library.warnings());
         for test in library.tests()? {
             let is_wanted = only.is_none_or(|text| test.name().contains(text));
             if is_wanted && seen.insert(Spot::from(test.place())) {

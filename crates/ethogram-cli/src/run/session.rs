@@ -13,7 +13,7 @@ use super::timeline::Timeline;
 use crate::failure::Failure;
 use crate::load::{self, Loaded, Loader};
 use crate::trace::Output;
-use crate::{stand_ins, terminal};
+use crate::{save_file, stand_ins, terminal};
 
 pub struct Session {
     pub stage: Stage<Output>,
@@ -86,9 +86,9 @@ impl Session {
             session.close_tick()?;
             return Ok(started.map(|()| session)?);
         };
-        let save = saves::read(path)?;
+        let save = save_file::read(path)?;
         session.begin_tick(save.ticks());
-        let migration = session.stage.load(&save).map_err(|it| saves::cannot_load(path, it))?;
+        let migration = session.stage.load(&save).map_err(|it| save_file::cannot_load(path, it))?;
         if !migration.is_empty() {
             let path = path.display();
             saves::report(format_args!("`{path}` was saved with other machines"), &migration);

@@ -65,8 +65,8 @@ impl Checker<'_> {
             };
             self.scope.shared[index] = ty;
             let (name, ty) = (written.name.text.clone(), ty.unwrap_or(Type::Nothing));
-            let was = renames::texts(&written.was);
-            self.module.shared.push(typed::Shared { name, was, ty, default });
+            let (was, span) = (renames::texts(&written.was), written.name.span);
+            self.module.shared.push(typed::Shared { name, was, span, ty, default });
         }
     }
 }

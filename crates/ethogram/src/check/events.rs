@@ -57,7 +57,7 @@ impl<'c> Checker<'c> {
         };
         let fields = signature.fields.iter().zip(&signature.types).map(field).collect();
         let (name, symbol) = (name.into(), Symbol::of(name));
-        self.module.events.push(typed::Event { name, was: Vec::new(), symbol, fields });
+        self.module.events.push(typed::Event { name, was: Vec::new(), span: None, symbol, fields });
         self.scope.events.push(signature);
     }
 
@@ -65,6 +65,7 @@ impl<'c> Checker<'c> {
     /// those who leave it out are not blamed too.
     fn add_declaration(&mut self, index: u32, written: &'c chart::Event) {
         let event = index as usize;
+        self.module.events[event].span.get_or_insert(written.name.span);
         add_names(&mut self.module.events[event].was, &written.was);
         for (at, written) in written.fields.iter().enumerate() {
             let zero = self.module.zero(self.module.events[event].fields[at].ty);

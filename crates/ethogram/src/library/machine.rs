@@ -57,6 +57,12 @@ impl<C: Context + ?Sized> Machine<C> {
         self.definition.program().name()
     }
 
+    /// The name of the file that declares it.
+    #[doc(hidden)]
+    pub fn file(&self) -> &str {
+        self.definition.unit.module.sources.place(self.definition.typed().states[0].span).file
+    }
+
     /// Its parameters, its variables and its states' data, with the type of each.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Type)> {
         self.definition.program().variables.iter().map(|it| (&*it.name, it.ty))

@@ -37,6 +37,7 @@ impl Migration {
 pub struct Adjustment {
     note: Note,
     machine: Arc<str>,
+    file: Option<Arc<str>>,
     agents: Vec<Agent>,
 }
 
@@ -131,6 +132,12 @@ impl Adjustment {
     /// `Patrol.laps`, and a timer or a `choose` by the state or function that holds it.
     pub fn subject(&self) -> String {
         self.note.subject()
+    }
+
+    /// In a forecast, the old file that declares the machine, event or `shared` value.
+    #[doc(hidden)]
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
     }
 
     /// To whom, in spawn order. A forecast has no agents.
@@ -263,6 +270,8 @@ type Addresses = (AdjustmentKind, bool, [Option<*const u8>; 4]);
 #[derive(Default)]
 pub(super) struct Reporter {
     pub migration: Migration,
+    /// The [file](Adjustment::file) of what is added next.
+    pub file: Option<Arc<str>>,
     positions: HashMap<(Arc<str>, Note), usize>,
     /// A note that comes again is known by address, so that an agent costs the same however long the
     /// names are. The copies keep those addresses from being used again.
@@ -281,6 +290,7 @@ impl Reporter {
                     adjustments.push(Adjustment {
                         note: note.clone(),
                         machine: machine.clone(),
+                        file: self.file.clone(),
                         agents: Vec::new(),
                     });
                     adjustments.len() - 1

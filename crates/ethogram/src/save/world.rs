@@ -253,6 +253,20 @@ fn successors<H: Lent + ?Sized>(model: &Model, candidates: &[Candidate<H>]) -> S
     model.machines.iter().map(|it| Candidate::find(candidates, &it.name, it.source)).collect()
 }
 
+impl Save {
+    /// What a load into these machines would report. No code runs and no kept context is read, so it
+    /// needs nothing of the game that made the save.
+    #[doc(hidden)]
+    pub fn preview<H: Lent + ?Sized>(
+        &self,
+        machines: impl MachineSet<H>,
+    ) -> Result<Migration, Error> {
+        let successors = successors(&self.0, &Candidate::all(&machines));
+        let placing = self.0.world().map_or(Placing::AsNewcomers, Placing::AsSaved);
+        Ok(World::new(0).take_in(&self.0, &successors, placing)?.reporter.migration)
+    }
+}
+
 impl<C: Lent + ?Sized> Machine<C> {
     /// [`Instance::load`] into a new world, with this machine and those that it was linked with.
     pub fn load(

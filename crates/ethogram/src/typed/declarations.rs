@@ -76,6 +76,7 @@ pub(crate) struct Enum {
 pub(crate) struct Shared {
     pub name: Arc<str>,
     pub was: Vec<Arc<str>>,
+    pub span: Span,
     pub ty: Type,
     pub default: Word,
 }
@@ -90,6 +91,8 @@ pub(crate) struct Field {
 pub(crate) struct Event {
     pub name: Arc<str>,
     pub was: Vec<Arc<str>>,
+    /// Its first declaration. A built-in event has none.
+    pub span: Option<Span>,
     pub symbol: Symbol,
     pub fields: Vec<EventField>,
 }

@@ -10,14 +10,42 @@ use crate::save::describe::Aliases;
 use crate::save::mapping::Library;
 use crate::save::model::{self, Declarations};
 use crate::save::report::{AdjustmentKind, Note, Reporter};
+use crate::source::Span;
+use crate::typed::Module;
 use crate::value::Type;
 
-pub(super) fn foresee(saved: &Declarations, unit: &Unit, reporter: &mut Reporter) {
-    let library = Library::new(saved, unit, &mut Aliases::new());
-    let (none, mut notes) = ("".into(), Vec::new());
-    shared(&library, &mut notes);
-    events(&library, &mut notes);
-    notes.iter().for_each(|note| reporter.add(&none, note, None));
+/// `saved` describes `old`, whose machines are now in `heirs`. What any heir declares is not lost.
+pub(super) fn foresee(
+    old: &Module,
+    saved: &Declarations,
+    heirs: &[&Unit],
+    reporter: &mut Reporter,
+) {
+    let heirs = Vec::from_iter(heirs.iter().map(|it| Library::new(saved, it, &mut Aliases::new())));
+    let none = "".into();
+    let mut report = |span: Option<Span>, notes: Vec<Note>| {
+        for note in notes {
+            reporter.file = span.map(|it| old.sources.place(it).file.into());
+            reporter.add(&none, &note, None);
+        }
+    };
+    for (at, declared) in old.shared.iter().enumerate() {
+        let concerned = keepers(&heirs, |it| it.shared[at].is_some());
+        report(Some(declared.span), concerned.filter_map(|it| shared(it, at)).collect());
+    }
+    for (at, declared) in old.events.iter().enumerate() {
+        let concerned = keepers(&heirs, |it| it.events[at].is_some());
+        report(declared.span, concerned.flat_map(|it| event(it, at)).collect());
+    }
+}
+
+/// The heirs that keep something, or all of them if none does.
+fn keepers<'a, 'b>(
+    heirs: &'a [Library<'b>],
+    keeps: impl Fn(&Library<'b>) -> bool,
+) -> impl Iterator<Item = &'a Library<'b>> {
+    let is_lost = !heirs.iter().any(&keeps);
+    heirs.iter().filter(move |it| is_lost || keeps(it))
 }
 
 /// What can happen to a value whose type was one and is now another. `loss` is for one that no
@@ -52,52 +80,42 @@ fn newcomers<T>(things: &[T], found: impl Iterator<Item = u32>) -> Vec<&T> {
     (0..).zip(things).filter(|(index, _)| !found.contains(index)).map(|(_, it)| it).collect()
 }
 
-fn shared(library: &Library<'_>, notes: &mut Vec<Note>) {
-    let present = &library.unit.module.shared;
-    let new = newcomers(present, library.shared.iter().flatten().copied());
-    for (saved, now) in library.saved.shared.iter().zip(&library.shared) {
-        notes.extend(match now.map(|now| &present[now as usize]) {
-            Some(now) => {
-                let reset = Note::new(AdjustmentKind::VariableReset, (None, &now.name));
-                conversion(library, (saved.ty, now.ty), reset)
-            }
-            None => {
-                let alike = new.iter().filter(|it| library.convert_all(saved.ty, it.ty).is_ok());
-                let advice = rename(&saved.name, alike.map(|it| &it.name));
-                Some(Note::new(AdjustmentKind::VariableLost, (None, &saved.name)).advise(advice))
-            }
-        });
-    }
+fn shared(library: &Library<'_>, at: usize) -> Option<Note> {
+    let (saved, present) = (&library.saved.shared[at], &library.unit.module.shared);
+    let Some(now) = library.shared[at].map(|now| &present[now as usize]) else {
+        let new = newcomers(present, library.shared.iter().flatten().copied());
+        let alike = new.iter().filter(|it| library.convert_all(saved.ty, it.ty).is_ok());
+        let advice = rename(&saved.name, alike.map(|it| &it.name));
+        return Some(Note::new(AdjustmentKind::VariableLost, (None, &saved.name)).advise(advice));
+    };
+    let reset = Note::new(AdjustmentKind::VariableReset, (None, &now.name));
+    conversion(library, (saved.ty, now.ty), reset)
 }
 
-fn events(library: &Library<'_>, notes: &mut Vec<Note>) {
-    let present = &library.unit.module.events;
-    let new = newcomers(present, library.events.iter().flatten().map(|it| it.index));
-    for (saved, found) in library.saved.events.iter().zip(&library.events) {
-        let dropped = Note::new(AdjustmentKind::EventLost, (None, &saved.name));
-        let Some(found) = found else {
-            let alike = new.iter().filter(|it| it.fields.len() >= saved.fields.len());
-            notes.push(dropped.advise(rename(&saved.name, alike.map(|it| &it.name))));
+fn event(library: &Library<'_>, at: usize) -> Vec<Note> {
+    let (saved, present) = (&library.saved.events[at], &library.unit.module.events);
+    let dropped = Note::new(AdjustmentKind::EventLost, (None, &saved.name));
+    let Some(found) = &library.events[at] else {
+        let new = newcomers(present, library.events.iter().flatten().map(|it| it.index));
+        let alike = new.iter().filter(|it| it.fields.len() >= saved.fields.len());
+        return vec![dropped.advise(rename(&saved.name, alike.map(|it| &it.name)))];
+    };
+    let mut notes = Vec::new();
+    let fields = &present[found.index as usize].fields;
+    let new = newcomers(fields, found.fields.iter().flatten().copied());
+    for (field, now) in saved.fields.iter().zip(&found.fields) {
+        let lost = Note::new(AdjustmentKind::FieldLost, (Some(&saved.name), &field.name));
+        let Some(now) = now.map(|now| &fields[now as usize]) else {
+            let alike = new.iter().filter(|it| library.convert_all(field.ty, it.ty).is_ok());
+            notes.push(lost.advise(rename(&field.name, alike.map(|it| &it.name))));
             continue;
         };
-        let fields = &present[found.index as usize].fields;
-        let new = newcomers(fields, found.fields.iter().flatten().copied());
-        for (field, now) in saved.fields.iter().zip(&found.fields) {
-            let lost = Note::new(AdjustmentKind::FieldLost, (Some(&saved.name), &field.name));
-            let Some(now) = now.map(|now| &fields[now as usize]) else {
-                let alike = new.iter().filter(|it| library.convert_all(field.ty, it.ty).is_ok());
-                notes.push(lost.advise(rename(&field.name, alike.map(|it| &it.name))));
-                continue;
-            };
-            let is_dropped =
-                now.default.is_none() && library.convert_all(field.ty, now.ty).is_err();
-            let loss = if is_dropped { dropped.clone().about(&now.name) } else { lost };
-            notes.extend(conversion(library, (field.ty, now.ty), loss));
-        }
-        let give_a_default = |name: &Arc<str>| Some(format!("give `{name}` a default"));
-        let needed = new.iter().filter(|it| it.default.is_none());
-        notes.extend(
-            needed.map(|it| dropped.clone().about(&it.name).advise(give_a_default(&it.name))),
-        );
+        let is_dropped = now.default.is_none() && library.convert_all(field.ty, now.ty).is_err();
+        let loss = if is_dropped { dropped.clone().about(&now.name) } else { lost };
+        notes.extend(conversion(library, (field.ty, now.ty), loss));
     }
+    let give_a_default = |name: &Arc<str>| Some(format!("give `{name}` a default"));
+    let needed = new.iter().filter(|it| it.default.is_none());
+    notes.extend(needed.map(|it| dropped.clone().about(&it.name).advise(give_a_default(&it.name))));
+    notes
 }

@@ -8,6 +8,7 @@ mod labels;
 mod library;
 mod states;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use self::advice::rename;
@@ -16,7 +17,7 @@ use super::mapping::{Mapping, Saved};
 use super::model::{self, Known};
 use super::report::{AdjustmentKind, Migration, Note, Reporter};
 use crate::host::Context;
-use crate::library::Machines;
+use crate::library::{Machine, Machines};
 use crate::program::Definition;
 use crate::value::Type;
 
@@ -37,32 +38,61 @@ impl<C: Context + ?Sized> Machines<C> {
     /// # Ok::<(), ethogram::Error>(())
     /// ```
     pub fn diff<D: Context + ?Sized>(&self, new: &Machines<D>) -> Migration {
+        self.diff_among(Some(new), |_| None)
+    }
+
+    /// A [`diff`](Self::diff) for a library that may be split up, or be gone. `elsewhere` is asked
+    /// what has become of each machine that `new` lacks.
+    #[doc(hidden)]
+    pub fn diff_among<D: Context + ?Sized>(
+        &self,
+        new: Option<&Machines<D>>,
+        mut elsewhere: impl FnMut(&Machine<C>) -> Option<Machine<D>>,
+    ) -> Migration {
+        let successor = |old| new.and_then(|it| it.successor(&old)).or_else(|| elsewhere(&old));
+        let successors = Vec::from_iter(self.iter().map(successor));
+        let homes = successors.iter().flatten().map(|it| &it.definition.unit);
+        let mut met = HashSet::new();
+        let heirs = new.map(|it| &it.unit).into_iter().chain(homes);
+        let heirs = Vec::from_iter(heirs.filter(|it| met.insert(Arc::as_ptr(it))).map(|it| &**it));
+
         let declarations = describe::declarations(&self.unit.module);
         let mut reporter = Reporter::default();
-        library::foresee(&declarations, &new.unit, &mut reporter);
-        let names = || new.unit.module.machines.iter().map(|it| &it.states[0]);
-        for old in self.iter().map(|it| it.definition) {
-            let name = old.program().name();
-            let successor = names().position(|it| it.name == *name);
-            let Some(now) = successor.or_else(|| names().position(|it| it.was.contains(name)))
-            else {
-                let is_new = |it: &&Arc<str>| !declarations.machines.contains(it);
-                let advice = rename(name, names().map(|it| &it.name).filter(is_new));
+        library::foresee(&self.unit.module, &declarations, &heirs, &mut reporter);
+        for (old, now) in self.iter().zip(&successors) {
+            reporter.file = Some(old.file().into());
+            let old = old.definition;
+            let Some(Machine { definition: now, .. }) = now else {
+                let name = old.program().name();
+                let names = heirs.iter().flat_map(|it| &it.module.machines).map(|it| &it.states[0]);
+                let is_known = |name: &Arc<str>| declarations.machines.contains(name);
+                let newcomers =
+                    names.filter(|it| !is_known(&it.name) && !it.was.iter().any(is_known));
+                let advice = rename(name, newcomers.map(|it| &it.name));
                 let note = Note::new(AdjustmentKind::MachineLost, (None, name)).advise(advice);
                 reporter.add(name, &note, None);
                 continue;
             };
-            let (now, sites) = (new.at(now as u32).definition, labels::waits(old.program()));
+            let sites = labels::waits(old.program());
             let machine = describe::machine(&old, 0, &sites);
             let Known::Outline(outline) = &machine.known else {
                 unreachable!("it is newly written")
             };
             let saved =
                 Saved { machine: &machine, outline, declarations: &declarations, guesses: None };
-            let mapping = Mapping::new(saved, &now).expect("a new description is not damaged");
+            let mapping = Mapping::new(saved, now).expect("a new description is not damaged");
             Forecaster { old: &old, mapping: &mapping, reporter: &mut reporter }.machine(&sites);
         }
         reporter.migration
+    }
+
+    /// The one that has the name of `old`, or else had it.
+    #[doc(hidden)]
+    pub fn successor<D: Context + ?Sized>(&self, old: &Machine<D>) -> Option<Machine<C>> {
+        let name = old.definition.program().name();
+        let names = || self.unit.module.machines.iter().map(|it| &it.states[0]);
+        let named = names().position(|it| it.name == *name);
+        Some(self.at(named.or_else(|| names().position(|it| it.was.contains(name)))? as u32))
     }
 }
 
