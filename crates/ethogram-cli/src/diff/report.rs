@@ -44,7 +44,7 @@ impl Report {
     fn summary(&self) -> String {
         let losses = self.forecast.iter().filter(|it| it.is_loss).count();
         let mut summary = match losses {
-            0 => "no agent can lose anything".into(),
+            0 => "nothing can be lost from old to new".into(),
             1 => "1 possible loss".into(),
             _ => format!("{losses} possible losses"),
         };

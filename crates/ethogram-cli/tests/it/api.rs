@@ -9,7 +9,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::compat::Run;
+use crate::compat::{Line, Run};
 use crate::folder::{Folder, repository};
 
 type Entries = BTreeSet<String>;
@@ -58,6 +58,7 @@ fn exit_statuses(entries: &mut Entries) {
         ("unused.fsm", "event unused\n"),
         ("bad.fsm", "machine"),
         ("untidy.fsm", "machine  M { }"),
+        ("richer.fsm", "machine M { var gold = 0 }"),
         ("failing.fsm", "test \"it fails\" { expect false }"),
         ("faulty.fsm", "machine M(zero: int = 0) { enter { log 1 / zero } }"),
     ]);
@@ -67,6 +68,8 @@ fn exit_statuses(entries: &mut Entries) {
         ("a bad file", "check bad.fsm"),
         ("a missing file", "run missing.fsm"),
         ("a file that fmt --check would change", "fmt --check untidy.fsm"),
+        ("a diff with additions alone", "diff untidy.fsm richer.fsm"),
+        ("a diff with a loss", "diff richer.fsm untidy.fsm"),
         ("a failed test", "test failing.fsm"),
         ("a faulted agent", "run faulty.fsm"),
         ("an unknown flag", "run faulty.fsm --no-such-flag"),
@@ -83,18 +86,32 @@ fn json(entries: &mut Entries) {
     for line in Run::frozen().iter().flat_map(|run| run.again().lines) {
         let kind = line["kind"].as_str().unwrap();
         entries.insert(format!("json {kind}"));
-        for (key, value) in &line {
-            let sort = match value {
-                _ if key == "result" => "any value",
-                Value::Number(_) => "number",
-                Value::String(_) => "string",
-                Value::Array(_) => "array",
-                Value::Object(_) => "object",
-                Value::Bool(_) => "boolean",
-                Value::Null => "null",
-            };
-            entries.insert(format!("json {kind} {key}: {sort}"));
-        }
+        keys(kind, &line, entries);
+    }
+
+    let folder = Folder::with(&[
+        ("old.fsm", "machine M { var gold = 0 }"),
+        ("new.fsm", "machine M { var coins = 0 }"),
+    ]);
+    folder.ethogram("run old.fsm --ticks 1 --save m.save");
+    let findings = folder.ethogram("diff old.fsm new.fsm --save m.save --json");
+    for line in findings.strip_suffix("exit 1\n").unwrap().lines() {
+        keys("diff", &serde_json::from_str(line).unwrap(), entries);
+    }
+}
+
+fn keys(sort_of_line: &str, line: &Line, entries: &mut Entries) {
+    for (key, value) in line {
+        let sort = match value {
+            _ if key == "result" => "any value",
+            Value::Number(_) => "number",
+            Value::String(_) => "string",
+            Value::Array(_) => "array",
+            Value::Object(_) => "object",
+            Value::Bool(_) => "boolean",
+            Value::Null => "null",
+        };
+        entries.insert(format!("json {sort_of_line} {key}: {sort}"));
     }
 }
 

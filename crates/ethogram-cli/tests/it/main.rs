@@ -4,6 +4,7 @@ mod api;
 mod check;
 mod compat;
 mod completions;
+mod diff;
 mod editors;
 mod files;
 mod fmt;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::advice::rename;
+use super::advice::{gone, rename};
 use super::{Forecaster, library};
 use crate::program::{Program, SiteKind};
 use crate::save::mapping::Plan;
@@ -123,10 +123,12 @@ impl Forecaster<'_> {
         else {
             return;
         };
-        let name = &mapping.saved.outline.states[position as usize].labels[label];
+        let saved = &mapping.saved.outline.states[position as usize].labels;
+        let (name, gone) = (&saved[label], gone(saved, &mapping.names.labels[position as usize]));
         let is_new =
             |(at, _): &(u32, _)| !mapping.names.labels[position as usize].contains(&Some(*at));
-        let advice = rename(name, (0..).zip(&state.labels).filter(is_new).map(|(_, it)| &it.name));
+        let advice =
+            rename(name, gone, (0..).zip(&state.labels).filter(is_new).map(|(_, it)| &it.name));
         self.report(
             &Note::new(AdjustmentKind::LabelLost, (Some(&state.name), name)).advise(advice),
         );

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::advice::rename;
+use super::advice::{gone, rename};
 use super::is_widened;
 use crate::program::Unit;
 use crate::save::describe::Aliases;
@@ -12,7 +12,7 @@ use crate::save::model::{self, Declarations};
 use crate::save::report::{AdjustmentKind, Note, Reporter};
 use crate::source::Span;
 use crate::typed::Module;
-use crate::value::Type;
+use crate::value::{Symbol, Type, Word};
 
 /// `saved` describes `old`, whose machines are now in `heirs`. What any heir declares is not lost.
 pub(super) fn foresee(
@@ -67,10 +67,13 @@ fn variant_advice(library: &Library<'_>, lost: &str, types: (model::Type, Type))
     let (model::Type::Enum(saved), Type::Enum(now)) = types else { return None };
     let (known, module) = (&library.saved.enums[saved as usize].variants, &library.unit.module);
     let variants = module.enums[now.0 as usize].variants.iter().map(|it| &module.texts[it]);
-    let gone = format!("it can hold `{lost}`, which is gone");
-    Some(match rename(lost, variants.filter(|it| !known.contains(it))) {
-        Some(advice) => format!("{gone}; {advice}"),
-        None => gone,
+    let gone = known
+        .iter()
+        .filter(|it| library.convert(Word::Text(Symbol::of(it)), types.0, types.1).is_none());
+    let why = format!("it can hold `{lost}`, which is gone");
+    Some(match rename(lost, gone, variants.filter(|it| !known.contains(it))) {
+        Some(advice) => format!("{why}; {advice}"),
+        None => why,
     })
 }
 
@@ -85,7 +88,8 @@ fn shared(library: &Library<'_>, at: usize) -> Option<Note> {
     let Some(now) = library.shared[at].map(|now| &present[now as usize]) else {
         let new = newcomers(present, library.shared.iter().flatten().copied());
         let alike = new.iter().filter(|it| library.convert_all(saved.ty, it.ty).is_ok());
-        let advice = rename(&saved.name, alike.map(|it| &it.name));
+        let gone = gone(&library.saved.shared, &library.shared).filter(|it| it.ty == saved.ty);
+        let advice = rename(&saved.name, gone.map(|it| &it.name), alike.map(|it| &it.name));
         return Some(Note::new(AdjustmentKind::VariableLost, (None, &saved.name)).advise(advice));
     };
     let reset = Note::new(AdjustmentKind::VariableReset, (None, &now.name));
@@ -98,7 +102,8 @@ fn event(library: &Library<'_>, at: usize) -> Vec<Note> {
     let Some(found) = &library.events[at] else {
         let new = newcomers(present, library.events.iter().flatten().map(|it| it.index));
         let alike = new.iter().filter(|it| it.fields.len() >= saved.fields.len());
-        return vec![dropped.advise(rename(&saved.name, alike.map(|it| &it.name)))];
+        let gone = gone(&library.saved.events, &library.events).map(|it| &it.name);
+        return vec![dropped.advise(rename(&saved.name, gone, alike.map(|it| &it.name)))];
     };
     let mut notes = Vec::new();
     let fields = &present[found.index as usize].fields;
@@ -107,7 +112,9 @@ fn event(library: &Library<'_>, at: usize) -> Vec<Note> {
         let lost = Note::new(AdjustmentKind::FieldLost, (Some(&saved.name), &field.name));
         let Some(now) = now.map(|now| &fields[now as usize]) else {
             let alike = new.iter().filter(|it| library.convert_all(field.ty, it.ty).is_ok());
-            notes.push(lost.advise(rename(&field.name, alike.map(|it| &it.name))));
+            let gone = gone(&saved.fields, &found.fields).filter(|it| it.ty == field.ty);
+            let advice = rename(&field.name, gone.map(|it| &it.name), alike.map(|it| &it.name));
+            notes.push(lost.advise(advice));
             continue;
         };
         let is_dropped = now.default.is_none() && library.convert_all(field.ty, now.ty).is_err();

@@ -11,7 +11,7 @@ mod states;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use self::advice::rename;
+use self::advice::{gone, rename};
 use super::describe;
 use super::mapping::{Mapping, Saved};
 use super::model::{self, Known};
@@ -19,6 +19,7 @@ use super::report::{AdjustmentKind, Migration, Note, Reporter};
 use crate::host::Context;
 use crate::library::{Machine, Machines};
 use crate::program::Definition;
+use crate::typed::StateIndex;
 use crate::value::Type;
 
 impl<C: Context + ?Sized> Machines<C> {
@@ -68,7 +69,8 @@ impl<C: Context + ?Sized> Machines<C> {
                 let is_known = |name: &Arc<str>| declarations.machines.contains(name);
                 let newcomers =
                     names.filter(|it| !is_known(&it.name) && !it.was.iter().any(is_known));
-                let advice = rename(name, newcomers.map(|it| &it.name));
+                let gone = gone(&declarations.machines, &successors);
+                let advice = rename(name, gone, newcomers.map(|it| &it.name));
                 let note = Note::new(AdjustmentKind::MachineLost, (None, name)).advise(advice);
                 reporter.add(name, &note, None);
                 continue;
@@ -81,7 +83,9 @@ impl<C: Context + ?Sized> Machines<C> {
             let saved =
                 Saved { machine: &machine, outline, declarations: &declarations, guesses: None };
             let mapping = Mapping::new(saved, now).expect("a new description is not damaged");
-            Forecaster { old: &old, mapping: &mapping, reporter: &mut reporter }.machine(&sites);
+            let new_states = states::newcomers(&mapping);
+            Forecaster { old: &old, mapping: &mapping, new_states, reporter: &mut reporter }
+                .machine(&sites);
         }
         reporter.migration
     }
@@ -99,6 +103,7 @@ impl<C: Context + ?Sized> Machines<C> {
 struct Forecaster<'a> {
     old: &'a Definition,
     mapping: &'a Mapping<'a>,
+    new_states: Vec<StateIndex>,
     reporter: &'a mut Reporter,
 }
 
@@ -112,16 +117,15 @@ impl Forecaster<'_> {
         if self.mapping.saved.machine.group != self.mapping.group {
             self.report(&Note::new(AdjustmentKind::GroupChanged, (None, &self.mapping.group)));
         }
-        self.variables();
         self.states();
+        self.variables();
         self.unnamed();
         self.labels(sites);
     }
 
     fn variables(&mut self) {
         let (mapping, outline) = (self.mapping, self.mapping.saved.outline);
-        let (machine, present) =
-            (mapping.definition.typed(), &mapping.definition.typed().variables);
+        let present = &mapping.definition.typed().variables;
         let newcomers =
             Vec::from_iter((0..present.len()).filter(|&it| mapping.is_new_variable[it]));
         for (position, (saved, now)) in
@@ -131,9 +135,7 @@ impl Forecaster<'_> {
                 let fits =
                     |it: &&usize| mapping.library.convert_all(saved.ty, present[**it].ty).is_ok();
                 let candidates = newcomers.iter().filter(fits).map(|&it| &present[it]);
-                let owner =
-                    (mapping.names.state(saved.state), &*outline.states[saved.state as usize].name);
-                let advice = advice::variable(&saved.name, owner, candidates, machine);
+                let advice = self.variable_advice(saved, candidates);
                 self.report(&mapping.lost_variable(position).advise(advice));
                 continue;
             };

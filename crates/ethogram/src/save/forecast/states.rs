@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::Forecaster;
-use super::advice::rename;
+use super::advice::advice;
 use crate::chart::StateKind;
 use crate::program::{Change, Op, Program};
+use crate::save::mapping::Mapping;
 use crate::save::report::{AdjustmentKind, Note};
 use crate::typed::{ROOT, StateIndex};
 
@@ -21,6 +22,12 @@ fn all_states(program: &Program) -> impl Iterator<Item = StateIndex> + Clone {
     (1..=StateIndex::MAX).take(program.states.len() - 1)
 }
 
+/// The states that no old one has become.
+pub(super) fn newcomers(mapping: &Mapping<'_>) -> Vec<StateIndex> {
+    let known: HashSet<_> = mapping.names.states.iter().flatten().collect();
+    all_states(mapping.definition.program()).filter(|it| !known.contains(it)).collect()
+}
+
 fn no_lanes(program: &Program) -> Vec<StateIndex> {
     vec![ROOT; program.layout.frame.lanes as usize]
 }
@@ -32,8 +39,7 @@ fn complete(program: &Program, lanes: &mut [StateIndex], targets: &[StateIndex])
 
 impl Forecaster<'_> {
     pub(super) fn states(&mut self) {
-        let (mapping, old, new) =
-            (self.mapping, self.old.program(), self.mapping.definition.program());
+        let (old, new) = (self.old.program(), self.mapping.definition.program());
         let mut outcome = Outcome::default();
         let can_be_active = all_states(old).filter(|&it| !old.state(it).kind.is_history());
         if old.states.len() == 1 {
@@ -47,24 +53,10 @@ impl Forecaster<'_> {
             self.try_the_stack(can_be_active, &mut outcome);
         }
 
-        let known: HashSet<_> = mapping.names.states.iter().flatten().collect();
-        let newcomers = Vec::from_iter(all_states(new).filter(|it| !known.contains(it)));
-        for state in outcome.lost.into_iter().map(|it| (it, old.state(it))) {
-            let (is_gone, parent) = (mapping.names.state(state.0.into()).is_none(), state.1.parent);
-            let is_beside = |it: &&StateIndex| {
-                is_gone
-                    && mapping
-                        .names
-                        .state(parent.into())
-                        .is_none_or(|parent| new.state(**it).parent == parent)
-            };
-            let advice = rename(
-                &state.1.name,
-                newcomers.iter().filter(is_beside).map(|&it| &new.state(it).name),
-            );
-            self.report(
-                &Note::new(AdjustmentKind::StateLost, (None, &state.1.name)).advise(advice),
-            );
+        for state in outcome.lost {
+            let name = &old.state(state).name;
+            let advice = self.likely_name(state).map(|now| advice(now, name));
+            self.report(&Note::new(AdjustmentKind::StateLost, (None, name)).advise(advice));
         }
         for state in outcome.entered {
             self.report(&Note::new(AdjustmentKind::StateEntered, (None, &new.state(state).name)));
