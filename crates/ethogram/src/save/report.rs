@@ -87,7 +87,7 @@ pub enum AdjustmentKind {
     EventLost,
     /// A queued push was for a state or a label that is gone.
     PushLost,
-    /// A handle was of an agent that did not come along, and is now `none`.
+    /// A handle was of an agent that did not come along, and now means no agent.
     HandleLost,
     /// The machine declares another group, and its agents have moved there.
     GroupChanged,
@@ -112,7 +112,10 @@ pub enum AdjustmentKind {
     ValueRounded,
     /// The save does not tell what something has become, and the likeliest meaning was taken.
     Guessed,
-    /// A machine is gone.
+    /// A kept context had a field that its type no longer has.
+    ContextFieldLost,
+    /// A machine is gone, and its agents were [dropped](crate::World::drop_if_removed). They are
+    /// listed by the handles that they had.
     MachineLost,
 }
 
@@ -192,7 +195,8 @@ impl fmt::Display for Note {
             EventLost if detail.is_empty() => write!(f, "event `{it}` is dropped"),
             EventLost => write!(f, "event `{it}` is dropped, with no value for `{detail}`"),
             PushLost => write!(f, "a queued push of `{it}` is dropped"),
-            HandleLost => write!(f, "a handle in `{it}` is now `none`"),
+            HandleLost => write!(f, "a handle in `{it}` now means no agent"),
+            ContextFieldLost => write!(f, "the context's field `{it}` is lost"),
             GroupChanged => write!(f, "group `{it}` is joined"),
             WaitLost => write!(f, "label `{it}` loses its wait at `{detail}`, and goes on"),
             StatementRepeated => write!(f, "label `{it}` repeats {detail}"),
@@ -203,7 +207,7 @@ impl fmt::Display for Note {
             FieldLost => write!(f, "the field `{it}` of an event is lost"),
             ForceLost => write!(f, "a `force` to `{it}` is dropped"),
             ValueRounded => write!(f, "a large `int` in `{it}` is rounded to a `float`"),
-            MachineLost => write!(f, "machine `{it}` is lost"),
+            MachineLost => write!(f, "machine `{it}` is gone, and its agents are dropped"),
             Guessed => write!(f, "in `{it}`, it is a guess that {detail}"),
         }
     }

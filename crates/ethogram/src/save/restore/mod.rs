@@ -17,10 +17,10 @@ use self::world::{berths, count, set_up, share};
 use super::format1::{self, Upgraded};
 use super::mapping::{Mapping, Saved};
 use super::model::{self, Handle, Known, Model, Value};
+use super::removal::no_such_machine;
 use super::report::Reporter;
 use super::{damaged, item};
-use crate::diagnostic::printable;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::program::Definition;
 use crate::value::{Agent, Symbol, Word};
 use crate::world::{Engine, Repairs, Texts, Ticket};
@@ -41,6 +41,9 @@ pub(super) struct Restored {
     pub reporter: Reporter,
     /// The agents that need the host before they can go on.
     pub arrivals: Vec<(Agent, Repairs)>,
+    /// For newcomers: the new ticket of each pending action and queued push, by its saved number
+    /// and epoch.
+    pub tickets: HashMap<(u64, u32), Ticket>,
 }
 
 impl Restored {
@@ -60,6 +63,7 @@ struct Translation<'a> {
     mappings: &'a [Option<Mapping<'a>>],
     /// The crowd of each agent, once delayed mail has asked for its receiver's.
     crowds: OnceCell<HashMap<Handle, u32>>,
+    tickets: HashMap<(u64, u32), Ticket>,
 }
 
 /// Where the agents of one crowd go.
@@ -90,6 +94,7 @@ pub(super) fn restore(
         handles: None,
         mappings: &mappings,
         crowds: OnceCell::new(),
+        tickets: HashMap::new(),
     };
     let mut restored = Restored::default();
     match placing {
@@ -132,7 +137,7 @@ pub(super) fn restore(
             berth.iter().for_each(|it| engine.tables[it.table as usize].rows.added = joined);
         }
     }
-    Ok(restored)
+    Ok(Restored { tickets: translation.tickets, ..restored })
 }
 
 /// For each machine that is saved in format 1, and is still there.
@@ -168,12 +173,6 @@ fn mappings<'a>(
             .transpose()
     });
     map.collect()
-}
-
-fn no_such_machine(name: &str) -> Error {
-    let help = format!("if it was renamed, add `was \"{name}\"` after its new name");
-    let message = format!("`{name}` has agents, and there is no such machine; {help}");
-    Error::new(ErrorKind::UnknownName, printable::message(&message))
 }
 
 impl<'a> Translation<'a> {

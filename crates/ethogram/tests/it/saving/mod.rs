@@ -6,8 +6,10 @@ mod exact;
 mod fixtures;
 mod generated;
 mod labels;
+mod libraries;
 mod migration;
 mod moving;
+mod removal;
 mod unnamed;
 mod values;
 
