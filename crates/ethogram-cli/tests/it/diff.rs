@@ -109,7 +109,12 @@ fn a_namesake_in_another_file_does_not_hide_a_lost_machine() {
     let door = "machine Door { }";
     assert_eq!(
         diff_folders(&[("old/a.fsm", door), ("old/b.fsm", door), ("new/b.fsm", door)]),
-        "LOSS  a.fsm: Door: machine `Door` is lost\n\n1 possible loss\nexit 1\n"
+        "LOSS  a.fsm: Door: machine `Door` is gone, and its agents are dropped
+        a load with such agents fails, unless `drop_if_removed` names it
+
+1 possible loss
+exit 1
+"
     );
     assert_eq!(
         diff_folders(&[("old/a.fsm", door), ("new/b.fsm", door), ("new/c.fsm", door)]),
@@ -171,7 +176,7 @@ fn a_name_cannot_steer_the_terminal() {
     assert_eq!(
         diff("event \"a\\u{1b}[2J\"", "event \"b\\u{1b}[2J\""),
         r#"LOSS  event `a␛[2J` is dropped
-        if `b\u{1b}[2J` is its new name, write `b\u{1b}[2J was "a\u{1b}[2J"`
+        if `b\u{1b}[2J` is its new name, write `"b\u{1b}[2J" was "a\u{1b}[2J"`
 
 1 possible loss
 exit 1
@@ -209,15 +214,33 @@ exit 1
 }
 
 #[test]
-fn a_save_that_would_be_refused_is_a_loss() {
+fn a_save_may_be_older_than_both_versions() {
     assert_eq!(
-        with_saves().ethogram("diff gone.fsm gone.fsm --save resting.save"),
-        r#"in `resting.save`:
-LOSS  it cannot be loaded: `Smith` has agents, and there is no such machine; if it was renamed, add `was "Smith"` after its new name
+        with_saves().ethogram("diff gone.fsm gone.fsm --save working.save"),
+        "in `working.save`:
+LOSS  Smith: machine `Smith` is gone, and its agents are dropped (3 agents)
+        a load with such agents fails, unless `drop_if_removed` names it
 
 nothing can be lost from old to new; a loss in 1 of 1 save
 exit 1
-"#
+"
+    );
+}
+
+#[test]
+fn a_save_that_would_be_refused_is_a_loss() {
+    let folder = with_saves();
+    folder.write("twins/a.fsm", SMITH);
+    folder.write("twins/b.fsm", SMITH);
+    assert_eq!(
+        folder.ethogram("diff twins twins --save working.save"),
+        "in `working.save`:
+LOSS  it cannot be loaded: several libraries have a `Smith`, and there is no telling which its \
+agents belong to; give each library that was saved once, under the file name that it had
+
+nothing can be lost from old to new; a loss in 1 of 1 save
+exit 1
+"
     );
 }
 

@@ -154,7 +154,7 @@ impl Adjustment {
         self.note.is_loss
     }
 
-    /// In a forecast, the `was` that would prevent it, if it looks like a rename.
+    /// In a forecast, what to do about it, such as the `was` for what looks like a rename.
     pub fn advice(&self) -> Option<&str> {
         self.note.advice.as_deref()
     }

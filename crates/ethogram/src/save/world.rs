@@ -5,6 +5,7 @@
 
 use super::capture::{self, Capture};
 use super::contexts::{Contexts, Newcomers};
+use super::forecast::lost_machine;
 use super::libraries::{self, Occasion};
 use super::model::{Model, Section};
 use super::removal::Dropped;
@@ -168,16 +169,23 @@ pub(super) fn as_saved(model: &Model) -> Placing<'_> {
 }
 
 impl Save {
-    /// What a load into these machines would report. No code runs and no kept context is read, so it
-    /// needs nothing of the game that made the save.
+    /// What a load into these machines would report, if the agents of any that are gone may be
+    /// dropped. No code runs and no kept context is read, so it needs nothing of the game.
     #[doc(hidden)]
     pub fn preview<H: Lent + ?Sized>(
         &self,
         machines: impl MachineSet<H>,
     ) -> Result<Migration, Error> {
-        let successors = successors(&self.0, &Candidate::all(&machines));
-        let placing = self.0.world().map_or(Placing::AsNewcomers, Placing::AsSaved);
-        Ok(World::new(0).take_in(&self.0, &successors, placing)?.reporter.migration)
+        let mut spare = World::new(0);
+        spare.droppable.extend(self.0.machines.iter().map(|it| it.name.to_string()));
+        let (successors, dropped) = spare.successors(&self.0, &machines)?;
+        let model = &*dropped.out_of(&self.0);
+        let placing = model.world().map_or(Placing::AsNewcomers, Placing::AsSaved);
+        let mut reporter = spare.take_in(model, &successors, placing)?.reporter;
+        for (agent, machine) in &dropped.0 {
+            reporter.add(machine, &lost_machine(machine, None), Some(*agent));
+        }
+        Ok(reporter.migration)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Forecaster;
 use crate::diagnostic::closest;
+use crate::lang::quote_name;
 use crate::save::describe::short_name;
 use crate::save::model;
 use crate::typed::{StateIndex, Variable};
@@ -30,7 +31,14 @@ pub(super) fn likely<'a, 'b>(
 }
 
 pub(super) fn advice(now: &str, was: &str) -> String {
-    format!("if `{now}` is its new name, write `{now} was \"{was}\"`")
+    format!("if `{now}` is its new name, write {}", declaration(now, was))
+}
+
+/// As it can be pasted into a file.
+fn declaration(now: &str, was: &str) -> String {
+    let was = quote_name(was);
+    let quote = if was.starts_with('"') { "" } else { "\"" };
+    format!("`{} was {quote}{was}{quote}`", quote_name(now))
 }
 
 pub(super) fn rename<'a, 'b>(
@@ -60,8 +68,12 @@ impl Forecaster<'_> {
             let (now, was) = (&moved.name, &outline.states[lost.state as usize].name);
             let new_owner = &*machine.states[usize::from(moved.owner)].name;
             // The `was` that is advised for its state would bring it along.
-            return (self.likely_name(lost.state as StateIndex) != Some(new_owner))
-                .then(|| format!("if it has become `{now}`, write `{name} was \"{was}.{name}\"`"));
+            return (self.likely_name(lost.state as StateIndex) != Some(new_owner)).then(|| {
+                format!(
+                    "if it has become `{now}`, write {}",
+                    declaration(name, &format!("{was}.{name}"))
+                )
+            });
         }
         let gone = gone(&outline.variables, &names.variables);
         let gone = gone.filter(|it| (it.state, it.ty) == (lost.state, lost.ty)).map(|it| &it.name);

@@ -71,8 +71,7 @@ impl<C: Context + ?Sized> Machines<C> {
                     names.filter(|it| !is_known(&it.name) && !it.was.iter().any(is_known));
                 let gone = gone(&declarations.machines, &successors);
                 let advice = rename(name, gone, newcomers.map(|it| &it.name));
-                let note = Note::new(AdjustmentKind::MachineLost, (None, name)).advise(advice);
-                reporter.add(name, &note, None);
+                reporter.add(name, &lost_machine(name, advice), None);
                 continue;
             };
             let sites = labels::waits(old.program());
@@ -98,6 +97,13 @@ impl<C: Context + ?Sized> Machines<C> {
         let named = names().position(|it| it.name == *name);
         Some(self.at(named.or_else(|| names().position(|it| it.was.contains(name)))? as u32))
     }
+}
+
+/// Unlike a load's own note, it has to say that the agents are not dropped unasked.
+pub(super) fn lost_machine(name: &Arc<str>, rename: Option<String>) -> Note {
+    let otherwise = || "a load with such agents fails, unless `drop_if_removed` names it".into();
+    Note::new(AdjustmentKind::MachineLost, (None, name))
+        .advise(Some(rename.unwrap_or_else(otherwise)))
 }
 
 struct Forecaster<'a> {
