@@ -37,6 +37,7 @@ impl Migration {
 pub struct Adjustment {
     note: Note,
     machine: Arc<str>,
+    file: Option<Arc<str>>,
     agents: Vec<Agent>,
 }
 
@@ -136,6 +137,12 @@ impl Adjustment {
         self.note.subject()
     }
 
+    /// In a forecast, the old file that declares the machine, event or `shared` value.
+    #[doc(hidden)]
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
     /// To whom, in spawn order. A forecast has no agents.
     pub fn agents(&self) -> &[Agent] {
         &self.agents
@@ -147,7 +154,7 @@ impl Adjustment {
         self.note.is_loss
     }
 
-    /// In a forecast, the `was` that would prevent it, if it looks like a rename.
+    /// In a forecast, what to do about it, such as the `was` for what looks like a rename.
     pub fn advice(&self) -> Option<&str> {
         self.note.advice.as_deref()
     }
@@ -267,6 +274,8 @@ type Addresses = (AdjustmentKind, bool, [Option<*const u8>; 4]);
 #[derive(Default)]
 pub(super) struct Reporter {
     pub migration: Migration,
+    /// The [file](Adjustment::file) of what is added next.
+    pub file: Option<Arc<str>>,
     positions: HashMap<(Arc<str>, Note), usize>,
     /// A note that comes again is known by address, so that an agent costs the same however long the
     /// names are. The copies keep those addresses from being used again.
@@ -285,6 +294,7 @@ impl Reporter {
                     adjustments.push(Adjustment {
                         note: note.clone(),
                         machine: machine.clone(),
+                        file: self.file.clone(),
                         agents: Vec::new(),
                     });
                     adjustments.len() - 1
