@@ -251,10 +251,6 @@ impl Note {
         Self { advice: advice.map(Arc::from), ..self }
     }
 
-    pub fn kind(&self) -> AdjustmentKind {
-        self.kind
-    }
-
     fn subject(&self) -> String {
         let with_state = |state| format!("{state}.{}", self.name);
         self.state.as_ref().map_or_else(|| self.name.to_string(), with_state)

@@ -28,8 +28,8 @@ pub(super) struct Describer<'a> {
     pub aliases: Aliases,
     /// The code that has been looked up so far, and the body that each node is in.
     nodes: HashMap<NodeId, (Node<'a>, &'a Body)>,
-    /// For each function that has been met, whether a call of it can have an effect.
-    acting: HashMap<u32, bool>,
+    /// For each function that has been met, what a call of it can do, and the body that this is in.
+    effects: HashMap<u32, Vec<(Node<'a>, &'a Body)>>,
 }
 
 /// All that a save holds of a machine whose agents stand at these sites.
@@ -135,7 +135,7 @@ impl From<Type> for model::Type {
 
 impl<'a> Describer<'a> {
     pub fn new(definition: &'a Definition, aliases: Aliases) -> Self {
-        Self { definition, aliases, nodes: HashMap::new(), acting: HashMap::new() }
+        Self { definition, aliases, nodes: HashMap::new(), effects: HashMap::new() }
     }
 
     fn pen(&self, state: StateIndex, body: &'a Body) -> Pen<'_> {

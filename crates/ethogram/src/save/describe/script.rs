@@ -9,6 +9,9 @@ use crate::program::{Definition, Label, SiteKind, Source};
 use crate::save::model::{self, Edge, Likeness, Step, StepKind, Wording};
 use crate::typed::{Body, Expr, ExprKind, Place, StateIndex, StmtKind};
 
+/// The most effects that are listed for one call, so that a script stays in proportion to its label.
+const EFFECTS: usize = 32;
+
 pub(in crate::save) struct Script<'a> {
     pub definition: &'a Definition,
     pub state: StateIndex,
@@ -87,7 +90,9 @@ impl<'a> Describer<'a> {
             let kind = match value.kind {
                 ExprKind::Await(..) => continue,
                 ExprKind::Call(it, _) if module.functions[it as usize].is_expanded() => continue,
-                ExprKind::Call(function, _) => self.acts(function).then_some(StepKind::Deed),
+                ExprKind::Call(function, _) => {
+                    (!self.effects(function).is_empty()).then_some(StepKind::Deed)
+                }
                 ExprKind::Spawn { .. } => Some(StepKind::Deed),
                 ExprKind::Extern(it, _) if !module.externs[it as usize].closure => match whole_of {
                     Some(StmtKind::Expr(_)) => Some(StepKind::Deed),
@@ -99,6 +104,9 @@ impl<'a> Describer<'a> {
             if let Some(kind) = kind {
                 let wording = self.pen(script.state, body).expression(value).finish();
                 script.push(Step { depth: depth + 1, kind, wording }, Some(Node::Expr(value)));
+            }
+            if let ExprKind::Call(function, _) = value.kind {
+                self.add_effects(script, function, depth + 2);
             }
             pending.extend(values(Node::Expr(value)).map(|inner| (inner, None)));
         }
@@ -164,21 +172,34 @@ impl<'a> Describer<'a> {
         }
     }
 
-    /// Whether a function, or one that it calls, does more than compute its result.
-    fn acts(&mut self, function: u32) -> bool {
+    /// What a function, and those that it calls, do besides computing a result.
+    fn effects(&mut self, function: u32) -> &[(Node<'a>, &'a Body)] {
         let functions = &self.definition.unit.module.functions;
-        *self.acting.entry(function).or_insert_with(|| {
-            let (mut pending, mut met) = (vec![function as usize], HashSet::new());
-            while let Some(next) = pending.pop() {
-                for node in nodes(&functions[next].body.block) {
-                    if has_effect(node) {
-                        return true;
-                    }
+        self.effects.entry(function).or_insert_with(|| {
+            let (mut pending, mut met) =
+                (vec![function as usize], HashSet::from([function as usize]));
+            let mut effects = Vec::new();
+            while let Some(body) = pending.pop().map(|it| &functions[it].body) {
+                for node in nodes(&body.block) {
+                    effects.extend(has_effect(node).then_some((node, body)));
                     pending.extend(node.callee().filter(|&callee| met.insert(callee)));
                 }
             }
-            false
+            effects.truncate(EFFECTS);
+            effects
         })
+    }
+
+    /// Each reads as it would in the label itself, so that it is known when it moves in or out.
+    fn add_effects(&mut self, script: &mut Script<'a>, function: u32, depth: u32) {
+        for (node, body) in self.effects(function).to_vec() {
+            let pen = self.pen(script.state, body);
+            let pen = match (node, node.statement()) {
+                (Node::Expr(value), _) | (_, Some(StmtKind::Expr(value))) => pen.expression(value),
+                (Node::Stmt(statement), _) => pen.statement(statement),
+            };
+            script.push(Step { depth, kind: StepKind::Effect, wording: pen.finish() }, Some(node));
+        }
     }
 }
 
@@ -240,7 +261,9 @@ impl<'a> Script<'a> {
     /// What a report calls a step: its text, or for a block that of its first statement.
     pub fn title(&self, step: u32) -> Arc<str> {
         let module = &self.definition.unit.module;
-        let Some(node) = self.nodes[step as usize..].iter().find_map(|&node| node) else {
+        let mut nodes = self.nodes[step as usize..].iter().flatten();
+        let Some(&node) = nodes.find(|it| !matches!(it.statement(), Some(StmtKind::Block(_))))
+        else {
             return "".into();
         };
         let built = || {

@@ -8,6 +8,7 @@ mod shape;
 mod unnamed;
 mod waits;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::mapping::{Guesses, by_names};
@@ -33,11 +34,11 @@ pub(super) fn upgrade(
         role: it.role,
         labels: it.labels.iter().map(|label| label.name.clone()).collect(),
     };
-    let mut declarations = Declarations::default();
+    let (mut declarations, mut enums) = (Declarations::default(), HashMap::new());
     let variable = |it: &format1::Variable| model::Variable {
         state: it.state,
         name: it.name.clone(),
-        ty: named_type(&it.ty, &mut declarations),
+        ty: named_type(&it.ty, &mut declarations, &mut enums),
     };
     let mut outline = Outline {
         states: saved.states.iter().map(state).collect(),
@@ -50,14 +51,21 @@ pub(super) fn upgrade(
     outline.timers = unnamed::timers(saved, &names, &describer, &mut guesses);
     outline.chooses = unnamed::chooses(saved, &outline, &names, &describer, &mut guesses)?;
     let waitings = waits::waitings(model, position);
-    waits::upgrade(saved, &waitings, &names, &mut describer, &mut outline)?;
+    let has_same_shapes = waits::upgrade(saved, &waitings, &names, &mut describer, &mut outline)?;
 
     let source = definition.unit.module.sources.fingerprint();
-    let guesses = (model.machines[position].source != source).then_some(guesses);
+    // Of a builder, that hash has only the places of its calls, which data may leave as they were.
+    let is_same = model.machines[position].source == source && has_same_shapes;
+    let guesses = (!is_same).then_some(guesses);
     Ok(Upgraded { outline, declarations, guesses })
 }
 
-fn named_type(name: &Arc<str>, declarations: &mut Declarations) -> model::Type {
+/// `enums` has the position of each that has been declared.
+fn named_type(
+    name: &Arc<str>,
+    declarations: &mut Declarations,
+    enums: &mut HashMap<Arc<str>, u32>,
+) -> model::Type {
     match &**name {
         "bool" => model::Type::Bool,
         "int" => model::Type::Int,
@@ -67,13 +75,9 @@ fn named_type(name: &Arc<str>, declarations: &mut Declarations) -> model::Type {
         "vec3" => model::Type::Vec3,
         "text" => model::Type::Text,
         "agent" => model::Type::Agent,
-        _ => {
-            let enums = &mut declarations.enums;
-            let known = enums.iter().position(|it| it.name == *name).unwrap_or_else(|| {
-                enums.push(model::Enum { name: name.clone(), variants: Vec::new() });
-                enums.len() - 1
-            });
-            model::Type::Enum(known as u32)
-        }
+        _ => model::Type::Enum(*enums.entry(name.clone()).or_insert_with(|| {
+            declarations.enums.push(model::Enum { name: name.clone(), variants: Vec::new() });
+            declarations.enums.len() as u32 - 1
+        })),
     }
 }

@@ -40,13 +40,14 @@ struct Label<'a> {
     has_same_shape: bool,
 }
 
+/// Gives whether each label that an agent is in has kept its shape.
 pub(super) fn upgrade(
     saved: &format1::Outline,
     waitings: &HashMap<u32, Waiting>,
     names: &Names,
     describer: &mut Describer<'_>,
     outline: &mut Outline,
-) -> Result<(), Error> {
+) -> Result<bool, Error> {
     let definition = describer.definition;
     let (mut shapes, mut labels) = (Shapes::new(&definition.unit.module), HashMap::new());
     for (at, wait) in (0..).zip(&saved.waits) {
@@ -79,7 +80,7 @@ pub(super) fn upgrade(
             unplaced(wait, add(steps))
         }));
     }
-    Ok(())
+    Ok(labels.values().all(|it| it.has_same_shape))
 }
 
 /// A wait in a label that has nothing in common with any other.

@@ -45,7 +45,14 @@ fn score(old: &Traits, new: &Traits) -> (u32, bool) {
     // A guard says when, and so outweighs an action. A time is what is most often retuned.
     let evidence = points(guard) * 11 / 10 + points(target) + action + points(amount) * 3 / 10;
     let lacking = |it: &Traits| [it.guard.is_none(), it.target.is_none(), it.action.is_empty()];
+    // Such as `9 => { }`, which has nothing else to be known by.
+    if [old, new].map(lacking) == [[true; 3]; 2] {
+        return (1 + points(amount), true);
+    }
     let agreements = lacking(old).into_iter().zip(lacking(new)).filter(|it| it.0 == it.1).count();
+    // Many guards have one shape, so that alone does not make up for an action that is another.
+    let is_other_action = action == 0 && !old.action.is_empty() && !new.action.is_empty();
+    let guard = guard.filter(|&it| it >= Likeness::Anonymous || !is_other_action);
     let closest = statements.into_iter().chain([amount, target, guard]).flatten().max();
     let score = if evidence == 0 { 0 } else { evidence * 4 + agreements as u32 };
     (score, closest > Some(Likeness::Subject))

@@ -75,9 +75,8 @@ pub(super) struct Mapping<'a> {
     /// The group that the machine now declares.
     pub group: Arc<str>,
     pub has_same_source: bool,
-    /// What is guessed of a payload and of a label, in a save of format 1.
+    /// What is guessed of a payload, in a save of format 1.
     order_guess: Arc<str>,
-    pub place_guess: Arc<str>,
 }
 
 /// Matches all that has a name. The describer then uses the saved names.
@@ -129,7 +128,6 @@ impl<'a> Mapping<'a> {
             group: crate::world::declared_group(definition).into(),
             has_same_source: saved.machine.source == definition.unit.module.sources.fingerprint(),
             order_guess: "its fields are in the same order".into(),
-            place_guess: "it stands at the same wait, and no statement has crossed that".into(),
             names,
         })
     }
@@ -173,7 +171,13 @@ impl<'a> Mapping<'a> {
         let script = stands.first().map(|first| first.wait.script);
         let script = script.filter(|&script| stands.iter().all(|it| it.wait.script == script));
         let label = script.and_then(|script| self.labels[script as usize].as_ref());
-        let plan = label.map(|label| Rc::new(label.plan(&stands)));
+        let plan = label.map(|label| {
+            let mut plan = label.plan(&stands);
+            if self.saved.guesses.is_some() {
+                label.note_guesses(&stands, &mut plan);
+            }
+            Rc::new(plan)
+        });
         self.plans.borrow_mut().extend(plan.clone().map(|plan| (places, plan)));
         Ok(plan)
     }

@@ -223,6 +223,8 @@ pub(crate) enum StepKind {
     Deed,
     /// A call of an `extern fn` whose answer a local keeps. It may or may not have an effect.
     Question,
+    /// What a call that cannot wait does inside its function. No thread can stand there.
+    Effect,
 }
 
 impl StepKind {

@@ -71,12 +71,6 @@ impl<'m> Restorer<'_, 'm> {
         let label = program.site(plan.threads[0].0).label;
         let subject = (Some(&state.name), &state.labels[label as usize].name);
         plan.notes.iter().for_each(|note| self.report(note));
-        let has_restarted = plan.notes.iter().any(|it| it.kind() == AdjustmentKind::LabelStarted);
-        if self.mapping.saved.guesses.is_some() && !has_restarted {
-            self.report(
-                &Note::new(AdjustmentKind::Guessed, subject).about(&self.mapping.place_guess),
-            );
-        }
 
         for carried in &plan.locals {
             let local = &program.locals[carried.local as usize];

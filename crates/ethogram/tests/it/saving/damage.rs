@@ -5,7 +5,7 @@ use ethogram::{ErrorKind, Save, TimeStep};
 use super::generated::{assert_legal, observed, populated};
 use super::{fixtures, running, sealed};
 use crate::generate::seeds;
-use crate::generate::{self, Dice, Script};
+use crate::generate::{self, Dice, Edit, Script};
 use crate::rig::Trace;
 
 const HEADER: usize = 24;
@@ -66,12 +66,14 @@ fn behind_a_right_checksum_nothing_panics_and_no_states_are_illegal() {
         let mut original = populated(seed, &machines);
         (0..15).for_each(|frame| generate::play(seed, frame, &mut original, &machines, trace));
         let bytes = original.save().unwrap().to_bytes();
+        let patch = script.edited(Edit::Labels).edited(Edit::Numbers).link();
         for _ in 0..60 {
+            let machines = dice.pick(&[&machines, &patch]);
             let Ok(save) = Save::from_bytes(&mutated(&bytes, dice)) else { continue };
             let mut world = observed();
             let outcome = match dice.percent(75) {
-                true => world.load(&save, &machines, trace),
-                false => world.load_agents(&save, &machines, trace),
+                true => world.load(&save, machines, trace),
+                false => world.load_agents(&save, machines, trace),
             };
             if outcome.is_err() {
                 assert!(world.save().unwrap().to_bytes() == observed().save().unwrap().to_bytes());

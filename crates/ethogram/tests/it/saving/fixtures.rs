@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ethogram::{
-    Instance, Kept, Library, Machine, Machines, Phase, Progress, Save, TimeStep, World,
+    AdjustmentKind, Instance, Kept, Library, Machine, Machines, Phase, Progress, Save, TimeStep,
+    World,
 };
 
 use crate::rig::Trace;
@@ -20,7 +21,13 @@ pub fn read(name: &str) -> Vec<u8> {
 }
 
 pub fn machines() -> (Machines<Trace>, Machine<Kept<String>>) {
+    edited(&[])
+}
+
+/// With each of some texts replaced by another.
+fn edited(edits: &[(&str, &str)]) -> (Machines<Trace>, Machine<Kept<String>>) {
     let source = String::from_utf8(read("everything.fsm")).unwrap();
+    let source = edits.iter().fold(source, |source, (old, new)| source.replace(old, new));
     let machines = Library::<Trace>::parse("everything.fsm", &source)
         .unwrap()
         .action("walk", |trace, cx, to: i64| {
@@ -131,6 +138,38 @@ fn format_1_opens_and_goes_on() {
     let save = Save::from_bytes(&read("instance.save")).unwrap();
     let (instance, _) = Instance::load(world(), &save, machines(), &mut Trace::new()).unwrap();
     assert_eq!(instance.state(), Some("Only"));
+}
+
+#[test]
+fn format_1_goes_on_in_changed_machines_and_reports_each_guess() {
+    let save = Save::from_bytes(&read("world.save")).unwrap();
+    let run = |machines| {
+        let (mut world, mut trace) = (world(), Trace::new());
+        let report = world.load(&save, machines, &mut trace).unwrap();
+        go_on(&mut world, &mut trace);
+        // A history has the lines of its causes only while the source is the same.
+        trace.retain(|line| !line.contains(" at ") && !line.contains(" fault "));
+        (report, trace)
+    };
+    let (report, expected) = run(machines());
+    assert_eq!(report.to_string(), "");
+    let (report, trace) = run(edited(&[
+        ("let kept = ", "log \"past\"; let kept = "),
+        ("hold { wait 3s }", "log \"past\"; hold { wait 30s }"),
+        ("when true for 4s", "when true for 40s"),
+        ("5 streak 1", "5.0 streak 1"),
+    ]));
+    assert_eq!(trace, expected);
+    assert!(report.adjustments().iter().all(|it| it.kind() == AdjustmentKind::Guessed), "{report}");
+    for guess in [
+        "in `Branching.run`, it is a guess that it stands at `await walk(5)`",
+        "in `Holding.run`, it is a guess that it stands at `wait 30s`",
+        "in `Watching`, it is a guess that an edited timer has become `when true for 40s`",
+        "in `Choosing`, it is a guess that a `choose` has its arms in the same order",
+        "in `note`, it is a guess that its fields are in the same order",
+    ] {
+        assert!(report.to_string().contains(guess), "{guess} is not in:\n{report}");
+    }
 }
 
 /// How the fixtures were made. It overwrites none.

@@ -63,6 +63,11 @@ fn a_lost_wait_goes_on_after_the_last_statement_that_was_passed() {
         ("pay(); if true { wait 9s }", "pay(); if gold < 0 { deliver() }", ""),
         ("repeat 2 { pay(); wait 9s }", "repeat 2 { pay() }", "'paid'"),
         (
+            "if gold == 0 { gold = 1 }; wait 9s; deliver()",
+            "if gold >= 0 { deliver() }",
+            "'delivered'",
+        ),
+        (
             "pay(); await walk(1); deliver()",
             "pay(); deliver()",
             "[action_cancel walk] ~walk 'delivered'",
@@ -72,6 +77,39 @@ fn a_lost_wait_goes_on_after_the_last_statement_that_was_passed() {
     }
     let unrelated = label("pay(); await walk(1)", "deliver(); wait 1s");
     assert_eq!(unrelated, ["LabelStarted M.run", "[action_cancel walk] ~walk 'delivered'"]);
+}
+
+#[test]
+fn a_wait_is_not_taken_for_its_like_elsewhere() {
+    let earlier = label(
+        "wait 1s; pay(); deliver(); wait 1s; log 1",
+        "wait 1s; wait 1s; pay(); deliver(); log 1",
+    );
+    assert_eq!(earlier, ["WaitLost M.run", "'1'"]);
+    let in_a_race = label(
+        "wait 1s; race { wait for go => { } }",
+        "race { wait 1s => { pay() }; wait for go => { } }",
+    );
+    assert_eq!(in_a_race, ["BranchStarted M.run, StatementRepeated M.run", "@1 'paid'"]);
+}
+
+#[test]
+fn an_arm_that_is_gone_is_not_followed_by_another() {
+    let (taken, other) = ("{ pay(); wait 9s }", "{ deliver() }");
+    for (old, new) in [
+        (
+            format!("choose {{ 1 => {taken}; 0 => {other} }}"),
+            format!("choose {{ 2 if gold > 0 => {other} }}"),
+        ),
+        (format!("if gold == 0 {taken} else {other}"), format!("if gold > 0 {other}")),
+        (
+            format!("race {{ wait 1 tick => {taken}; wait until gold > 0 => {other} }}"),
+            format!("race {{ wait until gold > 0 => {other} }}"),
+        ),
+    ] {
+        let [old, new] = [old, new].map(|it| format!("{it}; log 1"));
+        assert_eq!(label(&old, &new), ["WaitLost M.run", "'1'"], "{new}");
+    }
 }
 
 #[test]
@@ -102,8 +140,28 @@ fn what_crosses_the_wait_is_named() {
         ),
         ("wait 2s; pay()", "if gold == 0 { wait 2s } else { pay() }", "skips `pay()`"),
         ("wait 2s; nap(1s)", "nap(1s); wait 2s", "skips `nap(1s)`"),
+        (
+            r#"wait 2s; let a = ask("a", true)"#,
+            r#"let a = ask("a", true); wait 2s"#,
+            r#"skips `ask("a", true)`"#,
+        ),
+        ("nap(1s); nap(2s)", "nap(2s); nap(1s)", "skips `nap(2s)`\nrepeats `nap(1s)`"),
+        ("repeat 2 { pay() }; wait 2s", "repeat 2 { pay(); wait 2s }", "repeats `pay()`"),
+        (
+            "while gold < 900 { pay(); wait 2s }",
+            "while gold < 900 { pay() }; wait 2s",
+            "skips `pay()`",
+        ),
+        ("pay(); wait 2s", "wait 2s; gold += 100", "repeats `gold += 100`"),
+        ("wait 2s; gold -= 1", "deliver(); wait 2s", "skips `gold -= 1` at line 3 (1 agent)"),
+        (r#"wait 2s; let a = pay(); log a"#, r#"let a = pay(); wait 2s; log a"#, ""),
         ("gold += 1; wait 2s; gold += 1", "gold += 2; wait 2s; gold += 3", ""),
         ("pay(); wait 2s", "pay(); wait 2s; pay()", ""),
+        (
+            "wait 2s",
+            "all { wait 2s; { wait for go } }",
+            "starts the new branch `wait for go` (1 agent)",
+        ),
     ] {
         assert_eq!(report(old, new), expected, "{new}");
     }
@@ -119,6 +177,12 @@ fn a_race_or_an_all_gains_and_loses_branches() {
         (race(&[slow]), race(&[fast, slow]), "BranchStarted M.run", "@2 'fast'"),
         (race(&[fast, slow]), race(&[slow]), "WaitLost M.run", "@3 'slow'"),
         (race(&[fast, slow]), race(&[slow, fast]), "", "@1 'fast'"),
+        (
+            race(&[fast, slow]),
+            race(&[&fast.replace('2', "4"), &slow.replace('4', "2")]),
+            "",
+            "@1 'fast'",
+        ),
         (
             race(&[fast, slow]),
             r#"pay(); wait 4s; log "slow""#.into(),
@@ -244,6 +308,18 @@ fn a_waiting_function_is_edited_and_renamed() {
     let new =
         file(r#"fn rest was nap(m: int) { log "in"; log "new"; wait 1500ms; log "{m}!" }"#, "rest");
     assert_eq!(patched(&old, 2, &new), ["", "@1 '2!'"]);
+}
+
+#[test]
+fn a_function_that_no_longer_waits_does_not_act_again() {
+    let file =
+        |it: &str| in_machine(&format!("{HELPERS}\nfn job() {{ {it} }}; run {{ job(); log 1 }}"));
+    for (old, report) in [
+        ("pay(); wait 9s", "WaitLost M.run"),
+        ("pay(); wait 9s; deliver()", "WaitLost M.run, StatementSkipped M.run"),
+    ] {
+        assert_eq!(patched(&file(old), 1, &file(&old.replace("; wait 9s", ""))), [report, "'1'"]);
+    }
 }
 
 #[test]

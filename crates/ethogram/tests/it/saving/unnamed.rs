@@ -61,6 +61,8 @@ fn what_has_fired_does_not_fire_again_for_being_retuned() {
 fn a_tie_is_reported() {
     let tie = state("after 1s { gold += 1 }; after 5s { gold += 2 }", "after 7s { gold += 3 }");
     assert_eq!(tie, ["TimerLost A, Guessed A", ""]);
+    let loose = state("when kills >= 10 { gold += 1 }", "when kills >= 5 { log 1 }");
+    assert_eq!(loose, ["Guessed A", ""]);
 }
 
 #[test]
@@ -94,4 +96,11 @@ fn the_arms_of_a_choose_keep_their_counters() {
     ] {
         assert_eq!(state(&old, &new), [report, trace], "{new}");
     }
+}
+
+#[test]
+fn an_empty_arm_is_retuned() {
+    let file =
+        |weight| format!("update {{ choose {{ {weight} => {{ }}; 0 drought 8 => {{ log 1 }} }} }}");
+    assert_eq!(state(&file(1), &file(3)), ["", "@7 '1'"]);
 }

@@ -31,6 +31,7 @@ struct Count {
 #[derive(Clone, Copy)]
 struct Counted {
     step: Step,
+    leads_an_arm: bool,
     same: Count,
     anonymous: Count,
 }
@@ -54,17 +55,24 @@ pub(super) fn align(old: &Tree, new: &Tree) -> Vec<Option<usize>> {
     let mut it = Aligner { old, new, same, anonymous, partners, is_taken };
     it.join(0, 0);
     let (mut before, mut after) = (Vec::from_iter(1..old.steps.len()), it.with_arms_in_old_order());
+    before.retain(|&step| old.kind(step) != StepKind::Effect);
+    after.retain(|&step| new.kind(step) != StepKind::Effect);
     it.pair(&before, &after, Likeness::Subject);
+    before.retain(|&step| it.partners[step].is_none() && !old.kind(step).is_structure());
+    let moved = before.clone();
     for _ in 0..ROUNDS {
         let left = before.len();
-        before.retain(|&step| it.partners[step].is_none() && !old.kind(step).is_structure());
         after.retain(|&step| !it.is_taken[step] && !new.kind(step).is_structure());
         it.pair(&before, &after, Likeness::Anonymous);
-        if before.len() == left && before.iter().all(|&step| it.partners[step].is_none()) {
+        before.retain(|&step| it.partners[step].is_none());
+        if before.len() == left {
             break;
         }
     }
     it.follow_children();
+    for step in moved {
+        it.partners[step] = it.partners[step].filter(|&partner| !it.is_lookalike(step, partner));
+    }
     it.partners
 }
 
@@ -88,8 +96,11 @@ impl Aligner<'_> {
         let (new, subjects) = (self.new, counts(self.old, self.new, Likeness::Subject));
         let unique = |it: Count| (it.old == 1 && it.new == 1).then_some(it.position);
         let key = |step: &Step| {
-            let same = unique(self.same[&step.wording.at(Likeness::Same)]).map(|it| (0, it));
-            same.or(unique(subjects[&step.wording.at(Likeness::Subject)]).map(|it| (1, it)))
+            // Times are often retuned, so they say least of which arm it is.
+            let rank = if step.kind == StepKind::Sleep { 2 } else { 0 };
+            let same = unique(self.same[&step.wording.at(Likeness::Same)]).map(|it| (rank, it));
+            let like = unique(subjects[&step.wording.at(Likeness::Subject)]);
+            same.or(like.map(|it| (rank + 1, it)))
         };
         let mut keys = Vec::from_iter(new.steps.iter().map(key));
         for step in (1..keys.len()).rev() {
@@ -140,12 +151,13 @@ impl Aligner<'_> {
     }
 
     fn pair_by_weight(&mut self, before: &[usize], after: &[usize], least: Likeness) {
-        let with_count = |step: Step| Counted {
-            step,
-            same: self.same[&step.wording.at(Likeness::Same)],
-            anonymous: self.anonymous[&step.wording.at(Likeness::Anonymous)],
+        let with_count = |tree: &Tree, at: usize| Counted {
+            step: tree.steps[at],
+            leads_an_arm: tree.leads_an_arm(at),
+            same: self.same[&tree.steps[at].wording.at(Likeness::Same)],
+            anonymous: self.anonymous[&tree.steps[at].wording.at(Likeness::Anonymous)],
         };
-        let new = Vec::from_iter(after.iter().map(|&step| with_count(self.new.steps[step])));
+        let new = Vec::from_iter(after.iter().map(|&step| with_count(self.new, step)));
         // For each two beginnings of the lists: the best score, and the best that ends in a pair.
         let width = after.len() + 1;
         let mut scores = vec![(0_u32, 0_u32); (before.len() + 1) * width];
@@ -159,7 +171,7 @@ impl Aligner<'_> {
             _ => best.max(paired + bonus(row)),
         };
         for (row, &old) in before.iter().enumerate() {
-            let old = with_count(self.old.steps[old]);
+            let old = with_count(self.old, old);
             for (column, &new) in new.iter().enumerate() {
                 let at = (row + 1) * width + column + 1;
                 let paired = match weight(old, new, least) {
@@ -187,6 +199,26 @@ impl Aligner<'_> {
             }
         }
         pairs.into_iter().for_each(|(old, new)| self.join(old, new));
+    }
+
+    /// Whether a wait that seems to have moved is rather another, which reads the same. To follow it
+    /// would repeat or skip all that lies between, so it must be unique or have brought a neighbour.
+    fn is_lookalike(&self, step: usize, partner: usize) -> bool {
+        let (old, new) = (self.old, self.new);
+        let count = self.anonymous[&old.steps[step].wording.at(Likeness::Anonymous)];
+        let are_joined = |old: usize, new: usize| self.partners.get(old) == Some(&Some(new));
+        let previous = |tree: &Tree, step: usize| match tree.kind(step - 1) {
+            StepKind::Effect => tree.parent(step - 1),
+            _ => step - 1,
+        };
+        let fork = old.parent(old.parent(step));
+        let is_in_same_fork = matches!(old.kind(fork), StepKind::All | StepKind::Choice)
+            && are_joined(fork, new.parent(new.parent(partner)));
+        matches!(old.kind(step), StepKind::Sleep | StepKind::Wait)
+            && count.old + count.new > 2
+            && !is_in_same_fork
+            && !are_joined(previous(old, step), previous(new, partner))
+            && !are_joined(step + 1, partner + 1)
     }
 
     /// A block or a loop says little of itself, so it goes where what was inside it has gone.
@@ -235,6 +267,7 @@ fn weight(old: Counted, new: Counted, least: Likeness) -> u32 {
         None => return u32::from(kind == Log && new.step.kind == Log),
     };
     match kind {
+        Sleep | Wait if old.leads_an_arm != new.leads_an_arm => weight * 3 / 4,
         Sleep | Wait => weight + 2,
         Log => weight / 2,
         _ if kind.is_structure() => weight / 4,

@@ -51,7 +51,7 @@ fn levels(kind: StepKind) -> Option<[Likeness; 2]> {
         StepKind::Sleep => Some([Likeness::Subject; 2]),
         StepKind::Log => Some([Likeness::Anonymous; 2]),
         StepKind::Let => Some([Likeness::Same, Likeness::Anonymous]),
-        StepKind::Wait | StepKind::Deed | StepKind::Question => {
+        StepKind::Wait | StepKind::Deed | StepKind::Question | StepKind::Effect => {
             Some([Likeness::Same, Likeness::Subject])
         }
         _ => None,
@@ -97,7 +97,9 @@ impl Groups {
             let kind = gain.crossing().or(of_families[self.families[group]].crossing());
             let is_one_of_them = match (kind, progress) {
                 (Some(AdjustmentKind::StatementRepeated), Progress::Ahead) => gain.ahead > 0,
-                (Some(AdjustmentKind::StatementSkipped), Progress::Passed) => gain.done > 0,
+                (Some(AdjustmentKind::StatementSkipped), Progress::Passed | Progress::Open) => {
+                    gain.done > 0
+                }
                 (Some(AdjustmentKind::StatementSkipped), Progress::Aside) => gain.aside > 0,
                 _ => false,
             };

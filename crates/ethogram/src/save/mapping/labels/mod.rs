@@ -38,7 +38,7 @@ pub(in crate::save) struct Stand<'a> {
 pub(in crate::save) struct Plan {
     /// The site of each thread. One that waits for its branches comes before them.
     pub threads: Vec<(u32, Resume)>,
-    /// The saved threads that have no successor.
+    /// The saved threads that have no successor, in order.
     pub dropped: Vec<usize>,
     /// In order of declaration.
     pub locals: Vec<Carried>,
@@ -146,20 +146,36 @@ impl<'a> LabelMatch<'a> {
         plan
     }
 
+    /// For a save that does not say where its label stands: the wait that was taken for each.
+    pub fn note_guesses(&self, stands: &[Stand<'_>], plan: &mut Plan) {
+        for (thread, stand) in stands.iter().enumerate() {
+            if stand.place().is_some() && plan.dropped.binary_search(&thread).is_err() {
+                let title = &stand.wait.title;
+                let guess = format!("it stands at `{title}`, and no statement has crossed that");
+                plan.notes.push(self.note(AdjustmentKind::Guessed).about(&guess.into()));
+            }
+        }
+    }
+
     fn note_crossings(&self, [before, after]: [&[Progress]; 2], plan: &mut Plan) {
         let Some(groups) = &self.groups else { return };
         let module = &self.script.definition.unit.module;
-        let mut named = 0..0;
-        for (step, kind) in groups.crossed(before, after) {
+        let mut covered = 0..0;
+        let is_over = |it: Option<usize>, progress: &[Progress]| {
+            it.is_some_and(|it| progress[it] == Progress::Passed)
+        };
+        let old = self.old.with_laps(before, |it| is_over(self.partners[it], after));
+        let new = self.new.with_laps(after, |it| is_over(self.origins[it], before));
+        for (step, kind) in groups.crossed(&old, &new) {
             // A `let` that is now behind the wait gets its value all the same, if that is needed.
-            let is_made_up = || {
-                matches!(self.new.kind(step), StepKind::Let | StepKind::Question)
-                    || plan.locals.iter().any(|it| it.runs(self.new.parent(step)))
-            };
-            if named.contains(&step) || (kind == AdjustmentKind::StatementSkipped && is_made_up()) {
+            let is_skipped = kind == AdjustmentKind::StatementSkipped;
+            if covered.contains(&step) || (is_skipped && self.new.kind(step) == StepKind::Let) {
                 continue;
             }
-            named = self.new.subtree(step);
+            covered = self.new.subtree(step);
+            if is_skipped && plan.locals.iter().any(|it| it.runs(self.new.parent(step))) {
+                continue;
+            }
             let place = self.script.nodes[step].map(|node| module.sources.place(node.span()));
             let title = self.script.title(step as u32);
             let detail: Arc<str> = match place {

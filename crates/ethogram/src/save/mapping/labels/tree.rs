@@ -67,6 +67,34 @@ impl Tree {
         std::iter::successors(inside(step + 1), move |&child| inside(self.ends[child]))
     }
 
+    /// Whether it is the wait of a `race`'s arm, which is all that a block can follow.
+    pub fn leads_an_arm(&self, step: usize) -> bool {
+        let parent = self.parent(step);
+        let statement = if self.kind(parent) == StepKind::Wrapper { parent } else { step };
+        let (block, next) = (self.parent(statement), self.ends[statement]);
+        next < self.ends[block] && [block, next].map(|it| self.kind(it)) == [StepKind::Block; 2]
+    }
+
+    /// Counts what has been passed in an open loop as ahead, where the loop `is_over` in the other
+    /// text of the label. The laps to come are then what the two differ in.
+    pub fn with_laps(
+        &self,
+        progress: &[Progress],
+        is_over: impl Fn(usize) -> bool,
+    ) -> Vec<Progress> {
+        let (mut counted, mut end) = (progress.to_vec(), 0);
+        for (step, progress) in counted.iter_mut().enumerate() {
+            match *progress {
+                Progress::Open if self.kind(step) == StepKind::Loop && is_over(step) => {
+                    end = end.max(self.ends[step]);
+                }
+                Progress::Passed if step < end => *progress = Progress::Ahead,
+                _ => {}
+            }
+        }
+        counted
+    }
+
     /// How far each step has got, while threads stand at these places.
     pub fn progress(&self, places: impl IntoIterator<Item = (usize, Edge)>) -> Vec<Progress> {
         let mut edges = vec![None; self.steps.len()];
