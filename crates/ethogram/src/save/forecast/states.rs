@@ -43,8 +43,15 @@ impl Forecaster<'_> {
             self.try_out(&[state], &mut outcome);
             self.neighbours(state).for_each(|other| self.try_out(&[state, other], &mut outcome));
         }
+        let stacked = self.try_the_stack(can_be_active);
         if pushes(old) {
-            self.try_the_stack(can_be_active, &mut outcome);
+            outcome.lost.extend(&stacked);
+        }
+        for &state in stacked.difference(&outcome.lost) {
+            let note = Note::new(AdjustmentKind::StateLost, (None, &old.state(state).name));
+            self.report(
+                &note.harmless().advise(Some("only if the host has pushed a state".into())),
+            );
         }
 
         let known: HashSet<_> = mapping.names.states.iter().flatten().collect();
@@ -116,7 +123,7 @@ impl Forecaster<'_> {
     }
 
     /// A top-level state is on the stack only once, so two that are now one cannot both be.
-    fn try_the_stack(&self, states: impl Iterator<Item = StateIndex>, outcome: &mut Outcome) {
+    fn try_the_stack(&self, states: impl Iterator<Item = StateIndex>) -> BTreeSet<StateIndex> {
         let (old, new) = (self.old.program(), self.mapping.definition.program());
         let mut by_new_top = BTreeMap::<_, Vec<_>>::new();
         for state in states.filter(|&it| !old.ends(it)) {
@@ -124,11 +131,10 @@ impl Forecaster<'_> {
             now.into_iter()
                 .for_each(|now| by_new_top.entry(new.state(now).top).or_default().push(state));
         }
-        for states in by_new_top.into_values() {
-            if states.iter().any(|&it| old.state(it).top != old.state(states[0]).top) {
-                outcome.lost.extend(states);
-            }
-        }
+        let were_apart = |states: &Vec<StateIndex>| {
+            states.iter().any(|&it| old.state(it).top != old.state(states[0]).top)
+        };
+        by_new_top.into_values().filter(were_apart).flatten().collect()
     }
 
     /// Whether a history can remember a state of which nothing is left in its parent.

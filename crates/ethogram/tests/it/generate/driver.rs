@@ -8,6 +8,7 @@ use ethogram::{AgentView, Error, ErrorKind, Machines, Status, TimeStep, Value, W
 
 use super::EVENTS;
 use super::dice::Dice;
+use super::rewording::Rewording;
 use crate::rig::Trace;
 
 /// Has every record added to the trace, as a line that holds no handle.
@@ -68,7 +69,19 @@ pub fn play(
     machines: &Machines<Trace>,
     trace: &mut Trace,
 ) {
-    give_inputs(seed, frame, world, machines, trace);
+    play_as(Rewording::default(), seed, frame, world, machines, trace);
+}
+
+/// The same for a script that has been reworded.
+pub fn play_as(
+    wording: Rewording,
+    seed: u64,
+    frame: u32,
+    world: &mut World<Trace>,
+    machines: &Machines<Trace>,
+    trace: &mut Trace,
+) {
+    give_inputs_as(wording, seed, frame, world, machines, trace);
     let report = match Dice::new(seed, &format!("groups {frame}")).percent(8) {
         true => world.tick_group("default", step(seed, frame), trace),
         false => world.tick(step(seed, frame), trace),
@@ -94,17 +107,28 @@ pub fn give_inputs(
     machines: &Machines<Trace>,
     trace: &mut Trace,
 ) {
+    give_inputs_as(Rewording::default(), seed, frame, world, machines, trace);
+}
+
+fn give_inputs_as(
+    wording: Rewording,
+    seed: u64,
+    frame: u32,
+    world: &mut World<Trace>,
+    machines: &Machines<Trace>,
+    trace: &mut Trace,
+) {
     let dice = &mut Dice::new(seed, &format!("inputs {frame}"));
     if dice.percent(4) || world.is_empty() {
         let machine = machines.get(dice.pick(&["M", "N"])).unwrap();
         world.spawn(machine.agent().name(format!("late{frame}")).set("brood", 1), trace).unwrap();
     }
     if dice.percent(15) {
-        world.set_shared("alarm", dice.percent(50)).unwrap();
+        world.set_shared(&wording.name("alarm"), dice.percent(50)).unwrap();
     }
     for _ in 0..dice.below(world.len() + 2) {
         if !world.is_empty()
-            && let Err(error) = give_input(dice, world, trace)
+            && let Err(error) = give_input(wording, dice, world, trace)
         {
             let expected = [ErrorKind::Refused, ErrorKind::Fault, ErrorKind::UnknownName];
             assert!(expected.contains(&error.kind()), "{error}");
@@ -113,12 +137,18 @@ pub fn give_inputs(
     }
 }
 
-fn give_input(dice: &mut Dice, world: &mut World<Trace>, trace: &mut Trace) -> Result<(), Error> {
+fn give_input(
+    wording: Rewording,
+    dice: &mut Dice,
+    world: &mut World<Trace>,
+    trace: &mut Trace,
+) -> Result<(), Error> {
     let [view, other]: [AgentView; 2] =
         [(); 2].map(|()| world.agents().nth(dice.below(world.len())).unwrap());
-    let (agent, other, event) = (view.agent(), other.agent(), dice.pick(&EVENTS));
-    let ticket = view.actions().find(|(name, _)| *name == "walk").map(|(_, ticket)| ticket);
-    let state = format!("S{}", dice.within(1..=8));
+    let name = |it: &str| wording.name(it);
+    let (agent, other, event) = (view.agent(), other.agent(), &*name(dice.pick(&EVENTS)));
+    let ticket = view.actions().find(|it| it.0 == name("walk")).map(|(_, ticket)| ticket);
+    let state = name(&format!("S{}", dice.within(1..=8)));
     let (state, amount) = (state.as_str(), dice.below(6) as i64);
     if matches!(view.status(), Status::Ended | Status::Faulted) && dice.percent(40) {
         return world.reset(agent, trace);
@@ -126,16 +156,18 @@ fn give_input(dice: &mut Dice, world: &mut World<Trace>, trace: &mut Trace) -> R
     if let Some(ticket) = ticket.filter(|_| dice.percent(30)) {
         return world.finish(ticket, amount, trace).map(drop);
     }
+    let (hit, note) = (&*name("hit"), format!("note {amount}"));
     match dice.below(100) {
         0..28 => world.send(agent, event),
         28..44 => world.dispatch(agent, event, trace).map(drop),
-        44..54 => world.send(agent, ("hit", (amount, other, format!("note {amount}")))),
+        44..54 if wording.reverses_fields() => world.send(agent, (hit, (note, other, amount))),
+        44..54 => world.send(agent, (hit, (amount, other, note))),
         54..57 => world.broadcast(event),
-        57..65 => world.broadcast("refuel"),
-        65..72 => world.set(agent, "fuel", 6),
-        72..75 => world.set(agent, "n", amount),
-        75..77 => world.set(agent, "t", "go"),
-        77..80 => world.set(agent, "buddy", other),
+        57..65 => world.broadcast(&*name("refuel")),
+        65..72 => world.set(agent, &name("fuel"), 6),
+        72..75 => world.set(agent, &name("n"), amount),
+        75..77 => world.set(agent, &name("t"), "go"),
+        77..80 => world.set(agent, &name("buddy"), other),
         80..85 => world.push(agent, state, trace),
         85..89 => world.goto(agent, state, trace),
         89..92 => world.pop(agent, trace),

@@ -14,14 +14,18 @@
 mod code;
 mod dice;
 mod driver;
+mod errand;
 mod outline;
+mod rewording;
 mod states;
 
 use ethogram::{Library, Machines, Progress};
 
 pub use self::dice::Dice;
-pub use self::driver::{give_inputs, observe, play, populate, step, summary};
+pub use self::driver::{give_inputs, observe, play, play_as, populate, step, summary};
+pub use self::errand::{Change, Deed, Errand};
 pub use self::outline::Outline;
+pub use self::rewording::Rewording;
 use crate::rig::Trace;
 
 /// The events with no payload. There is also `hit(amount: int, from: agent, note: text)`.
@@ -70,15 +74,20 @@ impl Edit {
 pub struct Script {
     seed: u64,
     edits: Vec<Edit>,
+    rewording: Rewording,
 }
 
 impl Script {
     pub fn new(seed: u64) -> Self {
-        Self { seed, edits: Vec::new() }
+        Self { seed, edits: Vec::new(), rewording: Rewording::default() }
     }
 
     pub fn edited(&self, edit: Edit) -> Self {
-        Self { seed: self.seed, edits: [&self.edits[..], &[edit]].concat() }
+        Self { edits: [&self.edits[..], &[edit]].concat(), ..*self }
+    }
+
+    pub fn reworded(&self, rewording: Rewording) -> Self {
+        Self { rewording, ..self.clone() }
     }
 
     fn has(&self, edit: Edit) -> bool {
@@ -96,22 +105,24 @@ impl Script {
     pub fn text(&self) -> String {
         let outlines = self.outlines();
         let machines = outlines.iter().map(|outline| states::machine(self, outline, &outlines));
-        DECLARATIONS.to_owned() + &String::from_iter(machines)
+        self.rewording.apply(DECLARATIONS.to_owned() + &String::from_iter(machines))
     }
 
     /// With its externs bound. They keep no state of their own, and note each call in the trace.
     /// `walk` is finished by its ticket, and `turn` is polled.
     pub fn library(&self) -> Library<Trace> {
-        let text = self.text();
+        let (text, name) = (self.text(), |it| self.rewording.name(it));
         Library::<Trace>::parse("generated.fsm", &text)
             .unwrap_or_else(|error| panic!("{self:?} is not valid:\n{text}\n{error}"))
-            .function("sense", |trace, cx, n: i64| {
+            .function(&name("sense"), |trace, cx, n: i64| {
                 trace.push(format!("{} senses {n}", cx.name()));
                 (n ^ cx.tick() as i64) % 3 == 0
             })
-            .action("walk", |_, _, _: i64| Progress::<i64>::Waiting)
-            .on_cancel("walk", |trace, cx| trace.push(format!("{} stops walking", cx.name())))
-            .action("turn", |_, cx, polls: i64| {
+            .action(&name("walk"), |_, _, _: i64| Progress::<i64>::Waiting)
+            .on_cancel(&name("walk"), |trace, cx| {
+                trace.push(format!("{} stops walking", cx.name()))
+            })
+            .action(&name("turn"), |_, cx, polls: i64| {
                 // To offer the action again after a load must not count as a poll.
                 let so_far = cx.memo().unwrap_or(0_i64)
                     + i64::from(cx.phase() == Some(ethogram::Phase::Poll));

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use ethogram::{Machines, Status, World};
+use ethogram::AdjustmentKind::{StatementRepeated, StatementSkipped};
+use ethogram::{Adjustment, Machines, Status, World};
 
-use super::through_bytes;
+use super::{through_bytes, unforeseen};
 use crate::generate::seeds;
 use crate::generate::{self, Edit, Script};
 use crate::rig::Trace;
@@ -101,11 +102,17 @@ fn every_migration_leaves_legal_states_and_ends_each_action_once() {
             (0..6).for_each(|frame| {
                 generate::play(seed, round * 6 + frame, &mut world, &machines, &mut trace)
             });
-            machines = script.link();
+            let old = std::mem::replace(&mut machines, script.link());
             let migration = world.reload(&machines, &mut trace).unwrap();
+            assert_eq!(unforeseen(&migration, &old.diff(&machines)), None, "{script:?}");
             kinds.extend(migration.adjustments().iter().map(|it| it.kind()));
-            // The first edit changes only numbers.
-            assert!(round > 0 || migration.is_empty(), "{script:?}\n{migration}");
+            // The first edit changes only numbers. Two calls that swap theirs have swapped places.
+            let is_swap =
+                |it: &Adjustment| matches!(it.kind(), StatementRepeated | StatementSkipped);
+            assert!(
+                round > 0 || migration.adjustments().iter().all(is_swap),
+                "{script:?}\n{migration}"
+            );
             assert_legal(&world, &script);
             assert!(world.reload(&machines, &mut trace).unwrap().is_empty(), "{script:?}");
 

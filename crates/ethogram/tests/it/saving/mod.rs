@@ -9,6 +9,7 @@ mod labels;
 mod libraries;
 mod migration;
 mod moving;
+mod patches;
 mod removal;
 mod unnamed;
 mod values;
@@ -66,8 +67,7 @@ fn listed(migration: &Migration) -> String {
 }
 
 /// A lost state or label stands for what follows from it.
-#[track_caller]
-fn assert_foreseen(migration: &Migration, forecast: &Migration) {
+fn unforeseen(migration: &Migration, forecast: &Migration) -> Option<String> {
     use AdjustmentKind::*;
     let line = |it: &Adjustment| it.to_string().split(" (").next().unwrap().to_owned();
     let has = |kind, subject: &str| {
@@ -76,15 +76,18 @@ fn assert_foreseen(migration: &Migration, forecast: &Migration) {
             .iter()
             .any(|it| it.kind() == kind && it.subject().starts_with(subject))
     };
-    for it in migration.adjustments() {
-        let is_foreseen = match it.kind() {
-            StateResumed => has(StateLost, ""),
-            PushLost | ForceLost => has(StateLost, &it.subject()) || has(LabelLost, &it.subject()),
-            EventLost | FieldLost => has(it.kind(), &it.subject()),
-            _ => forecast.adjustments().iter().any(|foreseen| line(foreseen) == line(it)),
-        };
-        assert!(is_foreseen, "`{it}` is not in the forecast:\n{forecast}");
-    }
+    let is_foreseen = |it: &Adjustment| match it.kind() {
+        StateResumed => has(StateLost, ""),
+        PushLost | ForceLost => has(StateLost, &it.subject()) || has(LabelLost, &it.subject()),
+        EventLost | FieldLost => has(it.kind(), &it.subject()),
+        _ => forecast.adjustments().iter().any(|foreseen| line(foreseen) == line(it)),
+    };
+    migration.adjustments().iter().find(|it| !is_foreseen(it)).map(ToString::to_string)
+}
+
+#[track_caller]
+fn assert_foreseen(migration: &Migration, forecast: &Migration) {
+    assert_eq!(unforeseen(migration, forecast), None, "it is not in the forecast:\n{forecast}");
 }
 
 /// Runs a file for some seconds and patches it. Gives the report, and the trace from then on.
