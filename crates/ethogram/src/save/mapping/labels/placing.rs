@@ -163,7 +163,10 @@ impl Placer<'_> {
         let label = self.label;
         let origin = label.origins[label.script.place(race).0 as usize];
         let inside = origin.map_or(0..0, |it| label.old.subtree(it));
-        self.reached.extract_if(branch.clone(), |_, step| !inside.contains(step)).for_each(drop);
+        let strays = self.reached.range(branch.clone()).filter(|it| !inside.contains(it.1));
+        for site in Vec::from_iter(strays.map(|it| *it.0)) {
+            self.reached.remove(&site);
+        }
     }
 
     /// Whether a branch of an `all` has ended. A new one that cannot wait would have, long ago.
