@@ -124,7 +124,7 @@ fn give_inputs_as(
         world.spawn(machine.agent().name(format!("late{frame}")).set("brood", 1), trace).unwrap();
     }
     if dice.percent(15) {
-        world.set_shared(&wording.name("alarm"), dice.percent(50)).unwrap();
+        world.set_shared(wording.name("alarm"), dice.percent(50)).unwrap();
     }
     for _ in 0..dice.below(world.len() + 2) {
         if !world.is_empty()
@@ -164,10 +164,10 @@ fn give_input(
         44..54 => world.send(agent, (hit, (amount, other, note))),
         54..57 => world.broadcast(event),
         57..65 => world.broadcast(&*name("refuel")),
-        65..72 => world.set(agent, &name("fuel"), 6),
-        72..75 => world.set(agent, &name("n"), amount),
-        75..77 => world.set(agent, &name("t"), "go"),
-        77..80 => world.set(agent, &name("buddy"), other),
+        65..72 => world.set(agent, name("fuel"), 6),
+        72..75 => world.set(agent, name("n"), amount),
+        75..77 => world.set(agent, name("t"), "go"),
+        77..80 => world.set(agent, name("buddy"), other),
         80..85 => world.push(agent, state, trace),
         85..89 => world.goto(agent, state, trace),
         89..92 => world.pop(agent, trace),
