@@ -8,7 +8,7 @@ use ethogram::{Agent, Id, Library, Machine, Phase, Progress, TimeStep, World};
 use mlua::{BorrowedStr, Function, Lua, Table};
 
 use crate::race::{Course, Runner, race};
-use crate::report::{Goal, row};
+use crate::report::row;
 use crate::stream::Stream;
 
 const BOSSES: usize = 10_000;
@@ -166,5 +166,5 @@ pub fn beside_lua() {
     let (times, _) =
         race(course, [&|| Box::new(Fight::new(BOSSES)), &|| Box::new(LuaFight::new().unwrap())]);
     let [ours, lua] = times.map(|time| time / BOSSES as f64);
-    row("10,000 bosses, per agent-tick", ours, "Lua 5.4 coroutines", lua, Goal::TimesAsFast(5.0));
+    row("10,000 bosses, per agent-tick", ours, "Lua 5.4 coroutines", lua);
 }

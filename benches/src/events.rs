@@ -5,7 +5,7 @@ use ethogram::{Agent, Id, World};
 use statig::prelude::*;
 
 use crate::race::{Course, Runner, race};
-use crate::report::{Goal, row};
+use crate::report::row;
 
 const AGENTS: usize = 100_000;
 
@@ -160,7 +160,7 @@ fn beside_statig(workload: &str, head_start: fn(usize) -> u64) {
     };
     let (times, _) = race(Course { warm_up: 0, laps: 8, steps_in_a_lap: 4 }, [&ours, &statig]);
     let [ours, statig] = times.map(|time| time / AGENTS as f64);
-    row(workload, ours, "statig", statig, Goal::AtMost(5.0));
+    row(workload, ours, "statig", statig);
 }
 
 pub fn run() {

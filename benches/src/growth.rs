@@ -6,7 +6,7 @@ use std::time::Duration;
 use ethogram::{Agent, TimeStep, World};
 
 use crate::race::{best_of, timed};
-use crate::report::{Goal, row};
+use crate::report::row;
 
 const NODE: &str = "
 event ping
@@ -63,7 +63,7 @@ pub fn tenfold(job: &str, item: &str, size: usize, work: fn(usize) -> Duration) 
     let [large, small] = best_of([&|| work(10 * size), &|| work(size)]);
     let (large, small) = (large / (10 * size) as f64, small / size as f64);
     let workload = format!("{job} {},000 {item}s, per {item}", size / 100);
-    row(&workload, large, &format!("{},000", size / 1000), small, Goal::AtMost(2.0));
+    row(&workload, large, &format!("{},000", size / 1000), small);
 }
 
 pub fn run() {

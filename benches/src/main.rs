@@ -3,6 +3,7 @@
 //! Arguments choose workloads by name. With none, all run.
 
 mod boss;
+mod enemy;
 mod events;
 mod grazer;
 mod growth;
@@ -19,7 +20,9 @@ use std::process::ExitCode;
 use ethogram::{Library, Machine};
 
 const WORKLOADS: &[(&str, fn())] = &[
+    ("enemies", enemy::run),
     ("grazers", grazer::crowds),
+    ("unbatched", grazer::unbatched),
     ("closures", grazer::closures),
     ("sleepers", sleepers::asleep),
     ("idlers", grazer::beside_idlers),

@@ -9,7 +9,7 @@ use ethogram::{Agent, Cx, Library, Source, TimeStep, World};
 use ethogram_stage::{Host, Level, Scene, Stage};
 
 use crate::race::{Course, Runner, compare, race};
-use crate::report::{Goal, row};
+use crate::report::row;
 
 const MEADOW: &str = include_str!("../../examples/meadow/meadow.fsm");
 /// The ground for each agent, as in the example.
@@ -111,7 +111,7 @@ impl Runner for (World<Replay>, Replay) {
 pub fn run() {
     let whole = |agents| Box::new(stage::<()>(library(), agents)) as Box<dyn Runner>;
     let ([large, small], _) = compare(COURSE, [&|| whole(100_000), &|| whole(10_000)]);
-    row("a tick of a meadow of 100,000", large, "10,000", small, Goal::AtMost(15.0));
+    row("a tick of a meadow of 100,000", large, "10,000", small);
 
     // The size that would fill a frame if the cost followed a power law through those two.
     let fits = 10_000.0 * (FRAME / small).powf(1.0 / (large / small).log10());
@@ -120,7 +120,7 @@ pub fn run() {
     let machines = || Box::new(replay(fits, answers.clone())) as Box<dyn Runner>;
     let ([all, machines], _) = race(COURSE, [&|| whole(fits), &machines]);
     let workload = format!("a tick of a meadow of {},000", fits / 1000);
-    row(&workload, all, "1/30 s", FRAME, Goal::None);
-    row("its machines alone", machines, "the whole tick", all, Goal::None);
-    row("its stage, which is the rest", all - machines, "the whole tick", all, Goal::None);
+    row(&workload, all, "1/30 s", FRAME);
+    row("its machines alone", machines, "the whole tick", all);
+    row("its stage, which is the rest", all - machines, "the whole tick", all);
 }

@@ -8,7 +8,7 @@ use ethogram::{Save, Snapshot, World};
 use crate::boss::{self, Arena, Fight};
 use crate::growth::tenfold;
 use crate::race::{Course, Runner, best_of, compare, timed};
-use crate::report::{Goal, row};
+use crate::report::row;
 
 fn under_way(bosses: usize) -> Fight {
     let mut fight = Fight::new(bosses);
@@ -55,11 +55,12 @@ pub fn snapshots() {
         compare(course, [&round_trip, &|| Box::new(Copies(vec![1; size], vec![2; size]))]);
     assert_eq!(checksum, world.checksum().to_string());
     let baseline = format!("copying {} kB twice", size / 1000);
-    row("snapshot and restore of 10,000 bosses", ours, &baseline, copies, Goal::AtMost(3.0));
+    row("snapshot and restore of 10,000 bosses", ours, &baseline, copies);
 
     let [checksum, save] =
         best_of([&|| timed(|| world.checksum()), &|| timed(|| world.save().unwrap().to_bytes())]);
-    row("a checksum of 10,000 bosses", checksum, "a save", save, Goal::None);
+    row("a checksum of 10,000 bosses", checksum, "a snapshot and restore", ours);
+    row("a save of 10,000 bosses", save, "a snapshot and restore", ours);
 }
 
 fn save(bosses: usize) -> Duration {

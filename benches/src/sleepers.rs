@@ -3,7 +3,7 @@
 use ethogram::{Agent, TimeStep, World};
 
 use crate::race::{Course, Runner, race};
-use crate::report::{Goal, row};
+use crate::report::row;
 use crate::stream::Stream;
 
 const AGENTS: usize = 1_000_000;
@@ -75,5 +75,5 @@ pub fn asleep() {
     // No one wakes in the first eight seconds, so those are not timed.
     let course = Course { warm_up: 8 * RATE, laps: 16, steps_in_a_lap: RATE };
     let ([ours, theirs], _) = race(course, [&sleepers, &countdown]);
-    row("1,000,000 sleepers, per tick", ours, "a countdown loop", theirs, Goal::TimesAsFast(5.0));
+    row("1,000,000 sleepers, per tick", ours, "a countdown loop", theirs);
 }

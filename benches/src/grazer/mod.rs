@@ -10,7 +10,7 @@ use self::by_hand::Matched;
 use self::engine::{Alone, Herd};
 use self::with_statig::Statig;
 use crate::race::{Course, Entrant, compare, race};
-use crate::report::{Goal, row};
+use crate::report::row;
 
 /// It makes all the arithmetic exact.
 const RATE: u32 = 64;
@@ -100,9 +100,16 @@ pub fn crowds() {
             }],
         );
         let workload = format!("{name} grazers, per agent-tick");
-        row(&workload, ours, "a `match`", matched, Goal::TimesAsFast(1.5));
-        row(&workload, ours, "statig", statig, Goal::TimesAsFast(1.5));
+        row(&workload, ours, "a `match`", matched);
+        row(&workload, ours, "statig", statig);
     }
+}
+
+pub fn unbatched() {
+    let (agents, course) = (102_400, Course { laps: 8, ..COURSE });
+    let herd = || Herd::scripted(agents, Batching::Off);
+    let [ours, matched] = per_agent(agents, course, [&herd, &|| Matched::herd(agents)]);
+    row("102,400 grazers with batching off, per agent-tick", ours, "a `match`", matched);
 }
 
 pub fn closures() {
@@ -110,7 +117,7 @@ pub fn closures() {
         let [ours, matched] =
             per_agent(agents, COURSE, [&|| Herd::built(agents), &|| Matched::herd(agents)]);
         let workload = format!("{name} grazers from closures, per agent-tick");
-        row(&workload, ours, "a `match`", matched, Goal::AtMost(2.5));
+        row(&workload, ours, "a `match`", matched);
     }
 }
 
@@ -131,7 +138,7 @@ pub fn beside_idlers() {
         (spread, "spread among 1,000,000 idle of their own"),
     ] {
         let workload = format!("1,000 grazers {place}, per tick");
-        row(&workload, ours, "the 1,000 alone", alone, Goal::AtMost(1.5));
+        row(&workload, ours, "the 1,000 alone", alone);
     }
 }
 
@@ -142,13 +149,7 @@ pub fn threads() {
     let [two, one] = pool.install(|| {
         per_agent(agents, COURSE, [&|| herd(Batching::Parallel), &|| herd(Batching::On)])
     });
-    row(
-        "1,024,000 grazers on two threads, per agent-tick",
-        two,
-        "one thread",
-        one,
-        Goal::TimesAsFast(1.5),
-    );
+    row("1,024,000 grazers on two threads, per agent-tick", two, "one thread", one);
 }
 
 pub fn few() {
@@ -160,19 +161,19 @@ pub fn few() {
             Matched::herd(64)
         }],
     );
-    row("64 grazers, per agent-tick", batched, "a `match`", matched, Goal::None);
-    row("64 grazers, per agent-tick", batched, "batching off", unbatched, Goal::AtMost(1.0));
+    row("64 grazers, per agent-tick", batched, "a `match`", matched);
+    row("64 grazers, per agent-tick", batched, "batching off", unbatched);
     let [batched, unbatched, matched] = per_agent(
         1,
         course,
         [&|| Alone::grazer(Batching::On), &|| Alone::grazer(Batching::Off), &|| Matched::herd(1)],
     );
-    row("one `Instance`, per tick", batched, "a `match`", matched, Goal::None);
-    row("one `Instance`, per tick", batched, "batching off", unbatched, Goal::None);
+    row("one `Instance`, per tick", batched, "a `match`", matched);
+    row("one `Instance`, per tick", batched, "batching off", unbatched);
 }
 
 pub fn scale() {
     let herd = |agents| Herd::scripted(agents, Batching::On);
     let ([many, few], _) = compare(COURSE, [&|| herd(1_000_000), &|| herd(10_000)]);
-    row("1,000,000 grazers, per agent-tick", many / 1e6, "10,000", few / 1e4, Goal::AtMost(2.0));
+    row("1,000,000 grazers, per agent-tick", many / 1e6, "10,000", few / 1e4);
 }

@@ -3,7 +3,8 @@
 use mlua::{Function, Lua};
 
 use super::{AGENTS, COUNTER, beside_rust};
-use crate::race::Runner;
+use crate::race::{Runner, best_of, timed};
+use crate::report::row;
 
 const SCRIPT: &str = r#"
 local source, agents = ...
@@ -38,5 +39,17 @@ pub fn run() {
         let (tick, checksum) = lua.load(SCRIPT).call((COUNTER, AGENTS)).unwrap();
         Box::new(InLua { tick, checksum, _lua: lua })
     };
-    beside_rust("a turn that calls a Lua 5.4 function", &in_lua);
+    let added = beside_rust("a turn that calls a Lua 5.4 function", &in_lua);
+
+    let lua = Lua::new();
+    let next: Function = lua.load("return function(_, count) return count + 1 end").eval().unwrap();
+    let agent = lua.create_table().unwrap();
+    let calls = || (0..10 * AGENTS).fold(0, |count: i64, _| next.call((&agent, count)).unwrap());
+    let bare = (0..20).map(|_| best_of([&|| timed(calls)])[0]).fold(f64::MAX, f64::min);
+    row(
+        "what that call adds to the turn",
+        added,
+        "a bare mlua call",
+        bare / f64::from(10 * AGENTS),
+    );
 }

@@ -7,7 +7,7 @@ pub mod lua;
 use ethogram::{Library, TimeStep, World};
 
 use crate::race::{Course, Entrant, Runner, race};
-use crate::report::{Goal, row};
+use crate::report::row;
 
 const AGENTS: u32 = 1_000;
 
@@ -30,7 +30,8 @@ impl Runner for InRust {
     }
 }
 
-fn beside_rust(workload: &str, entrant: Entrant<'_>) {
+/// Gives how much longer a turn takes than with a Rust closure.
+fn beside_rust(workload: &str, entrant: Entrant<'_>) -> f64 {
     let in_rust = || -> Box<dyn Runner> {
         let library = Library::<()>::parse("counter.fsm", COUNTER).unwrap();
         let machines = library.function("next", |_, _, count: i64| count + 1).link().unwrap();
@@ -38,7 +39,8 @@ fn beside_rust(workload: &str, entrant: Entrant<'_>) {
         world.spawn_all((0..AGENTS).map(|_| &counter), &mut ()).unwrap();
         Box::new(InRust(world))
     };
-    let (times, _) = race(Course { warm_up: 2, laps: 10, steps_in_a_lap: 10 }, [entrant, &in_rust]);
+    let (times, _) = race(Course { warm_up: 2, laps: 40, steps_in_a_lap: 10 }, [entrant, &in_rust]);
     let [ours, rust] = times.map(|time| time / f64::from(AGENTS));
-    row(workload, ours, "a Rust closure", rust, Goal::None);
+    row(workload, ours, "a Rust closure", rust);
+    ours - rust
 }

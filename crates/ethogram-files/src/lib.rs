@@ -10,7 +10,6 @@ mod reader;
 mod text;
 mod writing;
 
-#[doc(hidden)]
 pub use {
     fence::Fence,
     finding::{SCENE, find, has_extension, is_machine_file, is_scene, is_scxml, scene_in, walk},

@@ -84,7 +84,17 @@ impl WorldTable {
 
     /// The agent's table, which is made when it is first needed.
     pub fn agent(&self, lua: &Lua, handle: Agent) -> LuaResult<LuaTable> {
-        let agents: LuaTable = self.table.raw_get("_agents")?;
+        self.agent_in(&self.agents_table()?, lua, handle)
+    }
+
+    /// It is only ever replaced while no agent runs.
+    pub fn agents_table(&self) -> LuaResult<LuaTable> {
+        self.table.raw_get("_agents")
+    }
+
+    /// As [`agent`](Self::agent), for one who has the table of them at hand.
+    #[inline]
+    pub fn agent_in(&self, agents: &LuaTable, lua: &Lua, handle: Agent) -> LuaResult<LuaTable> {
         let key = key(lua, handle)?;
         if let Some(agent) = agents.raw_get(&key)? {
             return Ok(agent);
@@ -129,7 +139,7 @@ impl WorldTable {
             return Ok(());
         }
         let (agents, mut known) = (self.table.raw_get::<LuaTable>("_agents")?, 0);
-        agents.for_each(|key: LuaString, agent: LuaValue| {
+        agents.for_each(|key: LuaValue, agent: LuaValue| {
             if world.status(open_agent(agent)?.1) == Status::Despawned {
                 return agents.raw_set(key, LuaNil);
             }
@@ -178,9 +188,12 @@ impl WorldTable {
     }
 }
 
-/// A handle has more bits than a number of Lua 5.1.
-fn key(lua: &Lua, handle: Agent) -> LuaResult<LuaString> {
-    lua.create_string(handle.to_bits().to_le_bytes())
+/// A handle can have more bits than a number of Lua 5.1.
+fn key(lua: &Lua, handle: Agent) -> LuaResult<LuaValue> {
+    match handle.to_bits() {
+        bits if bits < 1 << f64::MANTISSA_DIGITS => Ok(LuaValue::Number(bits as f64)),
+        bits => lua.create_string(bits.to_le_bytes()).map(LuaValue::String),
+    }
 }
 
 fn call_each(queue: &LuaTable) -> LuaResult<()> {

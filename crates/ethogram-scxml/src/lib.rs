@@ -72,7 +72,7 @@ pub fn import(name: &str, text: &str, sent: &[&str]) -> Result<Imported, Error> 
     let text = lines.and_then(|lines| check(&lines, &mut report));
     match text {
         Some(text) if !report.has_errors() => Ok(Imported { text, warnings: report.warnings() }),
-        _ => Err(Error::of(report.errors())),
+        _ => Err(Error::from_diagnostics(report.errors())),
     }
 }
 

@@ -45,19 +45,16 @@ impl<H> Host<H> {
     }
 
     /// What `seen(machine)` gives the agent.
-    #[doc(hidden)]
     pub fn seen(&mut self, cx: &Cx<'_>, machine: &str) -> Result<Option<Agent>, String> {
         self.set.nearest(Sense::Sight, cx, machine)
     }
 
     /// What `touched(machine)` gives the agent.
-    #[doc(hidden)]
     pub fn touched(&mut self, cx: &Cx<'_>, machine: &str) -> Result<Option<Agent>, String> {
         self.set.nearest(Sense::Touch, cx, machine)
     }
 
     /// Where an agent was as the tick began.
-    #[doc(hidden)]
     pub fn position(&self, agent: Agent) -> Option<[f32; 2]> {
         self.set.bodies.get(agent).map(|body| body.position())
     }

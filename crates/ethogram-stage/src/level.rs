@@ -32,7 +32,6 @@ impl<H: 'static> Level<H> {
     }
 
     /// A level with no scene, and so with no agents.
-    #[doc(hidden)]
     pub fn empty(library: Library<Host<H>>) -> Result<Self, Error> {
         let has_space = library.externs().any(|it| it.is_used() && module::provides(&it));
         let machines = module::bind(library).link()?;
@@ -40,7 +39,6 @@ impl<H: 'static> Level<H> {
     }
 
     /// A level with the same machines and no scene: only `count` agents of the one that is named.
-    #[doc(hidden)]
     pub fn crowd(&self, machine: &str, count: usize) -> Result<Self, Error> {
         let found = self.machines.get(machine)?;
         let missing = found.required_parameters().map(|(name, ty)| format!("{name}: {ty}"));

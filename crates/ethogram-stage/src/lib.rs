@@ -51,16 +51,11 @@ mod state;
 mod unknown;
 
 pub use host::Host;
+pub use input::Input;
 pub use level::Level;
 pub use module::module;
+pub use picture::Picture;
 pub use scene::Scene;
-pub use stage::Stage;
-// What is hidden serves Ethogram's own command, studio and benchmarks, and may change in any release.
-#[doc(hidden)]
-pub use {
-    input::Input,
-    picture::Picture,
-    space::{Area, AreaKind, Body},
-    stage::StageSnapshot,
-    stand_in::{stand_in, unbound},
-};
+pub use space::{Area, AreaKind, Body};
+pub use stage::{Stage, StageSnapshot};
+pub use stand_in::{stand_in, unbound};

@@ -47,20 +47,18 @@ struct Details {
 }
 
 impl Error {
-    /// For Ethogram's own crates, so that users meet one type of error.
-    #[doc(hidden)]
+    /// For a binding or a tool, so that its users meet one type of error.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         Self(Box::new(Details { kind, message: message.to_string(), diagnostics: Vec::new() }))
     }
 
     pub(crate) fn definition(problems: Vec<Problem>, sources: &Sources) -> Self {
-        Self::of(Diagnostic::all(problems, sources))
+        Self::from_diagnostics(Diagnostic::all(problems, sources))
     }
 
-    /// A bad definition in a file that another of Ethogram's crates reads.
-    #[doc(hidden)]
-    pub fn of(diagnostics: Vec<Diagnostic>) -> Self {
+    /// A bad definition in a file of the host's own, such as a level.
+    pub fn from_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {
         Self(Box::new(Details { kind: ErrorKind::Definition, message: String::new(), diagnostics }))
     }
 

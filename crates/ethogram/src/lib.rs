@@ -40,11 +40,9 @@ mod chart;
 mod check;
 mod compile;
 #[cfg(feature = "debug")]
-#[doc(hidden)]
 pub mod debug;
 mod diagnostic;
 #[cfg(feature = "edit")]
-#[doc(hidden)]
 pub mod edit;
 mod error;
 mod host;
@@ -69,8 +67,14 @@ mod typed;
 mod value;
 mod world;
 
+// These tests reach the switch that turns the shortcuts off, and otherwise use the crate as others do.
+#[cfg(all(test, feature = "lang"))]
+extern crate self as ethogram;
+#[cfg(all(test, feature = "lang"))]
+#[path = "../tests/reference/mod.rs"]
+mod reference;
+
 pub use build::{Builder, Choose, Code, MachineBuilder, Race, StateBuilder, Steps, Target};
-#[doc(hidden)]
 pub use chart::StateKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
@@ -78,11 +82,9 @@ pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn
 #[cfg(feature = "lang")]
 pub use lang::{Import, Source};
 #[cfg(feature = "lang")]
-#[doc(hidden)]
 pub use lang::{format, quote_name};
 pub use library::{Extern, Library, Machine, Machines, Spawn};
 pub use name::{Destination, Id, Message, Name, Names};
-#[doc(hidden)]
 pub use outline::{StateOutline, TransitionOutline};
 pub use rollback::{Snapshot, SyncTest};
 pub use runtime::{Instance, World};

@@ -30,7 +30,7 @@ pub(crate) const SPAWNS_IN_A_TICK: usize = 1 << 20;
 pub(crate) const STEPS: usize = 1_000;
 
 /// Instructions that may run without a wait. More is an endless loop.
-pub(crate) const INSTRUCTIONS_WITHOUT_A_WAIT: u32 = 1_000_000;
+pub(crate) const INSTRUCTIONS_WITHOUT_A_WAIT: u32 = 4_000_000;
 
 /// Calls of functions inside each other. More is a recursion that does not end.
 pub(crate) const CALLS: usize = 1_000;
@@ -58,6 +58,12 @@ pub(crate) const TEST_VISITS: usize = 5_000_000;
 /// Lines of the trace that a failed test shows. They fit a terminal, with the failure above them.
 #[cfg(feature = "lang")]
 pub(crate) const TEST_TRACE: usize = 20;
+
+/// Statements and expressions in the hooks and guards of a leaf and its ancestors, for them to be
+/// copied into a poll, and the size of a machine past which it gets no more polls. Each leaf has its
+/// own copy, so these keep a machine from growing with the square of its text.
+pub(crate) const POLL_NODES: usize = 512;
+pub(crate) const POLLED_MACHINE: usize = 1 << 20;
 
 /// Statements and expressions in one hook or guard, with its calls expanded, for it to be batched,
 /// and in all the kernels of a library. What is past either runs an agent at a time.

@@ -10,7 +10,7 @@ pub trait Name {
     /// The name as a machine spells it.
     fn name(&self) -> &str;
 
-    #[doc(hidden)]
+    /// The same as an [`Id`], if it is one. That spares the engine a search.
     fn id(&self) -> Option<&Id> {
         None
     }

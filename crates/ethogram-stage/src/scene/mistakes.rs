@@ -68,6 +68,6 @@ impl<'a> Mistakes<'a> {
     /// The value, or else the mistakes in the order of their lines.
     pub fn or<T>(mut self, value: T) -> Result<T, Error> {
         self.found.sort_by_key(|it| it.place().map(|place| place.line()));
-        if self.found.is_empty() { Ok(value) } else { Err(Error::of(self.found)) }
+        if self.found.is_empty() { Ok(value) } else { Err(Error::from_diagnostics(self.found)) }
     }
 }

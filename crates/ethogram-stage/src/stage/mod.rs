@@ -75,7 +75,6 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Says that an editor hosts it, so that each start of a level raises `IN_EDITOR`.
-    #[doc(hidden)]
     #[must_use]
     pub fn in_editor(self) -> Self {
         Self { is_in_editor: true, ..self }
@@ -88,7 +87,6 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Queues an input for the next tick. It is an error if it names what is not there.
-    #[doc(hidden)]
     pub fn input(&mut self, input: Input) -> Result<(), Error> {
         self.host.set.order(input, None).map_err(|why| Error::new(ErrorKind::UnknownName, why))
     }
@@ -154,7 +152,6 @@ impl<H: 'static> Stage<H> {
     }
 
     /// The same, with the world to read beside it.
-    #[doc(hidden)]
     pub fn data_and_world(&mut self) -> (&mut H, &World<Host<H>>) {
         (self.host.data_mut(), &self.world)
     }
@@ -165,7 +162,6 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Whether the game is paused.
-    #[doc(hidden)]
     pub fn is_paused(&self) -> bool {
         self.host.set.game.paused
     }
@@ -176,14 +172,12 @@ impl<H: 'static> Stage<H> {
     }
 
     /// Whether no agent runs, and no input is to come that might change that.
-    #[doc(hidden)]
     pub fn is_idle(&self) -> bool {
         let is_scripted = self.level.plan.script.keys().next_back() > Some(&self.ticks());
         !self.world.is_running() && !is_scripted && self.host.set.run.orders.is_empty()
     }
 
     /// What is on it, to draw. It costs a pass over the agents.
-    #[doc(hidden)]
     pub fn picture(&self) -> Picture<'_> {
         Picture { set: &self.host.set, bodies: self.level.plan.bodies(&self.world).collect() }
     }

@@ -38,14 +38,12 @@ impl<H: 'static> StageSnapshot<H> {
 
 impl<H: 'static> Stage<H> {
     /// Copies the agents and the stage, as [`World::snapshot`](ethogram::World::snapshot) does.
-    #[doc(hidden)]
     pub fn snapshot(&self) -> Result<StageSnapshot<H>, Error> {
         let (game, run) = (self.host.set.game.clone(), self.host.set.run.clone());
         Ok(StageSnapshot { world: self.world.snapshot()?, level: self.level.clone(), game, run })
     }
 
     /// Goes back to a snapshot, and to the level that it had. No agent runs.
-    #[doc(hidden)]
     pub fn restore(&mut self, snapshot: &StageSnapshot<H>) {
         self.world.restore(&snapshot.world);
         if !Arc::ptr_eq(&self.level.plan, &snapshot.level.plan) {

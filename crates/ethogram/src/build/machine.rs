@@ -147,7 +147,6 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
 
     /// The same, with types that are only known when the program runs.
     #[track_caller]
-    #[doc(hidden)]
     pub fn event_of(self, name: impl Name, types: impl IntoIterator<Item = Type>) -> Self {
         self.declare_event(own_name(name), Some(types.into_iter().map(Some).collect()))
     }

@@ -3,7 +3,8 @@
 //! A chart numbers its files and externs, and a builder does not know which library it will join.
 //! So each call is only recorded, with its place in the Rust source, and a [`Writer`] plays the
 //! calls into a library's chart later. The same playing adds a new machine or edits an old one.
-//! From there on, nothing can tell a built machine from one that was read from text.
+//! From there on a built machine takes the same way as one from text. It differs in that its closures
+//! are externs, which the checker cannot look into.
 
 mod branches;
 mod code;
@@ -53,7 +54,6 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
 
     /// For a binding to another language: has diagnostics, faults and traces place this builder's
     /// next calls there, and not in the binding's Rust. As the first call, it places the machine too.
-    #[doc(hidden)]
     pub fn written_at(mut self, file: &str, line: u32) -> Self {
         self.calls.foreign = Some(Caller::foreign(file, line));
         if self.calls.is_empty() && self.origin.is_none() {

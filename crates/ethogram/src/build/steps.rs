@@ -41,7 +41,6 @@ impl<C: Context + ?Sized> Steps<C> {
     }
 
     /// As [`Builder::written_at`](crate::Builder::written_at), for the next steps.
-    #[doc(hidden)]
     pub fn written_at(mut self, file: &str, line: u32) -> Self {
         self.0.foreign = Some(Caller::foreign(file, line));
         self

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 
 use super::code::{Setting, intern};
-use super::outline::Outline;
 use super::report::Site;
 use super::scope::{self, Callable, Global, Names, Signature};
+use super::skeleton::Skeleton;
 use super::{Checker, renames, replaced};
 use crate::chart::{self, Name};
 use crate::typed;
@@ -111,13 +111,13 @@ impl<'c> Checker<'c> {
                 index,
                 &mut self.report,
             );
-            let mut outline = Outline::new(machine, &mut self.report);
-            self.report.site = outline.site(typed::ROOT);
+            let mut skeleton = Skeleton::new(machine, &mut self.report);
+            self.report.site = skeleton.site(typed::ROOT);
             for written in &machine.functions {
                 let function = self.declare_function(written, Some(index));
-                outline.functions.declare("function", &written.name, function, &mut self.report);
+                skeleton.functions.declare("function", &written.name, function, &mut self.report);
             }
-            self.scope.outlines.push(outline);
+            self.scope.skeletons.push(skeleton);
         }
     }
 

@@ -12,12 +12,12 @@ mod constants;
 mod declarations;
 mod events;
 mod graph;
-mod outline;
 mod renames;
 mod replaced;
 mod report;
 mod scope;
 mod size;
+mod skeleton;
 mod states;
 mod targets;
 #[cfg(all(test, feature = "lang"))]

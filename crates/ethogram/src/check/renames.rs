@@ -7,9 +7,9 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::outline::Outline;
 use super::report::{Report, Site, shorten};
 use super::scope::BUILT_IN_EVENTS;
+use super::skeleton::Skeleton;
 use super::{Checker, replaced};
 use crate::chart::Name;
 use crate::diagnostic::Problem;
@@ -108,20 +108,20 @@ impl Checker<'_> {
         let is_replaced = replaced::among(chart, callables.clone().map(|(name, _)| name));
         Claims::check(callables.filter(|(name, _)| !is_replaced(name)), report);
 
-        for outline in &self.scope.outlines {
-            machine(outline, report);
-            variables(outline, report);
+        for skeleton in &self.scope.skeletons {
+            machine(skeleton, report);
+            variables(skeleton, report);
         }
     }
 }
 
-fn machine<'c>(outline: &Outline<'c>, report: &mut Report<'c>) {
-    report.site = outline.site(ROOT);
-    Claims::check(outline.written.functions.iter().map(|it| (&it.name, &it.was)), report);
+fn machine<'c>(skeleton: &Skeleton<'c>, report: &mut Report<'c>) {
+    report.site = skeleton.site(ROOT);
+    Claims::check(skeleton.written.functions.iter().map(|it| (&it.name, &it.was)), report);
     let mut states = Claims::default();
-    for state in outline.indices() {
-        let written = outline.at(state).written;
-        report.site = outline.site(state);
+    for state in skeleton.indices() {
+        let written = skeleton.at(state).written;
+        report.site = skeleton.site(state);
         if state != ROOT {
             states.add_all(&written.name, &written.was, report);
         }
@@ -129,13 +129,13 @@ fn machine<'c>(outline: &Outline<'c>, report: &mut Report<'c>) {
     }
 }
 
-fn variables<'c>(outline: &Outline<'c>, report: &mut Report<'c>) {
-    let states = outline.indices().map(|state| outline.at(state).written);
+fn variables<'c>(skeleton: &Skeleton<'c>, report: &mut Report<'c>) {
+    let states = skeleton.indices().map(|state| skeleton.at(state).written);
     let names = states.flat_map(|state| state.was.iter().chain([&state.name]));
     let known: HashSet<_> = names.map(|name| &*name.text).collect();
     let mut claims = Claims::default();
-    for variable in &outline.variables {
-        report.site = outline.site(variable.owner);
+    for variable in &skeleton.variables {
+        report.site = skeleton.site(variable.owner);
         let own = (report.site.state, &*variable.written.name.text);
         for earlier in &variable.written.was {
             let claimed = match earlier.text.rsplit_once('.') {
@@ -149,7 +149,7 @@ fn variables<'c>(outline: &Outline<'c>, report: &mut Report<'c>) {
                         continue;
                     }
                     let is_machine =
-                        owner == outline.name(ROOT) && outline.state_names.get(owner).is_none();
+                        owner == skeleton.name(ROOT) && skeleton.state_names.get(owner).is_none();
                     ((!is_machine).then_some(owner), name)
                 }
             };

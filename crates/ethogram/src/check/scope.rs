@@ -3,8 +3,8 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::outline::Outline;
 use super::report::{Report, Site, shorten};
+use super::skeleton::Skeleton;
 use crate::chart::{self, Chart, Name};
 use crate::source::Span;
 use crate::typed::ROOT;
@@ -116,7 +116,7 @@ pub(super) struct Scope<'c> {
     pub externs: Vec<Signature<'c>>,
     pub functions: Vec<Function<'c>>,
     pub machine_names: Names<'c, usize>,
-    pub outlines: Vec<Outline<'c>>,
+    pub skeletons: Vec<Skeleton<'c>>,
     roots: HashSet<u32>,
 }
 
@@ -138,7 +138,7 @@ impl<'c> Scope<'c> {
             externs: Vec::new(),
             functions: Vec::new(),
             machine_names: Names::default(),
-            outlines: Vec::new(),
+            skeletons: Vec::new(),
             roots: chart.roots.iter().copied().collect(),
         }
     }
@@ -149,7 +149,7 @@ impl<'c> Scope<'c> {
 
     pub fn site_of_function(&self, function: usize) -> Site<'c> {
         let machine = self.functions[function].machine;
-        machine.map_or_else(Site::default, |machine| self.outlines[machine].site(ROOT))
+        machine.map_or_else(Site::default, |machine| self.skeletons[machine].site(ROOT))
     }
 
     pub fn ty(&self, name: &Name, report: &mut Report) -> Option<Type> {

@@ -1,8 +1,8 @@
 //! Checks each machine, state by state.
 
 use super::code::Setting;
-use super::outline::Outline;
 use super::report::Report;
+use super::skeleton::Skeleton;
 use super::{Checker, renames};
 use crate::chart::{self, HookKind, StateKind};
 use crate::typed::{self, Blocks, ROOT, StateIndex, Trigger};
@@ -11,11 +11,11 @@ use crate::value::Type;
 impl<'c> Checker<'c> {
     pub(super) fn machines(&mut self) {
         for (index, written) in self.scope.chart.machines.iter().enumerate() {
-            let outline = &self.scope.outlines[index];
-            let initials = outline.indices().zip(outline.initials(&mut self.report));
-            let variables = 0..outline.variables.len();
-            self.report.site = outline.site(ROOT);
-            let allow = written.allow.iter().map(|row| allow(outline, row, &mut self.report));
+            let skeleton = &self.scope.skeletons[index];
+            let initials = skeleton.indices().zip(skeleton.initials(&mut self.report));
+            let variables = 0..skeleton.variables.len();
+            self.report.site = skeleton.site(ROOT);
+            let allow = written.allow.iter().map(|row| allow(skeleton, row, &mut self.report));
             let machine = typed::Machine {
                 allow: allow.collect(),
                 variables: variables.map(|variable| self.variable(index, variable)).collect(),
@@ -35,10 +35,11 @@ impl<'c> Checker<'c> {
         state: StateIndex,
         initial: Vec<StateIndex>,
     ) -> typed::State {
-        let (outline, setting) = (&self.scope.outlines[machine], Setting::State { machine, state });
-        let (at, written) = (outline.at(state), outline.at(state).written);
-        self.report.site = outline.site(state);
-        shape(outline, state, &mut self.report);
+        let (skeleton, setting) =
+            (&self.scope.skeletons[machine], Setting::State { machine, state });
+        let (at, written) = (skeleton.at(state), skeleton.at(state).written);
+        self.report.site = skeleton.site(state);
+        shape(skeleton, state, &mut self.report);
         typed::State {
             name: written.name.text.clone(),
             was: renames::texts(&written.was),
@@ -52,7 +53,7 @@ impl<'c> Checker<'c> {
             blocks: written
                 .blocks
                 .iter()
-                .filter_map(|list| blocks(outline, list, &mut self.report))
+                .filter_map(|list| blocks(skeleton, list, &mut self.report))
                 .collect(),
             enter: self.coder(setting).hook(written, HookKind::Enter),
             update: self.coder(setting).hook(written, HookKind::Update),
@@ -103,9 +104,9 @@ impl<'c> Checker<'c> {
             .map(|guard| self.coder(setting).with(&payload).answer(guard, Some(Type::Bool)));
         let action =
             written.action.as_ref().map(|body| self.coder(setting).with(&payload).body(body));
-        let outline = &self.scope.outlines[machine];
+        let skeleton = &self.scope.skeletons[machine];
         let target =
-            written.target.as_ref().and_then(|target| outline.target(target, &mut self.report));
+            written.target.as_ref().and_then(|target| skeleton.target(target, &mut self.report));
         if guard.is_none() && target.is_none() && written.target.is_some() {
             // It must not pass for a transition that is always taken and goes nowhere.
             guard = Some(self.coder(setting).stand_in_body(span));
@@ -126,21 +127,21 @@ impl<'c> Checker<'c> {
 }
 
 /// A side with an unknown name counts as `*`, so that it refuses nothing.
-fn allow(outline: &Outline, row: &chart::Allow, report: &mut Report) -> typed::Allow {
-    let [from, to] = [&row.from, &row.to].map(|side| outline.states(side.as_ref()?, report));
+fn allow(skeleton: &Skeleton, row: &chart::Allow, report: &mut Report) -> typed::Allow {
+    let [from, to] = [&row.from, &row.to].map(|side| skeleton.states(side.as_ref()?, report));
     typed::Allow { from, to }
 }
 
-fn blocks(outline: &Outline, written: &chart::Blocks, report: &mut Report) -> Option<Blocks> {
+fn blocks(skeleton: &Skeleton, written: &chart::Blocks, report: &mut Report) -> Option<Blocks> {
     match written {
-        chart::Blocks::Only(names) => outline.states(names, report).map(Blocks::Only),
-        chart::Blocks::AllExcept(names) => outline.states(names, report).map(Blocks::AllExcept),
+        chart::Blocks::Only(names) => skeleton.states(names, report).map(Blocks::Only),
+        chart::Blocks::AllExcept(names) => skeleton.states(names, report).map(Blocks::AllExcept),
     }
 }
 
 /// Checks what a state of its kind may have, and where it may be.
-fn shape(outline: &Outline, state: StateIndex, report: &mut Report) {
-    let (at, written) = (outline.at(state), outline.at(state).written);
+fn shape(skeleton: &Skeleton, state: StateIndex, report: &mut Report) {
+    let (at, written) = (skeleton.at(state), skeleton.at(state).written);
     let mut refuse =
         |code, message: &str, help: &str| report.error(code, written.name.span, message, help);
     match written.kind {
@@ -154,7 +155,7 @@ fn shape(outline: &Outline, state: StateIndex, report: &mut Report) {
         }
         StateKind::Parallel => {}
         StateKind::Final => {
-            if outline.kind(at.parent) == StateKind::Parallel {
+            if skeleton.kind(at.parent) == StateKind::Parallel {
                 refuse("E0401", "a region cannot be final", "put the final state inside a region");
             }
             if let Some(item) = behaviour(written) {
@@ -167,7 +168,7 @@ fn shape(outline: &Outline, state: StateIndex, report: &mut Report) {
             if at.parent == ROOT {
                 let help = "wrap the states in one, and put the history there";
                 refuse("E0400", "a history cannot be directly in a machine", help);
-            } else if outline.at(at.parent).children.is_empty() {
+            } else if skeleton.at(at.parent).children.is_empty() {
                 refuse(
                     "E0400",
                     "a history has no states to remember",

@@ -1,11 +1,11 @@
 //! Checks that transitions, `initial` and the defaults of histories lead to a legal set of states.
 
-use super::outline::Outline;
 use super::report::{Report, shorten};
+use super::skeleton::Skeleton;
 use crate::chart::{self, Name, StateKind, Trigger};
 use crate::typed::{ROOT, StateIndex, Target};
 
-impl<'c> Outline<'c> {
+impl<'c> Skeleton<'c> {
     pub(super) fn target(&self, written: &chart::Target, report: &mut Report) -> Option<Target> {
         let (names, restart, label) = match written {
             chart::Target::Pop => return Some(Target::Pop),

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::code::Setting;
-use super::outline::Variable;
+use super::skeleton::Variable;
 use super::{Checker, renames};
 use crate::typed::{self, ROOT};
 use crate::value::Type;
@@ -12,9 +12,10 @@ impl Checker<'_> {
     /// An initial value may `spawn` a machine whose variables have no types yet. So here it is only
     /// tried, for its type, and it is checked in earnest once all the types are known.
     pub(super) fn variable_types(&mut self) {
-        for machine in 0..self.scope.outlines.len() {
-            for index in 0..self.scope.outlines[machine].variables.len() {
-                let Variable { written, owner, .. } = self.scope.outlines[machine].variables[index];
+        for machine in 0..self.scope.skeletons.len() {
+            for index in 0..self.scope.skeletons[machine].variables.len() {
+                let Variable { written, owner, .. } =
+                    self.scope.skeletons[machine].variables[index];
                 let setting = Setting::Initial { machine, state: owner, variable: index as u32 };
                 let ty = match (&written.ty, &written.value) {
                     (None, Some(value)) => {
@@ -26,17 +27,17 @@ impl Checker<'_> {
                     }
                     _ => self.coder(setting).declared_type(written),
                 };
-                self.scope.outlines[machine].variables[index].ty = ty;
+                self.scope.skeletons[machine].variables[index].ty = ty;
             }
         }
     }
 
     pub(super) fn variable(&mut self, machine: usize, index: usize) -> typed::Variable {
-        let outline = &self.scope.outlines[machine];
-        let Variable { written, owner, parameter, ty } = outline.variables[index];
+        let skeleton = &self.scope.skeletons[machine];
+        let Variable { written, owner, parameter, ty } = skeleton.variables[index];
         let name = match owner {
             ROOT => written.name.text.clone(),
-            _ => format!("{}.{}", outline.name(owner), written.name.text).into(),
+            _ => format!("{}.{}", skeleton.name(owner), written.name.text).into(),
         };
         let coder = self.coder(Setting::Initial { machine, state: owner, variable: index as u32 });
         let initial =

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::places::Initialiser;
 use crate::diagnostic::Problem;
 use crate::limits;
-use crate::program::{Address, Input, Op, Operand, Program, Register};
+use crate::program::{Address, Op, Program, Register};
 use crate::source::Span;
 use crate::typed::{self, Body, Module, NodeId, StateIndex};
 use crate::value::{Symbol, SymbolMap, Word};
@@ -57,7 +57,7 @@ pub(super) struct Frame<'a> {
     pub kept: Vec<u32>,
     pub initialisers: Vec<Initialiser<'a>>,
     pub loops: Vec<Loop>,
-    /// In an expanded function: where its result goes, and the jumps that its `return`s became.
+    /// In a body that is copied into other code: where its result goes, and the jumps that its `return`s became.
     pub expansion: Option<(Register, Vec<Address>)>,
 }
 
@@ -89,8 +89,6 @@ pub(super) struct LabelContext {
     /// Whether a thread could go on from between two statements here.
     pub has_places: bool,
 }
-
-pub(super) const NOTHING: Operand = Operand::Input(Input::Nothing);
 
 /// Blocks and expressions may each nest to the limit. Only expanded functions go past twice that.
 const DEEPEST: usize = 6 * limits::NESTING;
@@ -170,7 +168,7 @@ impl<'a> Emitter<'a> {
         if self.failure.is_some() {
             return;
         }
-        if self.depth == DEEPEST || self.work.max(self.program.code.len()) > limits::INSTRUCTIONS {
+        if self.depth == DEEPEST || self.size() > limits::INSTRUCTIONS {
             return self.failure = Some(self.past_limit(span));
         }
         let outer = std::mem::replace(&mut self.span, span);
@@ -178,6 +176,11 @@ impl<'a> Emitter<'a> {
         compile(self);
         self.depth -= 1;
         self.span = outer;
+    }
+
+    /// Statements and expressions so far, or instructions if those are more.
+    pub fn size(&self) -> usize {
+        self.work.max(self.program.code.len())
     }
 
     fn past_limit(&self, span: Span) -> Problem {
@@ -194,8 +197,8 @@ impl<'a> Emitter<'a> {
         self.program.code.len() as Address
     }
 
-    pub fn emit(&mut self, op: Op) -> Address {
-        self.program.code.push(op);
+    pub fn emit(&mut self, op: impl Into<Op>) -> Address {
+        self.program.code.push(op.into());
         self.program.spans.push(self.span);
         self.here() - 1
     }
@@ -205,29 +208,26 @@ impl<'a> Emitter<'a> {
         self.emit(Op::Jump(0))
     }
 
-    pub fn jump_if(&mut self, condition: Operand, is: bool) -> Address {
-        self.emit(Op::JumpIf { condition, is, to: 0 })
-    }
-
     /// Makes jumps end at the next instruction.
     pub fn land(&mut self, jumps: impl IntoIterator<Item = Address>) {
-        let here = self.here();
+        self.aim(jumps, self.here());
+    }
+
+    pub fn aim(&mut self, jumps: impl IntoIterator<Item = Address>, to: Address) {
         for jump in jumps {
-            match &mut self.program.code[jump as usize] {
-                Op::Jump(to) | Op::JumpIf { to, .. } | Op::Win { body: to, .. } => *to = here,
-                other => unreachable!("{other:?} is no jump"),
-            }
+            *self.program.code[jump as usize].target().expect("it is a jump") = to;
         }
     }
 
-    pub fn constant(&mut self, word: Word) -> Operand {
-        self.program.constants.push(word);
-        Operand::Constant(self.program.constants.len() as u32 - 1)
+    pub fn set(&mut self, to: Register, word: Word) {
+        self.emit(Op::Set { to, word });
     }
 
-    pub fn set(&mut self, to: Register, word: Word) {
-        let from = self.constant(word);
-        self.emit(Op::Move { to, from });
+    /// Puts a constant in a new register.
+    pub fn constant(&mut self, word: Word) -> Register {
+        let register = self.temporary();
+        self.set(register, word);
+        register
     }
 
     pub fn event(&self, index: u32) -> Symbol {

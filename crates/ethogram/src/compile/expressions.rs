@@ -1,39 +1,19 @@
 //! Code for expressions.
 
 use super::emitter::{Emitter, Frame};
-use crate::program::{Input, Op, Operand, Register, Registers, Source};
-use crate::typed::{Block, Expr, ExprKind, Place};
+use crate::program::{Command, Computation, ExternCall, Op, Register, Registers, Source};
+use crate::typed::{Block, Body, Expr, ExprKind, Place};
 use crate::value::{BinaryOp, Word};
 
 /// The name of a value that an expression has computed and still needs after a wait.
 const OPERAND: &str = "#operand";
 
 impl<'a> Emitter<'a> {
-    /// Somewhere to read the expression's value from, until the next effect.
-    pub fn operand(&mut self, expr: &'a Expr) -> Operand {
-        self.direct(expr).unwrap_or_else(|| Operand::Register(self.computed(expr)))
-    }
-
-    fn direct(&mut self, expr: &'a Expr) -> Option<Operand> {
-        Some(match expr.kind {
-            ExprKind::Constant(word) => self.constant(word),
-            ExprKind::Read(ref place) => self.place(place),
-            ExprKind::Payload(field) => Operand::Payload(field),
-            ExprKind::Dt => Operand::Input(Input::Dt),
-            ExprKind::Now => Operand::Input(Input::Now),
-            ExprKind::Elapsed => Operand::Input(Input::Elapsed),
-            ExprKind::This => Operand::Input(Input::This),
-            ExprKind::In(state) => Operand::Input(Input::In(state)),
-            _ => return None,
-        })
-    }
-
-    pub fn place(&mut self, place: &Place) -> Operand {
-        match *place {
-            Place::Local(local) => Operand::Register(self.local(local)),
-            Place::Variable(variable) => Operand::Variable(variable),
-            Place::Shared(shared) => Operand::Shared(shared),
-            Place::Member { .. } => unreachable!("only a test reads another agent"),
+    /// A register that holds the expression's value until the next effect.
+    pub fn operand(&mut self, expr: &'a Expr) -> Register {
+        match expr.kind {
+            ExprKind::Read(Place::Local(local)) => self.local(local),
+            _ => self.computed(expr),
         }
     }
 
@@ -45,13 +25,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// Two operands, of which the first is read before the second has any effect.
-    fn pair(&mut self, left: &'a Expr, right: &'a Expr) -> (Operand, Operand) {
+    pub fn pair(&mut self, left: &'a Expr, right: &'a Expr) -> (Register, Register) {
         if is_pure(right) {
             return (self.operand(left), self.operand(right));
         }
         let register = self.computed(left);
         self.keep_value(OPERAND, register, left);
-        (Operand::Register(register), self.operand(right))
+        (register, self.operand(right))
     }
 
     /// Puts the values in new, consecutive registers.
@@ -111,35 +91,47 @@ impl<'a> Emitter<'a> {
 
     /// Computes the operands of an expression that is one instruction.
     fn instruction(&mut self, expr: &'a Expr, to: Register) -> Op {
-        match &expr.kind {
-            ExprKind::Format(parts) => Op::Format { to, parts: self.arguments(parts) },
-            ExprKind::Component(vector, component) => {
-                Op::Component { to, vector: self.operand(vector), component: *component }
+        let what = match &expr.kind {
+            &ExprKind::Constant(word) => return Op::Set { to, word },
+            &ExprKind::Read(Place::Local(local)) => {
+                return Op::Move { to, from: self.local(local) };
             }
-            ExprKind::Index { array, index } => {
-                Op::Index { to, array: *array, index: self.operand(index) }
-            }
-            ExprKind::Unary(operator, operand) => {
-                Op::Unary { operator: *operator, to, operand: self.operand(operand) }
-            }
-            ExprKind::Builtin(function, arguments) => {
-                Op::Builtin { function: *function, to, arguments: self.arguments(arguments) }
-            }
-            ExprKind::Extern(index, arguments) => {
-                Op::Extern { index: *index, to, arguments: self.arguments(arguments) }
+            &ExprKind::Read(Place::Variable(variable)) => return self.load(variable, to),
+            ExprKind::Dt => return Op::Dt { to },
+            ExprKind::Now => return Op::Now { to },
+            &ExprKind::Extern(index, ref arguments) => {
+                let (arguments, result) =
+                    (self.arguments(arguments), self.module.externs[index as usize].result);
+                return Op::Extern(ExternCall { index, to, arguments, result });
             }
             ExprKind::Call(function, arguments) => {
                 let arguments = self.arguments(arguments);
-                Op::Call { function: self.function_number(*function), to, arguments }
+                return Op::Call { function: self.function_number(*function), to, arguments };
             }
-            ExprKind::Alive(agent) => Op::Alive { to, agent: self.operand(agent) },
+            &ExprKind::Read(Place::Shared(shared)) => Computation::Shared(shared),
+            &ExprKind::Payload(field) => Computation::Payload(field),
+            ExprKind::Elapsed => Computation::Elapsed,
+            ExprKind::This => Computation::This,
+            &ExprKind::In(state) => Computation::In(state),
+            ExprKind::Alive(agent) => Computation::Alive(self.operand(agent)),
+            &ExprKind::Component(ref vector, component) => {
+                Computation::Component { vector: self.operand(vector), component }
+            }
+            ExprKind::Unary(operator, operand) => {
+                Computation::Unary(*operator, self.operand(operand))
+            }
+            ExprKind::Builtin(function, arguments) => {
+                Computation::Builtin(*function, self.arguments(arguments))
+            }
+            &ExprKind::Index { array, ref index } => {
+                Computation::Index { array, index: self.operand(index) }
+            }
+            ExprKind::Format(parts) => Computation::Format(self.arguments(parts)),
             ExprKind::Random(ends) => {
                 let (low, high) = self.pair(&ends[0], &ends[1]);
-                Op::Random { to, low, high }
+                Computation::Random { low, high }
             }
-            ExprKind::Chance(probability) => {
-                Op::Chance { to, probability: self.operand(probability) }
-            }
+            ExprKind::Chance(probability) => Computation::Chance(self.operand(probability)),
             ExprKind::Spawn { machine, arguments } => {
                 let first = self.scope.top;
                 let variables = &self.module.machines[*machine as usize].variables;
@@ -151,10 +143,12 @@ impl<'a> Emitter<'a> {
                 for (pair, (variable, _)) in (0..).zip(arguments) {
                     self.set(first + 2 * pair, Word::Int(i64::from(*variable)));
                 }
-                Op::Spawn { to, machine: *machine, arguments: self.registers_since(first) }
+                let arguments = self.registers_since(first);
+                return Command::Spawn { to, machine: *machine, arguments }.into();
             }
-            _ => Op::Move { to, from: self.direct(expr).expect("only a test has other kinds") },
-        }
+            other => unreachable!("{other:?} is not one instruction of a machine"),
+        };
+        Op::Compute { to, what }
     }
 
     fn chain(&mut self, first: &'a Expr, rest: &'a [(BinaryOp, Expr)], to: Register) {
@@ -165,22 +159,23 @@ impl<'a> Emitter<'a> {
             let mut decided = Vec::new();
             self.value(first, to);
             for (_, next) in rest {
-                decided.push(self.jump_if(Operand::Register(to), *operator == BinaryOp::Or));
+                decided.push(self.emit(Op::JumpIf {
+                    condition: to,
+                    is: *operator == BinaryOp::Or,
+                    to: 0,
+                }));
                 self.value(next, to);
             }
             return self.land(decided);
         }
-        self.scoped(|this| {
-            let (left, right) = this.pair(first, second);
-            this.binary(*operator, to, [(left, first.ty), (right, second.ty)]);
-        });
+        self.scoped(|this| this.apply(first, *operator, second, to));
         let mut so_far = operator.result(first.ty, second.ty);
         for (operator, next) in others {
             let ty = so_far.expect("operands are checked to suit their operator");
             self.scoped(|this| {
                 this.keep("#so far", to, ty, Source::Expression(first.id()));
-                let right = this.operand(next);
-                this.binary(*operator, to, [(Operand::Register(to), ty), (right, next.ty)]);
+                let op = this.operation((to, ty), *operator, next, to);
+                this.emit(op);
             });
             so_far = operator.result(ty, next.ty);
         }
@@ -195,10 +190,10 @@ impl<'a> Emitter<'a> {
         };
         let mut done = Vec::new();
         for (condition, block, value) in arms {
-            let skip = self.unless(condition);
+            let skip = self.jump_when(condition, false);
             arm(self, block, value);
             done.push(self.jump());
-            self.land([skip]);
+            self.land(skip);
         }
         arm(self, &last.0, &last.1);
         self.land(done);
@@ -207,17 +202,24 @@ impl<'a> Emitter<'a> {
     /// A function that can wait is expanded in place, so that each wait has a site of its own.
     fn expand(&mut self, index: u32, arguments: &'a [Expr], to: Register) {
         let body = &self.module.functions[index as usize].body;
-        let mut callee = Frame { expansion: Some((to, Vec::new())), ..Frame::new(body) };
+        let mut callee = Frame::new(body);
         for (at, (parameter, value)) in body.locals.iter().zip(arguments).enumerate() {
             let register = self.computed(value);
             self.keep_value(parameter.name.clone(), register, value);
             (callee.registers[at], callee.kept[at]) = (register, self.scope.live.unwrap_or(0));
         }
         let caller = std::mem::replace(&mut self.body, callee);
-        self.block(&body.block);
-        let mut callee = std::mem::replace(&mut self.body, caller);
-        self.land(callee.expansion.take().into_iter().flat_map(|(_, returns)| returns));
+        self.inline(body, to);
+        let callee = std::mem::replace(&mut self.body, caller);
         self.expanded.extend((!callee.initialisers.is_empty()).then_some(callee));
+    }
+
+    /// Compiles the body of the present frame so that a `return` goes on after it.
+    pub fn inline(&mut self, body: &'a Body, result: Register) {
+        self.body.expansion = Some((result, Vec::new()));
+        self.block(&body.block);
+        let returns = self.body.expansion.take();
+        self.land(returns.into_iter().flat_map(|(_, returns)| returns));
     }
 }
 

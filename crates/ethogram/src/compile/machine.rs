@@ -1,14 +1,15 @@
 //! Lays out one machine's states and variables, and compiles the code that they hold.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::emitter::Emitter;
+use super::has_shortcuts;
 use crate::chart::{DEFAULT_LABEL, StateKind};
 use crate::diagnostic::Problem;
 use crate::program::{
-    Change, Defer, Delay, Extent, Lanes, Observer, Program, State, Transition, Trigger, Triggered,
-    Variable,
+    Change, Defer, Delay, Extent, Observer, Program, State, Tracks, Transition, Trigger, Variable,
 };
 use crate::typed::{self, FINISHED, Module, ROOT, START, StateIndex, Target};
 use crate::value::{Symbol, SymbolMap};
@@ -21,25 +22,27 @@ pub(super) fn compile(
     let mut emitter = Emitter::new(module, machine, texts);
     emitter.variables();
     let mut frame = emitter.state(ROOT, Extent::default());
-    // Even a machine with no states has the lane that says its stack is empty.
-    frame.lanes = frame.lanes.max(1);
+    // Even a machine with no states has the track that says its stack is empty.
+    frame.tracks = frame.tracks.max(1);
     emitter.functions();
 
-    let mut program = emitter.finish()?;
+    let program = &mut emitter.program;
     program.layout.frame = frame;
-    program.states[0].inner.end = frame.lanes;
+    program.states[0].inner.end = frame.tracks;
     program.rate = machine.rate;
-    program.has.quiet_sleeps = frame.threads > 0 && machine.rate <= 1 && !program.has.always;
-    place_histories(&mut program);
-    index_allow_table(&mut program, machine);
-    // Routes need every state's lanes, so they come last.
-    let written = machine.states.iter().flat_map(|state| &state.transitions);
-    for (index, written) in written.enumerate() {
+    place_histories(program);
+    index_allow_table(program, machine);
+    // Routes need every state's tracks, so they come last.
+    let transitions = Vec::from_iter(machine.states.iter().flat_map(|state| &state.transitions));
+    for (index, written) in transitions.iter().enumerate() {
         let source = program.transitions[index].source;
-        let change = written.target.as_ref().map(|target| change(&program, source, target));
+        let change = written.target.as_ref().map(|target| change(program, source, target));
         program.transitions[index].change = change;
     }
-    Ok(program)
+    if has_shortcuts() && machine.states.iter().all(|state| state.kind != StateKind::Parallel) {
+        emitter.polls(&transitions);
+    }
+    emitter.finish()
 }
 
 fn change(program: &Program, source: StateIndex, target: &Target) -> Change {
@@ -57,14 +60,14 @@ fn change(program: &Program, source: StateIndex, target: &Target) -> Change {
 fn place_histories(program: &mut Program) {
     for index in 0..program.states.len() {
         let state = &program.states[index];
-        let lanes = match state.kind {
+        let tracks = match state.kind {
             StateKind::ShallowHistory => 1,
             StateKind::DeepHistory => program.state(state.parent).inner.range().len(),
             _ => continue,
         };
         let start = program.layout.history as usize;
-        program.states[index].memory = start..start + lanes;
-        program.layout.history += lanes as u32;
+        program.states[index].memory = start..start + tracks;
+        program.layout.history += tracks as u32;
         program.has.histories = true;
     }
 }
@@ -95,7 +98,6 @@ impl<'a> Emitter<'a> {
                 false => &mut layout.narrow_columns,
             };
             let column = std::mem::replace(columns, *columns + variable.ty.numbers() as u32);
-            let initial = self.optional(&variable.initial);
             let symbol = Symbol::of(&variable.name);
             self.program.variable_indices.insert(symbol, index);
             self.program.variables.push(Variable {
@@ -104,8 +106,11 @@ impl<'a> Emitter<'a> {
                 ty: variable.ty,
                 column,
                 parameter: variable.parameter,
-                initial,
+                initial: None,
             });
+        }
+        for (index, variable) in self.machine.variables.iter().enumerate() {
+            self.program.variables[index].initial = self.optional(&variable.initial);
         }
     }
 
@@ -114,7 +119,7 @@ impl<'a> Emitter<'a> {
         let written = &self.machine.states[usize::from(index)];
         let mut own = start;
         if index != ROOT && !written.kind.is_history() {
-            own.lanes += 1;
+            own.tracks += 1;
         }
         let state = self.state_alone(index, written, start, &mut own);
         if index == ROOT {
@@ -135,7 +140,8 @@ impl<'a> Emitter<'a> {
             end = end.max(self.state(child as StateIndex, start));
             child = self.machine.states[child as usize].end;
         }
-        self.program.states[usize::from(index)].inner = Lanes { start: own.lanes, end: end.lanes };
+        self.program.states[usize::from(index)].inner =
+            Tracks { start: own.tracks, end: end.tracks };
         end
     }
 
@@ -164,8 +170,8 @@ impl<'a> Emitter<'a> {
             initial: written.initial.clone(),
             histories: Vec::new(),
             memory: 0..0,
-            lane: start.lanes,
-            inner: Lanes::default(),
+            track: start.tracks,
+            inner: Tracks::default(),
             timers: 0..0,
             threads: between(start.threads, end.threads),
             locals: between(start.locals, end.locals),
@@ -177,6 +183,7 @@ impl<'a> Emitter<'a> {
             labels,
             default_label: default_label.map(|at| at as u32),
             on: Vec::new(),
+            on_events: Vec::new(),
             when: Vec::new(),
             always: Vec::new(),
             after: Vec::new(),
@@ -188,17 +195,15 @@ impl<'a> Emitter<'a> {
             polls: false,
             kernels: Vec::new(),
             obstacles: Vec::new(),
-            is_steady: false,
-            routine: None,
-            arrival: Box::default(),
-            bare: None,
+            runs_in_bulk: false,
+            poll: None,
             awaits_finish: false,
         };
         for transition in &written.transitions {
             self.transition(index, transition, &mut state, &mut end.timers);
         }
-        state.on.sort_unstable();
-        state.on.dedup();
+        let handlers = BTreeSet::from_iter(state.on_events.drain(..).zip(state.on.drain(..)));
+        (state.on_events, state.on) = handlers.into_iter().unzip();
         state.timers = between(start.timers, end.timers);
         state.polls = state.update.is_some() || !state.when.is_empty() || !state.always.is_empty();
 
@@ -228,8 +233,8 @@ impl<'a> Emitter<'a> {
         let mut new_timer = || std::mem::replace(timers, *timers + 1) as usize;
         let trigger = match &written.trigger {
             typed::Trigger::On(events) => {
-                let handler = |&event| Triggered { event: self.event(event), transition: index };
-                state.on.extend(events.iter().map(handler));
+                state.on_events.extend(events.iter().map(|&event| self.event(event)));
+                state.on.resize(state.on_events.len(), index);
                 Trigger::Event
             }
             typed::Trigger::When(None) if written.target.is_some() => {
@@ -263,7 +268,6 @@ impl<'a> Emitter<'a> {
             change: None,
             action: self.optional(&written.action),
             idles_at_target,
-            bare: None,
         };
         self.program.has.urgent |= written.urgent;
         self.program.transitions.push(transition);

@@ -4,15 +4,30 @@ mod emitter;
 mod expressions;
 mod kernels;
 mod machine;
-mod numbers;
 mod places;
+mod polls;
 mod statements;
+mod typed_ops;
 mod waits;
 
 use crate::diagnostic::Problem;
-use crate::program::Unit;
+use crate::program::{Change, Poll, Program, Route, Unit};
 use crate::typed::Module;
 use crate::value::Symbol;
+
+#[cfg(test)]
+thread_local! {
+    /// Leaves every shortcut out of what this thread compiles: typed instructions, polls, chains and
+    /// kernels. What is left is the reference that they are tested against.
+    pub(crate) static WITHOUT_SHORTCUTS: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+fn has_shortcuts() -> bool {
+    #[cfg(test)]
+    return !WITHOUT_SHORTCUTS.get();
+    #[cfg(not(test))]
+    true
+}
 
 /// Fails only if a machine, with its waiting functions expanded, is past a limit.
 pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
@@ -20,8 +35,11 @@ pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
     let mut programs: Vec<_> = (module.machines.iter())
         .map(|machine| machine::compile(&module, machine, &mut texts))
         .collect::<Result<_, _>>()?;
-    kernels::add_to(&mut programs, &module);
-    programs.iter_mut().for_each(|program| program.prepare_routines(&module));
+    if has_shortcuts() {
+        kernels::add_to(&mut programs, &module);
+        programs.iter_mut().for_each(prefer_chains);
+        programs.iter_mut().for_each(foresee_routes);
+    }
 
     // Mail names its event by symbol, and a trace must be able to name it in any other machine.
     texts.extend(module.events.iter().map(|event| (event.symbol, event.name.clone())));
@@ -30,4 +48,23 @@ pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
     let events =
         module.events.iter().zip(0..).map(|(event, index)| (event.symbol, index)).collect();
     Ok(Unit { module, programs, events })
+}
+
+/// In a machine with no kernels, the leaves whose polls are all closures run in bulk instead.
+fn prefer_chains(program: &mut Program) {
+    let has_polls = program.states[0].poll.is_some();
+    program.has.chains = has_polls && program.rate == 1 && program.batch.kernels.is_empty();
+    let is_of_closures = |poll: &Poll| poll.items.iter().all(|item| item.closure.is_some());
+    for state in program.states.iter_mut().filter(|_| program.has.chains) {
+        state.runs_in_bulk = state.poll.as_ref().is_some_and(is_of_closures);
+    }
+}
+
+fn foresee_routes(program: &mut Program) {
+    for index in 0..program.transitions.len() {
+        if let Some(Change::Go(route)) = &program.transitions[index].change {
+            let route = Route { outcome: program.outcome(route), ..route.clone() };
+            program.transitions[index].change = Some(Change::Go(route));
+        }
+    }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::emitter::{Emitter, Loop, NOTHING};
+use super::emitter::{Emitter, Loop};
 use crate::program::{
-    self, Address, Choose, Input, LAPS, Op, Operand, Register, Registers, SiteKind, Source,
+    self, Address, Choose, Command, Comparison, Computation, LAPS, Op, Operands, Register,
+    Registers, SiteKind, Source,
 };
 use crate::typed::{
     Block, ChooseArm, Expr, ExprKind, Message, NodeId, Place, Stmt, StmtKind, Time,
@@ -52,17 +53,23 @@ impl<'a> Emitter<'a> {
             StmtKind::Expr(expr) => self.effect(expr),
             StmtKind::Block(block) => self.block(block),
             StmtKind::If { arms, otherwise } => self.if_else(arms, otherwise),
-            StmtKind::Loop(body) => self.looping(|_| None, body),
-            StmtKind::While(condition, body) => self.looping(|it| Some(it.unless(condition)), body),
+            StmtKind::Loop(body) => self.looping(|_| Vec::new(), body),
+            StmtKind::While(condition, body) => {
+                self.looping(|it| it.jump_when(condition, false), body)
+            }
             StmtKind::Repeat(count, body) => {
                 let register = self.computed(count);
                 self.keep_value("#count", register, count);
-                self.counting(Operand::Register(register), |_, _| (), body);
+                self.counting(|_| register, |_, _| (), body);
             }
             StmtKind::For { local, array, body } => self.for_each(*local, *array, body),
             StmtKind::Break => {
                 let jump = self.jump();
                 self.innermost_loop().breaks.push(jump);
+            }
+            StmtKind::Continue => {
+                let next = self.innermost_loop().next;
+                self.emit(Op::Jump(next));
             }
             StmtKind::Return(value) => self.return_value(value.as_ref()),
             StmtKind::Choose { arms, otherwise } => {
@@ -82,27 +89,27 @@ impl<'a> Emitter<'a> {
     }
 
     /// Computes the operands of a statement that is one instruction.
-    fn command(&mut self, statement: &'a StmtKind) -> Op {
+    fn command(&mut self, statement: &'a StmtKind) -> Command {
         match statement {
-            StmtKind::Continue => Op::Jump(self.innermost_loop().next),
-            StmtKind::Log(parts) => Op::Log(self.arguments(parts)),
-            StmtKind::Goto(destination) => Op::Goto(*destination),
+            StmtKind::Log(parts) => Command::Log(self.arguments(parts)),
+            StmtKind::Goto(destination) => Command::Goto(*destination),
             StmtKind::Push(destination) => {
-                Op::Push { destination: *destination, site: self.site_after_push() }
+                Command::Push { destination: *destination, site: self.site_after_push() }
             }
-            StmtKind::QueuePush(destination) => Op::QueuePush(*destination),
-            StmtKind::Pop => Op::Pop,
-            StmtKind::ClearStack => Op::ClearStack,
-            StmtKind::Jump(label) => Op::JumpToLabel(*label),
-            StmtKind::CancelWaits => Op::CancelWaits,
-            StmtKind::StopLabels => Op::StopLabels,
-            StmtKind::Despawn => Op::Despawn,
+            StmtKind::QueuePush(destination) => Command::QueuePush(*destination),
+            StmtKind::Pop => Command::Pop,
+            StmtKind::ClearStack => Command::ClearStack,
+            StmtKind::Jump(label) => Command::JumpToLabel(*label),
+            StmtKind::CancelWaits => Command::CancelWaits,
+            StmtKind::StopLabels => Command::StopLabels,
+            StmtKind::Despawn => Command::Despawn,
             StmtKind::Raise(message) => {
-                Op::Raise { event: self.event(message.event), payload: self.payload(message) }
+                Command::Raise { event: self.event(message.event), payload: self.payload(message) }
             }
-            StmtKind::Broadcast(message) => {
-                Op::Broadcast { event: self.event(message.event), payload: self.payload(message) }
-            }
+            StmtKind::Broadcast(message) => Command::Broadcast {
+                event: self.event(message.event),
+                payload: self.payload(message),
+            },
             StmtKind::Send { message, to, after } => {
                 self.send(message, to.as_ref(), after.as_ref())
             }
@@ -110,7 +117,7 @@ impl<'a> Emitter<'a> {
                 let first = self.arguments([agent]).first;
                 self.name_argument(machine);
                 self.name_argument(state);
-                Op::Force(self.registers_since(first))
+                Command::Force(self.registers_since(first))
             }
             other => unreachable!("{other:?} is not one instruction of a machine"),
         }
@@ -122,8 +129,7 @@ impl<'a> Emitter<'a> {
 
     fn name_argument(&mut self, name: &Arc<str>) {
         self.texts.insert(Symbol::of(name), name.clone());
-        let register = self.temporary();
-        self.set(register, Word::Text(Symbol::of(name)));
+        self.constant(Word::Text(Symbol::of(name)));
     }
 
     fn payload(&mut self, message: &'a Message) -> Registers {
@@ -132,22 +138,27 @@ impl<'a> Emitter<'a> {
     }
 
     /// Evaluates in the order written: the payload, the receiver, the delay.
-    fn send(&mut self, message: &'a Message, to: Option<&'a Expr>, after: Option<&'a Time>) -> Op {
+    fn send(
+        &mut self,
+        message: &'a Message,
+        to: Option<&'a Expr>,
+        after: Option<&'a Time>,
+    ) -> Command {
         let (event, receiver) = (self.event(message.event), self.temporary());
         self.payload(message);
         match to {
             Some(agent) => self.value(agent, receiver),
-            None => _ = self.emit(Op::Move { to: receiver, from: Operand::Input(Input::This) }),
+            None => _ = self.emit(Op::Compute { to: receiver, what: Computation::This }),
         }
         let Some(Time { amount, unit }) = after else {
-            return Op::Send { event, arguments: self.registers_since(receiver) };
+            return Command::Send { event, arguments: self.registers_since(receiver) };
         };
         match to {
             Some(agent) => self.keep_value("#receiver", receiver, agent),
             None => self.keep("#receiver", receiver, Type::Agent, Source::Other),
         }
         self.arguments([amount]);
-        Op::SendLater { event, arguments: self.registers_since(receiver), unit: *unit }
+        Command::SendLater { event, arguments: self.registers_since(receiver), unit: *unit }
     }
 
     fn effect(&mut self, expr: &'a Expr) {
@@ -157,46 +168,51 @@ impl<'a> Emitter<'a> {
             {
                 let arguments = self.arguments(arguments);
                 let pushed = self.site_after_push();
-                self.emit(Op::Closure { index, arguments, pushed });
+                self.emit(Command::Closure { index, arguments, pushed });
             }
             _ => _ = self.computed(expr),
         }
     }
 
     fn assign(&mut self, place: &Place, component: Option<u8>, value: &'a Expr) {
-        let (target, mut from) = (self.place(place), self.operand(value));
-        if let Some(component) = component {
-            let vector = self.temporary();
-            self.emit(Op::Move { to: vector, from: target });
-            self.emit(Op::SetComponent { vector, component, from });
-            from = Operand::Register(vector);
-        }
-        let is_sum = matches!(&value.kind, ExprKind::Chain(_, rest)
-            if rest.last().is_some_and(|(it, _)| !matches!(it, BinaryOp::And | BinaryOp::Or)));
-        match target {
-            Operand::Register(to) => _ = self.emit(Op::Move { to, from }),
-            Operand::Variable(variable) => self.store(variable, from, is_sum),
+        match (place, component) {
+            (&Place::Local(local), None) => {
+                let (to, from) = (self.local(local), self.operand(value));
+                self.emit(Op::Move { to, from });
+            }
+            (&Place::Variable(variable), None) => self.store(variable, value),
+            (&Place::Local(local), Some(component)) => {
+                let (vector, from) = (self.local(local), self.operand(value));
+                self.emit(Op::Compute {
+                    to: vector,
+                    what: Computation::WithComponent { vector, component, from },
+                });
+            }
+            (&Place::Variable(variable), Some(component)) => {
+                let (from, vector) = (self.operand(value), self.temporary());
+                self.emit(self.load(variable, vector));
+                self.emit(Op::Compute {
+                    to: vector,
+                    what: Computation::WithComponent { vector, component, from },
+                });
+                self.emit(Op::Store {
+                    column: self.program.variables[variable as usize].column,
+                    from: vector,
+                });
+            }
             _ => unreachable!("a machine assigns only locals and variables"),
         }
-    }
-
-    /// Jumps, to where `land` says, if the condition is false.
-    pub fn unless(&mut self, condition: &'a Expr) -> Address {
-        self.scoped(|this| {
-            let condition = this.operand(condition);
-            this.jump_if(condition, false)
-        })
     }
 
     fn if_else(&mut self, arms: &'a [(Expr, Block)], otherwise: &'a Block) {
         let mut done = Vec::new();
         for (index, (condition, block)) in arms.iter().enumerate() {
-            let skip = self.unless(condition);
+            let skip = self.jump_when(condition, false);
             self.block(block);
             if index + 1 < arms.len() || !otherwise.is_empty() {
                 done.push(self.jump());
             }
-            self.land([skip]);
+            self.land(skip);
         }
         self.block(otherwise);
         self.land(done);
@@ -206,10 +222,10 @@ impl<'a> Emitter<'a> {
         self.body.loops.last_mut().expect("`break` and `continue` are checked to be in a loop")
     }
 
-    /// `head` starts each lap, and gives the jump by which it ends the loop.
-    fn looping(&mut self, head: impl FnOnce(&mut Self) -> Option<Address>, body: &'a Block) {
+    /// `head` starts each lap, and gives the jumps by which it ends the loop.
+    fn looping(&mut self, head: impl FnOnce(&mut Self) -> Vec<Address>, body: &'a Block) {
         let next = self.here();
-        let breaks = head(self).into_iter().collect();
+        let breaks = head(self);
         self.body.loops.push(Loop { next, breaks });
         self.block(body);
         self.emit(Op::Jump(next));
@@ -217,45 +233,48 @@ impl<'a> Emitter<'a> {
         self.land(ended.into_iter().flat_map(|ended| ended.breaks));
     }
 
-    /// Runs `body` `count` times. `lap` starts each, and is given the number of laps before it.
-    fn counting(&mut self, count: Operand, lap: impl FnOnce(&mut Self, Register), body: &'a Block) {
-        let to = self.temporary();
-        self.set(to, Word::Int(0));
-        self.keep(LAPS, to, Type::Int, Source::FirstLap(Word::Int(1)));
-        let left = Operand::Register(to);
+    /// Runs `body` as many times as the register from `count` says. `lap` starts each, and is given
+    /// the number of laps before it.
+    fn counting(
+        &mut self,
+        count: impl FnOnce(&mut Self) -> Register,
+        lap: impl FnOnce(&mut Self, Register),
+        body: &'a Block,
+    ) {
+        let left = self.constant(Word::Int(0));
+        self.keep(LAPS, left, Type::Int, Source::FirstLap(Word::Int(1)));
         let head = |this: &mut Self| {
-            let done = this.scoped(|this| {
-                let more = this.temporary();
-                this.emit(Op::Binary { operator: BinaryOp::Less, to: more, left, right: count });
-                this.jump_if(Operand::Register(more), false)
-            });
-            lap(this, to);
-            let right = this.constant(Word::Int(1));
-            this.emit(Op::Binary { operator: BinaryOp::Add, to, left, right });
-            Some(done)
+            let test = Comparison::of(BinaryOp::Less, false).expect("it compares");
+            let right = this.scoped(count);
+            let done = this.emit(Op::JumpIfWholes { test, left, right, to: 0 });
+            lap(this, left);
+            let right = this.scoped(|this| this.constant(Word::Int(1)));
+            this.emit(Op::AddInts(Operands { to: left, left, right }));
+            vec![done]
         };
         self.looping(head, body);
     }
 
     fn for_each(&mut self, local: u32, array: u32, body: &'a Block) {
         let items = &self.module.arrays[array as usize];
-        let length = self.constant(Word::Int(items.len() as i64));
+        let length = |this: &mut Self| this.constant(Word::Int(items.len() as i64));
         let source = items.first().map_or(Source::Other, |&first| Source::FirstLap(first));
         let lap = |this: &mut Self, laps| {
             let to = this.temporary();
-            this.emit(Op::Index { to, array, index: Operand::Register(laps) });
+            this.emit(Op::Compute { to, what: Computation::Index { array, index: laps } });
             this.declare_from(local, to, source);
         };
         self.counting(length, lap, body);
     }
 
     fn return_value(&mut self, value: Option<&'a Expr>) {
-        let from = value.map_or(NOTHING, |value| self.operand(value));
+        let from = value.map(|value| self.operand(value));
         let Some(&(to, _)) = self.body.expansion.as_ref() else {
-            self.emit(if self.label.is_some() { Op::EndLabel } else { Op::Return(from) });
+            let returning = from.map_or(Op::End, Op::Return);
+            self.emit(if self.label.is_some() { Command::EndLabel.into() } else { returning });
             return;
         };
-        self.emit(Op::Move { to, from });
+        from.into_iter().for_each(|from| _ = self.emit(Op::Move { to, from }));
         let jump = self.jump();
         self.body.expansion.iter_mut().for_each(|(_, returns)| returns.push(jump));
     }
@@ -282,7 +301,7 @@ impl<'a> Emitter<'a> {
                 let weight = this.temporary();
                 let skip = arm.guard.as_ref().map(|guard| {
                     this.value(guard, weight);
-                    this.jump_if(Operand::Register(weight), false)
+                    this.emit(Op::JumpIf { condition: weight, is: false, to: 0 })
                 });
                 this.value(&arm.weight, weight);
                 this.land(skip);

@@ -2,7 +2,7 @@
 
 use super::emitter::{Emitter, Frame, LabelContext, Scope};
 use crate::program::{
-    Address, Extent, Fork, Label, MEMO, Op, Operand, Register, Site, SiteKind, Source,
+    Address, Command, Computation, Extent, Fork, Label, MEMO, Op, Register, Site, SiteKind, Source,
 };
 use crate::typed::{self, Block, Expr, RaceArm, StateIndex, Stmt, Time};
 use crate::value::{Type, Word};
@@ -44,7 +44,7 @@ impl<'a> Emitter<'a> {
                 this.site(SiteKind::Start, this.here());
                 this.statements(&written.body.block);
             });
-            self.emit(Op::EndLabel);
+            self.emit(Command::EndLabel);
             end.threads = end.threads.max(self.context().threads_end);
             end.locals = end.locals.max(start.locals + self.context().kept);
             self.label = None;
@@ -75,7 +75,7 @@ impl<'a> Emitter<'a> {
     /// Waits at a new site, and goes on with the next instruction.
     fn wait(&mut self, kind: SiteKind) -> u32 {
         let site = self.site(kind, self.here() + 1);
-        self.emit(Op::Wait(site));
+        self.emit(Command::Wait(site));
         site
     }
 
@@ -86,16 +86,15 @@ impl<'a> Emitter<'a> {
     pub fn sleep(&mut self, time: &'a Time) {
         let amount = self.scoped(|this| this.operand(&time.amount));
         let site = self.site(SiteKind::Sleep, self.here() + 1);
-        self.emit(Op::Sleep { site, amount, unit: time.unit });
+        self.emit(Command::Sleep { site, amount, unit: time.unit });
     }
 
     pub fn wait_until(&mut self, condition: &'a Expr) {
-        let at_once = self.scoped(|this| this.operand(condition));
-        let met = self.jump_if(at_once, true);
+        let met = self.jump_when(condition, true);
         let site = self.wait(SiteKind::Until { test: self.here() + 1 });
         let later = self.scoped(|this| this.operand(condition));
         self.emit(Op::Return(later));
-        self.land([met]);
+        self.land(met);
         self.resume_here(site);
     }
 
@@ -109,7 +108,7 @@ impl<'a> Emitter<'a> {
         }
         let site = self.wait(SiteKind::Event { event: self.event(event), test: self.here() + 1 });
         for field in 0..locals.len() as u32 {
-            self.emit(Op::Move { to: first + field, from: Operand::Payload(field) });
+            self.emit(Op::Compute { to: first + field, what: Computation::Payload(field) });
         }
         let holds = self.scoped(|this| match guard {
             Some(guard) => this.operand(guard),
@@ -147,14 +146,14 @@ impl<'a> Emitter<'a> {
 
     pub fn all(&mut self, statements: &'a Block) {
         if !statements.is_empty() {
-            let (site, _) = self.fork(statements.iter(), SiteKind::All, Op::Join);
+            let (site, _) = self.fork(statements.iter(), SiteKind::All, Command::Join);
             self.resume_here(site);
         }
     }
 
     pub fn race(&mut self, arms: &'a [RaceArm]) {
         let waits = arms.iter().map(|arm| &arm.wait);
-        let (site, ends) = self.fork(waits, SiteKind::Race, |site| Op::Win { site, body: 0 });
+        let (site, ends) = self.fork(waits, SiteKind::Race, |site| Command::Win { site, body: 0 });
         let mut done = Vec::new();
         for (arm, end) in arms.iter().zip(ends) {
             self.land([end.instruction]);
@@ -171,7 +170,7 @@ impl<'a> Emitter<'a> {
         &mut self,
         statements: impl Iterator<Item = &'a Stmt>,
         kind: fn(Fork) -> SiteKind,
-        end: fn(u32) -> Op,
+        end: fn(u32) -> Command,
     ) -> (u32, Vec<End>) {
         let site = self.wait(SiteKind::Branch);
         let (outer, scope, mut high_water) = (*self.context(), self.scope, self.high_water);

@@ -129,7 +129,7 @@ fn send<H: Lent + ?Sized>(
     let to = to.map(protocol::agent).transpose()?;
     let declared = match to {
         Some(agent) => {
-            let found = engine.seat(agent).and_then(|it| engine.definition(it).find_event(key));
+            let found = engine.locate(agent).and_then(|it| engine.definition(it).find_event(key));
             found.map_err(|error| error.to_string())?
         }
         None => catalogue::units(engine)
@@ -158,8 +158,8 @@ fn set<H: Lent + ?Sized>(
     value: &str,
 ) -> Result<(), String> {
     let (engine, agent) = (&world.engine, protocol::agent(agent)?);
-    let seat = engine.seat(agent);
-    let found = seat.and_then(|it| engine.definition(it).find_variable(Key::of(&variable)));
+    let location = engine.locate(agent);
+    let found = location.and_then(|it| engine.definition(it).find_variable(Key::of(&variable)));
     let value = read_value(world, found.map_err(|error| error.to_string())?.1.ty, value)?;
     world.set(agent, variable, value).map_err(|error| error.to_string())
 }

@@ -121,7 +121,7 @@ struct Inspector<'a> {
 }
 
 pub(super) fn inspect(engine: &Engine, view: AgentView<'_>) -> Option<Inspection> {
-    let definition = engine.definition(engine.seat(view.agent()).ok()?);
+    let definition = engine.definition(engine.locate(view.agent()).ok()?);
     let (model, sites) = &crate::save::model_of(engine, view.agent());
     let (agent, clock) = (model.agents.first()?, model.groups.first()?.clock);
     let present = Moment { now: clock.now, base: clock.now, tick: clock.tick };

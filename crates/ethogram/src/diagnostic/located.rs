@@ -30,7 +30,6 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// An error in a file of the host's own, such as a level, to show beside those of its machines.
     /// `range` is in bytes of `text`. If it is no range of `text`, the end is marked.
-    #[doc(hidden)]
     pub fn error_in(
         file: &str,
         text: &str,
@@ -49,7 +48,6 @@ impl Diagnostic {
     }
 
     /// The same, as a warning.
-    #[doc(hidden)]
     #[must_use]
     pub fn into_warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::routine::{Link, Routine, Routines};
+use super::chain::{Chain, Chains, Link};
 use super::{Context, Outcome};
-use crate::program::Duty;
+use crate::program::PollItem;
 use crate::value::{FromValues, Type, Word};
 use crate::world::{Callback, Cx, Reply};
 
@@ -13,8 +13,8 @@ pub(crate) type Closure<C> = Arc<dyn Callable<C>>;
 pub(crate) trait Callable<C: Context + ?Sized>: Send + Sync {
     fn call(&self, data: &mut C::Data<'_, '_>, cx: &mut Cx<'_>) -> Reply;
 
-    /// Does `duty` with this closure, and goes on with `rest`.
-    fn before(self: Arc<Self>, duty: Duty, rest: Option<Routine<C>>) -> Routine<C>;
+    /// Does `item` with this closure, and goes on with `rest`.
+    fn before(self: Arc<Self>, item: PollItem, rest: Option<Chain<C>>) -> Chain<C>;
 }
 
 impl<C: Context + ?Sized, F> Callable<C> for F
@@ -26,8 +26,8 @@ where
         self(data, cx)
     }
 
-    fn before(self: Arc<Self>, duty: Duty, rest: Option<Routine<C>>) -> Routine<C> {
-        Box::new(Link { closure: self, duty, rest })
+    fn before(self: Arc<Self>, item: PollItem, rest: Option<Chain<C>>) -> Chain<C> {
+        Box::new(Link { closure: self, item, rest })
     }
 }
 
@@ -110,12 +110,20 @@ pub(crate) struct Closures<C: Context + ?Sized> {
     pub externs: Vec<Option<Closure<C>>>,
     pub cancels: Vec<Option<Closure<C>>>,
     pub machines: Vec<Lifecycle<C>>,
-    pub routines: Vec<Routines<C>>,
+    pub chains: Vec<Chains<C>>,
 }
 
 impl<C: Context + ?Sized> Closures<C> {
     #[inline]
     pub fn get(&self, machine: u32, callback: Callback) -> Option<&Closure<C>> {
+        if let Callback::Extern(index) = callback {
+            return self.externs[index as usize].as_ref();
+        }
+        self.get_rare(machine, callback)
+    }
+
+    #[inline(never)]
+    fn get_rare(&self, machine: u32, callback: Callback) -> Option<&Closure<C>> {
         match callback {
             Callback::Extern(index) => &self.externs[index as usize],
             Callback::Cancel(index) => &self.cancels[index as usize],

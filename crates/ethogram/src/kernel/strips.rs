@@ -23,11 +23,11 @@ pub(crate) const LINES_IN_A_BLOCK: usize = 2;
 /// Its numbers are cells, since a step may read and write the same strip.
 pub(crate) type Block<T> = [Cell<T>; BLOCK];
 
-/// Stores a block that was computed apart, where the compiler could see that nothing overlaps it.
+/// Stores numbers that were computed apart, where the compiler could see that nothing overlaps them.
 #[inline(always)]
-pub(crate) fn store<T: Copy>(block: &Block<T>, numbers: &[T; BLOCK]) {
-    for agent in 0..BLOCK {
-        block[agent].set(numbers[agent]);
+pub(crate) fn store<T: Copy, const COUNT: usize>(cells: &[Cell<T>], numbers: &[T; COUNT]) {
+    for agent in 0..COUNT {
+        cells[agent].set(numbers[agent]);
     }
 }
 

@@ -44,13 +44,34 @@ fn test<N: Number>(strips: &Strips, step: &Step, holds: impl Fn(N, N) -> bool) -
     passed
 }
 
-/// Written so that the compiler turns the loop over a block into vector instructions.
+/// For the formulas that nearly every kernel has, which are written out for a whole block.
 ///
 /// It has no use for VBMI2. To ask for that leaves out the older processors that AVX-512 slows down.
 #[multiversion(targets("x86_64+avx512vbmi2+avx512dq+avx512vl", "x86_64+avx2"))]
-fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
+fn unrolled<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
     strips: &Strips,
     step: &Step,
+    formula: impl Fn([A; INPUTS]) -> [R; OUTPUTS],
+) {
+    map::<A, R, INPUTS, OUTPUTS, BLOCK>(strips, step, 1, formula);
+}
+
+/// For the many others. Unrolled, they would double the time that the library takes to build.
+#[multiversion(targets("x86_64+avx2"))]
+fn looped<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
+    strips: &Strips,
+    step: &Step,
+    formula: impl Fn([A; INPUTS]) -> [R; OUTPUTS],
+) {
+    map::<A, R, INPUTS, OUTPUTS, 16>(strips, step, std::hint::black_box(BLOCK / 16), formula);
+}
+
+/// Does each block in `parts` of `WIDTH` agents, which the compiler turns into vector instructions.
+#[inline(always)]
+fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize, const WIDTH: usize>(
+    strips: &Strips,
+    step: &Step,
+    parts: usize,
     formula: impl Fn([A; INPUTS]) -> [R; OUTPUTS],
 ) {
     // `array::from_fn` would not be inlined here.
@@ -72,36 +93,46 @@ fn map<A: Number, R: Number, const INPUTS: usize, const OUTPUTS: usize>(
         for at in 1..INPUTS {
             arguments[at] = inputs[at].at(block);
         }
-        let mut results = [[R::Bits::default(); BLOCK]; OUTPUTS];
-        for agent in 0..BLOCK {
-            let result = formula(array::from_fn(|at| A::decode(arguments[at][agent].get())));
-            for at in 0..OUTPUTS {
-                results[at][agent] = result[at].encode();
-            }
-        }
-        for (mut result, output) in results.into_iter().zip(outputs) {
-            let output = &output[block];
-            if is_masked {
-                for agent in 0..BLOCK {
-                    let (mask, old) = (mask[block][agent].get(), output[agent].get());
-                    result[agent] = R::blend(mask, result[agent], old);
+        for part in 0..parts {
+            let first = part * WIDTH % BLOCK;
+            let mut results = [[R::Bits::default(); WIDTH]; OUTPUTS];
+            for agent in 0..WIDTH {
+                let argument = |at: usize| A::decode(arguments[at][first + agent].get());
+                let result = formula(array::from_fn(argument));
+                for at in 0..OUTPUTS {
+                    results[at][agent] = result[at].encode();
                 }
             }
-            store(output, &result);
+            for at in 0..OUTPUTS {
+                let (result, output) = (&mut results[at], &outputs[at][block][first..][..WIDTH]);
+                if is_masked {
+                    for agent in 0..WIDTH {
+                        let (mask, old) = (mask[block][first + agent].get(), output[agent].get());
+                        result[agent] = R::blend(mask, result[agent], old);
+                    }
+                }
+                store(output, result);
+            }
         }
     }
 }
 
 /// The sweep of a formula whose arguments are all of one type, with one result or an array of them.
 macro_rules! sweep {
-    ($ty:ty, |$($argument:ident),*| [..$results:expr]) => {
+    ($way:ident $ty:ty, |$($argument:ident),*| [..$results:expr]) => {
         Sweep {
-            run: |strips, step| map(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results),
+            run: |strips, step| $way(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results),
             fusion: Fusion::None,
         }
     };
+    (unrolled $ty:ty, |$($argument:ident),*| $result:expr) => {
+        sweep!(unrolled $ty, |$($argument),*| [..[$result]])
+    };
+    ($ty:ty, |$($argument:ident),*| [..$results:expr]) => {
+        sweep!(looped $ty, |$($argument),*| [..$results])
+    };
     ($ty:ty, |$($argument:ident),*| $result:expr) => {
-        sweep!($ty, |$($argument),*| [..[$result]])
+        sweep!(looped $ty, |$($argument),*| [..[$result]])
     };
 }
 
@@ -109,10 +140,10 @@ macro_rules! sum {
     ($operator:tt) => {
         Sweep {
             fusion: Fusion::Sum([
-                || sweep!(f32, |a, b, c| a * b $operator c),
-                || sweep!(f32, |a, b, c| a $operator b * c),
+                || sweep!(unrolled f32, |a, b, c| a * b $operator c),
+                || sweep!(unrolled f32, |a, b, c| a $operator b * c),
             ]),
-            ..sweep!(f32, |a, b| a $operator b)
+            ..sweep!(unrolled f32, |a, b| a $operator b)
         }
     };
 }
@@ -133,7 +164,7 @@ impl Sweep {
 
     /// Copies one strip of a value of this type.
     pub fn copy(ty: Type) -> Self {
-        if ty.is_wide() { sweep!(i64, |a| a) } else { sweep!(u32, |a| a) }
+        if ty.is_wide() { sweep!(i64, |a| a) } else { sweep!(unrolled u32, |a| a) }
     }
 
     /// Adds one to a count of draws.
@@ -181,7 +212,9 @@ fn binary(operator: BinaryOp, ty: Type) -> Option<Sweep> {
     Some(match (operator, ty) {
         (Add, Float) => sum!(+),
         (Subtract, Float) => sum!(-),
-        (Multiply, Float) => Sweep { fusion: Fusion::Product, ..sweep!(f32, |a, b| a * b) },
+        (Multiply, Float) => {
+            Sweep { fusion: Fusion::Product, ..sweep!(unrolled f32, |a, b| a * b) }
+        }
         (Divide, Float) => sweep!(f32, |a, b| a / b),
         (_, Float) => return comparison::<f32>(operator),
 

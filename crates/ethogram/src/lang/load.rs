@@ -27,7 +27,6 @@ impl Source {
     /// For a host's module: names variables that the host reads. Where the module is loaded, a
     /// variable of such a name is not warned of as unused.
     #[must_use]
-    #[doc(hidden)]
     pub fn host_reads(self, variables: &[&str]) -> Self {
         Self { host_variables: variables.iter().map(|&name| name.into()).collect(), ..self }
     }

@@ -46,13 +46,11 @@ impl<'a> Extern<'a> {
     }
 
     /// Whether any code calls it. Only then must it be bound.
-    #[doc(hidden)]
     pub fn is_used(&self) -> bool {
         self.declared.used
     }
 
     /// Whether a closure has been bound to its name.
-    #[doc(hidden)]
     pub fn is_bound(&self) -> bool {
         self.bound
     }
@@ -68,7 +66,6 @@ impl<'a> Extern<'a> {
     }
 
     /// The zero of that type, which is also what a cancelled action gives.
-    #[doc(hidden)]
     pub fn zero(&self) -> Value {
         let module = &self.unit.module;
         Value::of(module.zero(self.declared.result), |symbol| module.texts.get(&symbol))

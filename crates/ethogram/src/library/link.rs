@@ -7,7 +7,7 @@ use super::{Library, Machines, Named};
 use crate::chart::{Chart, Event, ExternKind};
 use crate::diagnostic::{Diagnostic, Problem, Severity, closest};
 use crate::error::Error;
-use crate::host::{Closures, Context, Signature, routines};
+use crate::host::{Closures, Context, Signature, chains};
 use crate::program::Unit;
 use crate::value::Type;
 use crate::{check, compile, typed};
@@ -49,11 +49,11 @@ impl<C: Context + ?Sized> Library<C> {
             }
         };
         let (externs, cancels): (Vec<_>, _) = (0..).zip(externs).map(closures).unzip();
-        let routines = unit.programs.iter().map(|program| routines(program, &externs)).collect();
+        let chains = unit.programs.iter().map(|program| chains(program, &externs)).collect();
         let machines = (0..unit.programs.len() as u32)
             .map(|index| self.lifecycles.get(&index).unwrap_or(&self.lifecycle).or(&self.lifecycle))
             .collect();
-        let closures = Arc::new(Closures { externs, cancels, machines, routines });
+        let closures = Arc::new(Closures { externs, cancels, machines, chains });
         Ok(Machines { unit, closures, library: Arc::new(self) })
     }
 

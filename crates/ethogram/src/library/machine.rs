@@ -58,7 +58,6 @@ impl<C: Context + ?Sized> Machine<C> {
     }
 
     /// The name of the file that declares it.
-    #[doc(hidden)]
     pub fn file(&self) -> &str {
         self.definition.unit.module.sources.place(self.definition.typed().states[0].span).file
     }
@@ -69,14 +68,12 @@ impl<C: Context + ?Sized> Machine<C> {
     }
 
     /// Its parameters that have no default, so that a spawn must give them.
-    #[doc(hidden)]
     pub fn required_parameters(&self) -> impl Iterator<Item = (&str, Type)> {
         let variables = self.definition.program().variables.iter();
         variables.filter(|it| it.parameter && it.initial.is_none()).map(|it| (&*it.name, it.ty))
     }
 
     /// Checks a value for a variable, as a spawn or a `set` would, with no world.
-    #[doc(hidden)]
     pub fn check_value(&self, variable: impl Name, value: impl IntoValue) -> Result<(), Error> {
         let word = Texts::default().word(value.into_value());
         self.definition.argument(Key::of(&variable), word).map(drop)

@@ -82,7 +82,6 @@ impl<C: Context + ?Sized> Spawn<C> {
 
     /// Gives a variable of type `agent` the agent at this index in the same
     /// [`World::spawn_all`](crate::World::spawn_all), so that two can know each other from the start.
-    #[doc(hidden)]
     pub fn link(mut self, variable: impl Name, index: usize) -> Self {
         self.links.push((self.values.len(), index));
         self.set(variable, Value::Agent(None))

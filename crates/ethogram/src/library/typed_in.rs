@@ -22,7 +22,6 @@ impl<C: Context + ?Sized> Library<C> {
     /// assert!(library.parse_event("hit(true)").is_err());
     /// # Ok::<(), ethogram::Error>(())
     /// ```
-    #[doc(hidden)]
     pub fn parse_event(&self, text: &str) -> Result<(String, Vec<Value>), Error> {
         let mut sources = self.chart.sources.clone();
         lang::parse_message(Source::new("<event>", text), &mut sources)

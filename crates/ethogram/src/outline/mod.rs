@@ -37,7 +37,6 @@ pub struct StateOutline<'a> {
 
 impl<C: Context + ?Sized> Machine<C> {
     /// Its states and transitions, to read.
-    #[doc(hidden)]
     pub fn outline(&self) -> StateOutline<'_> {
         let module = &self.definition.unit.module;
         let machine = &module.machines[self.definition.machine as usize];

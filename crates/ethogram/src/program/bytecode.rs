@@ -1,16 +1,19 @@
 //! The instructions.
 //!
 //! They work on registers, not a stack, so that all a waiting label must remember is an address and
-//! a few registers whose names and types are known.
+//! a few registers whose names and types are known. The commonest operations have instructions that
+//! know their types. Each of those only saves time: a general one would give the same result.
 
 use std::ops::Range;
 
 use crate::chart::TimeUnit;
 use crate::typed::{Destination, StateIndex};
-use crate::value::{BinaryOp, Function, Symbol, UnaryOp};
+use crate::value::{BinaryOp, Function, Symbol, Type, UnaryOp, Word};
 
 pub(crate) type Address = u32;
 pub(crate) type Register = u32;
+/// Among the narrow columns for a float or a bool, and otherwise among the wide ones.
+pub(crate) type Column = u32;
 
 /// Consecutive registers: the arguments of a call, or the parts of a text.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,155 +30,141 @@ impl Registers {
     }
 }
 
-/// Whatever can be read with no effect and no failure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operand {
-    Register(Register),
-    Constant(u32),
-    Variable(u32),
-    Shared(u32),
-    Payload(u32),
-    Input(Input),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Input {
-    Nothing,
-    Dt,
-    Now,
-    Elapsed,
-    This,
-    In(StateIndex),
-}
-
-/// An operand whose type is known.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Number<T> {
-    Constant(T),
-    Column(u32),
-    Other(Operand),
+pub(crate) struct Operands {
+    pub to: Register,
+    pub left: Register,
+    pub right: Register,
 }
 
-/// Where a result goes: to a register, or straight to a variable.
+/// A comparison, as the set of outcomes that pass it. So one instruction serves for all six, and for
+/// their negations, which differ from them when a float is NaN.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Sink {
-    Register(Register),
-    Column(u32),
+pub(crate) struct Comparison(u8);
+
+impl Comparison {
+    const UNORDERED: u8 = 1;
+    const GREATER: u8 = 2;
+    const LESS: u8 = 4;
+    const EQUAL: u8 = 8;
+
+    /// That which passes when the operator gives `is`.
+    pub fn of(operator: BinaryOp, is: bool) -> Option<Self> {
+        let outcomes = match operator {
+            BinaryOp::Equal => Self::EQUAL,
+            BinaryOp::NotEqual => Self::LESS | Self::GREATER | Self::UNORDERED,
+            BinaryOp::Less => Self::LESS,
+            BinaryOp::LessOrEqual => Self::LESS | Self::EQUAL,
+            BinaryOp::Greater => Self::GREATER,
+            BinaryOp::GreaterOrEqual => Self::GREATER | Self::EQUAL,
+            _ => return None,
+        };
+        Some(Self(if is { outcomes } else { !outcomes }))
+    }
+
+    #[inline(always)]
+    pub fn passes<T: PartialOrd>(self, left: T, right: T) -> bool {
+        let outcome = u8::from(left >= right) + 2 * u8::from(left <= right);
+        self.0 >> outcome & 1 == 1
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
+#[rustfmt::skip]
 pub(crate) enum Op {
-    /// Shorter forms of `Binary`, `Store` and `Return`. `Ints` also compares durations.
-    Floats {
-        operator: BinaryOp,
-        to: Sink,
-        left: Number<f32>,
-        right: Number<f32>,
-    },
-    Ints {
-        operator: BinaryOp,
-        to: Sink,
-        left: Number<i64>,
-        right: Number<i64>,
-    },
-    Plain(Plain),
-    End,
+    Set { to: Register, word: Word },
+    Move { to: Register, from: Register },
+    Load { to: Register, column: Column, ty: Type },
+    LoadFloat { to: Register, column: Column },
+    LoadInt { to: Register, column: Column },
+    LoadDuration { to: Register, column: Column },
+    Store { column: Column, from: Register },
+    StoreFloat { column: Column, from: Register },
+    /// These two store a constant, by its bits.
+    StoreNarrow { column: Column, bits: u32 },
+    StoreWide { column: Column, bits: i64 },
+    Dt { to: Register },
+    Now { to: Register },
 
-    Move {
-        to: Register,
-        from: Operand,
-    },
-    Store {
-        variable: u32,
-        from: Operand,
-    },
-    Component {
-        to: Register,
-        vector: Operand,
-        component: u8,
-    },
-    SetComponent {
-        vector: Register,
-        component: u8,
-        from: Operand,
-    },
-    Unary {
-        operator: UnaryOp,
-        to: Register,
-        operand: Operand,
-    },
-    Binary {
-        operator: BinaryOp,
-        to: Register,
-        left: Operand,
-        right: Operand,
-    },
-    Builtin {
-        function: Function,
-        to: Register,
-        arguments: Registers,
-    },
-    Index {
-        to: Register,
-        array: u32,
-        index: Operand,
-    },
-    Format {
-        to: Register,
-        parts: Registers,
-    },
-    Alive {
-        to: Register,
-        agent: Operand,
-    },
-    Random {
-        to: Register,
-        low: Operand,
-        high: Operand,
-    },
-    Chance {
-        to: Register,
-        probability: Operand,
-    },
+    AddFloats(Operands),
+    SubtractFloats(Operands),
+    MultiplyFloats(Operands),
+    DivideFloats(Operands),
+    AddInts(Operands),
+    SubtractInts(Operands),
+    ScaleFloat { to: Register, from: Register, by: f32 },
+    TimesDt { to: Register, from: Register },
+    /// `+=` and `-=` on a variable.
+    RaiseFloat { column: Column, by: Register },
+    LowerFloat { column: Column, by: Register },
+    Count { column: Column, by: i64 },
+    /// `+= rate * dt`.
+    Advance { column: Column, rate: f32 },
 
     Jump(Address),
-    JumpIf {
-        condition: Operand,
-        is: bool,
-        to: Address,
-    },
+    JumpIf { condition: Register, is: bool, to: Address },
+    JumpIfFloats { test: Comparison, left: Register, right: Register, to: Address },
+    /// For ints and durations.
+    JumpIfWholes { test: Comparison, left: Register, right: Register, to: Address },
+    /// These three compare with a constant.
+    JumpIfFloat { test: Comparison, left: Register, right: f32, to: Address },
+    JumpIfFloatVariable { test: Comparison, column: Column, right: f32, to: Address },
+    JumpIfWideVariable { test: Comparison, column: Column, to: Address, right: i64 },
+    /// In a [`Poll`](super::Poll), begins the code of a state, with a new count of instructions.
+    Begin(StateIndex),
+
+    // The interpreter's loop stops at each of the rest.
+    End,
+    Return(Register),
+    Compute { to: Register, what: Computation },
     /// Each weight is a number, or `false` where its arm's guard failed.
-    Choose {
-        choose: u32,
-        weights: Registers,
-    },
-    Call {
-        function: u32,
-        to: Register,
-        arguments: Registers,
-    },
-    Extern {
-        index: u32,
-        to: Register,
-        arguments: Registers,
-    },
+    Choose { choose: u32, weights: Registers },
+    Call { function: u32, to: Register, arguments: Registers },
+    Extern(ExternCall),
+    Command(Command),
+}
+
+/// The rarer ways to a value.
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub(crate) enum Computation {
+    Shared(u32),
+    Payload(u32),
+    Elapsed,
+    This,
+    In(StateIndex),
+    Alive(Register),
+    Component { vector: Register, component: u8 },
+    WithComponent { vector: Register, component: u8, from: Register },
+    Unary(UnaryOp, Register),
+    Binary(BinaryOp, Register, Register),
+    Builtin(Function, Registers),
+    Index { array: u32, index: Register },
+    Format(Registers),
+    Random { low: Register, high: Register },
+    Chance(Register),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ExternCall {
+    pub index: u32,
+    pub to: Register,
+    pub arguments: Registers,
+    pub result: Type,
+}
+
+/// An instruction that acts on the agent or the world. The rules carry it out.
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub(crate) enum Command {
     /// Calls a closure of the builder that stands for statements, and so ends the code as they
     /// would if it asks for a change. In a label, `pushed` is where it waits after a `push`.
-    Closure {
-        index: u32,
-        arguments: Registers,
-        pushed: Option<u32>,
-    },
-    Return(Operand),
-
+    Closure { index: u32, arguments: Registers, pushed: Option<u32> },
     Log(Registers),
     Goto(Destination),
     /// In a label, `site` is where it waits to be resumed.
-    Push {
-        destination: Destination,
-        site: Option<u32>,
-    },
+    Push { destination: Destination, site: Option<u32> },
     QueuePush(Destination),
     Pop,
     ClearStack,
@@ -183,55 +172,46 @@ pub(crate) enum Op {
     CancelWaits,
     StopLabels,
     Despawn,
-    Raise {
-        event: Symbol,
-        payload: Registers,
-    },
+    Raise { event: Symbol, payload: Registers },
     /// The registers hold the receiver, then the payload.
-    Send {
-        event: Symbol,
-        arguments: Registers,
-    },
+    Send { event: Symbol, arguments: Registers },
     /// The registers hold the receiver, the payload, then the delay.
-    SendLater {
-        event: Symbol,
-        arguments: Registers,
-        unit: TimeUnit,
-    },
-    Broadcast {
-        event: Symbol,
-        payload: Registers,
-    },
+    SendLater { event: Symbol, arguments: Registers, unit: TimeUnit },
+    Broadcast { event: Symbol, payload: Registers },
     /// The registers hold the receiver, and the names of its machine and of the state.
     Force(Registers),
     /// The registers hold pairs: a variable's index, and its value.
-    Spawn {
-        to: Register,
-        machine: u32,
-        arguments: Registers,
-    },
+    Spawn { to: Register, machine: u32, arguments: Registers },
 
-    Sleep {
-        site: u32,
-        amount: Operand,
-        unit: TimeUnit,
-    },
+    Sleep { site: u32, amount: Register, unit: TimeUnit },
     /// Waits in the way that the site's kind says.
     Wait(u32),
     /// Ends a branch of `all`. The last to end goes on after the site.
     Join(u32),
     /// Ends a branch of `race`, cancels the others, and goes on in the arm's body.
-    Win {
-        site: u32,
-        body: Address,
-    },
+    Win { site: u32, body: Address },
     EndLabel,
 }
 
-/// An instruction that needs nothing but a variable's column, and cannot fail.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Plain {
-    Count { column: u32, by: i64 },
-    SetNarrow { column: u32, bits: u32 },
-    SetWide { column: u32, bits: i64 },
+impl From<Command> for Op {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl Op {
+    /// Where it jumps to, if it is a jump.
+    pub fn target(&mut self) -> Option<&mut Address> {
+        match self {
+            Self::Jump(to)
+            | Self::JumpIf { to, .. }
+            | Self::JumpIfFloats { to, .. }
+            | Self::JumpIfFloat { to, .. }
+            | Self::JumpIfWholes { to, .. }
+            | Self::JumpIfFloatVariable { to, .. }
+            | Self::JumpIfWideVariable { to, .. }
+            | Self::Command(Command::Win { body: to, .. }) => Some(to),
+            _ => None,
+        }
+    }
 }

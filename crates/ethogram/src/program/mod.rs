@@ -1,26 +1,25 @@
 //! A machine ready to run: flat tables and bytecode, with every name resolved to an index.
 
-mod bare;
 mod bytecode;
 mod entry;
 mod labels;
 mod lookup;
 mod origin;
+mod poll;
 mod route;
-mod routine;
 mod states;
-mod turn;
 
 use std::sync::Arc;
 
-pub(crate) use bare::{BareState, BareTransition};
-pub(crate) use bytecode::{Address, Input, Number, Op, Operand, Plain, Register, Registers, Sink};
+pub(crate) use bytecode::{
+    Address, Column, Command, Comparison, Computation, ExternCall, Op, Operands, Register,
+    Registers,
+};
 pub(crate) use labels::{Choose, ChooseArm, Fork, LAPS, Local, MEMO, Site, SiteKind, Source, Step};
 pub(crate) use origin::{Origin, Owner};
-pub(crate) use route::{Change, Lanes, Route};
-pub(crate) use routine::{Duty, DutyKind};
-pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger, Triggered};
-pub(crate) use turn::Part;
+pub(crate) use poll::{Part, Poll, PollItem};
+pub(crate) use route::{Change, Route, Tracks};
+pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger};
 
 use crate::error::Error;
 use crate::kernel::Batch;
@@ -108,7 +107,6 @@ pub(crate) struct Program {
     pub code: Vec<Op>,
     /// The source of each instruction.
     pub spans: Vec<Span>,
-    pub constants: Vec<Word>,
     /// Where each called function starts, by the number in its `Op::Call`.
     pub functions: Vec<Address>,
     /// The most registers that any hook, label or function needs.
@@ -152,10 +150,14 @@ impl Program {
 
     /// The locals that a thread needs to go on from a site, in order of declaration.
     pub fn live_locals(&self, site: u32) -> Vec<u32> {
-        let previous = |&local: &u32| self.locals[local as usize].previous;
-        let mut live = Vec::from_iter(std::iter::successors(self.site(site).live, previous));
+        let mut live = Vec::from_iter(self.locals_outward(site));
         live.reverse();
         live
+    }
+
+    /// The same, from the last to the first.
+    pub fn locals_outward(&self, site: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(self.site(site).live, |&local| self.locals[local as usize].previous)
     }
 
     #[inline]
@@ -164,14 +166,21 @@ impl Program {
     }
 
     #[inline]
-    pub fn is_active(&self, lanes: &[StateIndex], state: StateIndex) -> bool {
-        state == ROOT || lanes.get(self.state(state).lane as usize) == Some(&state)
+    pub fn is_active(&self, tracks: &[StateIndex], state: StateIndex) -> bool {
+        state == ROOT || tracks.get(self.state(state).track as usize) == Some(&state)
+    }
+
+    /// The first state with no children in some tracks.
+    #[inline(always)]
+    pub fn first_leaf(&self, tracks: &[StateIndex]) -> StateIndex {
+        let is_leaf = |&it: &StateIndex| it != ROOT && self.state(it).children.is_empty();
+        tracks.iter().copied().find(is_leaf).unwrap_or(ROOT)
     }
 
     /// Whether anything that a state declares is for the event.
     pub fn listens(&self, state: &State, event: Symbol) -> bool {
         let sites = state.labels.iter().flat_map(|label| label.sites.clone());
-        state.handlers(event).next().is_some()
+        !state.handlers(event).is_empty()
             || state.observers.iter().any(|observer| observer.events.contains(&event))
             || state.defers.iter().any(|defer| defer.event == event)
             || sites.map(|site| &self.site(site).kind).any(
@@ -208,11 +217,8 @@ pub(crate) struct Features {
     /// A label, a final state or a listener for `FINISHED`, any of which can mark an entry.
     pub marks: bool,
     pub polling_states: bool,
-    pub regions: bool,
-    /// Whether a label can go from one sleep to the next with nothing else to be checked.
-    pub quiet_sleeps: bool,
-    /// Whether its steady agents go through routines of closures, and not through kernels.
-    pub closure_routines: bool,
+    /// Whether its agents that run in bulk go through chains of closures, and not through kernels.
+    pub chains: bool,
 }
 
 #[derive(Debug)]
@@ -245,7 +251,7 @@ pub(crate) struct Layout {
 /// agent costs as much as the widest set of states that it can be in, not as all of them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
-    pub lanes: u32,
+    pub tracks: u32,
     pub timers: u32,
     pub threads: u32,
     pub locals: u32,
@@ -254,7 +260,7 @@ pub(crate) struct Extent {
 impl Extent {
     pub fn max(self, other: Self) -> Self {
         Self {
-            lanes: self.lanes.max(other.lanes),
+            tracks: self.tracks.max(other.tracks),
             timers: self.timers.max(other.timers),
             threads: self.threads.max(other.threads),
             locals: self.locals.max(other.locals),

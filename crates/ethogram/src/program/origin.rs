@@ -3,7 +3,7 @@
 use crate::source::Span;
 use crate::typed::StateIndex;
 
-/// Whose code is running. It fits a register of the processor, which makes each call of the interpreter cheaper.
+/// Whose code is running. It is kept small, since every call to the host is given one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Owner {
     /// A hook, a guard or an action.

@@ -1,7 +1,7 @@
 //! Which states a change leaves.
 //!
-//! An agent's active states are an array of **lanes**, each naming one state or none. The children
-//! of a normal state share a lane, and each region of a parallel state has its own. Lanes are
+//! An agent's active states are an array of **tracks**, each naming one state or none. The children
+//! of a normal state share a track, and each region of a parallel state has its own. Tracks are
 //! numbered so that the array reads in source order, and so that all of a state's descendants lie in
 //! one range. The sets of the SCXML algorithm then become ranges: a transition leaves a range
 //! backwards, enters it forwards, and conflicts with another if their ranges overlap.
@@ -15,20 +15,20 @@ use crate::chart::StateKind;
 use crate::typed::{Destination, ROOT, StateIndex};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Lanes {
+pub(crate) struct Tracks {
     pub start: u32,
     pub end: u32,
 }
 
-impl Lanes {
+impl Tracks {
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
     #[inline]
-    pub fn contains(self, lane: u32) -> bool {
-        self.start <= lane && lane < self.end
+    pub fn contains(self, track: u32) -> bool {
+        self.start <= track && track < self.end
     }
 
     #[inline]
@@ -61,14 +61,16 @@ pub(crate) struct Route {
     pub targets: SmallVec<[StateIndex; 4]>,
     /// The label at which the last target starts.
     pub label: Option<u32>,
-    /// The lanes whose states are left or paused.
-    pub scopes: SmallVec<[Lanes; 2]>,
+    /// The tracks whose states are left or paused.
+    pub scopes: SmallVec<[Tracks; 2]>,
+    /// What the first scope will hold, if that is all that changes and is the same for every agent.
+    pub outcome: Option<Box<[StateIndex]>>,
 }
 
 impl Route {
     #[inline]
-    pub fn covers(&self, lane: u32) -> bool {
-        self.scopes.iter().any(|scope| scope.contains(lane))
+    pub fn covers(&self, track: u32) -> bool {
+        self.scopes.iter().any(|scope| scope.contains(track))
     }
 
     pub fn conflicts_with(&self, other: &Self) -> bool {
@@ -79,7 +81,7 @@ impl Route {
 impl Program {
     /// The way from an active `source` to `targets`.
     pub fn route(&self, source: StateIndex, targets: &[StateIndex], label: Option<u32>) -> Route {
-        let mut route = Route { targets: targets.into(), label, scopes: SmallVec::new() };
+        let mut route = Route { targets: targets.into(), label, ..Route::default() };
         let holds_all = |outer| targets.iter().all(|&it| it != outer && self.contains(outer, it));
         if holds_all(source) {
             self.scopes_inside(source, targets, &mut route.scopes);
@@ -103,7 +105,7 @@ impl Program {
         &self,
         outer: StateIndex,
         targets: &[StateIndex],
-        scopes: &mut SmallVec<[Lanes; 2]>,
+        scopes: &mut SmallVec<[Tracks; 2]>,
     ) {
         let state = self.state(outer);
         let to_own_history = state.histories.iter().any(|history| targets.contains(history));
@@ -119,7 +121,7 @@ impl Program {
         for region in regions {
             if targets.contains(&region) {
                 let region = self.state(region);
-                scopes.push(Lanes { start: region.lane, end: region.inner.end });
+                scopes.push(Tracks { start: region.track, end: region.inner.end });
             } else {
                 self.scopes_inside(region, targets, scopes);
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Address, BareState, BareTransition, Change, Duty, Lanes};
+use super::{Address, Change, Poll, Tracks};
 use crate::chart::{StateKind, TimeUnit};
 use crate::kernel::Obstacle;
 use crate::source::Span;
@@ -24,13 +24,13 @@ pub(crate) struct State {
     pub initial: Vec<StateIndex>,
     /// Its history children.
     pub histories: Vec<StateIndex>,
-    /// For a history, where an agent keeps the lanes that it remembers.
+    /// For a history, where an agent keeps the tracks that it remembers.
     pub memory: Range<usize>,
 
-    /// The lane that names it while it is active. The machine and the histories have none.
-    pub lane: u32,
-    /// The lanes of its descendants.
-    pub inner: Lanes,
+    /// The track that names it while it is active. The machine and the histories have none.
+    pub track: u32,
+    /// The tracks of its descendants.
+    pub inner: Tracks,
     pub timers: Range<usize>,
     pub threads: Range<usize>,
     pub locals: Range<usize>,
@@ -43,8 +43,9 @@ pub(crate) struct State {
     pub labels: Vec<Label>,
     pub default_label: Option<u32>,
 
-    /// Sorted by event, then in source order.
-    pub on: Vec<Triggered>,
+    /// Its `on` transitions and the event of each, sorted by event and then in source order.
+    pub on: Vec<u32>,
+    pub on_events: Vec<Symbol>,
     pub when: Vec<u32>,
     pub always: Vec<u32>,
     pub after: Vec<u32>,
@@ -59,13 +60,9 @@ pub(crate) struct State {
     pub keep_time: bool,
     /// Whether it has work in every tick.
     pub polls: bool,
-    /// Whether that work can be done in bulk: by kernels, or by a routine of closures.
-    pub is_steady: bool,
-    /// For a leaf of a machine with no regions, the hooks and guards of a turn.
-    pub routine: Option<Box<[Duty]>>,
-    /// The lanes in which a change to it ends, if they depend on nothing else.
-    pub arrival: Box<[StateIndex]>,
-    pub bare: Option<BareState>,
+    /// Whether that work can be done in bulk: by kernels, or by a chain of closures.
+    pub runs_in_bulk: bool,
+    pub poll: Option<Poll>,
     /// Its kernels, and what they leave to an ordinary turn.
     pub kernels: Vec<u32>,
     pub obstacles: Vec<Obstacle>,
@@ -77,7 +74,7 @@ impl State {
     /// Where an agent keeps what it knows of this entry. The machine's own comes first.
     #[inline]
     pub fn entry(&self, index: StateIndex) -> usize {
-        if index == ROOT { 0 } else { self.lane as usize + 1 }
+        if index == ROOT { 0 } else { self.track as usize + 1 }
     }
 
     /// Whether it gets `FINISHED` on entry.
@@ -86,22 +83,15 @@ impl State {
     }
 
     /// Its transitions on `event`, in source order.
-    #[inline]
-    pub fn handlers(&self, event: Symbol) -> impl Iterator<Item = u32> {
-        let is_earlier = |handler: &Triggered| handler.event < event;
-        let first = match self.on.len() {
-            ..8 => self.on.iter().take_while(|it| is_earlier(it)).count(),
-            _ => self.on.partition_point(is_earlier),
+    #[inline(always)]
+    pub fn handlers(&self, event: Symbol) -> &[u32] {
+        let events = &self.on_events[..];
+        let first = match events.len() {
+            ..8 => events.iter().take_while(|&&it| it < event).count(),
+            _ => events.partition_point(|&it| it < event),
         };
-        let handlers = self.on[first..].iter().take_while(move |handler| handler.event == event);
-        handlers.map(|handler| handler.transition)
+        &self.on[first..][..events[first..].iter().take_while(|&&it| it == event).count()]
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Triggered {
-    pub event: Symbol,
-    pub transition: u32,
 }
 
 #[derive(Debug)]
@@ -142,7 +132,6 @@ pub(crate) struct Transition {
     pub action: Option<Address>,
     /// An ancestor's `when`, which is skipped while its targets are active.
     pub idles_at_target: bool,
-    pub bare: Option<BareTransition>,
 }
 
 impl Transition {

@@ -12,19 +12,24 @@ use crate::program::Definition;
 use crate::storage::Sparse;
 use crate::trace::Record;
 use crate::value::Word;
-use crate::world::{Actor, Callback, Cx, Host, Hosts, Reply};
+use crate::world::{Actor, Callback, Cx, Host, Reply};
 
 pub(crate) type Observer<H> =
     Box<dyn for<'w, 's> FnMut(&mut <H as Context>::Data<'w, 's>, &Record<'_>) + Send + Sync>;
 
 /// A [`Bound`] of any context that a `World<H>` can run.
 pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
-    fn lend(
+    /// These two are those of [`Host`], with the data that has been lent.
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>, lent: &mut H::Data<'_, '_>) -> Reply;
+
+    fn run_chains(
         &mut self,
+        actor: &mut Actor<'_>,
+        rows: u64,
         lent: &mut H::Data<'_, '_>,
-        observer: Option<&mut Observer<H>>,
-        work: &mut dyn FnMut(&mut dyn Host),
-    );
+    ) -> Option<Resume>;
+
+    fn drop_context(&mut self, row: usize);
 
     /// A binding with no agents, for a machine of the same library.
     fn sibling(&self, machine: u32) -> Box<dyn Binding<H>>;
@@ -115,13 +120,47 @@ impl<C: Context + ?Sized> Bound<C> {
 }
 
 impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
-    fn lend(
+    /// The closure's reply is passed on untouched: to copy it so soon after it is written is slow.
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>, lent: &mut H::Data<'_, '_>) -> Reply {
+        let row = cx.row();
+        if C::KEPT && self.contexts.get(row).is_none_or(Option::is_none) {
+            self.make_context(row);
+        }
+        let Some(closure) = self.closures.get(self.machine, callback) else {
+            return Reply::Done(Word::Nothing);
+        };
+        let own = self.contexts.get_mut(row).and_then(Option::as_mut);
+        C::with_data(own, lent, |data| match data {
+            Some(data) => closure.call(data, cx),
+            None => {
+                cx.fault(
+                    "it has no context; give its machine a way to make one, with `new_context`",
+                );
+                Reply::Done(Word::Nothing)
+            }
+        })
+    }
+
+    fn run_chains(
         &mut self,
+        actor: &mut Actor<'_>,
+        rows: u64,
         lent: &mut H::Data<'_, '_>,
-        observer: Option<&mut Observer<H>>,
-        work: &mut dyn FnMut(&mut dyn Host),
-    ) {
-        work(&mut Loan::<H, C> { bound: self, lent, observer });
+    ) -> Option<Resume> {
+        let (chains, contexts) =
+            (&self.closures.chains[self.machine as usize], self.contexts.written_mut());
+        actor.each_chain(rows, chains, |row, chain, cx| {
+            let own = contexts.get_mut(row).and_then(Option::as_mut);
+            C::with_data(own, lent, |data| match data {
+                Some(data) => chain.run(data, cx).map(|(item, holds)| item.resume(holds)),
+                // An ordinary call knows how to make a context.
+                None => Some(Resume::Update(0)),
+            })
+        })
+    }
+
+    fn drop_context(&mut self, row: usize) {
+        self.contexts.take(row);
     }
 
     fn sibling(&self, machine: u32) -> Box<dyn Binding<H>> {
@@ -179,68 +218,6 @@ impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
     }
 }
 
-struct Loan<'a, 'w, 's, H: Lent + ?Sized, C: Context + ?Sized> {
-    bound: &'a mut Bound<C>,
-    lent: &'a mut H::Data<'w, 's>,
-    observer: Option<&'a mut Observer<H>>,
-}
-
-impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Loan<'_, '_, '_, H, C> {
-    /// The closure's reply is passed on untouched: to copy it so soon after it is written is slow.
-    #[inline(always)]
-    fn call_closure(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
-        let (bound, row) = (&mut *self.bound, cx.row());
-        if C::KEPT && bound.contexts.get(row).is_none_or(Option::is_none) {
-            bound.make_context(row);
-        }
-        let Some(closure) = bound.closures.get(bound.machine, callback) else {
-            return Reply::Done(Word::Nothing);
-        };
-        let own = bound.contexts.get_mut(row).and_then(Option::as_mut);
-        C::with_data(own, self.lent, |data| match data {
-            Some(data) => closure.call(data, cx),
-            None => {
-                cx.fault(
-                    "it has no context; give its machine a way to make one, with `new_context`",
-                );
-                Reply::Done(Word::Nothing)
-            }
-        })
-    }
-}
-
-impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Host for Loan<'_, '_, '_, H, C> {
-    #[inline]
-    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
-        if callback != Callback::Despawned {
-            return self.call_closure(callback, cx);
-        }
-        let reply = self.call_closure(callback, cx);
-        self.bound.contexts.take(cx.row());
-        reply
-    }
-
-    fn run_routines(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {
-        let Bound { closures, contexts, machine, .. } = &mut *self.bound;
-        let (routines, contexts) = (&closures.routines[*machine as usize], contexts.written_mut());
-        let lent = &mut *self.lent;
-        actor.each_routine(rows, routines, |row, routine, cx| {
-            let own = contexts.get_mut(row).and_then(Option::as_mut);
-            C::with_data(own, lent, |data| match data {
-                Some(data) => routine.run(data, cx).map(|(duty, holds)| duty.resume(holds)),
-                // An ordinary call knows how to make a context.
-                None => Some(Resume::Update(0)),
-            })
-        })
-    }
-
-    fn observe(&mut self, record: &Record<'_>) {
-        if let Some(observer) = &mut self.observer {
-            observer(self.lent, record);
-        }
-    }
-}
-
 /// All of a world's bindings, with the data that the host has lent for one call.
 pub(crate) struct Lender<'a, 'w, 's, H: Lent + ?Sized> {
     pub bindings: &'a mut Vec<Box<dyn Binding<H>>>,
@@ -248,9 +225,23 @@ pub(crate) struct Lender<'a, 'w, 's, H: Lent + ?Sized> {
     pub lent: &'a mut H::Data<'w, 's>,
 }
 
-impl<H: Lent + ?Sized> Hosts for Lender<'_, '_, '_, H> {
-    fn lend(&mut self, table: usize, work: &mut dyn FnMut(&mut dyn Host)) {
-        self.bindings[table].lend(self.lent, self.observer.as_mut(), work);
+impl<H: Lent + ?Sized> Host for Lender<'_, '_, '_, H> {
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
+        self.bindings[cx.table()].call(callback, cx, self.lent)
+    }
+
+    fn run_chains(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {
+        self.bindings[actor.rows.table as usize].run_chains(actor, rows, self.lent)
+    }
+
+    fn observe(&mut self, record: &Record<'_>) {
+        if let Some(observer) = self.observer {
+            observer(self.lent, record);
+        }
+    }
+
+    fn drop_context(&mut self, table: usize, row: usize) {
+        self.bindings[table].drop_context(row);
     }
 
     fn add_table(&mut self, sibling: usize, machine: u32) -> bool {

@@ -33,19 +33,21 @@ impl<H: Lent + ?Sized> World<H> {
     /// The context that the world keeps for an agent. It is an error if that is no `T`.
     #[inline]
     pub fn context<T: 'static>(&self, agent: Agent) -> Result<&T, Error> {
-        let seat = self.engine.seat(agent)?;
-        let contexts = self.bindings[seat.table as usize].contexts();
+        let location = self.engine.locate(agent)?;
+        let contexts = self.bindings[location.table as usize].contexts();
         let contexts = contexts.downcast_ref::<Sparse<Option<T>>>();
-        contexts.and_then(|it| it.get(seat.row as usize)?.as_ref()).ok_or_else(not_kept::<T>)
+        contexts.and_then(|it| it.get(location.row as usize)?.as_ref()).ok_or_else(not_kept::<T>)
     }
 
     /// The same, to change.
     #[inline]
     pub fn context_mut<T: 'static>(&mut self, agent: Agent) -> Result<&mut T, Error> {
-        let seat = self.engine.seat(agent)?;
-        let contexts = self.bindings[seat.table as usize].contexts_mut();
+        let location = self.engine.locate(agent)?;
+        let contexts = self.bindings[location.table as usize].contexts_mut();
         let contexts = contexts.downcast_mut::<Sparse<Option<T>>>();
-        contexts.and_then(|it| it.get_mut(seat.row as usize)?.as_mut()).ok_or_else(not_kept::<T>)
+        contexts
+            .and_then(|it| it.get_mut(location.row as usize)?.as_mut())
+            .ok_or_else(not_kept::<T>)
     }
 }
 

@@ -31,9 +31,9 @@ impl<H: Lent + ?Sized> World<H> {
         message: impl Message,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Delivery, Error> {
-        let (engine, mut hosts) = self.lend(host);
+        let (engine, mut host) = self.lend(host);
         let event = engine.write(message);
-        engine.dispatch(&mut hosts, agent, event)
+        engine.dispatch(&mut host, agent, event)
     }
 
     fn destination(
@@ -41,12 +41,12 @@ impl<H: Lent + ?Sized> World<H> {
         agent: Agent,
         to: &impl Destination,
     ) -> Result<typed::Destination, Error> {
-        self.engine.definition(self.engine.seat(agent)?).find_destination(to)
+        self.engine.definition(self.engine.locate(agent)?).find_destination(to)
     }
 
     fn ask(&mut self, agent: Agent, ask: Ask, host: &mut H::Data<'_, '_>) -> Result<(), Error> {
-        let (engine, mut hosts) = self.lend(host);
-        engine.ask(&mut hosts, agent, ask)
+        let (engine, mut host) = self.lend(host);
+        engine.ask(&mut host, agent, ask)
     }
 
     /// Replaces the top of an agent's stack, if its machine permits that.
@@ -98,8 +98,8 @@ impl<H: Lent + ?Sized> World<H> {
         host: &mut H::Data<'_, '_>,
     ) -> Result<(), Error> {
         let to = self.destination(agent, &to)?;
-        let (engine, mut hosts) = self.lend(host);
-        engine.set_state(&mut hosts, agent, to)
+        let (engine, mut host) = self.lend(host);
+        engine.set_state(&mut host, agent, to)
     }
 
     /// Pushes a state as soon as that is permitted, which may be now.
@@ -110,8 +110,8 @@ impl<H: Lent + ?Sized> World<H> {
         host: &mut H::Data<'_, '_>,
     ) -> Result<Ticket, Error> {
         let to = self.destination(agent, &to)?;
-        let (engine, mut hosts) = self.lend(host);
-        engine.queue_push(&mut hosts, agent, to)
+        let (engine, mut host) = self.lend(host);
+        engine.queue_push(&mut host, agent, to)
     }
 
     /// Withdraws a queued push. Returns whether it was still queued.
@@ -127,33 +127,33 @@ impl<H: Lent + ?Sized> World<H> {
         result: impl IntoValues,
         host: &mut H::Data<'_, '_>,
     ) -> Result<bool, Error> {
-        let (engine, mut hosts) = self.lend(host);
-        engine.finish(&mut hosts, ticket, result)
+        let (engine, mut host) = self.lend(host);
+        engine.finish(&mut host, ticket, result)
     }
 
     /// Ends every wait and host action of the states on an agent's stack. Their labels go on.
     pub fn cancel_waits(&mut self, agent: Agent, host: &mut H::Data<'_, '_>) -> Result<(), Error> {
-        let (engine, mut hosts) = self.lend(host);
-        engine.cancel_waits(&mut hosts, agent)
+        let (engine, mut host) = self.lend(host);
+        engine.cancel_waits(&mut host, agent)
     }
 
     /// Ends the labels of the states on an agent's stack, without `FINISHED`.
     pub fn stop_labels(&mut self, agent: Agent, host: &mut H::Data<'_, '_>) -> Result<(), Error> {
-        let (engine, mut hosts) = self.lend(host);
-        engine.stop_labels(&mut hosts, agent)
+        let (engine, mut host) = self.lend(host);
+        engine.stop_labels(&mut host, agent)
     }
 
     /// Exits all of an agent's states and starts it again, also if it has ended or faulted. Its
     /// variables get their initial values, and its mail is dropped. It keeps its handle, name, key,
     /// parameters and kept context.
     pub fn reset(&mut self, agent: Agent, host: &mut H::Data<'_, '_>) -> Result<(), Error> {
-        let (engine, mut hosts) = self.lend(host);
-        engine.reset(&mut hosts, agent)
+        let (engine, mut host) = self.lend(host);
+        engine.reset(&mut host, agent)
     }
 
     /// Exits all of an agent's states and removes it. It is gone even if an `exit` hook faults.
     pub fn despawn(&mut self, agent: Agent, host: &mut H::Data<'_, '_>) -> Result<(), Error> {
-        let (engine, mut hosts) = self.lend(host);
-        engine.despawn(&mut hosts, agent)
+        let (engine, mut host) = self.lend(host);
+        engine.despawn(&mut host, agent)
     }
 }

@@ -7,7 +7,7 @@ use crate::host::{Lent, RunsIn};
 use crate::library::Spawn;
 use crate::storage::{Sparse, push_sparingly};
 use crate::value::{Agent, Word};
-use crate::world::{Newcomer, Seat};
+use crate::world::{Location, Newcomer};
 
 impl<H: Lent + ?Sized> World<H> {
     /// Adds an agent and enters its first states.
@@ -23,10 +23,10 @@ impl<H: Lent + ?Sized> World<H> {
             return Ok(self.spawn_all([spawn], host)?[0]);
         }
         self.check(&mut spawn, &mut values)?;
-        let (agent, seat) = self.admit(spawn);
-        let (engine, mut hosts) = self.lend(host);
-        engine.start(&mut hosts, seat, &values);
-        engine.conclude(&mut hosts);
+        let (agent, location) = self.admit(spawn);
+        let (engine, mut host) = self.lend(host);
+        engine.start(&mut host, location, &values);
+        engine.conclude(&mut host);
         Ok(agent)
     }
 
@@ -51,11 +51,11 @@ impl<H: Lent + ?Sized> World<H> {
         }
         let admitted: Vec<_> = checked.into_iter().map(|(it, own)| (self.admit(it), own)).collect();
         links.into_iter().for_each(|(at, to)| values[at] = Word::Agent(Some(admitted[to].0.0)));
-        let (engine, mut hosts) = self.lend(host);
-        for ((_, seat), own) in &admitted {
-            engine.start(&mut hosts, *seat, &values[own.clone()]);
+        let (engine, mut host) = self.lend(host);
+        for ((_, location), own) in &admitted {
+            engine.start(&mut host, *location, &values[own.clone()]);
         }
-        engine.conclude(&mut hosts);
+        engine.conclude(&mut host);
         Ok(admitted.into_iter().map(|((agent, _), _)| agent).collect())
     }
 
@@ -79,7 +79,7 @@ impl<H: Lent + ?Sized> World<H> {
         self.engine.common.texts.load_arguments(&spawn.machine.definition, given, values)
     }
 
-    fn admit<C: RunsIn<H> + ?Sized>(&mut self, spawn: Spawn<C>) -> (Agent, Seat) {
+    fn admit<C: RunsIn<H> + ?Sized>(&mut self, spawn: Spawn<C>) -> (Agent, Location) {
         let Spawn { machine, name, key, group, history, context, .. } = spawn;
         let table = self.engine.table(&machine.definition, group.as_deref(), || {
             let binding = Bound::new(&machine);
@@ -87,12 +87,12 @@ impl<H: Lent + ?Sized> World<H> {
             push_sparingly(&mut self.bindings, binding);
             validated
         });
-        let (agent, seat) = self.engine.admit(Newcomer { table, name, key, history });
+        let (agent, location) = self.engine.admit(Newcomer { table, name, key, history });
         if context.is_some() {
             let contexts = self.bindings[table as usize].contexts_mut();
             let contexts = contexts.downcast_mut::<Sparse<Option<C::Own>>>();
-            *contexts.expect("a table has one machine").entry(seat.row as usize) = context;
+            *contexts.expect("a table has one machine").entry(location.row as usize) = context;
         }
-        (agent, seat)
+        (agent, location)
     }
 }

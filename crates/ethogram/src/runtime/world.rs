@@ -62,8 +62,8 @@ impl<H: Lent + ?Sized> World<H> {
     pub fn tick(&mut self, step: impl Into<TimeStep>, host: &mut H::Data<'_, '_>) -> Report {
         #[cfg(feature = "debug")]
         self.check_for_studio(host);
-        let (engine, mut hosts) = self.lend(host);
-        engine.tick_all(step.into(), &mut hosts)
+        let (engine, mut host) = self.lend(host);
+        engine.tick_all(step.into(), &mut host)
     }
 
     /// Ticks one group. The clocks of the others stand still. A machine that names no group is in
@@ -76,8 +76,8 @@ impl<H: Lent + ?Sized> World<H> {
     ) -> Report {
         #[cfg(feature = "debug")]
         self.check_for_studio(host);
-        let (engine, mut hosts) = self.lend(host);
-        engine.tick_group(group.name(), step.into(), &mut hosts)
+        let (engine, mut host) = self.lend(host);
+        engine.tick_group(group.name(), step.into(), &mut host)
     }
 
     /// Has everything that happens reported to a closure, in place of any earlier one. To observe
@@ -102,12 +102,12 @@ impl<H: Lent + ?Sized> World<H> {
 
     /// Has an agent keep its last 100 changes from now on, for [`AgentView::history`].
     pub fn keep_history(&mut self, agent: Agent) -> Result<(), Error> {
-        self.engine.seat(agent).map(|_| self.engine.keep_history(agent))
+        self.engine.locate(agent).map(|_| self.engine.keep_history(agent))
     }
 
     /// Chooses how crowds are run. Every choice gives the same results.
     pub fn set_batching(&mut self, batching: Batching) {
-        self.engine.common.batching = batching;
+        self.engine.batching = batching;
     }
 
     /// How many agents there are.
@@ -140,7 +140,8 @@ impl<H: Lent + ?Sized> World<H> {
     pub fn status(&self, agent: Agent) -> Status {
         match self.engine.common.directory.get(agent) {
             Some(slot) => {
-                self.engine.tables[slot.seat.table as usize].rows.status[slot.seat.row as usize]
+                self.engine.tables[slot.location.table as usize].rows.status
+                    [slot.location.row as usize]
             }
             None => Status::Despawned,
         }
@@ -197,15 +198,15 @@ impl<H: Lent + ?Sized> World<H> {
 
     /// Renames an agent.
     pub fn set_name(&mut self, agent: Agent, name: &str) -> Result<(), Error> {
-        self.engine.seat(agent)?;
+        self.engine.locate(agent)?;
         *self.engine.common.directory.names.entry(agent.slot as usize) = Some(name.into());
         Ok(())
     }
 
     /// Changes the number that ties an agent to the game's own object.
     pub fn set_key(&mut self, agent: Agent, key: u64) -> Result<(), Error> {
-        let seat = self.engine.seat(agent)?;
-        *self.engine.tables[seat.table as usize].rows.keys.entry(seat.row as usize) = key;
+        let location = self.engine.locate(agent)?;
+        *self.engine.tables[location.table as usize].rows.keys.entry(location.row as usize) = key;
         Ok(())
     }
 }

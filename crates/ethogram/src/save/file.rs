@@ -42,7 +42,6 @@ impl Save {
     }
 
     /// How many ticks the saved world had run. If its groups differ, the most of any.
-    #[doc(hidden)]
     pub fn ticks(&self) -> u64 {
         let clocks =
             self.0.groups.iter().map(|it| it.clock).chain(self.0.world().map(|it| it.clock));
@@ -51,7 +50,6 @@ impl Save {
 
     /// The handle, machine, key and given name of each agent. A binding needs them before a load has
     /// called any closure.
-    #[doc(hidden)]
     pub fn agents(&self) -> impl Iterator<Item = (Agent, &str, u64, Option<&str>)> {
         self.0.agents.iter().filter_map(|agent| {
             let machine = self.0.crowds.get(agent.crowd as usize)?.machine;

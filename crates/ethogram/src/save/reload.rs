@@ -18,7 +18,7 @@ use crate::host::Lent;
 use crate::limits;
 use crate::program::{Definition, Unit};
 use crate::runtime::{Binding, Candidate, World};
-use crate::world::Seat;
+use crate::world::Location;
 
 /// By its identity, what a machine becomes: another, or nothing. One that is not here stays.
 type Fates<H> = HashMap<(*const Unit, u32), Option<Candidate<H>>>;
@@ -28,7 +28,7 @@ struct Rehearsal<H: Lent + ?Sized> {
     world: World<H>,
     restored: Restored,
     /// Where each of its agents is in the real world.
-    seats: Vec<Seat>,
+    locations: Vec<Location>,
     dropped: Dropped,
 }
 
@@ -89,14 +89,14 @@ impl<H: Lent + ?Sized> World<H> {
                 break;
             }
             dropped.0.append(&mut next.dropped.0);
-            let (engine, mut hosts) = self.lend(host);
-            engine.give_up(&mut hosts, &agents, &orphans);
+            let (engine, mut host) = self.lend(host);
+            engine.give_up(&mut host, &agents, &orphans);
             next = self.rehearse(capture::world(&self.engine), &fates)?;
         }
-        let Rehearsal { mut world, mut restored, seats, dropped: last } = next;
+        let Rehearsal { mut world, mut restored, locations, dropped: last } = next;
         [dropped, last].iter().for_each(|it| it.report(&mut restored.reporter));
-        let take = |it: &Seat| self.bindings[it.table as usize].take_context(it.row as usize);
-        let contexts = seats.iter().map(take).map(|context| Some(context?.into())).collect();
+        let take = |it: &Location| self.bindings[it.table as usize].take_context(it.row as usize);
+        let contexts = locations.iter().map(take).map(|context| Some(context?.into())).collect();
         world.engine.continue_replay(&self.engine);
         self.replace_with(world);
         restored.arrivals.iter_mut().for_each(|(_, repairs)| repairs.offers_actions = false);
@@ -174,8 +174,8 @@ impl<H: Lent + ?Sized> World<H> {
         let dropped = Dropped::of(&capture.model, &successors);
         let (model, mut world) = (&*dropped.out_of(&capture.model), Self::new(0));
         let restored = world.take_in(model, &successors, as_saved(model))?;
-        let seats = model.agents.iter().map(|it| self.engine.seat(it.handle.into()));
-        Ok(Rehearsal { world, restored, seats: seats.collect::<Result<_, _>>()?, dropped })
+        let locations = model.agents.iter().map(|it| self.engine.locate(it.handle.into()));
+        Ok(Rehearsal { world, restored, locations: locations.collect::<Result<_, _>>()?, dropped })
     }
 }
 

@@ -138,7 +138,6 @@ impl Adjustment {
     }
 
     /// In a forecast, the old file that declares the machine, event or `shared` value.
-    #[doc(hidden)]
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }

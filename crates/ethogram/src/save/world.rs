@@ -30,7 +30,7 @@ impl<H: Lent + ?Sized> World<H> {
     /// Saves some agents, to move them to another world with [`load_agents`](Self::load_agents).
     /// They stay in this one until they are despawned.
     pub fn save_agents(&self, agents: impl IntoIterator<Item = Agent>) -> Result<Save, Error> {
-        let alive = |agent| self.engine.seat(agent).map(|_| agent);
+        let alive = |agent| self.engine.locate(agent).map(|_| agent);
         let agents = agents.into_iter().map(alive).collect::<Result<_, _>>()?;
         self.complete(capture::agents(&self.engine, agents))
     }
@@ -117,12 +117,12 @@ impl<H: Lent + ?Sized> World<H> {
     /// Adds what a reload has no need to write down.
     fn complete(&self, capture: Capture) -> Result<Save, Error> {
         let libraries = libraries::captured(&self.engine, &capture);
-        let Capture { mut model, seats, .. } = capture;
+        let Capture { mut model, locations, .. } = capture;
         model.sections.extend(libraries.into_iter().map(|(_, it)| Section::Library(it)));
-        for (agent, seat) in model.agents.iter_mut().zip(seats) {
-            let binding = &*self.bindings[seat.table as usize];
-            if let Some(context) = binding.context(seat.row as usize) {
-                let machine = self.engine.definition(seat).program().name();
+        for (agent, location) in model.agents.iter_mut().zip(locations) {
+            let binding = &*self.bindings[location.table as usize];
+            if let Some(context) = binding.context(location.row as usize) {
+                let machine = self.engine.definition(location).program().name();
                 agent.parts.push(self.write_context(machine, binding, context)?);
             }
         }
@@ -158,8 +158,8 @@ impl<H: Lent + ?Sized> World<H> {
     ) -> Migration {
         let Restored { mut reporter, arrivals, .. } = restored;
         self.put_contexts(contexts, &mut reporter);
-        let (engine, mut hosts) = self.lend(host);
-        engine.repair(&mut hosts, &arrivals);
+        let (engine, mut host) = self.lend(host);
+        engine.repair(&mut host, &arrivals);
         reporter.migration
     }
 }
@@ -171,7 +171,6 @@ pub(super) fn as_saved(model: &Model) -> Placing<'_> {
 impl Save {
     /// What a load into these machines would report, if the agents of any that are gone may be
     /// dropped. No code runs and no kept context is read, so it needs nothing of the game.
-    #[doc(hidden)]
     pub fn preview<H: Lent + ?Sized>(
         &self,
         machines: impl MachineSet<H>,

@@ -105,12 +105,12 @@ impl Alarms {
 
     /// Adds each row whose alarm is at or before `now` to `due`, and clears its alarm. `nodes` is
     /// working space, and is left empty.
-    #[inline]
+    #[inline(always)]
     pub fn take_due(&mut self, now: i64, due: &mut RowSet, nodes: &mut Cold<Vec<u32>>) {
         let now = now.min(Self::NEVER - 1);
         match &mut self.levels[..] {
             [] => {}
-            [only] => take_rows(&mut only[0], 0, now, due),
+            [only] => take_only(&mut only[0], now, due),
             levels => search(levels, now, due, nodes),
         }
     }
@@ -123,6 +123,11 @@ impl Alarms {
             self.set(new, time);
         }
     }
+}
+
+#[inline(never)]
+fn take_only(node: &mut Node, now: i64, due: &mut RowSet) {
+    take_rows(node, 0, now, due);
 }
 
 #[inline(always)]

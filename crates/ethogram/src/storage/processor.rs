@@ -1,4 +1,4 @@
-//! Two instructions that portable Rust cannot ask for. This is all of the library's `unsafe`.
+//! Two instructions that portable Rust cannot ask for.
 
 /// Bytes in a line of the cache.
 pub(crate) const LINE: usize = 64;

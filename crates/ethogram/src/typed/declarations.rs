@@ -25,8 +25,7 @@ pub(crate) struct Module {
     pub events: Vec<Event>,
     /// In the chart's order, with the chart's indices.
     pub externs: Vec<Extern>,
-    /// Those of the file and those of each machine. None calls itself, even through others, and no
-    /// chain of calls is deeper than the nesting limit.
+    /// Those of the file and those of each machine. One may call itself, unless it waits or pushes.
     pub functions: Vec<Function>,
     /// In the chart's order.
     pub machines: Vec<Machine>,

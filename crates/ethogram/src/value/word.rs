@@ -66,6 +66,12 @@ impl Word {
         matches!(self, Self::Bool(true))
     }
 
+    #[inline]
+    pub(crate) fn float(self) -> f32 {
+        if let Self::Float(value) = self { value } else { 0.0 }
+    }
+
+    #[inline]
     pub(crate) fn int(self) -> i64 {
         if let Self::Int(value) = self { value } else { 0 }
     }

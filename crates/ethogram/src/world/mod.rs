@@ -1,84 +1,28 @@
-//! The engine: agents, their transitions, labels, timers and mail.
+//! The engine. It knows none of the host's types, and so is compiled once for all of them.
 //!
-//! [`Engine`] owns the tables and decides who runs when. [`Actor`] is one agent while it runs, and
-//! holds the rules. Neither knows the host's types; `host` is all that they see of it.
+//! Each folder imports only those above it in this table.
 //!
-//! | part | modules |
+//! | folder | holds |
 //! |---|---|
-//! | the data | `engine`, `table`, `columns`, `frames`, `queues`, `directory`, `common`, `texts`, `clock`, `visit` |
-//! | calls from the host | `admission`, `sending`, `operations`, `variables`, `view`, `rewind`, `repairs` |
-//! | who runs when | `tick`, `agenda`, `turns`, `turn`, `polling`, `timers`, `batch` |
-//! | events | `events`, `deferral`, `finishing`, `mail`, `outbox` |
-//! | changes of state | `settle`, `decision`, `guards`, `permission`, `requests`, `change`, `stack`, `lifecycle` |
-//! | code | `interpreter`, `arithmetic`, `commands`, `threads`, `random` |
-//! | calls to the host | `host`, `calls`, `actions`, `ticket`, `cx` |
+//! | `data` | tables, columns, queues, clocks and texts. It has no rules |
+//! | `vm` | the interpreter. It computes, and stops at whatever needs the rules or the host |
+//! | `rules` | what one agent does: decisions, changes, events, timers, labels, mail |
+//! | `tick` | an agent's turn, when its next one is, and the ways to take many at once |
+//! | `engine` | what the host calls: ticks, spawns, events, variables and views |
 
-mod actions;
-mod actor;
-mod admission;
-mod agenda;
-mod arithmetic;
-mod batch;
-mod calls;
-mod change;
-mod clock;
-mod columns;
-mod commands;
-mod common;
-mod cx;
-mod decision;
-mod deferral;
-mod directory;
+mod data;
 mod engine;
-mod events;
-mod finishing;
-mod frames;
-mod guards;
-mod host;
-mod interpreter;
-mod lifecycle;
-mod mail;
-mod operations;
-mod outbox;
-mod permission;
-mod polling;
-mod queues;
-mod random;
-mod repairs;
-mod requests;
-mod rewind;
-mod sending;
-mod settle;
-mod stack;
-mod table;
-mod texts;
-mod threads;
+mod rules;
 mod tick;
-mod ticket;
-mod timers;
-mod turn;
-mod turns;
-mod variables;
-mod view;
-mod visit;
+mod vm;
 
-pub(crate) use actor::Actor;
-pub(crate) use admission::Newcomer;
-pub use batch::Batching;
-pub use clock::TimeStep;
-pub(crate) use clock::{Clock, Deadline};
-pub use cx::{Cx, Phase};
-pub(crate) use directory::{Directory, Seat, Slot};
-pub(crate) use engine::{Engine, declared_group};
-pub use events::Delivery;
-pub(crate) use frames::{Frames, Marks, Pending, Thread, Timer, Wait};
-pub(crate) use host::{Callback, Host, Hosts, Reply};
-pub(crate) use queues::{Deferred, Delayed, Paused, Post, QueuedPush, Queues};
-pub(crate) use random::stream as random_stream;
-pub(crate) use repairs::{Orphan, Repairs};
-pub(crate) use requests::Ask;
-pub use table::Status;
-pub(crate) use table::{Pace, Rows};
-pub(crate) use texts::Texts;
-pub use ticket::Ticket;
-pub use view::AgentView;
+pub(crate) use data::{
+    Clock, Deadline, Deferred, Delayed, Directory, Frames, Location, Marks, Pace, Paused, Pending,
+    Post, QueuedPush, Queues, Rows, Slot, Table, Texts, Thread, Timer, Wait, random_stream,
+};
+pub use data::{Status, Ticket, TimeStep};
+pub use engine::AgentView;
+pub(crate) use engine::{Engine, Newcomer, declared_group};
+pub(crate) use rules::{Actor, Ask, Callback, Host, Orphan, Repairs, Reply};
+pub use rules::{Cx, Delivery, Phase};
+pub use tick::Batching;

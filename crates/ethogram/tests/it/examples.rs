@@ -54,25 +54,25 @@ const RUNS: [(&str, &[&str], &[&str], u64); 4] = [
         "boss",
         &["Boss", "Boss"],
         &["hit(90)", "touched_wall", "hit(5)", "touched_floor"],
-        0x48bc_ff1d_cc27_9026,
+        0xea23_528d_97c2_1986,
     ),
     (
         "gunner",
         &["Gunner", "Gunner"],
         &["noise(none)", "damage(30, none)", "revive"],
-        0xbb5a_134e_d5ac_ca55,
+        0x038e_d363_31b6_6889,
     ),
     (
         "ghosts",
         &["Director", "Ghost"],
         &["dot_eaten", "reached_door", "power_up", "touched_player", "reached_home"],
-        0x6caa_6c8a_aaa8_5402,
+        0x8048_0843_ba03_30d8,
     ),
     (
         "platformer",
         &["Player"],
         &["jump_pressed", "jump_released", "dash_pressed"],
-        0xa88d_d919_a4e5_014b,
+        0x5015_7042_fbb6_e0f9,
     ),
 ];
 

@@ -14,6 +14,5 @@ mod rig;
 mod rollback;
 mod rules;
 mod saving;
-mod shortcuts;
 mod systems;
 mod test_blocks;

@@ -235,7 +235,7 @@ fn a_mistake_in_the_test_stops_it() {
 
 #[test]
 fn an_endless_test_is_stopped() {
-    stops("while !alarm { }", "it has run 1000000 instructions");
+    stops("while !alarm { }", "it has run 4000000 instructions");
     stops("while !alarm { advance 1min }", "its clock would pass 3600 seconds");
     stops("advance 9223372036854775807 ticks", "its clock would pass 3600 seconds");
     stops("while !alarm { spawn Post(); advance 1s }", "its agents have had 5000000 turns");

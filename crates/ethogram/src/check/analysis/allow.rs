@@ -6,8 +6,8 @@ use super::Analysis;
 use super::bodies::Role;
 use super::walk;
 use crate::chart::StateKind;
-use crate::check::outline::Outline;
 use crate::check::report::{Report, shorten};
+use crate::check::skeleton::Skeleton;
 use crate::source::Span;
 use crate::typed::{Machine, ROOT, START, StateIndex, StmtKind, Target, Trigger};
 
@@ -55,29 +55,29 @@ impl Table {
     /// Whether a row lets the change through whenever `source` is active.
     pub fn is_sure_to_allow(
         &self,
-        outline: &Outline,
+        skeleton: &Skeleton,
         source: StateIndex,
         target: StateIndex,
     ) -> bool {
         self.sources(target)
-            .any(|list| outline.lineage(source).any(|state| list.binary_search(&state).is_ok()))
+            .any(|list| skeleton.lineage(source).any(|state| list.binary_search(&state).is_ok()))
     }
 
     /// Whether a row starts from any state that can be active together with `source`.
-    fn could_allow(&self, outline: &Outline, source: StateIndex, target: StateIndex) -> bool {
+    fn could_allow(&self, skeleton: &Skeleton, source: StateIndex, target: StateIndex) -> bool {
         let listed_inside = |list: &[StateIndex], state: StateIndex| {
-            list.partition_point(|&listed| u32::from(listed) < outline.at(state).end)
+            list.partition_point(|&listed| u32::from(listed) < skeleton.at(state).end)
                 - list.partition_point(|&listed| listed < state)
         };
         let in_another_region = |list, region: StateIndex| {
-            let parent = outline.at(region).parent;
-            outline.kind(parent) == StateKind::Parallel
+            let parent = skeleton.at(region).parent;
+            skeleton.kind(parent) == StateKind::Parallel
                 && listed_inside(list, parent) > listed_inside(list, region)
         };
-        self.is_sure_to_allow(outline, source, target)
+        self.is_sure_to_allow(skeleton, source, target)
             || self.sources(target).any(|list| {
                 listed_inside(list, source) > 0
-                    || outline.lineage(source).any(|region| in_another_region(list, region))
+                    || skeleton.lineage(source).any(|region| in_another_region(list, region))
             })
     }
 }
@@ -86,18 +86,18 @@ impl<'c> Analysis<'_, 'c> {
     pub(super) fn allow_tables(&self, report: &mut Report<'c>) {
         let tables: Vec<_> = self.module.machines.iter().map(Table::new).collect();
         let check = |report: &mut Report, machine: usize, source, target, span: Span| {
-            let outline = &self.scope.outlines[machine];
-            if !tables[machine].could_allow(outline, source, target) {
-                let target = shorten(outline.name(target));
+            let skeleton = &self.scope.skeletons[machine];
+            if !tables[machine].could_allow(skeleton, source, target) {
+                let target = shorten(skeleton.name(target));
                 let source =
-                    if source == ROOT { "*".into() } else { shorten(outline.name(source)) };
+                    if source == ROOT { "*".into() } else { shorten(skeleton.name(source)) };
                 let message = format!("no row of the `allow` table lets this reach `{target}`");
                 report.error("E0405", span, message, format!("add `allow {source} -> {target}`"));
             }
         };
-        for (machine, outline) in self.scope.outlines.iter().enumerate() {
-            for (source, state) in outline.indices().zip(&self.module.machines[machine].states) {
-                report.site = outline.site(source);
+        for (machine, skeleton) in self.scope.skeletons.iter().enumerate() {
+            for (source, state) in skeleton.indices().zip(&self.module.machines[machine].states) {
+                report.site = skeleton.site(source);
                 for transition in &state.transitions {
                     if source != ROOT
                         || !matches!(&transition.trigger, Trigger::On(events) if events.contains(&START))

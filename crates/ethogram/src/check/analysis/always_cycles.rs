@@ -10,8 +10,8 @@ use super::allow::Table;
 use super::effects::Effects;
 use crate::chart::StateKind;
 use crate::check::graph;
-use crate::check::outline::Outline;
 use crate::check::report::Report;
+use crate::check::skeleton::Skeleton;
 use crate::typed::{Body, Machine, ROOT, State, StateIndex, Target, Transition, Trigger};
 
 /// What holds while a state is active, by it and its ancestors.
@@ -30,17 +30,18 @@ fn always(state: &State) -> impl Iterator<Item = &Transition> {
 
 impl<'a, 'c> Analysis<'a, 'c> {
     pub(super) fn always_cycles(&self, index: usize, report: &mut Report<'c>) {
-        let (machine, outline) = (&self.module.machines[index], &self.scope.outlines[index]);
+        let (machine, skeleton) = (&self.module.machines[index], &self.scope.skeletons[index]);
         if !machine.states.iter().any(|state| always(state).any(|each| each.guard.is_none())) {
             return;
         }
-        let (paths, table) = (self.paths(machine, outline), Table::new(machine));
+        let (paths, table) = (self.paths(machine, skeleton), Table::new(machine));
         let taken = |leaf: usize| paths[leaf].urgent.or(paths[leaf].ordinary);
         let successor = |leaf: StateIndex| {
             let (_, transition) = taken(leaf.into())?;
-            let is_leaf = outline.at(leaf).children.is_empty() && !outline.kind(leaf).is_history();
+            let is_leaf =
+                skeleton.at(leaf).children.is_empty() && !skeleton.kind(leaf).is_history();
             let ends_the_agent =
-                outline.kind(leaf) == StateKind::Final && outline.at(leaf).parent == ROOT;
+                skeleton.kind(leaf) == StateKind::Final && skeleton.at(leaf).parent == ROOT;
             if !is_leaf
                 || ends_the_agent
                 || paths[usize::from(leaf)].unsure
@@ -52,13 +53,13 @@ impl<'a, 'c> Analysis<'a, 'c> {
                 None => Some(leaf),
                 Some(Target::States { states, .. }) => {
                     let allowed =
-                        states.iter().all(|&target| table.is_sure_to_allow(outline, leaf, target));
+                        states.iter().all(|&target| table.is_sure_to_allow(skeleton, leaf, target));
                     first_leaf(machine, *states.last()?).filter(|_| allowed)
                 }
                 Some(Target::Push(_) | Target::Pop) => None,
             }
         };
-        let edges: Vec<_> = outline
+        let edges: Vec<_> = skeleton
             .indices()
             .map(|leaf| Vec::from_iter(successor(leaf).map(usize::from)))
             .collect();
@@ -67,7 +68,7 @@ impl<'a, 'c> Analysis<'a, 'c> {
             if let Some((state, transition)) = taken(cycle.first())
                 && reported.insert((state, transition.span))
             {
-                report.site = outline.site(state);
+                report.site = skeleton.site(state);
                 let steps = cycle.describe(|leaf| &machine.states[leaf].name);
                 let help =
                     "guard one of them with `if`, or use `when`, which fires at most once a tick";
@@ -81,28 +82,28 @@ impl<'a, 'c> Analysis<'a, 'c> {
         }
     }
 
-    fn paths(&self, machine: &'a Machine, outline: &Outline) -> Vec<Path<'a>> {
+    fn paths(&self, machine: &'a Machine, skeleton: &Skeleton) -> Vec<Path<'a>> {
         let mut unsure: Vec<_> =
             machine.states.iter().map(|state| self.may_interfere(state)).collect();
         // A region is active beside the others, so it interferes with all of them.
-        for (index, state) in outline.indices().zip(&machine.states) {
+        for (index, state) in skeleton.indices().zip(&machine.states) {
             let in_parallel = |&region: &StateIndex| {
-                region != ROOT && outline.kind(outline.at(region).parent) == StateKind::Parallel
+                region != ROOT && skeleton.kind(skeleton.at(region).parent) == StateKind::Parallel
             };
-            for region in outline.lineage(index).filter(in_parallel) {
+            for region in skeleton.lineage(index).filter(in_parallel) {
                 let stays = |transition: &Transition| match &transition.target {
                     Some(Target::States { states, .. }) => {
-                        states.iter().all(|&to| to != region && outline.contains(region, to))
+                        states.iter().all(|&to| to != region && skeleton.contains(region, to))
                     }
                     other => other.is_none(),
                 };
                 if unsure[usize::from(index)] || !always(state).all(stays) {
-                    unsure[usize::from(outline.at(region).parent)] = true;
+                    unsure[usize::from(skeleton.at(region).parent)] = true;
                 }
             }
         }
         let mut paths: Vec<Path> = Vec::with_capacity(machine.states.len());
-        for (index, state) in outline.indices().zip(&machine.states) {
+        for (index, state) in skeleton.indices().zip(&machine.states) {
             let outer = paths.get(usize::from(state.parent)).copied().unwrap_or_default();
             let first =
                 |urgent| always(state).find(|each| each.urgent == urgent).map(|each| (index, each));

@@ -32,7 +32,7 @@ pub(super) fn all_code<'a, 'c>(module: &'a Module, scope: &Scope<'c>) -> Vec<Cod
     let mut all = Vec::new();
     let mut add = |role, body, owner: Option<(usize, StateIndex)>| {
         let site = owner
-            .map_or_else(Site::default, |(machine, state)| scope.outlines[machine].site(state));
+            .map_or_else(Site::default, |(machine, state)| scope.skeletons[machine].site(state));
         all.push(Code { body, role, owner, site });
     };
     for (index, function) in module.functions.iter().enumerate() {
@@ -48,7 +48,7 @@ pub(super) fn all_code<'a, 'c>(module: &'a Module, scope: &Scope<'c>) -> Vec<Cod
                 add(Role::Initial(variable), body, Some((index, declared.owner)));
             }
         }
-        for (state, declared) in scope.outlines[index].indices().zip(&machine.states) {
+        for (state, declared) in scope.skeletons[index].indices().zip(&machine.states) {
             bodies(declared).for_each(|(role, body)| add(role, body, Some((index, state))));
         }
     }

@@ -29,12 +29,12 @@ impl<'c> Analysis<'_, 'c> {
     }
 
     pub(super) fn jump_cycles(&self, machine: usize, report: &mut Report<'c>) {
-        let outline = &self.scope.outlines[machine];
-        for (index, state) in outline.indices().zip(&self.module.machines[machine].states) {
+        let skeleton = &self.scope.skeletons[machine];
+        for (index, state) in skeleton.indices().zip(&self.module.machines[machine].states) {
             let jumps: Vec<_> =
                 state.labels.iter().map(|label| Vec::from_iter(self.certain_jump(label))).collect();
             for cycle in graph::sort(&jumps).cycles {
-                report.site = outline.site(index);
+                report.site = skeleton.site(index);
                 let steps = cycle.describe(|label| &state.labels[label].name);
                 let message = format!("labels jump in a circle without waiting: {steps}");
                 let help = "add a wait such as `wait 1 tick` before a `jump`";

@@ -85,7 +85,7 @@ impl<'c> Analysis<'_, 'c> {
         self.unreachable_states(&effects, report);
         self.unused(&effects, report);
         for (index, machine) in self.module.machines.iter().enumerate() {
-            let rivals = Rivals::new(machine, &self.scope.outlines[index], effects[index]);
+            let rivals = Rivals::new(machine, &self.scope.skeletons[index], effects[index]);
             self.shadowed(&rivals, report);
             stolen::check(&rivals, report);
         }

@@ -1,13 +1,13 @@
 //! Tells whether one transition is sure to be taken ahead of another.
 
 use super::effects::Effects;
-use crate::check::outline::Outline;
+use crate::check::skeleton::Skeleton;
 use crate::typed::{Blocks, Machine, ROOT, StateIndex, Target, Transition};
 
 /// What in one machine could refuse a transition, and so give the next its turn.
 pub(super) struct Rivals<'a, 'c> {
     pub machine: &'a Machine,
-    pub outline: &'a Outline<'c>,
+    pub skeleton: &'a Skeleton<'c>,
     /// Of all its code and its transitions.
     pub effects: Effects,
     /// The states that some `blocks` or the `allow` table may refuse.
@@ -15,7 +15,7 @@ pub(super) struct Rivals<'a, 'c> {
 }
 
 impl<'a, 'c> Rivals<'a, 'c> {
-    pub fn new(machine: &'a Machine, outline: &'a Outline<'c>, mut effects: Effects) -> Self {
+    pub fn new(machine: &'a Machine, skeleton: &'a Skeleton<'c>, mut effects: Effects) -> Self {
         let mut guarded = vec![false; machine.states.len()];
         guarded[usize::from(ROOT)] = !machine.allow.is_empty();
         for state in &machine.states {
@@ -23,7 +23,7 @@ impl<'a, 'c> Rivals<'a, 'c> {
                 match blocks {
                     Blocks::Only(states) => {
                         // A change to an ancestor may enter the state by default.
-                        let lineages = states.iter().flat_map(|&state| outline.lineage(state));
+                        let lineages = states.iter().flat_map(|&state| skeleton.lineage(state));
                         lineages
                             .filter(|&it| it != ROOT)
                             .for_each(|it| guarded[usize::from(it)] = true)
@@ -39,7 +39,7 @@ impl<'a, 'c> Rivals<'a, 'c> {
                 }
             }
         }
-        Self { machine, outline, effects, guarded }
+        Self { machine, skeleton, effects, guarded }
     }
 
     /// Whether nothing but its guard or a hold can keep the transition from being enabled.
@@ -47,10 +47,10 @@ impl<'a, 'c> Rivals<'a, 'c> {
         let may_be_paused = |target| {
             source != ROOT
                 && self.effects.any(Effects::PUSH | Effects::QUEUE)
-                && self.outline.around(source, target) == ROOT
+                && self.skeleton.around(source, target) == ROOT
         };
         let is_guarded =
-            |target| self.outline.lineage(target).any(|state| self.guarded[usize::from(state)]);
+            |target| self.skeleton.lineage(target).any(|state| self.guarded[usize::from(state)]);
         match &transition.target {
             None => true,
             Some(Target::Pop) => source != ROOT,
@@ -69,7 +69,7 @@ impl<'a, 'c> Rivals<'a, 'c> {
     /// Whether taking the transition ends the entry of the state that declares it.
     pub fn leaves(&self, source: StateIndex, transition: &Transition) -> bool {
         let outside =
-            |&target: &StateIndex| target == source || !self.outline.contains(source, target);
+            |&target: &StateIndex| target == source || !self.skeleton.contains(source, target);
         source != ROOT
             && match &transition.target {
                 Some(Target::States { states, .. }) => states.iter().any(outside),

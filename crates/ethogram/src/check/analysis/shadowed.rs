@@ -24,16 +24,16 @@ enum Occasion<'a> {
 
 impl<'a, 'c> Analysis<'a, 'c> {
     pub(super) fn shadowed(&self, rivals: &Rivals<'a, 'c>, report: &mut Report<'c>) {
-        let outline = rivals.outline;
+        let skeleton = rivals.skeleton;
         // For each state so far, the transition that is sure to be taken on each occasion.
         let mut winners: Vec<HashMap<Occasion, &Transition>> = Vec::new();
-        for (index, state) in outline.indices().zip(&rivals.machine.states) {
-            report.site = outline.site(index);
+        for (index, state) in skeleton.indices().zip(&rivals.machine.states) {
+            report.site = skeleton.site(index);
             let from_outside = |occasion: &Occasion| {
-                let mut outer = outline
+                let mut outer = skeleton
                     .lineage(index)
                     .skip(1)
-                    .take_while(|&outer| outline.kind(outer) != StateKind::Parallel);
+                    .take_while(|&outer| skeleton.kind(outer) != StateKind::Parallel);
                 let winner = |outer: StateIndex| winners[usize::from(outer)].get(occasion).copied();
                 let reaches_inside =
                     !matches!(occasion, Occasion::Event(FINISHED) | Occasion::Condition(_));

@@ -15,10 +15,10 @@ use crate::typed::{FINISHED, ROOT, StateIndex, Trigger};
 type Taken = HashMap<u32, Span>;
 
 pub(super) fn check<'c>(rivals: &Rivals<'_, 'c>, report: &mut Report<'c>) {
-    let (outline, states) = (rivals.outline, &rivals.machine.states);
+    let (skeleton, states) = (rivals.skeleton, &rivals.machine.states);
     let mut taken = vec![Taken::new(); states.len()];
-    for (index, state) in outline.indices().rev().zip(states.iter().rev()) {
-        let ends_the_agent = |child| index == ROOT && outline.kind(child) == StateKind::Final;
+    for (index, state) in skeleton.indices().rev().zip(states.iter().rev()) {
+        let ends_the_agent = |child| index == ROOT && skeleton.kind(child) == StateKind::Final;
         let children = state.children.iter().filter(|&&child| !ends_the_agent(child));
         let mut inside = children
             .map(|&child: &StateIndex| take(&mut taken[usize::from(child)]))
@@ -41,7 +41,7 @@ pub(super) fn check<'c>(rivals: &Rivals<'_, 'c>, report: &mut Report<'c>) {
         {
             let thieves: Option<Vec<_>> = events.iter().map(|event| inside.get(event)).collect();
             if let Some(&[&thief, ..]) = thieves.as_deref() {
-                report.site = outline.site(index);
+                report.site = skeleton.site(index);
                 let problem = Problem::warning(
                     "W0102",
                     handler.span,

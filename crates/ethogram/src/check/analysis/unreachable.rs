@@ -14,9 +14,9 @@ impl<'c> Analysis<'_, 'c> {
             if effects[index].any(Effects::CLOSURE) {
                 continue;
             }
-            let (machine, outline) = (&self.module.machines[index], &self.scope.outlines[index]);
+            let (machine, skeleton) = (&self.module.machines[index], &self.scope.skeletons[index]);
             let reached = reach(machine, &onward);
-            report.site = outline.site(ROOT);
+            report.site = skeleton.site(ROOT);
             for (state, &is_reached) in machine.states.iter().zip(&reached) {
                 if !is_reached && reached[usize::from(state.parent)] && !state.name.starts_with('_')
                 {
@@ -39,7 +39,7 @@ impl<'c> Analysis<'_, 'c> {
                 if let Some(StmtKind::Force { machine, state, .. }) = node.statement()
                     && let Some(machine) = self.scope.machine_names.get(machine)
                 {
-                    let state = self.scope.outlines[machine].state_names.get(state);
+                    let state = self.scope.skeletons[machine].state_names.get(state);
                     machines[machine][usize::from(ROOT)].extend(state);
                 }
             }

@@ -91,14 +91,14 @@ impl<'c> Analysis<'_, 'c> {
                 self.warn_unused("W0105", "extern", &declared.name, declared.span, report);
             }
         }
-        for (machine, outline) in self.scope.outlines.iter().enumerate() {
-            for (index, variable) in (0..).zip(&outline.variables) {
+        for (machine, skeleton) in self.scope.skeletons.iter().enumerate() {
+            for (index, variable) in (0..).zip(&skeleton.variables) {
                 let is_read = |name: &String| **name == *variable.written.name.text;
                 let exempt = variable.parameter
                     || self.scope.chart.host_variables.iter().any(is_read)
                     || effects[machine].any(Effects::CLOSURE);
                 if !exempt && !mentions.variables.contains(&(machine, index)) {
-                    report.site = outline.site(variable.owner);
+                    report.site = skeleton.site(variable.owner);
                     let name = &variable.written.name;
                     self.warn_unused("W0104", "variable", &name.text, name.span, report);
                 }

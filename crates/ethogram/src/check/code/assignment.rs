@@ -97,7 +97,7 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn why_fixed(&self, place: &Place) -> Option<(&'static str, &'static str)> {
-        let (outline, variable) = match *place {
+        let (skeleton, variable) = match *place {
             Place::Local(local) => {
                 return self.locals[local as usize].fixed.map(|what| (what, COPY_IT));
             }
@@ -107,10 +107,10 @@ impl<'c> Coder<'_, 'c> {
             }
             Place::Variable(variable) => (self.within?.0, variable),
             Place::Member { machine, variable, .. } => {
-                (&self.scope.outlines[machine as usize], variable)
+                (&self.scope.skeletons[machine as usize], variable)
             }
         };
-        let is_parameter = outline.variables[variable as usize].parameter;
+        let is_parameter = skeleton.variables[variable as usize].parameter;
         is_parameter.then_some((
             "a parameter",
             "it is set at the spawn; make it a `var` to change it later",

@@ -25,7 +25,7 @@ fn pure_function(name: &str) -> Option<Function> {
 
 impl<'c> Coder<'_, 'c> {
     pub(super) fn callable(&self, name: &str) -> Option<Callable> {
-        let own = self.within.and_then(|(outline, _)| outline.functions.get(name));
+        let own = self.within.and_then(|(skeleton, _)| skeleton.functions.get(name));
         own.map(Callable::Function).or_else(|| self.scope.callables.get(name))
     }
 
@@ -234,7 +234,7 @@ impl<'c> Coder<'_, 'c> {
             self.report.error("E0104", name.span, message, "`raise` or `send` it");
             return self.discard_all(written);
         }
-        let own = self.within.into_iter().flat_map(|(outline, _)| outline.functions.all());
+        let own = self.within.into_iter().flat_map(|(skeleton, _)| skeleton.functions.all());
         let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
         let candidates = own.chain(self.scope.callables.all()).chain(built_in);
         let remedy = "declare it with `fn`, or with `extern fn` if the host supplies it";
@@ -252,23 +252,23 @@ impl<'c> Coder<'_, 'c> {
             written.iter().for_each(|(_, value)| _ = self.discard(value));
             return None;
         };
-        let outline = &self.scope.outlines[machine];
+        let skeleton = &self.scope.skeletons[machine];
         let (variables, mut given, mut arguments) =
-            (&outline.at(ROOT).variables, Names::default(), Vec::new());
+            (&skeleton.at(ROOT).variables, Names::default(), Vec::new());
         for (name, value) in written {
             given.declare("argument", name, (), self.report);
             let variable = variables.get(&name.text).or_else(|| {
                 let remedy = "`spawn` sets parameters, and variables of the machine itself";
                 self.report.unknown("E0210", "parameter", name, variables.all(), remedy)
             });
-            let value =
-                self.expect(value, variable.and_then(|index| outline.variables[index as usize].ty));
+            let value = self
+                .expect(value, variable.and_then(|index| skeleton.variables[index as usize].ty));
             arguments.extend(variable.map(|variable| (variable, value)));
         }
-        let mut required = outline
+        let mut required = skeleton
             .required
             .iter()
-            .map(|&index| &outline.variables[index as usize].written.name.text);
+            .map(|&index| &skeleton.variables[index as usize].written.name.text);
         if arguments.len() == written.len()
             && let Some(missing) =
                 required.find(|name| given.get(name).is_none()).map(|name| shorten(name))

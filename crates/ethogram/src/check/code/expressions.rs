@@ -80,7 +80,7 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn in_state(&mut self, state: &chart::Name, span: Span) -> Option<Operand> {
-        let state = self.outline(state)?.state(state, self.report)?;
+        let state = self.skeleton(state)?.state(state, self.report)?;
         Some(Operand::new(ExprKind::In(state), Type::Bool, span))
     }
 

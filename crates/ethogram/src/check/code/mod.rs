@@ -20,9 +20,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Checker;
-use super::outline::Outline;
 use super::report::{Report, Site};
 use super::scope::Scope;
+use super::skeleton::Skeleton;
 use crate::chart::Name;
 use crate::source::Span;
 use crate::typed::{Expr, ExprKind, Field, Module, ROOT, StateIndex};
@@ -53,7 +53,7 @@ pub(super) struct Coder<'a, 'c> {
     module: &'a mut Module,
     setting: Setting,
     /// The machine, and the state whose variables are visible bare.
-    within: Option<(&'a Outline<'c>, StateIndex)>,
+    within: Option<(&'a Skeleton<'c>, StateIndex)>,
     /// What a `return` must give.
     result: Option<Type>,
     locals: Vec<Local>,
@@ -140,12 +140,12 @@ impl<'c> Checker<'c> {
         let Self { scope, report, module } = self;
         let within = match setting {
             Setting::File | Setting::Test => None,
-            Setting::Function(machine) => Some((&scope.outlines[machine], ROOT)),
+            Setting::Function(machine) => Some((&scope.skeletons[machine], ROOT)),
             Setting::State { machine, state } | Setting::Initial { machine, state, .. } => {
-                Some((&scope.outlines[machine], state))
+                Some((&scope.skeletons[machine], state))
             }
         };
-        report.site = within.map_or_else(Site::default, |(outline, state)| outline.site(state));
+        report.site = within.map_or_else(Site::default, |(skeleton, state)| skeleton.site(state));
         let (locals, bindings, hidden) = Default::default();
         Coder {
             scope,
@@ -201,9 +201,9 @@ impl<'a, 'c> Coder<'a, 'c> {
     }
 
     /// The machine whose states the code may name.
-    fn outline(&mut self, state: &Name) -> Option<&'a Outline<'c>> {
-        if let Some((outline, _)) = self.within {
-            return Some(outline);
+    fn skeleton(&mut self, state: &Name) -> Option<&'a Skeleton<'c>> {
+        if let Some((skeleton, _)) = self.within {
+            return Some(skeleton);
         }
         let help = match self.setting {
             Setting::Test => "write `agent in State`, or `force agent -> Machine.State`",

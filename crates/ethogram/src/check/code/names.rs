@@ -53,7 +53,7 @@ fn built_in(name: &Name) -> Option<Operand> {
 impl<'c> Coder<'_, 'c> {
     pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
         let variable =
-            || self.within.and_then(|(outline, state)| outline.visible_variable(state, name));
+            || self.within.and_then(|(skeleton, state)| skeleton.visible_variable(state, name));
         (self.bindings.get(name).copied().map(Meaning::Binding))
             .or_else(|| variable().map(Meaning::Variable))
             .or_else(|| self.scope.globals.get(name).map(Meaning::Global))
@@ -129,8 +129,8 @@ impl<'c> Coder<'_, 'c> {
             }
             return self.report.refuse("E0100", name.span, format!("unknown name `{text}`"), help);
         }
-        let variables = within.into_iter().flat_map(|(outline, state)| {
-            outline.lineage(state).flat_map(|state| outline.at(state).variables.all())
+        let variables = within.into_iter().flat_map(|(skeleton, state)| {
+            skeleton.lineage(state).flat_map(|state| skeleton.at(state).variables.all())
         });
         let variants = match hint {
             Hint::Type(Type::Enum(id)) => Some(scope.variants[id.0 as usize].all()),
@@ -156,12 +156,12 @@ impl<'c> Coder<'_, 'c> {
         if let Some(&id) = self.scope.variant_owners.get(name) {
             return Some(format!("write `{}.{name}`", self.scope.type_name(Type::Enum(id))));
         }
-        let outline = self.within.map(|(outline, _)| outline);
-        if let Some(outline) = outline {
-            if let Some(&owner) = outline.data_owners.get(name) {
-                return Some(format!("write `{}.{name}`", shorten(outline.name(owner))));
+        let skeleton = self.within.map(|(skeleton, _)| skeleton);
+        if let Some(skeleton) = skeleton {
+            if let Some(&owner) = skeleton.data_owners.get(name) {
+                return Some(format!("write `{}.{name}`", shorten(skeleton.name(owner))));
             }
-            if outline.state_names.get(name).is_some() {
+            if skeleton.state_names.get(name).is_some() {
                 return Some(format!("it is a state; `in({name})` tells whether it is active"));
             }
         }
@@ -254,7 +254,7 @@ impl<'c> Coder<'_, 'c> {
         }
         let state = self
             .within
-            .and_then(|(outline, _)| Some(outline.at(outline.state_names.get(&owner.text)?)));
+            .and_then(|(skeleton, _)| Some(skeleton.at(skeleton.state_names.get(&owner.text)?)));
         let data = state.and_then(|state| Some((state, state.variables.get(&member.text)?)));
         let id = self.scope.enum_names.get(&owner.text);
         let variant = id.and_then(|id| self.variant(id, member, span));
@@ -293,7 +293,7 @@ impl<'c> Coder<'_, 'c> {
             }
             _ => {
                 let states =
-                    self.within.into_iter().flat_map(|(outline, _)| outline.state_names.all());
+                    self.within.into_iter().flat_map(|(skeleton, _)| skeleton.state_names.all());
                 let candidates = states.chain(self.scope.enum_names.all());
                 self.report.unknown(
                     "E0100",

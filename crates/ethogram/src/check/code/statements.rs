@@ -242,13 +242,13 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn destination(&mut self, written: &chart::Destination) -> Option<Destination> {
-        self.outline(&written.state)?.destination(written, self.report)
+        self.skeleton(&written.state)?.destination(written, self.report)
     }
 
     fn own_label(&mut self, name: &Name) -> Option<u32> {
         match (self.setting, self.within) {
-            (Setting::State { .. } | Setting::Initial { .. }, Some((outline, state))) => {
-                outline.label(state, name, self.report)
+            (Setting::State { .. } | Setting::Initial { .. }, Some((skeleton, state))) => {
+                skeleton.label(state, name, self.report)
             }
             _ => {
                 let help = "labels belong to a state; `jump` from its own hooks, actions or labels";
@@ -259,7 +259,8 @@ impl<'c> Coder<'_, 'c> {
 
     fn force(&mut self, agent: &'c chart::Expr, machine: &Name, state: &Name) -> Option<StmtKind> {
         let agent = self.expect(agent, Some(Type::Agent));
-        self.scope.outlines[self.scope.machine(machine, self.report)?].state(state, self.report)?;
+        self.scope.skeletons[self.scope.machine(machine, self.report)?]
+            .state(state, self.report)?;
         Some(StmtKind::Force { agent, machine: machine.text.clone(), state: state.text.clone() })
     }
 }

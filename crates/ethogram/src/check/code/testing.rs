@@ -54,7 +54,7 @@ impl<'c> Coder<'_, 'c> {
         let Some(machine) = self.machine_of(&agent) else {
             return self.unknown_agent(written.span);
         };
-        let state = self.scope.outlines[machine as usize].state(state, self.report)?;
+        let state = self.scope.skeletons[machine as usize].state(state, self.report)?;
         Some(Operand::new(ExprKind::AgentIn { agent, machine, state }, Type::Bool, span))
     }
 
@@ -79,11 +79,12 @@ impl<'c> Coder<'_, 'c> {
             _ => (owner, None),
         };
         let (agent, machine) = self.held_agent(agent)?;
-        let outline = &self.scope.outlines[machine as usize];
-        let holder = outline.at(state.map_or(Some(ROOT), |it| outline.state_names.get(&it.text))?);
+        let skeleton = &self.scope.skeletons[machine as usize];
+        let holder =
+            skeleton.at(state.map_or(Some(ROOT), |it| skeleton.state_names.get(&it.text))?);
         let variables = &holder.variables;
         // In `agent.name.x`, a vector and a state may share the name.
-        let namesake = state.and_then(|name| outline.at(ROOT).variables.get(&name.text));
+        let namesake = state.and_then(|name| skeleton.at(ROOT).variables.get(&name.text));
         let Some(variable) = variables.get(&member.text) else {
             if namesake.is_some() {
                 return None;
@@ -92,13 +93,13 @@ impl<'c> Coder<'_, 'c> {
             return Some(self.report.unknown("E0108", "variable", member, variables.all(), remedy));
         };
         if let Some(state) = state {
-            if has_component(namesake.and_then(|it| outline.variables[it as usize].ty), member) {
+            if has_component(namesake.and_then(|it| skeleton.variables[it as usize].ty), member) {
                 return Some(self.ambiguous(state, member, span, [STATE_DATA, COMPONENT]));
             }
             self.report.mention(state, &holder.written.name);
         }
         let kind = ExprKind::Read(Place::Member { agent, machine, variable });
-        Some(outline.variables[variable as usize].ty.map(|ty| Operand::new(kind, ty, span)))
+        Some(skeleton.variables[variable as usize].ty.map(|ty| Operand::new(kind, ty, span)))
     }
 
     pub(super) fn given(

@@ -41,11 +41,11 @@ fn install(
         program.states[usize::from(*state)].obstacles.append(obstacles);
     }
     for state in &mut program.states {
-        state.is_steady = state.obstacles.iter().all(|obstacle| !obstacle.always);
+        state.runs_in_bulk = state.obstacles.iter().all(|obstacle| !obstacle.always);
     }
     for (state, (kernel, _)) in compiled {
         let state = &mut program.states[usize::from(state)];
-        if state.is_steady {
+        if state.runs_in_bulk {
             state.kernels.push(program.batch.kernels.len() as u32);
             program.batch.kernels.push(kernel);
         }

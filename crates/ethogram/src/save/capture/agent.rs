@@ -1,7 +1,5 @@
 //! Copies one agent. What the engine can work out again, such as when to wake it, is left behind.
 
-use std::collections::VecDeque;
-
 use super::{Met, Texts};
 use crate::program::{Program, Trigger};
 use crate::save::model::{self, Change, Countdown, Entry, MARKS, Message, Part, Ticket, Waiting};
@@ -18,7 +16,6 @@ pub(super) struct AgentWriter<'a, 'e> {
     pub program: &'e Program,
     pub rows: &'e Rows,
     pub row: usize,
-    pub history: Option<&'e VecDeque<Past>>,
     /// Whether the host knows of its fault, if it has one.
     pub reported: bool,
     pub machine: &'a mut Met,
@@ -71,9 +68,9 @@ impl AgentWriter<'_, '_> {
 
     /// What its history states and its `choose`s remember.
     fn memory(&mut self) {
-        let (lanes, counters) = (&self.rows.history[self.row], &self.rows.counters[self.row]);
-        for (history, state) in (0..).zip(&self.program.states).take_while(|_| !lanes.is_empty()) {
-            let states = lanes[state.memory.clone()].iter().filter(|&&state| state != ROOT);
+        let (tracks, counters) = (&self.rows.history[self.row], &self.rows.counters[self.row]);
+        for (history, state) in (0..).zip(&self.program.states).take_while(|_| !tracks.is_empty()) {
+            let states = tracks[state.memory.clone()].iter().filter(|&&state| state != ROOT);
             let states: Vec<_> = states.map(|&state| state.into()).collect();
             self.parts.extend((!states.is_empty()).then_some(Part::Remembered { history, states }));
         }
@@ -159,7 +156,7 @@ impl AgentWriter<'_, '_> {
                 reported: self.reported,
             });
         }
-        if let Some(history) = self.history {
+        if let Some(Some(history)) = directory.histories.get(slot) {
             let past = history.iter().map(|past| self.past(past)).collect();
             self.parts.push(Part::Past(past));
         }
@@ -182,7 +179,7 @@ impl AgentWriter<'_, '_> {
     }
 
     fn entries(&mut self, frames: &Frames, row: usize) -> Vec<Entry> {
-        let states = frames.lanes[row].iter().filter(|&&state| state != ROOT);
+        let states = frames.tracks[row].iter().filter(|&&state| state != ROOT);
         states.map(|&state| self.entry(frames, row, state)).collect()
     }
 

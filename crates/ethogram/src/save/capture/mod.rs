@@ -2,31 +2,27 @@
 
 mod agent;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 
 use super::describe::{self, Counters};
 use super::model::{self, Crowd, Group, Model, Section, Value};
 use crate::program::{Definition, Register, Unit};
-use crate::storage::Sparse;
-use crate::trace::Past;
 use crate::value::{Agent, Symbol, SymbolMap, Word};
-use crate::world::{Engine, Seat};
-
-type Histories = Sparse<Option<VecDeque<Past>>>;
+use crate::world::{Engine, Location};
 
 pub(super) struct Capture {
     pub model: Model,
     /// For each of the model's machines, a table that runs it.
     pub tables: Vec<u32>,
     /// Where each of the model's agents is.
-    pub seats: Vec<Seat>,
+    pub locations: Vec<Location>,
 }
 
 /// A model that has no machines yet. To describe them costs more than all the rest of a small world.
 pub(super) struct Bare {
     pub model: Model,
     pub machines: Vec<Met>,
-    seats: Vec<Seat>,
+    locations: Vec<Location>,
 }
 
 /// A machine that has been met, and the sites that its agents have been found at.
@@ -35,7 +31,7 @@ pub(super) struct Met {
     table: u32,
     timers: Vec<u32>,
     counters: Vec<Counters>,
-    /// In the order of the outline's waits.
+    /// In the order of the description's waits.
     pub sites: Vec<u32>,
     /// By site: its position among those, and the registers of its locals.
     waits: HashMap<u32, (u32, Vec<Register>)>,
@@ -58,21 +54,10 @@ struct Writer<'a> {
     crowds: HashMap<u32, u32>,
     /// The agents whose faults the next tick will report.
     unreported: HashSet<Agent>,
-    /// Those that are to be written, by slot.
-    histories: &'a Histories,
 }
 
 pub(super) fn world(engine: &Engine) -> Capture {
-    everything(Writer::new(engine)).described()
-}
-
-/// Histories cannot be taken out afterwards, since the events in them number the model's texts.
-pub(super) fn world_without_histories(engine: &Engine) -> Bare {
-    everything(Writer { histories: &Histories::default(), ..Writer::new(engine) })
-}
-
-fn everything(mut writer: Writer<'_>) -> Bare {
-    let engine = writer.engine;
+    let mut writer = Writer::new(engine);
     (0..engine.groups.len() as u32).for_each(|group| _ = writer.group(group));
     (0..engine.tables.len() as u32).for_each(|table| _ = writer.crowd(table));
     engine.agents().for_each(|view| writer.agent(view.agent()));
@@ -93,7 +78,7 @@ fn everything(mut writer: Writer<'_>) -> Bare {
             .collect(),
     };
     writer.capture.model.sections.push(Section::World(world));
-    writer.finish()
+    writer.finish().described()
 }
 
 /// All of them are alive.
@@ -111,7 +96,7 @@ pub(super) fn bare_agents(engine: &Engine, mut agents: Vec<Agent>) -> Bare {
 
 impl Bare {
     fn described(self) -> Capture {
-        let Self { mut model, machines, seats } = self;
+        let Self { mut model, machines, locations } = self;
         let (mut libraries, mut declarations) = (HashMap::new(), Vec::new());
         for Met { definition, sites, .. } in &machines {
             let library = *libraries.entry(definition.identity().0).or_insert_with(|| {
@@ -121,7 +106,7 @@ impl Bare {
             model.machines.push(describe::machine(definition, library, sites));
         }
         model.sections.push(Section::Declarations(declarations));
-        Capture { model, tables: machines.iter().map(|it| it.table).collect(), seats }
+        Capture { model, tables: machines.iter().map(|it| it.table).collect(), locations }
     }
 }
 
@@ -130,7 +115,7 @@ impl<'a> Writer<'a> {
         let (common, model) = (&engine.common, Model::default());
         Self {
             engine,
-            capture: Bare { model, machines: Vec::new(), seats: Vec::new() },
+            capture: Bare { model, machines: Vec::new(), locations: Vec::new() },
             texts: Texts {
                 source: &common.texts,
                 list: Vec::new(),
@@ -140,7 +125,6 @@ impl<'a> Writer<'a> {
             groups: HashMap::new(),
             crowds: HashMap::new(),
             unreported: common.notes.faults.iter().map(|fault| fault.agent).collect(),
-            histories: &common.directory.histories,
         }
     }
 
@@ -191,23 +175,23 @@ impl<'a> Writer<'a> {
     }
 
     fn agent(&mut self, handle: Agent) {
-        let seat = self.engine.common.directory.slots[handle.slot as usize].seat;
-        let (crowd, table) = (self.crowd(seat.table), &self.engine.tables[seat.table as usize]);
+        let location = self.engine.common.directory.slots[handle.slot as usize].location;
+        let (crowd, table) =
+            (self.crowd(location.table), &self.engine.tables[location.table as usize]);
         let machine = self.capture.model.crowds[crowd as usize].machine;
         let writer = agent::AgentWriter {
             handle,
             directory: &self.engine.common.directory,
             program: table.definition.program(),
             rows: &table.rows,
-            row: seat.row as usize,
-            history: self.histories.get(handle.slot as usize).and_then(Option::as_ref),
+            row: location.row as usize,
             reported: !self.unreported.contains(&handle),
             machine: &mut self.capture.machines[machine as usize],
             texts: &mut self.texts,
             parts: Vec::new(),
         };
         self.capture.model.agents.push(writer.write(crowd));
-        self.capture.seats.push(seat);
+        self.capture.locations.push(location);
     }
 }
 
@@ -235,6 +219,6 @@ impl Texts<'_> {
 }
 
 /// Processors differ in the bits of a NaN, which nothing in the language can see.
-fn portable(number: f32) -> f32 {
+pub(super) fn portable(number: f32) -> f32 {
     if number.is_nan() { f32::from_bits(0x7fc0_0000) } else { number }
 }

@@ -136,9 +136,12 @@ impl<H: Lent + ?Sized> World<H> {
         let (whole, mut fields) = ("context".into(), HashSet::<Arc<str>>::new());
         for (position, loaded) in contexts.into_iter().enumerate() {
             let agent = reporter.migration.agents[position].1;
-            let (Some(loaded), Ok(seat)) = (loaded, self.engine.seat(agent)) else { continue };
-            self.bindings[seat.table as usize].put_context(seat.row as usize, loaded.context);
-            let machine = self.engine.definition(seat).program().name();
+            let (Some(loaded), Ok(location)) = (loaded, self.engine.locate(agent)) else {
+                continue;
+            };
+            self.bindings[location.table as usize]
+                .put_context(location.row as usize, loaded.context);
+            let machine = self.engine.definition(location).program().name();
             for field in loaded.lost_fields {
                 let field = fields.get(&*field).cloned().unwrap_or_else(|| field.into());
                 reporter.note(

@@ -12,7 +12,7 @@ pub(super) use self::script::Script;
 pub(super) use self::traits::{Counters, counters, timed_transitions};
 use self::wording::Pen;
 pub(super) use self::wording::{Aliases, Named, keyword};
-use super::model::{self, Declarations, Known, Outline, Role};
+use super::model::{self, Declarations, Description, Known, Role};
 use crate::chart::StateKind;
 use crate::check::{Node, nodes};
 use crate::program::Definition;
@@ -36,7 +36,7 @@ pub(super) struct Describer<'a> {
 pub(super) fn machine(definition: &Definition, declarations: u32, sites: &[u32]) -> model::Machine {
     let (mut describer, program) =
         (Describer::new(definition, Aliases::new()), definition.program());
-    let mut outline = Outline {
+    let mut description = Description {
         declarations,
         timers: describer.timers(),
         chooses: describer.chooses(),
@@ -48,20 +48,20 @@ pub(super) fn machine(definition: &Definition, declarations: u32, sites: &[u32])
         let (position, script) = scripts.entry((site.state, site.label)).or_insert_with(|| {
             let script = describer.script(site.state, site.label);
             let (state, label, steps) = (site.state.into(), site.label, script.steps.clone());
-            outline.scripts.push(model::Script { state, label, steps });
-            (outline.scripts.len() as u32 - 1, script)
+            description.scripts.push(model::Script { state, label, steps });
+            (description.scripts.len() as u32 - 1, script)
         });
-        outline.waits.push(script.wait(*position, index));
+        description.waits.push(script.wait(*position, index));
     }
     model::Machine {
         name: program.name().clone(),
         group: crate::world::declared_group(definition).into(),
         source: definition.unit.module.sources.fingerprint(),
-        known: Known::Outline(outline),
+        known: Known::Description(description),
     }
 }
 
-fn names(definition: &Definition) -> Outline {
+fn names(definition: &Definition) -> Description {
     let machine = definition.typed();
     let state = |it: &typed::State| model::State {
         name: it.name.clone(),
@@ -73,10 +73,10 @@ fn names(definition: &Definition) -> Outline {
         name: short_name(machine, it).into(),
         ty: it.ty.into(),
     };
-    Outline {
+    Description {
         states: machine.states.iter().map(state).collect(),
         variables: machine.variables.iter().map(variable).collect(),
-        ..Outline::default()
+        ..Description::default()
     }
 }
 

@@ -244,7 +244,7 @@ impl<'a> Script<'a> {
         model::Local { name, ty, step: self.position(local.step), source }
     }
 
-    /// Describes a site, for an outline that has this script at a position.
+    /// Describes a site, for a description that has this script at a position.
     pub fn wait(&self, script: u32, index: u32) -> model::Wait {
         let (program, (step, edge)) = (self.definition.program(), self.place(index));
         let site = program.site(index);

@@ -61,11 +61,11 @@ impl Forecaster<'_> {
         lost: &model::Variable,
         newcomers: impl Iterator<Item = &'a Variable> + Clone,
     ) -> Option<String> {
-        let (names, outline) = (&self.mapping.names, self.mapping.saved.outline);
+        let (names, description) = (&self.mapping.names, self.mapping.saved.description);
         let (machine, name) = (self.mapping.definition.typed(), &*lost.name);
         let is_namesake = |it: &&Variable| short_name(machine, it) == name;
         if let Some(moved) = newcomers.clone().take(CANDIDATES).find(is_namesake) {
-            let (now, was) = (&moved.name, &outline.states[lost.state as usize].name);
+            let (now, was) = (&moved.name, &description.states[lost.state as usize].name);
             let new_owner = &*machine.states[usize::from(moved.owner)].name;
             // The `was` that is advised for its state would bring it along.
             return (self.likely_name(lost.state as StateIndex) != Some(new_owner)).then(|| {
@@ -75,7 +75,7 @@ impl Forecaster<'_> {
                 )
             });
         }
-        let gone = gone(&outline.variables, &names.variables);
+        let gone = gone(&description.variables, &names.variables);
         let gone = gone.filter(|it| (it.state, it.ty) == (lost.state, lost.ty)).map(|it| &it.name);
         let beside = newcomers.filter(|it| Some(it.owner) == names.state(lost.state));
         likely(name, gone, beside.map(|it| short_name(machine, it))).map(|now| advice(now, name))

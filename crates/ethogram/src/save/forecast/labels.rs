@@ -57,7 +57,7 @@ impl Forecaster<'_> {
     pub(super) fn labels(&mut self, sites: &[u32]) {
         let (mapping, old) = (self.mapping, self.old.program());
         let positions: HashMap<_, _> = sites.iter().copied().zip(0..).collect();
-        for (wait, &own) in mapping.saved.outline.waits.iter().zip(sites) {
+        for (wait, &own) in mapping.saved.description.waits.iter().zip(sites) {
             let site = old.site(own);
             if mapping.going_on(site.state.into()).is_none() {
                 continue;
@@ -106,7 +106,7 @@ impl Forecaster<'_> {
             let note = match carried.saved {
                 Some((thread, at)) => {
                     let saved =
-                        mapping.saved.outline.waits[stands[thread].0 as usize].locals[at].ty;
+                        mapping.saved.description.waits[stands[thread].0 as usize].locals[at].ty;
                     let types = (saved, program.locals[carried.local as usize].ty);
                     library::conversion(&mapping.library, types, reset.clone())
                 }
@@ -123,7 +123,7 @@ impl Forecaster<'_> {
         else {
             return;
         };
-        let saved = &mapping.saved.outline.states[position as usize].labels;
+        let saved = &mapping.saved.description.states[position as usize].labels;
         let (name, gone) = (&saved[label], gone(saved, &mapping.names.labels[position as usize]));
         let is_new =
             |(at, _): &(u32, _)| !mapping.names.labels[position as usize].contains(&Some(*at));

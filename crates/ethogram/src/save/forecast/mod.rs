@@ -44,7 +44,6 @@ impl<C: Context + ?Sized> Machines<C> {
 
     /// A [`diff`](Self::diff) for a library that may be split up, or be gone. `elsewhere` is asked
     /// what has become of each machine that `new` lacks.
-    #[doc(hidden)]
     pub fn diff_among<D: Context + ?Sized>(
         &self,
         new: Option<&Machines<D>>,
@@ -76,11 +75,15 @@ impl<C: Context + ?Sized> Machines<C> {
             };
             let sites = labels::waits(old.program());
             let machine = describe::machine(&old, 0, &sites);
-            let Known::Outline(outline) = &machine.known else {
+            let Known::Description(description) = &machine.known else {
                 unreachable!("it is newly written")
             };
-            let saved =
-                Saved { machine: &machine, outline, declarations: &declarations, guesses: None };
+            let saved = Saved {
+                machine: &machine,
+                description,
+                declarations: &declarations,
+                guesses: None,
+            };
             let mapping = Mapping::new(saved, now).expect("a new description is not damaged");
             let new_states = states::newcomers(&mapping);
             Forecaster { old: &old, mapping: &mapping, new_states, reporter: &mut reporter }
@@ -90,7 +93,6 @@ impl<C: Context + ?Sized> Machines<C> {
     }
 
     /// The one that has the name of `old`, or else had it.
-    #[doc(hidden)]
     pub fn successor<D: Context + ?Sized>(&self, old: &Machine<D>) -> Option<Machine<C>> {
         let name = old.definition.program().name();
         let names = || self.unit.module.machines.iter().map(|it| &it.states[0]);
@@ -118,7 +120,7 @@ impl Forecaster<'_> {
         self.reporter.add(self.mapping.definition.program().name(), note, None);
     }
 
-    /// `sites` are those of the outline's waits.
+    /// `sites` are those of the description's waits.
     fn machine(&mut self, sites: &[u32]) {
         if self.mapping.saved.machine.group != self.mapping.group {
             self.report(&Note::new(AdjustmentKind::GroupChanged, (None, &self.mapping.group)));
@@ -130,12 +132,12 @@ impl Forecaster<'_> {
     }
 
     fn variables(&mut self) {
-        let (mapping, outline) = (self.mapping, self.mapping.saved.outline);
+        let (mapping, description) = (self.mapping, self.mapping.saved.description);
         let present = &mapping.definition.typed().variables;
         let newcomers =
             Vec::from_iter((0..present.len()).filter(|&it| mapping.is_new_variable[it]));
         for (position, (saved, now)) in
-            outline.variables.iter().zip(&mapping.names.variables).enumerate()
+            description.variables.iter().zip(&mapping.names.variables).enumerate()
         {
             let Some(now) = now.map(|it| it as usize) else {
                 let fits =
@@ -156,7 +158,7 @@ impl Forecaster<'_> {
     /// Those of a state that is lost go without saying.
     fn unnamed(&mut self) {
         let (mapping, program) = (self.mapping, self.mapping.definition.program());
-        let timers = mapping.saved.outline.timers.iter().zip(&mapping.timers.saved);
+        let timers = mapping.saved.description.timers.iter().zip(&mapping.timers.saved);
         for (_, fate) in timers.filter(|(saved, _)| mapping.going_on(saved.state).is_some()) {
             let lost = fate.now.is_none().then_some(&fate.lost);
             lost.into_iter().chain(&fate.guess).for_each(|note| self.report(note));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::Forecaster;
 use super::advice::advice;
 use crate::chart::StateKind;
-use crate::program::{Change, Op, Program};
+use crate::program::{Change, Command, Op, Program};
 use crate::save::mapping::Mapping;
 use crate::save::report::{AdjustmentKind, Note};
 use crate::typed::{ROOT, StateIndex};
@@ -28,13 +28,13 @@ pub(super) fn newcomers(mapping: &Mapping<'_>) -> Vec<StateIndex> {
     all_states(mapping.definition.program()).filter(|it| !known.contains(it)).collect()
 }
 
-fn no_lanes(program: &Program) -> Vec<StateIndex> {
-    vec![ROOT; program.layout.frame.lanes as usize]
+fn no_tracks(program: &Program) -> Vec<StateIndex> {
+    vec![ROOT; program.layout.frame.tracks as usize]
 }
 
 /// Fills in the defaults around some states, with no history.
-fn complete(program: &Program, lanes: &mut [StateIndex], targets: &[StateIndex]) {
-    program.complete(lanes, targets.iter().copied(), &vec![ROOT; program.layout.history as usize]);
+fn complete(program: &Program, tracks: &mut [StateIndex], targets: &[StateIndex]) {
+    program.complete(tracks, targets, &vec![ROOT; program.layout.history as usize]);
 }
 
 impl Forecaster<'_> {
@@ -95,23 +95,24 @@ impl Forecaster<'_> {
     fn try_out(&self, states: &[StateIndex], outcome: &mut Outcome) {
         let (mapping, old, new) =
             (self.mapping, self.old.program(), self.mapping.definition.program());
-        let (mut before, mut lanes, mut kept) = (no_lanes(old), no_lanes(new), Vec::new());
+        let (mut before, mut tracks, mut kept) = (no_tracks(old), no_tracks(new), Vec::new());
         if !states.iter().all(|&it| !old.state(it).kind.is_history() && old.claim(&mut before, it))
         {
             return;
         }
         complete(old, &mut before, &[]);
         for state in before.into_iter().rev().filter(|&it| it != ROOT) {
-            let claimed = mapping.names.state(state.into()).filter(|&it| new.claim(&mut lanes, it));
+            let claimed =
+                mapping.names.state(state.into()).filter(|&it| new.claim(&mut tracks, it));
             match claimed.and(mapping.going_on(state.into())) {
                 Some(now) if old.ends(state) || !new.ends(now) => kept.push(now),
                 _ => _ = outcome.lost.insert(state),
             }
         }
-        let start = if lanes[0] == ROOT { mapping.definition.first_states() } else { &[] };
-        complete(new, &mut lanes, start);
-        kept.into_iter().for_each(|state| lanes[new.state(state).lane as usize] = ROOT);
-        outcome.entered.extend(lanes.into_iter().filter(|&it| it != ROOT));
+        let start = if tracks[0] == ROOT { mapping.definition.first_states() } else { &[] };
+        complete(new, &mut tracks, start);
+        kept.into_iter().for_each(|state| tracks[new.state(state).track as usize] = ROOT);
+        outcome.entered.extend(tracks.into_iter().filter(|&it| it != ROOT));
     }
 
     /// A top-level state is on the stack only once, so two that are now one cannot both be.
@@ -145,7 +146,12 @@ impl Forecaster<'_> {
 }
 
 fn pushes(program: &Program) -> bool {
-    let is_push = |op: &Op| matches!(op, Op::Push { .. } | Op::QueuePush(_) | Op::Closure { .. });
+    let is_push = |op: &Op| {
+        matches!(
+            op,
+            Op::Command(Command::Push { .. } | Command::QueuePush(_) | Command::Closure { .. })
+        )
+    };
     program.code.iter().any(is_push)
         || program.transitions.iter().any(|it| matches!(it.change, Some(Change::Push(_))))
 }

@@ -1,4 +1,4 @@
-//! Works out the outline that a save of format 1 would have had in the present format.
+//! Works out the description that a save of format 1 would have had in the present format.
 //!
 //! Format 1 knows far less of the code: one hash for a whole label or timer, and no declarations.
 //! So the rest is borrowed from the machine as it is now. That is exact while the source is the
@@ -12,12 +12,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::mapping::{Guesses, by_names};
-use super::model::{self, Declarations, Model, Outline, format1};
+use super::model::{self, Declarations, Description, Model, format1};
 use crate::error::Error;
 use crate::program::Definition;
 
 pub(super) struct Upgraded {
-    pub outline: Outline,
+    pub description: Description,
     pub declarations: Declarations,
     pub guesses: Option<Guesses>,
 }
@@ -26,7 +26,7 @@ pub(super) struct Upgraded {
 pub(super) fn upgrade(
     model: &Model,
     position: usize,
-    saved: &format1::Outline,
+    saved: &format1::Description,
     definition: &Definition,
 ) -> Result<Upgraded, Error> {
     let state = |it: &format1::State| model::State {
@@ -40,24 +40,25 @@ pub(super) fn upgrade(
         name: it.name.clone(),
         ty: named_type(&it.ty, &mut declarations, &mut enums),
     };
-    let mut outline = Outline {
+    let mut description = Description {
         states: saved.states.iter().map(state).collect(),
         variables: saved.variables.iter().map(variable).collect(),
-        ..Outline::default()
+        ..Description::default()
     };
 
-    let (names, _, mut describer) = by_names(&outline, &declarations, definition)?;
+    let (names, _, mut describer) = by_names(&description, &declarations, definition)?;
     let mut guesses = Guesses::default();
-    outline.timers = unnamed::timers(saved, &names, &describer, &mut guesses);
-    outline.chooses = unnamed::chooses(saved, &outline, &names, &describer, &mut guesses)?;
+    description.timers = unnamed::timers(saved, &names, &describer, &mut guesses);
+    description.chooses = unnamed::chooses(saved, &description, &names, &describer, &mut guesses)?;
     let waitings = waits::waitings(model, position);
-    let has_same_shapes = waits::upgrade(saved, &waitings, &names, &mut describer, &mut outline)?;
+    let has_same_shapes =
+        waits::upgrade(saved, &waitings, &names, &mut describer, &mut description)?;
 
     let source = definition.unit.module.sources.fingerprint();
     // Of a builder, that hash has only the places of its calls, which data may leave as they were.
     let is_same = model.machines[position].source == source && has_same_shapes;
     let guesses = (!is_same).then_some(guesses);
-    Ok(Upgraded { outline, declarations, guesses })
+    Ok(Upgraded { description, declarations, guesses })
 }
 
 /// `enums` has the position of each that has been declared.

@@ -13,7 +13,7 @@ use crate::save::damaged;
 use crate::save::describe::{Describer, timed_transitions};
 use crate::save::mapping::{Guesses, Names, home_successor};
 use crate::save::model::format1::{self, Choose, Timer, Unnamed};
-use crate::save::model::{self, Outline, TimerTrigger, Traits};
+use crate::save::model::{self, Description, TimerTrigger, Traits};
 use crate::source::Span;
 
 /// All that comes from the builder has the same wording, since it has no text.
@@ -23,7 +23,7 @@ fn wording(definition: &Definition, spans: impl IntoIterator<Item = Span>) -> u6
 }
 
 pub(super) fn timers(
-    saved: &format1::Outline,
+    saved: &format1::Description,
     names: &Names,
     describer: &Describer<'_>,
     guesses: &mut Guesses,
@@ -57,8 +57,8 @@ pub(super) fn timers(
 }
 
 pub(super) fn chooses(
-    saved: &format1::Outline,
-    outline: &Outline,
+    saved: &format1::Description,
+    description: &Description,
     names: &Names,
     describer: &Describer<'_>,
     guesses: &mut Guesses,
@@ -73,7 +73,7 @@ pub(super) fn chooses(
         wording: wording(definition, [it.span]),
     });
     let translated = saved.chooses.iter().map(|&Unnamed { key: ref it, wording }| {
-        let home = home_successor(&it.home, outline, names, describer)?;
+        let home = home_successor(&it.home, description, names, describer)?;
         Some(Unnamed { key: Choose { home, arms: it.arms }, wording })
     });
     let found = pair(&Vec::from_iter(translated), &Vec::from_iter(present), &mut guesses.chooses);

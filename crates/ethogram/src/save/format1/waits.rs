@@ -11,10 +11,10 @@ use crate::save::describe::{Describer, Script};
 use crate::save::item;
 use crate::save::mapping::Names;
 use crate::save::model::{
-    self, Edge, Model, Outline, Part, Step, StepKind, Waiting, Wording, format1,
+    self, Description, Edge, Model, Part, Step, StepKind, Waiting, Wording, format1,
 };
 
-/// What the agents of a machine wait for at each of its waits, which the outline does not say.
+/// What the agents of a machine wait for at each of its waits, which the description does not say.
 pub(super) fn waitings(model: &Model, machine: usize) -> HashMap<u32, Waiting> {
     let agents = model.agents.iter().filter(|agent| {
         model.crowds.get(agent.crowd as usize).is_some_and(|it| it.machine as usize == machine)
@@ -42,11 +42,11 @@ struct Label<'a> {
 
 /// Gives whether each label that an agent is in has kept its shape.
 pub(super) fn upgrade(
-    saved: &format1::Outline,
+    saved: &format1::Description,
     waitings: &HashMap<u32, Waiting>,
     names: &Names,
     describer: &mut Describer<'_>,
-    outline: &mut Outline,
+    description: &mut Description,
 ) -> Result<bool, Error> {
     let definition = describer.definition;
     let (mut shapes, mut labels) = (Shapes::new(&definition.unit.module), HashMap::new());
@@ -54,8 +54,8 @@ pub(super) fn upgrade(
         let &format1::Wait { state, label, .. } = wait;
         let shape = item(&item(&saved.states, state, "state")?.labels, label, "label")?.shape;
         let mut add = |steps| {
-            outline.scripts.push(model::Script { state, label, steps });
-            outline.scripts.len() as u32 - 1
+            description.scripts.push(model::Script { state, label, steps });
+            description.scripts.len() as u32 - 1
         };
         let now = names.state(state).zip(names.labels[state as usize][label as usize]);
         let now = now.map(|(state, label)| {
@@ -75,7 +75,7 @@ pub(super) fn upgrade(
             })
         });
         let found = now.and_then(|label| label.find(wait, waitings.get(&at).copied()));
-        outline.waits.push(found.unwrap_or_else(|| {
+        description.waits.push(found.unwrap_or_else(|| {
             let steps = vec![Step { depth: 0, kind: StepKind::Block, wording: Wording::default() }];
             unplaced(wait, add(steps))
         }));

@@ -118,10 +118,10 @@ fn by_name<'a>(model: &'a Model, libraries: &'a [Library]) -> BTreeMap<&'a str, 
         crowds.into_iter().filter_map(|it| Some(model.crowds.get(it)?.machine)).collect();
     let mut names = BTreeMap::<_, Vec<_>>::new();
     for (index, library) in libraries.iter().enumerate() {
-        let outline = |position: Option<u32>| position.map(|it| &model.machines[it as usize]);
-        let source = library.machines.iter().find_map(|it| outline(it.1)).map(|it| it.source);
+        let description = |position: Option<u32>| position.map(|it| &model.machines[it as usize]);
+        let source = library.machines.iter().find_map(|it| description(it.1)).map(|it| it.source);
         for (machine, (name, position)) in library.machines.iter().enumerate() {
-            let states = outline(*position).into_iter().flat_map(|it| it.known.state_names());
+            let states = description(*position).into_iter().flat_map(|it| it.known.state_names());
             names.entry(&**name).or_default().push(Old {
                 at: (index, machine),
                 library,

@@ -26,7 +26,7 @@ pub(super) use self::payloads::is_rounded;
 pub(super) use self::unnamed::successor as home_successor;
 use self::unnamed::{Fate, Timers};
 use super::describe::{Aliases, Describer, role};
-use super::model::{Declarations, Machine, Outline, Waiting};
+use super::model::{Declarations, Description, Machine, Waiting};
 use super::report::{AdjustmentKind, Note};
 use super::{damaged, item};
 use crate::error::Error;
@@ -38,13 +38,13 @@ use crate::value::{Symbol, SymbolMap};
 #[derive(Clone, Copy)]
 pub(super) struct Saved<'a> {
     pub machine: &'a Machine,
-    pub outline: &'a Outline,
+    pub description: &'a Description,
     pub declarations: &'a Declarations,
     /// Only for a save of format 1, and a machine that has changed since.
     pub guesses: Option<&'a Guesses>,
 }
 
-/// The positions of what the outline only supposes. Payloads are all supposed to be in order.
+/// The positions of what the description only supposes. Payloads are all supposed to be in order.
 #[derive(Default)]
 pub(super) struct Guesses {
     pub timers: HashSet<usize>,
@@ -81,30 +81,32 @@ pub(super) struct Mapping<'a> {
 
 /// Matches all that has a name. The describer then uses the saved names.
 pub(super) fn by_names<'a>(
-    outline: &Outline,
+    description: &Description,
     declarations: &'a Declarations,
     definition: &'a Definition,
 ) -> Result<(Names, Library<'a>, Describer<'a>), Error> {
     let mut aliases = Aliases::new();
-    let names = Names::new(outline, definition, &mut aliases)?;
+    let names = Names::new(description, definition, &mut aliases)?;
     let library = Library::new(declarations, &definition.unit, &mut aliases);
     Ok((names, library, Describer::new(definition, aliases)))
 }
 
 impl<'a> Mapping<'a> {
     pub fn new(saved: Saved<'a>, definition: &'a Definition) -> Result<Self, Error> {
-        let (outline, program) = (saved.outline, definition.program());
-        check_waits(outline)?;
-        let (names, library, mut describer) = by_names(outline, saved.declarations, definition)?;
+        let (description, program) = (saved.description, definition.program());
+        check_waits(description)?;
+        let (names, library, mut describer) =
+            by_names(description, saved.declarations, definition)?;
         let mut labels = Vec::new();
-        for script in &outline.scripts {
+        for script in &description.scripts {
             let label = *item(item(&names.labels, script.state, "state")?, script.label, "label")?;
             let now = names.state(script.state).zip(label);
             let now = now.map(|(state, label)| describer.script(state, label));
             labels.push(now.map(|now| LabelMatch::new(script, now)).transpose()?);
         }
 
-        let states = || (0..outline.states.len()).filter_map(|at| Some((at, names.states[at]?)));
+        let states =
+            || (0..description.states.len()).filter_map(|at| Some((at, names.states[at]?)));
         let gains_a_label = |&(at, state): &(usize, StateIndex)| {
             let default = program.state(state).default_label;
             default.is_some() && !names.labels[at].contains(&default)
@@ -121,7 +123,7 @@ impl<'a> Mapping<'a> {
             plans: RefCell::default(),
             new_labels: states().filter(gains_a_label).map(|(_, state)| state).collect(),
             is_new_variable,
-            successors: (outline.states.iter().zip(&names.states).skip(1))
+            successors: (description.states.iter().zip(&names.states).skip(1))
                 .map(|(saved, &now)| (Symbol::of(&saved.name), now))
                 .collect(),
             actions: library::actions(&definition.unit.module, &describer.aliases),
@@ -133,7 +135,7 @@ impl<'a> Mapping<'a> {
     }
 
     pub fn lost_variable(&self, position: usize) -> Note {
-        let Outline { states, variables, .. } = self.saved.outline;
+        let Description { states, variables, .. } = self.saved.description;
         let variable = &variables[position];
         let state = (variable.state > 0).then(|| &states[variable.state as usize].name);
         Note::new(AdjustmentKind::VariableLost, (state, &variable.name))
@@ -150,7 +152,7 @@ impl<'a> Mapping<'a> {
     /// become final is, since that is what has the effect.
     pub fn going_on(&self, position: u32) -> Option<StateIndex> {
         let state = self.names.state(position)?;
-        let saved = self.saved.outline.states[position as usize].role;
+        let saved = self.saved.description.states[position as usize].role;
         (role(self.definition.program().state(state).kind) == saved).then_some(state)
     }
 
@@ -165,7 +167,7 @@ impl<'a> Mapping<'a> {
             return Ok(Some(plan.clone()));
         }
         let stand = |(wait, waiting)| {
-            Ok(Stand { wait: item(&self.saved.outline.waits, wait, "wait")?, waiting })
+            Ok(Stand { wait: item(&self.saved.description.waits, wait, "wait")?, waiting })
         };
         let stands: Vec<_> = threads.map(stand).collect::<Result<_, Error>>()?;
         let script = stands.first().map(|first| first.wait.script);
@@ -184,9 +186,9 @@ impl<'a> Mapping<'a> {
 }
 
 /// So that the rest can index by what a wait refers to.
-fn check_waits(outline: &Outline) -> Result<(), Error> {
-    for wait in &outline.waits {
-        let steps = item(&outline.scripts, wait.script, "label")?.steps.len();
+fn check_waits(description: &Description) -> Result<(), Error> {
+    for wait in &description.waits {
+        let steps = item(&description.scripts, wait.script, "label")?.steps.len();
         if wait.locals.iter().map(|it| it.step).chain([wait.step]).any(|it| it as usize >= steps) {
             return Err(damaged("a label stands at a step that it does not have"));
         }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use crate::error::Error;
 use crate::program::Definition;
 use crate::save::describe::{Aliases, Named, role, short_name};
-use crate::save::model::{Outline, Role};
+use crate::save::model::{Description, Role};
 use crate::save::{damaged, item};
 use crate::typed::{ROOT, StateIndex, Variable};
 
-/// Each list is by position in the saved outline, and has `None` for what is gone.
+/// Each list is by position in the saved description, and has `None` for what is gone.
 pub(in crate::save) struct Names {
     pub states: Vec<Option<StateIndex>>,
     /// For each state.
@@ -23,7 +23,7 @@ pub(in crate::save) struct Names {
 impl Names {
     /// Adds to `aliases` the saved name of each thing that goes on.
     pub fn new(
-        saved: &Outline,
+        saved: &Description,
         definition: &Definition,
         aliases: &mut Aliases,
     ) -> Result<Self, Error> {
@@ -53,7 +53,7 @@ impl Names {
     }
 }
 
-fn states(saved: &Outline, definition: &Definition) -> Result<Vec<Option<StateIndex>>, Error> {
+fn states(saved: &Description, definition: &Definition) -> Result<Vec<Option<StateIndex>>, Error> {
     let (_, saved) = saved.states.split_first().ok_or_else(|| damaged("a machine is empty"))?;
     let written = &definition.typed().states[1..];
     let found =
@@ -67,7 +67,7 @@ fn states(saved: &Outline, definition: &Definition) -> Result<Vec<Option<StateIn
 
 /// A variable is known by the position of its state in the save, and its own name.
 fn variables(
-    saved: &Outline,
+    saved: &Description,
     states: &[Option<StateIndex>],
     definition: &Definition,
 ) -> Result<Vec<Option<u32>>, Error> {

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::program::Definition;
 use crate::save::describe::{Describer, Named, counters, timed_transitions};
 use crate::save::item;
-use crate::save::model::{Choose, Home, Outline, TimerTrigger, Traits};
+use crate::save::model::{Choose, Description, Home, TimerTrigger, Traits};
 use crate::save::report::{AdjustmentKind, Note};
 use crate::typed::StateIndex;
 
@@ -61,7 +61,7 @@ pub(super) fn timers(
     describer: &Describer<'_>,
 ) -> Result<Timers, Error> {
     let is_supposed = |at| saved.guesses.is_some_and(|it| it.timers.contains(&at));
-    let saved = saved.outline;
+    let saved = saved.description;
     let (definition, present) = (describer.definition, describer.timers());
     let transitions = timed_transitions(definition);
     let old = saved
@@ -130,7 +130,8 @@ pub(super) fn chooses(
     describer: &Describer<'_>,
 ) -> Result<Vec<Fate<Vec<Option<usize>>>>, Error> {
     let is_supposed = |at| saved.guesses.is_some_and(|it| it.chooses.contains(&at));
-    let (saved, definition, present) = (saved.outline, describer.definition, describer.chooses());
+    let (saved, definition, present) =
+        (saved.description, describer.definition, describer.chooses());
     let whole = |choose: &Choose| {
         let parts = |arm: &Traits| [arm.amount, arm.guard].into_iter().flatten();
         let all = choose.arms.iter().flat_map(|arm| parts(arm).chain(arm.action.clone()));
@@ -177,7 +178,7 @@ pub(super) fn chooses(
 /// What a saved home is called now.
 pub(in crate::save) fn successor(
     home: &Home,
-    saved: &Outline,
+    saved: &Description,
     names: &Names,
     describer: &Describer<'_>,
 ) -> Option<Home> {

@@ -13,7 +13,7 @@ pub(crate) struct Agent {
     pub handle: Handle,
     pub spawn_number: u64,
     pub status: Status,
-    /// One for each variable of the outline.
+    /// One for each variable of the description.
     pub variables: Vec<Value>,
     /// The machine's own entry.
     pub machine: Entry,

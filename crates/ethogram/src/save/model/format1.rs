@@ -12,17 +12,17 @@ pub(crate) struct Machine {
     name: Arc<str>,
     group: Arc<str>,
     source: u64,
-    outline: Outline,
+    description: Description,
 }
 
 impl From<Machine> for super::Machine {
-    fn from(Machine { name, group, source, outline }: Machine) -> Self {
-        Self { name, group, source, known: Known::Format1(outline) }
+    fn from(Machine { name, group, source, description }: Machine) -> Self {
+        Self { name, group, source, known: Known::Format1(description) }
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Outline {
+pub(crate) struct Description {
     pub states: Vec<State>,
     pub variables: Vec<Variable>,
     pub timers: Vec<Unnamed<Timer>>,

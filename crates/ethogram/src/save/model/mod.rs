@@ -1,7 +1,7 @@
 //! What a save holds. These types, as postcard writes them, are the body of a file
 //! (docs/save-format.md).
 //!
-//! All but those in `outline` are shared with format 1, and **are for good**: no field may be added,
+//! All but those in `description` are shared with format 1, and **are for good**: no field may be added,
 //! removed or moved. An enum may gain variants at its end, and that is how the format grows: see
 //! [`Part`] and [`Section`].
 //!
@@ -9,13 +9,13 @@
 //! lists, which has the name. Nothing here is an index into a program.
 
 mod agent;
+mod description;
 pub(crate) mod format1;
-mod outline;
 
 use std::sync::Arc;
 
 pub(crate) use agent::*;
-pub(crate) use outline::*;
+pub(crate) use description::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]

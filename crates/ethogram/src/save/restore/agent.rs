@@ -67,7 +67,7 @@ impl<'m> Restorer<'_, 'm> {
 
     /// What a saved state has become, and what it was.
     pub fn state(&self, position: u32) -> Result<(Option<StateIndex>, &'m model::State), Error> {
-        let saved = item(&self.mapping.saved.outline.states, position, "state")?;
+        let saved = item(&self.mapping.saved.description.states, position, "state")?;
         Ok((self.mapping.names.states[position as usize], saved))
     }
 
@@ -151,12 +151,12 @@ impl<'m> Restorer<'_, 'm> {
             return Ok(None);
         };
         let variable = &self.actor.program.variables[index as usize];
-        let types = (self.mapping.saved.outline.variables[position as usize].ty, variable.ty);
+        let types = (self.mapping.saved.description.variables[position as usize].ty, variable.ty);
         Ok(self.convert(value, types, (None, &variable.name))?.map(|word| (index, word)))
     }
 
     fn variables(&mut self, values: &[Value]) -> Result<(), Error> {
-        let (saved, variables) = (self.mapping.saved.outline, &self.actor.program.variables);
+        let (saved, variables) = (self.mapping.saved.description, &self.actor.program.variables);
         if values.len() != saved.variables.len() {
             return Err(damaged("an agent has the wrong number of variables"));
         }

@@ -24,7 +24,7 @@ impl<'m> Restorer<'_, 'm> {
                 gained.map(started).map(|(label, note)| (label, note.harmless()))
             }
             Some(first) => {
-                let script = &mapping.saved.outline.scripts[self.wait(first)?.script as usize];
+                let script = &mapping.saved.description.scripts[self.wait(first)?.script as usize];
                 if script.state != saved.state {
                     return Err(damaged("a state runs the label of another"));
                 }
@@ -39,7 +39,7 @@ impl<'m> Restorer<'_, 'm> {
                 let (at, label) = (script.state as usize, script.label as usize);
                 let successor = mapping.names.labels[at][label];
                 if successor.is_none() {
-                    let name = &mapping.saved.outline.states[at].labels[label];
+                    let name = &mapping.saved.description.states[at].labels[label];
                     self.note(AdjustmentKind::LabelLost, (Some(&state.name), name));
                 }
                 successor.or(state.default_label).map(started)
@@ -54,7 +54,7 @@ impl<'m> Restorer<'_, 'm> {
     }
 
     fn wait(&self, thread: &model::Thread) -> Result<&'m model::Wait, Error> {
-        let wait = item(&self.mapping.saved.outline.waits, thread.wait, "wait")?;
+        let wait = item(&self.mapping.saved.description.waits, thread.wait, "wait")?;
         match wait.locals.len() == thread.locals.len() {
             true => Ok(wait),
             false => Err(damaged("a label has the wrong number of locals")),

@@ -120,10 +120,10 @@ pub(super) fn restore(
             return Err(no_such_machine(&machine.name));
         };
         let handle = translation.handle(saved.handle).expect("every agent was given one");
-        let seat = engine.give_seat(handle, berth.table);
+        let location = engine.give_location(handle, berth.table);
         let repairs = agent::restore(
             saved,
-            engine.actor(seat),
+            engine.actor(location),
             berth,
             &mut translation,
             &mut restored.reporter,
@@ -147,8 +147,8 @@ fn upgrades(
 ) -> Result<Vec<Option<Upgraded>>, Error> {
     let machines = model.machines.iter().zip(definitions).enumerate();
     let upgrade = machines.map(|(position, (machine, now))| match (&machine.known, now) {
-        (Known::Format1(outline), Some(now)) => {
-            format1::upgrade(model, position, outline, now).map(Some)
+        (Known::Format1(description), Some(now)) => {
+            format1::upgrade(model, position, description, now).map(Some)
         }
         _ => Ok(None),
     });
@@ -162,14 +162,14 @@ fn mappings<'a>(
 ) -> Result<Vec<Option<Mapping<'a>>>, Error> {
     let machines = model.machines.iter().zip(definitions).zip(upgrades);
     let map = machines.map(|((machine, now), upgraded)| {
-        let (outline, declarations, guesses) = match (&machine.known, upgraded) {
-            (_, Some(it)) => (&it.outline, &it.declarations, it.guesses.as_ref()),
-            (Known::Outline(it), _) => {
+        let (description, declarations, guesses) = match (&machine.known, upgraded) {
+            (_, Some(it)) => (&it.description, &it.declarations, it.guesses.as_ref()),
+            (Known::Description(it), _) => {
                 (it, item(model.declarations(), it.declarations, "library")?, None)
             }
             (Known::Format1(_), None) => return Ok(None),
         };
-        now.map(|now| Mapping::new(Saved { machine, outline, declarations, guesses }, now))
+        now.map(|now| Mapping::new(Saved { machine, description, declarations, guesses }, now))
             .transpose()
     });
     map.collect()

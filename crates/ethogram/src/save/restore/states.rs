@@ -15,23 +15,23 @@ use crate::save::{damaged, item};
 use crate::typed::{ROOT, StateIndex};
 use crate::world::{Marks, Status, Timer};
 
-type Lanes = SmallVec<[StateIndex; 16]>;
+type Tracks = SmallVec<[StateIndex; 16]>;
 
 /// One level of the stack, as it is going to be.
 struct Level<'s> {
-    lanes: Lanes,
+    tracks: Tracks,
     /// The entries that go on.
     kept: SmallVec<[(StateIndex, &'s Entry); 8]>,
 }
 
 impl Restorer<'_, '_> {
-    fn no_lanes(&self) -> Lanes {
-        smallvec![ROOT; self.actor.lanes().len()]
+    fn no_tracks(&self) -> Tracks {
+        smallvec![ROOT; self.actor.tracks().len()]
     }
 
-    fn complete(&self, lanes: &mut [StateIndex], targets: &[StateIndex]) {
+    fn complete(&self, tracks: &mut [StateIndex], targets: &[StateIndex]) {
         let memory = &self.actor.rows.history[self.actor.row];
-        self.actor.program.complete(lanes, targets.iter().copied(), memory);
+        self.actor.program.complete(tracks, targets, memory);
     }
 
     pub(super) fn stack(&mut self, saved: &model::Agent) -> Result<(), Error> {
@@ -41,8 +41,8 @@ impl Restorer<'_, '_> {
         let mut top = self.plan(&saved.active, None)?;
         for part in &saved.parts {
             let Part::Paused { ref entries, now, base, tick } = *part else { continue };
-            let level = self.plan(entries, Some(top.lanes[0]))?;
-            if level.lanes[0] != ROOT {
+            let level = self.plan(entries, Some(top.tracks[0]))?;
+            if level.tracks[0] != ROOT {
                 self.fill(&level)?;
                 let tick = tick
                     .saturating_add(self.berth.ticks)
@@ -50,16 +50,17 @@ impl Restorer<'_, '_> {
                 self.actor.pause_at_bottom(self.time(now), self.time(base), tick);
             }
         }
-        let had_states = !saved.active.is_empty() || self.mapping.saved.outline.states.len() == 1;
+        let had_states =
+            !saved.active.is_empty() || self.mapping.saved.description.states.len() == 1;
         let highest = self.actor.paused().next().map(|paused| paused.top);
         match highest {
-            _ if top.lanes[0] != ROOT => {}
+            _ if top.tracks[0] != ROOT => {}
             Some(state) => {
                 self.repairs.resumes = true;
                 self.note_state(AdjustmentKind::StateResumed, state);
             }
             None if had_states => {
-                self.complete(&mut top.lanes, self.actor.definition.first_states())
+                self.complete(&mut top.tracks, self.actor.definition.first_states())
             }
             None => {}
         }
@@ -74,7 +75,7 @@ impl Restorer<'_, '_> {
         above: Option<StateIndex>,
     ) -> Result<Level<'s>, Error> {
         let program = self.actor.program;
-        let mut level = Level { lanes: self.no_lanes(), kept: SmallVec::new() };
+        let mut level = Level { tracks: self.no_tracks(), kept: SmallVec::new() };
         if !entries.is_sorted_by(|one, next| one.state < next.state) {
             return Err(damaged("an agent's states are out of order"));
         }
@@ -89,7 +90,7 @@ impl Restorer<'_, '_> {
                     top != above && !self.actor.is_paused(top) && !program.ends(top)
                 })
             };
-            match now.filter(may_be_here).filter(|&it| program.claim(&mut level.lanes, it)) {
+            match now.filter(may_be_here).filter(|&it| program.claim(&mut level.tracks, it)) {
                 Some(state)
                     if self.mapping.going_on(entry.state).is_some()
                         && !(program.ends(state) && self.actor.is_running()) =>
@@ -102,16 +103,16 @@ impl Restorer<'_, '_> {
                 }
             }
         }
-        self.complete(&mut level.lanes, &[]);
+        self.complete(&mut level.tracks, &[]);
         Ok(level)
     }
 
     /// Makes a level the agent's top, which is empty.
     fn fill(&mut self, level: &Level<'_>) -> Result<(), Error> {
-        self.actor.rows.frames.lanes[self.actor.row].copy_from_slice(&level.lanes);
-        let mut new = level.lanes.clone();
+        self.actor.rows.frames.tracks[self.actor.row].copy_from_slice(&level.tracks);
+        let mut new = level.tracks.clone();
         for &(state, entry) in level.kept.iter().rev() {
-            new[self.actor.program.state(state).lane as usize] = ROOT;
+            new[self.actor.program.state(state).track as usize] = ROOT;
             self.entry(state, entry)?;
         }
         for state in new.into_iter().filter(|&state| state != ROOT) {
@@ -187,22 +188,22 @@ impl Restorer<'_, '_> {
     pub(super) fn remember(&mut self, history: u32, states: &[u32]) -> Result<(), Error> {
         let (program, (now, saved)) = (self.actor.program, self.state(history)?);
         let history = now.map(|it| program.state(it)).filter(|it| it.kind.is_history());
-        let (mut lanes, mut any) = (self.no_lanes(), false);
+        let (mut tracks, mut any) = (self.no_tracks(), false);
         for &state in states.iter().rev() {
             if let (Some(history), (Some(state), _)) = (history, self.state(state)?)
                 && state != history.parent
                 && program.contains(history.parent, state)
                 && !program.state(state).kind.is_history()
             {
-                any |= program.claim(&mut lanes, state);
+                any |= program.claim(&mut tracks, state);
             }
         }
         let Some(history) = history.filter(|_| any) else {
             self.note(AdjustmentKind::HistoryLost, (None, &saved.name));
             return Ok(());
         };
-        self.complete(&mut lanes, &[]);
-        let inside = &lanes[program.state(history.parent).inner.range()][..history.memory.len()];
+        self.complete(&mut tracks, &[]);
+        let inside = &tracks[program.state(history.parent).inner.range()][..history.memory.len()];
         self.actor.rows.history[self.actor.row][history.memory.clone()].copy_from_slice(inside);
         Ok(())
     }

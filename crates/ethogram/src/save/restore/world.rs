@@ -11,7 +11,7 @@ use crate::save::model::{self, Crowd, Model};
 use crate::save::report::{AdjustmentKind, Reporter};
 use crate::save::{damaged, item};
 use crate::value::{Symbol, SymbolMap};
-use crate::world::{Clock, Engine, Seat, Slot};
+use crate::world::{Clock, Engine, Location, Slot};
 
 pub(super) fn count(count: u64) -> Result<u64, Error> {
     if count <= LARGEST_COUNT as u64 { Ok(count) } else { Err(damaged("a count is too large")) }
@@ -45,7 +45,12 @@ pub(super) fn set_up(
     let (directory, clash) = (&mut common.directory, || damaged("its handles do not agree"));
     for &generation in &world.generations {
         let generation = NonZeroU32::new(generation).ok_or_else(clash)?;
-        directory.slots.push(Slot { generation, occupied: false, seat: Seat::AWAITED, serial: 0 });
+        directory.slots.push(Slot {
+            generation,
+            occupied: false,
+            location: Location::AWAITED,
+            serial: 0,
+        });
     }
     let mut used = vec![false; directory.slots.len()];
     for slot in model.agents.iter().map(|it| it.handle.slot).chain(world.free.iter().copied()) {

@@ -1,7 +1,7 @@
 //! Generates machines that spend their time in hooks and guards, with every operator and function on
 //! every type, and now and then something that a batch must hand over.
 
-use crate::generate::Dice;
+use super::Dice;
 
 const TYPES: [&str; 9] =
     ["float", "int", "bool", "duration", "vec2", "vec3", "text", "Mood", "agent"];

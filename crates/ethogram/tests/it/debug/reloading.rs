@@ -20,7 +20,7 @@ fn a_pushed_text_keeps_the_games_closures_and_serves_later_spawns() {
     let third = talker("\"three\"").replace("state A", "var n = 1 \n state A");
     assert_eq!(
         push(&mut game, &mut studio, &[("ai/a.fsm", &third)]),
-        json!({ "ok": { "adjustments": ["M: variable `n` gets its default (1 agent)"] } })
+        json!({ "ok": { "adjustments": ["M: the new variable `n` gets its default (1 agent)"] } })
     );
     game.world.spawn(game.machines.get("M").unwrap(), &mut game.said).unwrap();
     game.tick(1);

@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use ethogram::{AgentView, Error, ErrorKind, Machines, Status, TimeStep, Value, World};
 
-use super::EVENTS;
 use super::dice::Dice;
 use super::rewording::Rewording;
-use crate::rig::Trace;
+use super::{EVENTS, Trace};
 
 /// Has every record added to the trace, as a line that holds no handle.
 pub fn observe(world: &mut World<Trace>) {

@@ -26,7 +26,8 @@ pub use self::driver::{give_inputs, observe, play, play_as, populate, step, summ
 pub use self::errand::{Change, Deed, Errand};
 pub use self::outline::Outline;
 pub use self::rewording::Rewording;
-use crate::rig::Trace;
+
+pub type Trace = Vec<String>;
 
 /// The events with no payload. There is also `hit(amount: int, from: agent, note: text)`.
 const EVENTS: [&str; 4] = ["e0", "e1", "e2", "e3"];

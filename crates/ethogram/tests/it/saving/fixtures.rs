@@ -1,23 +1,30 @@
-//! Saves of format 1, which every release must open and go on from.
+//! Saves of each format, which every later release must open and go on from.
 //!
-//! The files in `tests/fixtures/format-1` never change. A later format gets a folder of its own.
+//! A format has a folder in `tests/fixtures`, whose files never change once it is released. All are
+//! of the same agents, so they share the source and the traces in the first.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use ethogram::{
-    AdjustmentKind, Instance, Kept, Library, Machine, Machines, Phase, Progress, Save, TimeStep,
-    World,
+    AdjustmentKind, Instance, Kept, Library, Machine, Machines, Migration, Phase, Progress, Save,
+    TimeStep, World,
 };
 
 use crate::rig::Trace;
 
-fn path(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/fixtures/format-1", name].iter().collect()
+const NEWEST: u32 = 2;
+
+fn path(format: u32, name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), &format!("tests/fixtures/format-{format}"), name].iter().collect()
 }
 
 pub fn read(name: &str) -> Vec<u8> {
-    std::fs::read(path(name)).unwrap()
+    std::fs::read(path(1, name)).unwrap()
+}
+
+fn open(format: u32, name: &str) -> Save {
+    Save::from_bytes(&std::fs::read(path(format, &format!("{name}.save"))).unwrap()).unwrap()
 }
 
 pub fn machines() -> (Machines<Trace>, Machine<Kept<String>>) {
@@ -129,20 +136,28 @@ fn lines(trace: &Trace) -> String {
 }
 
 #[test]
-fn format_1_opens_and_goes_on() {
-    for name in ["world", "agents", "instance"] {
-        let save = Save::from_bytes(&read(&format!("{name}.save"))).unwrap();
-        let expected = String::from_utf8(read(&format!("{name}.trace"))).unwrap();
-        assert_eq!(continuation(name, &save), expected.replace("\r\n", "\n"), "{name}");
+fn each_format_opens_and_goes_on() {
+    for format in 1..=NEWEST {
+        for name in ["world", "agents", "instance"] {
+            let expected = String::from_utf8(read(&format!("{name}.trace"))).unwrap();
+            let trace = continuation(name, &open(format, name));
+            assert_eq!(trace, expected.replace("\r\n", "\n"), "format {format}, {name}");
+        }
+        let save = open(format, "instance");
+        let (instance, _) = Instance::load(world(), &save, machines(), &mut Trace::new()).unwrap();
+        assert_eq!(instance.state(), Some("Only"));
     }
-    let save = Save::from_bytes(&read("instance.save")).unwrap();
-    let (instance, _) = Instance::load(world(), &save, machines(), &mut Trace::new()).unwrap();
-    assert_eq!(instance.state(), Some("Only"));
 }
 
+/// It also holds the hashes of statements still, since with others the labels would lose their places.
 #[test]
-fn format_1_goes_on_in_changed_machines_and_reports_each_guess() {
-    let save = Save::from_bytes(&read("world.save")).unwrap();
+fn format_2_goes_on_in_changed_machines_with_nothing_to_report() {
+    assert_eq!(after_a_patch(2).to_string(), "");
+}
+
+/// Checks that a patch which has no effect on these agents leaves their future as it was.
+fn after_a_patch(format: u32) -> Migration {
+    let save = open(format, "world");
     let run = |machines| {
         let (mut world, mut trace) = (world(), Trace::new());
         let report = world.load(&save, machines, &mut trace).unwrap();
@@ -160,6 +175,12 @@ fn format_1_goes_on_in_changed_machines_and_reports_each_guess() {
         ("5 streak 1", "5.0 streak 1"),
     ]));
     assert_eq!(trace, expected);
+    report
+}
+
+#[test]
+fn format_1_goes_on_in_changed_machines_and_reports_each_guess() {
+    let report = after_a_patch(1);
     assert!(report.adjustments().iter().all(|it| it.kind() == AdjustmentKind::Guessed), "{report}");
     for guess in [
         "in `Branching.run`, it is a guess that it stands at `await walk(5)`",
@@ -222,11 +243,7 @@ fn write_fixtures() {
     go_on(&mut world, &mut unbroken);
     assert!(continuation("world", &whole).ends_with(&lines(&unbroken)));
     for (name, save) in [("world", whole), ("agents", chosen), ("instance", instance)] {
-        for (extension, bytes) in
-            [("save", save.to_bytes()), ("trace", continuation(name, &save).into())]
-        {
-            let mut file = std::fs::File::create_new(path(&format!("{name}.{extension}"))).unwrap();
-            std::io::Write::write_all(&mut file, &bytes).unwrap();
-        }
+        let mut file = std::fs::File::create_new(path(NEWEST, &format!("{name}.save"))).unwrap();
+        std::io::Write::write_all(&mut file, &save.to_bytes()).unwrap();
     }
 }

@@ -1,0 +1,81 @@
+//! Agents' variables, a column for each number, so that one instruction can sweep many agents.
+
+use crate::program::{Layout, Variable};
+use crate::storage::{Aligned, clone_in_place};
+use crate::value::{Agent, Symbol, Type, Word};
+
+#[derive(Debug, Default)]
+pub(crate) struct Columns {
+    /// The bits of floats and of vectors' components, and bools as all ones or all zeros.
+    pub narrow: Vec<Aligned<u32>>,
+    /// Ints, durations, and the bits of symbols and handles.
+    pub wide: Vec<Aligned<i64>>,
+}
+
+clone_in_place!(Columns { nested: narrow, wide; });
+
+impl Columns {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            narrow: vec![Aligned::default(); layout.narrow_columns as usize],
+            wide: vec![Aligned::default(); layout.wide_columns as usize],
+        }
+    }
+
+    /// A column may be longer than its table, since a batch works on whole blocks.
+    pub fn grow_to(&mut self, rows: usize) {
+        self.narrow.iter_mut().for_each(|column| column.grow_to(rows));
+        self.wide.iter_mut().for_each(|column| column.grow_to(rows));
+    }
+
+    pub fn retain_rows(&mut self, keep: &[bool]) {
+        self.narrow.iter_mut().for_each(|column| column.retain_rows(keep));
+        self.wide.iter_mut().for_each(|column| column.retain_rows(keep));
+    }
+
+    #[inline]
+    pub fn get(&self, variable: &Variable, row: usize) -> Word {
+        self.get_column(variable.column as usize, variable.ty, row)
+    }
+
+    #[inline(always)]
+    pub fn get_column(&self, column: usize, ty: Type, row: usize) -> Word {
+        let float = |component: usize| f32::from_bits(self.narrow[column + component][row]);
+        match ty {
+            Type::Float => Word::Float(float(0)),
+            Type::Bool => Word::Bool(self.narrow[column][row] != 0),
+            Type::Vec2 => Word::Vec2([float(0), float(1)]),
+            Type::Vec3 => Word::Vec3([float(0), float(1), float(2)]),
+            Type::Int => Word::Int(self.wide[column][row]),
+            Type::Duration => Word::Duration(self.wide[column][row]),
+            Type::Text | Type::Enum(_) => Word::Text(Symbol(self.wide[column][row] as u64)),
+            Type::Agent => Word::Agent(Agent::from_bits(self.wide[column][row] as u64)),
+            Type::Nothing => Word::Nothing,
+        }
+    }
+
+    /// `word` is of the variable's type.
+    #[inline]
+    pub fn set(&mut self, variable: &Variable, row: usize, word: Word) {
+        self.set_column(variable.column as usize, row, word);
+    }
+
+    #[inline(always)]
+    pub fn set_column(&mut self, column: usize, row: usize, word: Word) {
+        let mut floats = |components: &[f32]| {
+            for (column, component) in self.narrow[column..].iter_mut().zip(components) {
+                column[row] = component.to_bits();
+            }
+        };
+        match word {
+            Word::Float(value) => self.narrow[column][row] = value.to_bits(),
+            Word::Bool(value) => self.narrow[column][row] = if value { !0 } else { 0 },
+            Word::Vec2(components) => floats(&components),
+            Word::Vec3(components) => floats(&components),
+            Word::Int(value) | Word::Duration(value) => self.wide[column][row] = value,
+            Word::Text(symbol) => self.wide[column][row] = symbol.0 as i64,
+            Word::Agent(agent) => self.wide[column][row] = agent.map_or(0, Agent::to_bits) as i64,
+            Word::Nothing => {}
+        }
+    }
+}

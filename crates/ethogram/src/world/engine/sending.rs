@@ -1,0 +1,98 @@
+//! Events from the host.
+
+use super::Engine;
+use crate::error::{Error, ErrorKind};
+use crate::limits;
+use crate::name::{Key, Message, Name};
+use crate::value::{Agent, Symbol, composed};
+use crate::world::data::{Location, Post};
+use crate::world::rules::{Delivery, Host};
+
+impl Engine {
+    /// Leaves the payload in `vm.payload`. An event that no machine here declares has its name
+    /// kept, so that the trace can tell what was dropped.
+    #[inline]
+    pub fn write(&mut self, message: impl Message) -> Symbol {
+        let (name, payload) = message.split();
+        let (key, common) = (Key::of(&name), &mut self.common);
+        common.texts.load(payload, &mut self.scratch.vm.payload);
+        if name.id().is_none() || common.observed {
+            common.texts.intern(composed(key.text));
+        }
+        key.symbol
+    }
+
+    /// The same for an event that will wait, and so may be saved or traced later.
+    pub fn write_letter(&mut self, message: impl Message) -> Symbol {
+        let (name, payload) = message.split();
+        self.write((name.name(), payload))
+    }
+
+    /// Returns whether the table's machine knows the event.
+    #[inline]
+    fn check_payload(&mut self, table: usize, event: Symbol) -> Result<bool, Error> {
+        let definition = &self.tables[table].definition;
+        let Some(event) = definition.unit.event(event) else { return Ok(false) };
+        definition.fit_payload(event, &mut self.scratch.vm.payload).map(|()| true)
+    }
+
+    fn check_room(&self, slot: u32) -> Result<(), Error> {
+        if (self.common.directory.undelivered.value(slot as usize) as usize) < limits::MAIL {
+            return Ok(());
+        }
+        let message = format_args!("an agent already has {} undelivered events", limits::MAIL);
+        Err(Error::new(ErrorKind::Limit, message))
+    }
+
+    fn queue(&mut self, location: Location, event: Symbol) {
+        let payload = std::mem::take(&mut self.scratch.vm.payload);
+        self.actor(location).keep_letter(Post::Event(event), &payload);
+        self.scratch.vm.payload = payload;
+    }
+
+    /// The event has been written.
+    pub fn send(&mut self, agent: Agent, event: Symbol) -> Result<(), Error> {
+        let location = self.locate(agent)?;
+        self.check_payload(location.table as usize, event)?;
+        self.check_room(agent.slot)?;
+        self.queue(location, event);
+        Ok(())
+    }
+
+    /// The event has been written. Either every agent gets it or none does.
+    pub fn broadcast(&mut self, event: Symbol) -> Result<(), Error> {
+        let given = self.scratch.vm.payload.len();
+        for table in 0..self.tables.len() {
+            self.check_payload(table, event)?;
+            // Libraries may differ in their defaults, so each receiver adds its own on delivery.
+            self.scratch.vm.payload.truncate(given);
+        }
+        (0..self.common.directory.slots.len() as u32).try_for_each(|slot| self.check_room(slot))?;
+        for table in 0..self.tables.len() as u32 {
+            let mut from = 0;
+            while let Some(row) = self.tables[table as usize].rows.first_listening(from) {
+                self.queue(Location { table, row: row as u32 }, event);
+                from = row + 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// The event has been written.
+    pub fn dispatch(
+        &mut self,
+        host: &mut dyn Host,
+        agent: Agent,
+        event: Symbol,
+    ) -> Result<Delivery, Error> {
+        let is_declared = self.check_payload(self.locate(agent)?.table as usize, event)?;
+        self.operate(host, agent, |actor, host| {
+            let delivery = match is_declared && actor.is_running() {
+                true => actor.deliver(host, event),
+                false => actor.receive(host, event),
+            };
+            actor.settle(host);
+            delivery
+        })
+    }
+}

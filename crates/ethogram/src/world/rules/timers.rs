@@ -1,0 +1,176 @@
+//! What waits for a deadline: `after`, `wait` and delayed mail.
+
+use super::actor::Actor;
+use super::decision::passes;
+use super::host::Host;
+use crate::chart::TimeUnit;
+use crate::limits;
+use crate::program::{Owner, State, Transition, Trigger};
+use crate::source::Span;
+use crate::value::Word;
+use crate::world::data::{Deadline, Timer, Wait};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Alarm {
+    /// By the index of its queue.
+    Mail(usize),
+    After {
+        transition: u32,
+        timer: usize,
+    },
+    Sleep {
+        thread: usize,
+    },
+}
+
+impl<'a> Actor<'a> {
+    #[inline]
+    pub fn deadline(&self, amount: Word, unit: TimeUnit) -> Deadline {
+        self.clock.deadline(self.scratch.base, amount.whole(), unit)
+    }
+
+    #[inline]
+    pub fn start_timers(&mut self, host: &mut dyn Host, state: &State) {
+        state.after.iter().for_each(|&transition| self.start_timer(host, transition));
+    }
+
+    #[inline]
+    pub fn start_timer(&mut self, host: &mut dyn Host, transition: u32) {
+        let transition = self.program.transition(transition);
+        if let Trigger::After { timer, time } = transition.trigger {
+            let amount = self.evaluate(host, time.code, Owner::State(transition.source));
+            self.timers()[timer] = Timer::Running(self.deadline(amount, time.unit));
+        }
+    }
+
+    /// The `after` transitions of the active states, each with its timer's index and state.
+    fn afters(&self) -> impl Iterator<Item = (u32, &'a Transition, usize, Timer)> {
+        self.active().flat_map(|(_, state)| &state.after).filter_map(|&index| {
+            let transition = self.program.transition(index);
+            let Trigger::After { timer, .. } = transition.trigger else { return None };
+            Some((index, transition, timer, self.rows.frames.timers[self.row][timer]))
+        })
+    }
+
+    /// The deadlines at the heads of the two queues of delayed mail.
+    #[inline]
+    pub fn next_delayed(&self) -> [Option<Deadline>; 2] {
+        let Some(queues) = self.queues() else { return [None; 2] };
+        queues.delayed.each_ref().map(|queue| Some(queue.header(queue.first(self.row)?).deadline))
+    }
+
+    #[inline(always)]
+    fn is_any_after_due(&self) -> bool {
+        let is_due =
+            |timer: &Timer| matches!(*timer, Timer::Running(it) if self.clock.has_reached(it));
+        self.program.layout.frame.timers > 0 && self.rows.frames.timers[self.row].iter().any(is_due)
+    }
+
+    #[inline]
+    fn earliest_due(&self) -> Option<(Deadline, Alarm)> {
+        let mut earliest = None;
+        let mut consider = |deadline: Deadline, alarm| match earliest {
+            _ if !self.clock.has_reached(deadline) => {}
+            Some((first, _)) if first < deadline => {}
+            Some((first, other))
+                if first == deadline && self.tie_order(other) < self.tie_order(alarm) => {}
+            _ => earliest = Some((deadline, alarm)),
+        };
+        if self.is_any_after_due() {
+            self.afters().for_each(|(transition, _, timer, state)| {
+                if let Timer::Running(deadline) = state {
+                    consider(deadline, Alarm::After { transition, timer });
+                }
+            });
+        }
+        for (thread, state) in self.rows.frames.threads[self.row].iter().enumerate() {
+            if let Wait::Sleep(deadline) = state.wait {
+                consider(deadline, Alarm::Sleep { thread });
+            }
+        }
+        if self.queues().is_some() {
+            for (queue, deadline) in self.next_delayed().into_iter().enumerate() {
+                deadline.into_iter().for_each(|deadline| consider(deadline, Alarm::Mail(queue)));
+            }
+        }
+        earliest
+    }
+
+    /// Mail goes first, and the rest in source order.
+    #[cold]
+    fn tie_order(&self, alarm: Alarm) -> (Option<Span>, Alarm) {
+        let span = match alarm {
+            Alarm::Mail(_) => None,
+            Alarm::After { transition, .. } => Some(self.program.transition(transition).span),
+            // A wait may be written in a function, so it takes its label's place in the order.
+            Alarm::Sleep { thread } => {
+                let site = self.site_of(thread);
+                Some(self.program.state(site.state).labels[site.label as usize].span)
+            }
+        };
+        (span, alarm)
+    }
+
+    /// Has new timers count from a deadline, as if the clock had stopped at it.
+    #[inline]
+    fn count_from(&mut self, deadline: Deadline) {
+        self.scratch.base = match deadline {
+            Deadline::Time(time) => time,
+            Deadline::Tick(_) => self.clock.now,
+        };
+    }
+
+    /// Runs the deadlines that the tick has reached, in order.
+    #[inline]
+    pub fn fire_due_timers(&mut self, host: &mut dyn Host) {
+        for _ in 0..limits::TIMERS_IN_A_TICK {
+            let due = self.earliest_due().filter(|_| self.is_running());
+            let Some((deadline, alarm)) = due else { break };
+            self.count_from(deadline);
+            match alarm {
+                Alarm::Sleep { thread } => {
+                    self.run_thread(host, thread, self.site_of(thread).resume);
+                }
+                Alarm::After { transition, timer } => {
+                    if self.is_held_back(self.program.transition(transition)) {
+                        self.timers()[timer] = Timer::Kept(deadline);
+                        continue;
+                    }
+                    self.fire(host, transition, timer);
+                }
+                Alarm::Mail(queue) => self.release_delayed(host, queue),
+            }
+            self.settle(host);
+        }
+        self.scratch.base = self.clock.now;
+    }
+
+    fn is_held_back(&self, transition: &Transition) -> bool {
+        transition.change.as_ref().is_some_and(|it| self.holder(it, passes(transition)).is_some())
+    }
+
+    fn fire(&mut self, host: &mut dyn Host, transition: u32, timer: usize) {
+        self.timers()[timer] = Timer::Off;
+        if self.is_enabled(host, transition) {
+            self.scratch.decision.winners.push(transition);
+            self.take_winners(host);
+        }
+    }
+
+    /// Fires the earliest timer that was kept back and no longer is. Returns whether there was one.
+    #[inline]
+    pub fn fire_kept_timer(&mut self, host: &mut dyn Host) -> bool {
+        if !self.timers().iter().any(|timer| matches!(timer, Timer::Kept(_))) {
+            return false;
+        }
+        let released = self.afters().filter_map(|(index, transition, timer, state)| match state {
+            Timer::Kept(deadline) if !self.is_held_back(transition) => {
+                Some((deadline, transition.span, index, timer))
+            }
+            _ => None,
+        });
+        let Some((_, _, transition, timer)) = released.min() else { return false };
+        self.fire(host, transition, timer);
+        true
+    }
+}

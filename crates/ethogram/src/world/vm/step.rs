@@ -1,0 +1,115 @@
+//! The instructions that are kept out of the interpreter's loop: calls, and the rarer ways to a value.
+
+use super::{Call, Cursor, Subject, Trap, Vm};
+use crate::limits;
+use crate::program::{Computation, Op, Owner, Register};
+use crate::trace::Names;
+use crate::value::Word;
+use crate::world::data::{Common, between, happens};
+
+impl Vm {
+    /// Runs an instruction at which the loop has stopped.
+    #[inline(always)]
+    pub fn step(&mut self, op: &Op, at: &mut Cursor, agent: &mut Subject<'_>) -> Result<(), Trap> {
+        // Each function gets a window of registers as wide as the widest needs.
+        let window = agent.program.registers.max(1);
+        match *op {
+            Op::Compute { to, ref what } => self.compute(what, to, at.base, at.owner, agent)?,
+            Op::Choose { choose, weights } => {
+                at.address = agent.choose(choose, &self.registers[weights.from(at.base)])
+            }
+            Op::Call { .. } if at.base / window >= limits::CALLS => return Err(Trap::DeepCalls),
+            Op::Call { function, to, arguments } => {
+                if self.registers.len() < at.base + 2 * window {
+                    self.grow(at.base + 2 * window);
+                }
+                self.registers.copy_within(arguments.from(at.base), at.base + window);
+                self.calls.truncate(at.base / window);
+                self.calls.push(Call { address: at.address, result: at.base + to as usize });
+                (at.address, at.base) =
+                    (agent.program.functions[function as usize], at.base + window);
+            }
+            _ => {
+                let caller = self.calls.pop().expect("what is left is the end of a function");
+                self.registers[caller.result] = match *op {
+                    Op::Return(from) => self.registers[at.base + from as usize],
+                    _ => Word::Nothing,
+                };
+                (at.address, at.base) = (caller.address, at.base - window);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn compute(
+        &mut self,
+        what: &Computation,
+        to: Register,
+        base: usize,
+        owner: Owner,
+        agent: &mut Subject<'_>,
+    ) -> Result<(), Trap> {
+        let Subject { definition, program, clock, ref mut rows, ref mut common, row } = *agent;
+        let read = |register: Register| self.registers[base + register as usize];
+        let word = match *what {
+            Computation::Shared(shared) => rows.shared[shared as usize],
+            Computation::Payload(field) => self.payload[field as usize],
+            Computation::Elapsed => {
+                Word::Duration(rows.elapsed(row, program, owner.state(), clock))
+            }
+            Computation::This => Word::Agent(Some(common.directory.handle(rows.slots[row]))),
+            Computation::In(state) => Word::Bool(program.is_active(rows.top_tracks(row), state)),
+            Computation::Alive(other) => {
+                Word::Bool(read(other).agent().is_some_and(|it| common.directory.get(it).is_some()))
+            }
+            Computation::Component { vector, component } => read(vector).component(component),
+            Computation::WithComponent { vector, component, from } => {
+                read(vector).with_component(component, read(from))
+            }
+            Computation::Unary(operator, operand) => operator.apply(read(operand)),
+            Computation::Binary(operator, left, right) => {
+                operator.apply(read(left), read(right)).map_err(Trap::Arithmetic)?
+            }
+            Computation::Builtin(function, arguments) => {
+                function.apply(&self.registers[arguments.from(base)])
+            }
+            Computation::Index { array, index } => {
+                let (items, index) =
+                    (&definition.unit.module.arrays[array as usize], read(index).int());
+                let item = usize::try_from(index).ok().and_then(|index| items.get(index));
+                *item.ok_or(Trap::Index { index, length: items.len() })?
+            }
+            Computation::Format(parts) => self.format(parts.from(base), common)?,
+            Computation::Random { low, high } => {
+                between(rows.draw(row, common), read(low), read(high))
+            }
+            Computation::Chance(probability) => {
+                Word::Bool(happens(rows.draw(row, common), read(probability).number()))
+            }
+        };
+        self.registers[base + to as usize] = word;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn format(&mut self, parts: std::ops::Range<usize>, common: &mut Common) -> Result<Word, Trap> {
+        self.join(parts, common);
+        if self.text.len() > limits::TEXT_BYTES {
+            return Err(Trap::LongText);
+        }
+        Some(common.texts.intern(self.text.as_str()))
+            .filter(|&it| it != Word::Nothing)
+            .ok_or(Trap::HashClash)
+    }
+
+    /// Leaves what some registers hold in `text`. It stops soon after the limit.
+    pub fn join(&mut self, parts: std::ops::Range<usize>, common: &Common) {
+        self.text.clear();
+        for &part in &self.registers[parts] {
+            if self.text.len() <= limits::TEXT_BYTES {
+                common.append(&mut self.text, &common.value(part));
+            }
+        }
+    }
+}
