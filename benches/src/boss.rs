@@ -11,6 +11,7 @@ use crate::race::{Course, Runner, race};
 use crate::report::row;
 use crate::stream::Stream;
 
+const DIALECT: &str = if cfg!(feature = "lua54") { "Lua 5.4" } else { "LuaJIT" };
 const BOSSES: usize = 10_000;
 const RATE: u32 = 64;
 const DAMAGE: f32 = 12.0;
@@ -162,9 +163,9 @@ impl Runner for LuaFight {
 }
 
 pub fn beside_lua() {
-    let course = Course { warm_up: 0, laps: 16, steps_in_a_lap: RATE };
+    let course = Course { warm_up: 0, laps: 10, steps_in_a_lap: RATE };
     let (times, _) =
         race(course, [&|| Box::new(Fight::new(BOSSES)), &|| Box::new(LuaFight::new().unwrap())]);
     let [ours, lua] = times.map(|time| time / BOSSES as f64);
-    row("10,000 bosses, per agent-tick", ours, "Lua 5.4 coroutines", lua);
+    row("10,000 bosses, per agent-tick", ours, &format!("{DIALECT} coroutines"), lua);
 }

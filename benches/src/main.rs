@@ -28,6 +28,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("idlers", grazer::beside_idlers),
     ("events", events::run),
     ("bosses", boss::beside_lua),
+    #[cfg(feature = "lua54")]
     ("lua-call", host_call::lua::run),
     ("c-call", host_call::c::run),
     ("threads", grazer::threads),

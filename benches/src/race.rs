@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-const HEATS: usize = 3;
+const HEATS: usize = 2;
 
 /// One way of doing the job.
 pub trait Runner {

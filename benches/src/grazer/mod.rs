@@ -19,6 +19,11 @@ const DT: f32 = 1.0 / RATE as f32;
 const STATES: [&str; 4] = ["Graze", "Wander", "Flee", "Rest"];
 const COURSE: Course = Course { warm_up: 0, laps: 16, steps_in_a_lap: 32 };
 
+/// A million take fewer laps, to save time.
+fn course(agents: usize) -> Course {
+    Course { laps: if agents < 1_000_000 { COURSE.laps } else { 4 }, ..COURSE }
+}
+
 #[derive(Clone, Copy)]
 struct Body {
     x: f32,
@@ -94,7 +99,7 @@ pub fn crowds() {
     for (agents, name) in [(102_400, "102,400"), (1_024_000, "1,024,000")] {
         let [ours, matched, statig] = per_agent(
             agents,
-            COURSE,
+            course(agents),
             [&|| Herd::scripted(agents, Batching::On), &|| Matched::herd(agents), &|| {
                 Statig::herd(agents)
             }],
@@ -115,7 +120,7 @@ pub fn unbatched() {
 pub fn closures() {
     for (agents, name) in [(102_400, "102,400"), (1_024_000, "1,024,000")] {
         let [ours, matched] =
-            per_agent(agents, COURSE, [&|| Herd::built(agents), &|| Matched::herd(agents)]);
+            per_agent(agents, course(agents), [&|| Herd::built(agents), &|| Matched::herd(agents)]);
         let workload = format!("{name} grazers from closures, per agent-tick");
         row(&workload, ours, "a `match`", matched);
     }
@@ -147,7 +152,7 @@ pub fn threads() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let herd = |batching| Herd::scripted_with_checksum(agents, batching);
     let [two, one] = pool.install(|| {
-        per_agent(agents, COURSE, [&|| herd(Batching::Parallel), &|| herd(Batching::On)])
+        per_agent(agents, course(agents), [&|| herd(Batching::Parallel), &|| herd(Batching::On)])
     });
     row("1,024,000 grazers on two threads, per agent-tick", two, "one thread", one);
 }
@@ -174,6 +179,6 @@ pub fn few() {
 
 pub fn scale() {
     let herd = |agents| Herd::scripted(agents, Batching::On);
-    let ([many, few], _) = compare(COURSE, [&|| herd(1_000_000), &|| herd(10_000)]);
+    let ([many, few], _) = compare(course(1_000_000), [&|| herd(1_000_000), &|| herd(10_000)]);
     row("1,000,000 grazers, per agent-tick", many / 1e6, "10,000", few / 1e4);
 }

@@ -2,6 +2,7 @@
 //! number out. The time includes the rest of the agent's turn.
 
 pub mod c;
+#[cfg(feature = "lua54")]
 pub mod lua;
 
 use ethogram::{Library, TimeStep, World};

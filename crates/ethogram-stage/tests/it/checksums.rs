@@ -15,9 +15,9 @@ fn each_scene_reaches_its_checksum() {
     };
     let examples = [("fox-and-dog", 7), ("tour", 600), ("guard", 480), ("meadow", 120)];
     assert_snapshot!(examples.map(line).join("\n"), @r"
-    fox-and-dog 7f1023fbd8dacf77
-    tour 111055ec8da70c54
-    guard 078bcbdb19aa7523
-    meadow 3c53a2494ba765b7
+    fox-and-dog 22691def12a22588
+    tour 345f8b64dec1b57c
+    guard 9bad933a1a558b2a
+    meadow 5a415eb3b8ede6e4
     ");
 }

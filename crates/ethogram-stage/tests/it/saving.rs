@@ -60,17 +60,19 @@ fn busy() -> Stage<Lines> {
 #[test]
 #[ignore = "writes the fixture of a new format; those of released formats must never change"]
 fn write_the_fixture() {
-    let path = repository(FIXTURES).join("format-1.save");
+    let path = repository(FIXTURES).join("format-2.save");
     let mut file = std::fs::File::create_new(path).unwrap();
     std::io::Write::write_all(&mut file, &busy().save().unwrap().to_bytes()).unwrap();
 }
 
 #[test]
-fn a_save_of_format_1_still_goes_on_as_it_would_have() {
-    let bytes = std::fs::read(repository(FIXTURES).join("format-1.save")).unwrap();
-    let (save, mut loaded) = (Save::from_bytes(&bytes).unwrap(), observed(level_in(FIXTURES)));
-    loaded.load(&save).unwrap();
-    assert_eq!(run(&mut loaded, 14), run(&mut busy(), 14));
+fn a_save_of_each_format_goes_on_as_it_would_have() {
+    for file in ["format-1.save", "format-2.save"] {
+        let bytes = std::fs::read(repository(FIXTURES).join(file)).unwrap();
+        let (save, mut loaded) = (Save::from_bytes(&bytes).unwrap(), observed(level_in(FIXTURES)));
+        loaded.load(&save).unwrap();
+        assert_eq!(run(&mut loaded, 14), run(&mut busy(), 14), "{file}");
+    }
     let written = busy().save().unwrap();
     assert_snapshot!(str::from_utf8(written.attachment("ethogram-stage").unwrap()).unwrap(), @r#"{"version":1,"game":{"paused":false,"played":3,"names":{"left":4294967297,"right":4294967298,"runner":4294967296,"target":4294967299},"actions":3,"walks":{"4294967296":{"action":1,"target":[4.0,0.0],"path":[[4.0,0.0],[2.51,1.51],[1.49,1.51]],"at":[0.63213944,0.6406245]}},"clips":{"2":{"clip":"run","head":300000000}},"ended":{"3":{"result":true}},"cutscenes":{"intro":{"head":200000000,"paused":false}},"projectiles":[{"from":4294967296,"position":[0.0,3.0],"velocity":[0.0,10.0],"range":17.0,"damage":3.0}],"visits":[[4294967296,"pond"]],"touches":[[4294967297,4294967298]],"leans":[[4294967297,[-1,0]],[4294967298,[-1,0]]],"aimed":4294967299,"hovered":4294967299},"run":{"tick":3,"seed":0,"orders":[{"input":{"release":"held"},"by":null}],"buttons":{"held":200000000},"cursor":[0.0,8.5],"aim":[0.0,8.5]},"slots":["early"]}"#);
 }

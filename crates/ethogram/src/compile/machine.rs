@@ -197,6 +197,7 @@ impl<'a> Emitter<'a> {
             obstacles: Vec::new(),
             runs_in_bulk: false,
             poll: None,
+            plain_exit: None,
             awaits_finish: false,
         };
         for transition in &written.transitions {
@@ -268,6 +269,7 @@ impl<'a> Emitter<'a> {
             change: None,
             action: self.optional(&written.action),
             idles_at_target,
+            plain: None,
         };
         self.program.has.urgent |= written.urgent;
         self.program.transitions.push(transition);

@@ -5,20 +5,21 @@ mod expressions;
 mod kernels;
 mod machine;
 mod places;
+mod plain;
 mod polls;
 mod statements;
 mod typed_ops;
 mod waits;
 
 use crate::diagnostic::Problem;
-use crate::program::{Change, Poll, Program, Route, Unit};
+use crate::program::{Poll, Program, SiteKind, Unit};
 use crate::typed::Module;
 use crate::value::Symbol;
 
 #[cfg(test)]
 thread_local! {
-    /// Leaves every shortcut out of what this thread compiles: typed instructions, polls, chains and
-    /// kernels. What is left is the reference that they are tested against.
+    /// Leaves every shortcut out of what this thread compiles: typed instructions, polls, chains, kernels,
+    /// plain changes and lone sleeps. What is left is the reference that they are tested against.
     pub(crate) static WITHOUT_SHORTCUTS: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
@@ -35,10 +36,20 @@ pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
     let mut programs: Vec<_> = (module.machines.iter())
         .map(|machine| machine::compile(&module, machine, &mut texts))
         .collect::<Result<_, _>>()?;
+    for Program { sites, has, .. } in &mut programs {
+        use SiteKind::{Action, EveryTick, Until};
+        has.polled_waits = sites
+            .iter()
+            .any(|it| matches!(it.kind, Until { .. } | EveryTick { .. } | Action { .. }));
+    }
     if has_shortcuts() {
         kernels::add_to(&mut programs, &module);
         programs.iter_mut().for_each(prefer_chains);
-        programs.iter_mut().for_each(foresee_routes);
+        programs.iter_mut().for_each(plain::find);
+        for Program { has, layout, rate, .. } in &mut programs {
+            has.lone_sleeps = (layout.frame.threads, layout.frame.timers, *rate) == (1, 0, 1)
+                && !(has.polling_states || has.polled_waits || has.always);
+        }
     }
 
     // Mail names its event by symbol, and a trace must be able to name it in any other machine.
@@ -57,14 +68,5 @@ fn prefer_chains(program: &mut Program) {
     let is_of_closures = |poll: &Poll| poll.items.iter().all(|item| item.closure.is_some());
     for state in program.states.iter_mut().filter(|_| program.has.chains) {
         state.runs_in_bulk = state.poll.as_ref().is_some_and(is_of_closures);
-    }
-}
-
-fn foresee_routes(program: &mut Program) {
-    for index in 0..program.transitions.len() {
-        if let Some(Change::Go(route)) = &program.transitions[index].change {
-            let route = Route { outcome: program.outcome(route), ..route.clone() };
-            program.transitions[index].change = Some(Change::Go(route));
-        }
     }
 }

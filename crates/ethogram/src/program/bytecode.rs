@@ -200,6 +200,15 @@ impl From<Command> for Op {
 }
 
 impl Op {
+    /// Whether the interpreter's loop stops at it.
+    pub fn stops(&self) -> bool {
+        use Op::{Call, Choose, Command, Compute, End, Extern, Return};
+        matches!(
+            self,
+            End | Return(_) | Compute { .. } | Choose { .. } | Call { .. } | Extern(_) | Command(_)
+        )
+    }
+
     /// Where it jumps to, if it is a jump.
     pub fn target(&mut self) -> Option<&mut Address> {
         match self {

@@ -19,7 +19,7 @@ pub(crate) use labels::{Choose, ChooseArm, Fork, LAPS, Local, MEMO, Site, SiteKi
 pub(crate) use origin::{Origin, Owner};
 pub(crate) use poll::{Part, Poll, PollItem};
 pub(crate) use route::{Change, Route, Tracks};
-pub(crate) use states::{Defer, Delay, Label, Observer, State, Transition, Trigger};
+pub(crate) use states::{Defer, Delay, Label, Observer, PlainChange, State, Transition, Trigger};
 
 use crate::error::Error;
 use crate::kernel::Batch;
@@ -217,6 +217,10 @@ pub(crate) struct Features {
     /// A label, a final state or a listener for `FINISHED`, any of which can mark an entry.
     pub marks: bool,
     pub polling_states: bool,
+    /// A `wait until`, an `every tick` or an `await`.
+    pub polled_waits: bool,
+    /// Whether all that can wake its agents, mail aside, is the sleep of one label.
+    pub lone_sleeps: bool,
     /// Whether its agents that run in bulk go through chains of closures, and not through kernels.
     pub chains: bool,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Address, Change, Poll, Tracks};
+use super::{Address, Change, Op, Poll, Tracks};
 use crate::chart::{StateKind, TimeUnit};
 use crate::kernel::Obstacle;
 use crate::source::Span;
@@ -63,6 +63,8 @@ pub(crate) struct State {
     /// Whether that work can be done in bulk: by kernels, or by a chain of closures.
     pub runs_in_bulk: bool,
     pub poll: Option<Poll>,
+    /// Its `exit`, if that is all it takes to leave it in a [`PlainChange`].
+    pub plain_exit: Option<Box<[Op]>>,
     /// Its kernels, and what they leave to an ordinary turn.
     pub kernels: Vec<u32>,
     pub obstacles: Vec<Obstacle>,
@@ -130,8 +132,22 @@ pub(crate) struct Transition {
     pub guard: Option<Address>,
     pub change: Option<Change>,
     pub action: Option<Address>,
+    pub plain: Option<Box<PlainChange>>,
     /// An ancestor's `when`, which is skipped while its targets are active.
     pub idles_at_target: bool,
+}
+
+/// A change between states that have no labels or timers, and whose hooks only do sums on variables.
+/// Nothing can fault, ask for a change or call the host on the way through those.
+#[derive(Debug)]
+pub(crate) struct PlainChange {
+    pub tracks: Range<usize>,
+    /// In how many of those, from the first, it is known which state is left.
+    pub known_exits: usize,
+    /// What they hold afterwards.
+    pub states: Box<[StateIndex]>,
+    /// The known `exit` hooks, the action, and the `enter` hooks.
+    pub code: Box<[Op]>,
 }
 
 impl Transition {

@@ -50,7 +50,7 @@ fn the_switch_leaves_no_shortcut() {
         [
             program.code.iter().any(|op| matches!(op, crate::program::Op::Advance { .. })),
             program.states.iter().any(|state| state.poll.is_some()),
-            program.transitions[0].change.as_ref().unwrap().route().outcome.is_some(),
+            program.transitions[0].plain.is_some(),
             !program.batch.kernels.is_empty(),
         ]
     });

@@ -21,33 +21,35 @@ const WAITS: &[&str] = &[
     "after 64ms -> A22",
 ];
 
-fn state(name: &str, dice: &mut Dice, text: &mut String) {
+fn state(name: &str, polls: bool, dice: &mut Dice, text: &mut String) {
     let [enter, exit, action] = [(); 3].map(|()| dice.pick(HOOKS));
     writeln!(text, "state {name} {{ enter {{ {enter} }}; exit {{ {exit} }}").unwrap();
     if dice.percent(70) {
         writeln!(text, "on poke -> {} {{ {action} }}", dice.pick(&STATES)).unwrap();
     }
-    if dice.percent(30) {
+    if polls && dice.percent(30) {
         writeln!(text, "when elapsed > 100ms -> {}", dice.pick(&STATES)).unwrap();
     }
     if dice.percent(25) {
         writeln!(text, "{}", dice.pick(WAITS)).unwrap();
     }
     let children = STATES.iter().filter(|it| it.len() == name.len() + 1 && it.starts_with(name));
-    children.for_each(|child| state(child, dice, text));
+    children.for_each(|child| state(child, polls, dice, text));
     text.push_str("}\n");
 }
 
 fn script(seed: u64) -> String {
     let mut text = String::from("event poke\nmachine M {\nvar n = 0; var m = 0; var x = 0.0\n");
     let mut dice = Dice::new(seed, "states");
-    ["A", "B", "C"].into_iter().for_each(|name| state(name, &mut dice, &mut text));
+    ["A", "B", "C"]
+        .into_iter()
+        .for_each(|name| state(name, seed.is_multiple_of(3), &mut dice, &mut text));
     text + "}"
 }
 
 #[test]
 fn changes_end_in_the_same_states() {
-    for seed in seeds(40) {
+    for seed in seeds(150) {
         compare(seed, |world, trace| {
             let machines = Library::<Trace>::parse("m.fsm", &script(seed)).and_then(Library::link);
             let (machine, mut dice) = (machines.unwrap().get("M").unwrap(), Dice::new(seed, "in"));

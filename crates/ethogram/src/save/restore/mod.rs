@@ -120,7 +120,7 @@ pub(super) fn restore(
             return Err(no_such_machine(&machine.name));
         };
         let handle = translation.handle(saved.handle).expect("every agent was given one");
-        let location = engine.give_location(handle, berth.table);
+        let location = engine.give_row(handle, berth.table);
         let repairs = agent::restore(
             saved,
             engine.actor(location),

@@ -20,7 +20,7 @@ pub(crate) struct Newcomer {
 impl Engine {
     pub fn admit(&mut self, newcomer: Newcomer) -> (Agent, Location) {
         let agent = self.common.directory.allocate();
-        let location = self.give_location(agent, newcomer.table);
+        let location = self.give_row(agent, newcomer.table);
         if newcomer.name.is_some() {
             *self.common.directory.names.entry(agent.slot as usize) = newcomer.name;
         }

@@ -18,7 +18,7 @@ impl Engine {
     }
 
     fn deliver_round(&mut self, host: &mut dyn Host, round: usize) {
-        self.location_newborn(host);
+        self.give_newborn_rows(host);
         let (outbox, buffers) = (&mut *self.common.outbox, &mut *self.buffers);
         let mut letters =
             std::mem::replace(&mut outbox.letters, std::mem::take(&mut buffers.letters));
@@ -68,7 +68,7 @@ impl Engine {
         }
     }
 
-    fn location_newborn(&mut self, host: &mut dyn Host) {
+    fn give_newborn_rows(&mut self, host: &mut dyn Host) {
         let mut births = std::mem::take(&mut self.common.outbox.births);
         for birth in births.drain(..) {
             let (parent, machine) = (birth.parent_table as usize, birth.definition.machine);
@@ -77,12 +77,12 @@ impl Engine {
             let group = inherited.then(|| group.clone());
             let table =
                 self.table(&birth.definition, group.as_deref(), || host.add_table(parent, machine));
-            self.give_location(birth.agent, table);
+            self.give_row(birth.agent, table);
         }
         self.common.outbox.births = births;
     }
 
-    pub fn give_location(&mut self, agent: Agent, table: u32) -> Location {
+    pub fn give_row(&mut self, agent: Agent, table: u32) -> Location {
         let table = &mut self.tables[table as usize];
         table.add_row(
             agent,

@@ -208,6 +208,17 @@ impl Actor<'_> {
 
     /// Takes the transitions that have been picked, as one change.
     pub fn take_winners(&mut self, host: &mut dyn Host) {
+        if let [only] = self.scratch.decision.winners[..]
+            && let Some(plain) = &self.program.transition(only).plain
+            && self.change_plainly(plain)
+        {
+            return self.scratch.decision.winners.clear();
+        }
+        self.plan_and_change(host);
+    }
+
+    #[inline(never)]
+    fn plan_and_change(&mut self, host: &mut dyn Host) {
         let mut kind = None;
         for at in 0..self.scratch.decision.winners.len() {
             let transition = self.program.transition(self.scratch.decision.winners[at]);

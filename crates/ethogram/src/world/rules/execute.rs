@@ -41,6 +41,13 @@ impl<'a> Actor<'a> {
         }
     }
 
+    /// The same for a label, which always stops for something.
+    #[inline(always)]
+    pub fn execute_label(&mut self, host: &mut dyn Host, address: Address, owner: Owner) {
+        let at = self.begin_code(address, owner);
+        self.execute_on(host, &self.program.code, None, at);
+    }
+
     /// The rest of that, from any stop that is yet to be attended to. Also gives where it ended.
     #[inline(never)]
     fn execute_on(

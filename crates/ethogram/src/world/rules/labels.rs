@@ -89,7 +89,7 @@ impl<'a> Actor<'a> {
         let state = self.program.state(site.state);
         let owner = Owner::Label(site.state, site.thread);
         self.load_locals(state);
-        self.execute(host, address, owner);
+        self.execute_label(host, address, owner);
         self.store_locals(state);
         let threads = || self.rows.frames.threads[self.row][state.threads.clone()].iter();
         if site.held && threads().all(|thread| self.held_state(thread).is_none()) {

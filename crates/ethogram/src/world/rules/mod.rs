@@ -18,6 +18,7 @@ mod labels;
 mod lifecycle;
 mod mail;
 mod permission;
+mod plain;
 mod repairs;
 mod requests;
 mod scratch;

@@ -5,13 +5,13 @@ use super::decision::Occasion;
 use super::host::Host;
 use crate::limits;
 use crate::typed::{ROOT, StateIndex};
-use crate::world::data::{Timer, Wait};
+use crate::world::data::{Thread, Timer, Wait};
 
 /// How many of the last steps before the limit are searched for a cycle.
 const TRAIL: usize = 200;
 
 impl Actor<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, host: &mut dyn Host) {
         if self.program.has.always || self.has_business() {
             self.take_steps(host);
@@ -22,13 +22,15 @@ impl Actor<'_> {
     #[inline]
     pub fn has_business(&self) -> bool {
         let (todo, frames) = (&self.scratch.todo, &self.rows.frames);
+        let is_ready = |thread: &Thread| matches!(thread.wait, Wait::Ready(_));
+        let is_kept = |timer: &Timer| matches!(timer, Timer::Kept(_));
         self.is_asking()
             || todo.labels_changed
             || !todo.raised.is_empty()
             || todo.offers.is_some()
             || self.queues().is_some_and(|queues| queues.pushes.len(self.row) > 0)
-            || frames.threads[self.row].iter().any(|thread| matches!(thread.wait, Wait::Ready(_)))
-            || frames.timers[self.row].iter().any(|timer| matches!(timer, Timer::Kept(_)))
+            || (frames.threads.width() > 0 && frames.threads[self.row].iter().any(is_ready))
+            || (frames.timers.width() > 0 && frames.timers[self.row].iter().any(is_kept))
     }
 
     fn take_steps(&mut self, host: &mut dyn Host) {

@@ -120,10 +120,10 @@ impl<'a> Actor<'a> {
         };
     }
 
-    /// Runs the deadlines that the tick has reached, in order.
+    /// Runs the deadlines that the tick has reached, in order, after those that it has `fired`.
     #[inline]
-    pub fn fire_due_timers(&mut self, host: &mut dyn Host) {
-        for _ in 0..limits::TIMERS_IN_A_TICK {
+    pub fn fire_due_timers(&mut self, host: &mut dyn Host, fired: usize) {
+        for _ in fired..limits::TIMERS_IN_A_TICK {
             let due = self.earliest_due().filter(|_| self.is_running());
             let Some((deadline, alarm)) = due else { break };
             self.count_from(deadline);

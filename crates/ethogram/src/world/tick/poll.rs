@@ -24,18 +24,25 @@ impl Actor<'_> {
         polls
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn poll(&mut self, host: &mut dyn Host) {
-        self.poll_inline(host, self.program.layout.frame.threads > 0);
+        if self.program.has.polling_states || self.program.has.polled_waits {
+            self.poll_outlined(host);
+        }
+    }
+
+    #[inline(never)]
+    fn poll_outlined(&mut self, host: &mut dyn Host) {
+        self.poll_inline(host, self.program.has.polled_waits);
     }
 
     /// Goes on for as long as the states stay as they are. Returns whether the rules took part.
     #[inline(always)]
-    pub(super) fn poll_inline(&mut self, host: &mut dyn Host, has_labels: bool) -> bool {
+    pub(super) fn poll_inline(&mut self, host: &mut dyn Host, has_waits: bool) -> bool {
         let leaf = self.leaf();
         let state = self.program.state(leaf);
         // The last active state has the last of the threads that are in use.
-        if has_labels && !self.poll_threads(host, state.threads.end) {
+        if has_waits && !self.poll_threads(host, state.threads.end) {
             return true;
         }
         let had_acted = std::mem::take(&mut self.scratch.has_acted);

@@ -4,7 +4,7 @@ use crate::kernel::Resume;
 use crate::storage::set_bits;
 use crate::trace::{Operation, Trigger, Why};
 use crate::value::Word;
-use crate::world::data::Status;
+use crate::world::data::{Deadline, Status, Wait};
 use crate::world::rules::{Actor, Callback, Host, Reply};
 
 impl Actor<'_> {
@@ -48,6 +48,15 @@ impl Actor<'_> {
         if let Some(resume) = begun {
             self.keep_pace();
             self.resume_turn(host, resume);
+        } else if let Some(time) = self.lone_sleep() {
+            self.scratch.base = time;
+            self.run_thread(host, 0, self.site_of(0).resume);
+            let next = self.lone_sleep_ends().filter(|&next| next > self.clock.now);
+            if let Some(next) = next.filter(|_| self.is_running() && !self.has_business()) {
+                return self.rows.time_alarms.set(self.row, next);
+            }
+            self.settle(host);
+            self.fire_due_timers(host, 1);
         } else if !self.rows.validated || self.is_valid(host) {
             if self.rows.unsettled.contains(self.row) {
                 self.rows.unsettled.remove(self.row);
@@ -57,7 +66,7 @@ impl Actor<'_> {
             while let Some(post) = self.next_letter() {
                 self.open(host, post);
             }
-            self.fire_due_timers(host);
+            self.fire_due_timers(host, 0);
             if self.is_running() && self.keep_pace() {
                 self.poll(host);
             }
@@ -65,20 +74,37 @@ impl Actor<'_> {
         self.end_visit(host);
     }
 
+    /// A shortcut: the time at which its one label was to wake, if that is all that it is due for.
+    #[inline(always)]
+    fn lone_sleep(&self) -> Option<i64> {
+        let is_alone = self.program.has.lone_sleeps
+            && !self.rows.validated
+            && !self.rows.unsettled.contains(self.row);
+        is_alone.then(|| self.lone_sleep_ends()).flatten().filter(|&time| time <= self.clock.now)
+    }
+
+    #[inline(always)]
+    fn lone_sleep_ends(&self) -> Option<i64> {
+        match (self.queues(), self.rows.frames.threads[(self.row, 0)].wait) {
+            (None, Wait::Sleep(Deadline::Time(time))) => Some(time),
+            _ => None,
+        }
+    }
+
     /// The turns of agents that have no mail, no due timer and nothing to settle, and so only poll.
     /// There is a bit for each row from this one. Leaves `row` at the last.
     #[inline(never)]
     pub(super) fn take_quiet_turns(&mut self, host: &mut dyn Host, rows: u64) {
         let (first, always_polls) = (self.row, !self.rows.validated && self.program.rate == 1);
-        let has_labels = self.program.layout.frame.threads > 0;
+        let has_waits = self.program.has.polled_waits;
         self.begin_visit();
         for at in set_bits(rows) {
             self.row = first + at;
-            if has_labels {
+            if has_waits {
                 self.rows.fetch_labels_after(self.row);
             }
             let polls = always_polls || self.checks_in(host);
-            if polls && self.poll_inline(host, has_labels) || self.scratch.has_acted {
+            if polls && self.poll_inline(host, has_waits) || self.scratch.has_acted {
                 self.visit_next(host);
             }
         }
