@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Forecaster;
 use crate::diagnostic::closest;
+#[cfg(feature = "lang")]
 use crate::lang::quote_name;
 use crate::save::describe::short_name;
 use crate::save::model;
@@ -93,4 +94,10 @@ impl Forecaster<'_> {
         let beside = newcomers.filter(|it| parent.is_none_or(|parent| it.parent == parent));
         likely(&lost.name, gone.map(|&it| &old.state(it).name), beside.map(|it| &*it.name))
     }
+}
+
+/// A builder takes any name as it is.
+#[cfg(not(feature = "lang"))]
+fn quote_name(name: &str) -> std::borrow::Cow<'_, str> {
+    name.into()
 }
