@@ -30,7 +30,7 @@ local play, has_played = host.play, host.has_played
 local yield = coroutine.yield
 
 local MS = 1000000
-local ENRAGED_PACE = 0.60000002384185791 -- the nearest 32-bit float to 0.6
+local ENRAGED_PACE = 0.6
 local STREAKS, DROUGHTS = { 2, 1, 2, 1 }, { 5, 7, 5, 3 }
 
 local now = 0

@@ -111,8 +111,7 @@ impl<P: SystemParam + 'static> EthogramPlugin<P> {
         Self { schedule: schedule.intern(), ..self }
     }
 
-    /// Has each tick take this long for the agents, whatever time has passed. Bevy rounds a 60th of
-    /// a second to a nanosecond, and [`TimeStep::hz`] does not.
+    /// Has each tick take this long for the agents, whatever time has passed.
     pub fn step(self, step: impl Into<TimeStep>) -> Self {
         Self { step: Some(step.into()), ..self }
     }

@@ -1,8 +1,8 @@
 -- A table of permitted transitions, with the API of the FSM module that is usual on Roblox.
 --
--- The table becomes a machine's `allow` rows, and the engine judges each change. `exit` runs inside
--- the engine, as a part of that change. `enter` and `update` run outside it, so that a
--- `transitionTo` in them takes effect on that line, as these scripts expect.
+-- The table becomes a machine's `allow` rows, and the engine judges each change. The hooks run
+-- outside it, so that they may yield, and so that a `transitionTo` in `enter` or `update` takes
+-- effect on that line, as these scripts expect.
 
 ---@type ethogram, ethogram.Calls
 local ethogram, calls = ...
@@ -14,7 +14,7 @@ local ethogram, calls = ...
 ---@field transitions table<string, table<string, boolean>>
 ---@field _agent? ethogram.Agent
 ---@field _known? table<string, boolean> the agent's states; nothing once the description has changed
----@field _failure? { thrown: any }
+---@field _exiting table<thread|string, true> the coroutines that are in an `exit`
 
 local module = {}
 module.__index = module
@@ -49,15 +49,9 @@ local function build(self, wanted)
     end
   end
 
-  local function exit()
-    local hook = current(self, "exit")
-    if hook then
-      self._failure = select(2, calls.protect(hook))
-    end
-  end
   local states = {}
   for name in pairs(known) do
-    states[name] = { exit = exit }
+    states[name] = {}
   end
   local machine =
     { name = "(FSM)", initial = self.currentStateName, states = states, allow = allow }
@@ -113,16 +107,25 @@ end
 ---@return string? refusal
 function module.transitionTo(self, name)
   expect_name(name, "a state's name")
-  if self._agent and self._agent:world():is_busy() then
+  if self._exiting[coroutine.running() or "main"] then
     return false, ("refused goto %s: `exit` may ask for no change"):format(name)
   end
   local changed, refusal = prepare(self, name):go_to(name)
   if not changed then
     return false, refusal
   end
-  local failure = self._failure
-  self._failure = nil
-  calls.rethrow(failure)
+  local exit = current(self, "exit")
+  if exit then
+    ---@type thread|string
+    local thread
+    local failure = calls.attempt(function()
+      thread = coroutine.running() or "main"
+      self._exiting[thread] = true
+      exit()
+    end)
+    self._exiting[thread] = nil
+    calls.rethrow(failure)
+  end
 
   self.currentStateName = name
   local enter = current(self, "enter")
@@ -144,6 +147,7 @@ end
 calls.bind(module, "new", function(initial)
   expect_name(initial, "the initial state")
   local self = setmetatable({ currentStateName = initial, states = {}, transitions = {} }, module)
+  self._exiting = setmetatable({}, { __mode = "k" })
   for _, method in ipairs({ "defineState", "defineTransitions", "transitionTo", "update" }) do
     calls.bind(self, method, function(...)
       -- Found at each call, so that a subclass can take over the metatable.

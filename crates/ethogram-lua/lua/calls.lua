@@ -46,6 +46,39 @@ function calls.protect(body, ...)
   return nil, type(result) == "table" and result or { thrown = result }
 end
 
+--- Plain Lua 5.1 cannot yield through `xpcall`.
+local CAN_YIELD = coroutine.wrap(function()
+  return xpcall(function()
+    coroutine.yield(true)
+  end, tostring)
+end)()
+
+---@param inner thread
+---@param ok boolean
+---@param ... any what it yielded, or threw
+---@return { thrown: any }? failure
+local function relay(inner, ok, ...)
+  if not ok then
+    local thrown = ...
+    local has_trace = type(thrown) == "string" and debug
+    return { thrown = has_trace and debug.traceback(inner, thrown) or thrown }
+  elseif coroutine.status(inner) == "dead" then
+    return nil
+  end
+  return relay(inner, coroutine.resume(inner, coroutine.yield(...)))
+end
+
+--- As `protect`, outside the engine and for a function that may yield.
+---@param body function
+---@return { thrown: any }? failure
+function calls.attempt(body)
+  if CAN_YIELD then
+    return (select(2, calls.protect(body)))
+  end
+  local inner = coroutine.create(body)
+  return relay(inner, coroutine.resume(inner))
+end
+
 ---@param failure? { thrown: any }
 function calls.rethrow(failure)
   if failure then

@@ -2,7 +2,7 @@
 --
 -- The add calls describe a machine, which is built when it is next ticked. `*` is a state around
 -- all those that have behaviour, so the engine tries its transitions after theirs, and never in a
--- state that is only a target.
+-- state that is only a target. Tick functions and actions run outside the engine, so they may yield.
 
 ---@type ethogram, ethogram.Calls
 local ethogram, calls = ...
@@ -24,7 +24,8 @@ local ANY = "*"
 ---@field names string[] in the order first named
 ---@field known table<string, boolean>
 ---@field behaviours table<string, fsm2.Behaviour>
----@field current? string
+---@field current? string nothing until a state has behaviour, or is set
+---@field sets integer how often `set` has been called
 ---@field turn? fsm2.Turn the innermost
 ---@field machine? ethogram.Machine
 ---@field idle? ethogram.Agent
@@ -35,7 +36,6 @@ local function name(self, state)
   if state ~= ANY and not self.known[state] then
     self.known[state] = true
     self.names[#self.names + 1] = state
-    self.current = self.current or state
   end
 end
 
@@ -44,6 +44,7 @@ end
 ---@return fsm2.Behaviour
 local function edit(self, state)
   name(self, state)
+  self.current = self.current or (state ~= ANY and state or nil)
   self.machine, self.idle = nil, nil
   self.behaviours[state] = self.behaviours[state] or { transitions = {} }
   return self.behaviours[state]
@@ -91,9 +92,7 @@ local function build(self)
   for _, state in ipairs(self.names) do
     local behaviour = self.behaviours[state]
     if behaviour then
-      local tick = behaviour.tick or any.tick
-      inside[#inside + 1] =
-        { name = state, update = tick and polled(tick), transitions = transitions(self, behaviour) }
+      inside[#inside + 1] = { name = state, transitions = transitions(self, behaviour) }
     else
       states[#states + 1] = { name = state }
     end
@@ -106,7 +105,12 @@ end
 ---@param world any
 ---@return any ...
 local function tick(self, world)
-  if not self.current then
+  local behaviour, sets = self.behaviours[self.current], self.sets
+  local update = behaviour and (behaviour.tick or (self.behaviours[ANY] or {}).tick)
+  if update then
+    update(world)
+  end
+  if not self.current or self.sets ~= sets then
     return nil
   end
   -- The agent is taken for the turn, so a `tick` from inside a callback gets another.
@@ -158,7 +162,8 @@ local function add_tick_functions(self, list)
     return false
   end
   for _, pair in pairs(list) do
-    if type(pair) ~= "table" or type(pair[1]) ~= "string" or type(pair[2]) ~= "function" then
+    local is_named = type(pair) == "table" and type(pair[1]) == "string"
+    if not is_named or (pair[2] ~= nil and type(pair[2]) ~= "function") then
       return false
     end
   end
@@ -175,7 +180,7 @@ local function set(self, state)
   if not self.known[state] then
     return false
   end
-  self.current = state
+  self.current, self.sets = state, self.sets + 1
   if self.turn then
     self.turn.is_over = true
   end
@@ -183,9 +188,15 @@ local function set(self, state)
 end
 
 ---@param self fsm2.Description
+---@return string?
+local function get(self)
+  return self.current or self.names[1]
+end
+
+---@param self fsm2.Description
 ---@return string
 local function dump(self)
-  local lines = { "current state: " .. (self.current or "none") }
+  local lines = { "current state: " .. (get(self) or "none") }
   local function describe(state)
     local behaviour = self.behaviours[state] or { transitions = {} }
     lines[#lines + 1] = state .. (behaviour.tick and " (tick function)" or "")
@@ -207,9 +218,7 @@ end
 local METHODS = {
   addTransition = add_transition,
   addTickFunctions = add_tick_functions,
-  get = function(self)
-    return self.current
-  end,
+  get = get,
   set = set,
   tick = tick,
   dump = dump,
@@ -219,7 +228,7 @@ local module = {}
 
 ---@return fsm2.Machine
 function module.new()
-  local machine, self = {}, { names = {}, known = {}, behaviours = {} }
+  local machine, self = {}, { names = {}, known = {}, behaviours = {}, sets = 0 }
   for method, body in pairs(METHODS) do
     calls.bind(machine, method, function(...)
       return body(self, ...)

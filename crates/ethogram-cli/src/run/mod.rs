@@ -29,11 +29,11 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     if arguments.view {
         view::check_terminal()?;
     }
+    arguments.save.iter().try_for_each(|path| saves::check_target(path))?;
     let (last_tick, mut loader) =
         (arguments.ticks.unwrap_or(DEFAULT_TICKS), Loader::sending(&arguments.sends));
     let mut session = Session::start(arguments, &mut loader, last_tick)?;
-    let watch = arguments.watch.then(|| Watch::new(arguments.step().duration(), &loader));
-    let mut watch = watch.transpose()?;
+    let mut watch = arguments.watch.then(|| Watch::new(arguments.step().duration(), &loader));
     let is_bounded = arguments.ticks.is_some() || !(arguments.watch || arguments.view);
     if is_bounded && arguments.load.is_some() && session.stage.ticks() >= last_tick {
         let tick = session.stage.ticks();

@@ -1,6 +1,8 @@
 //! `--save` and `--load`.
 
 use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use ethogram::{Migration, Save};
@@ -9,7 +11,21 @@ use ethogram_files as files;
 use crate::failure::Failure;
 use crate::terminal;
 
+/// Refuses a file that holds anything but a save, which may be damaged or from another release.
+pub fn check_target(path: &Path) -> Result<(), Failure> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let read = File::open(path).and_then(|it| it.take(4).read_to_end(&mut start));
+        read.map_err(|error| format!("cannot write `{}`: {error}", path.display()))?;
+    }
+    if start.is_empty() || start == b"\x89ETH" {
+        return Ok(());
+    }
+    Err(format!("cannot write `{}`: it is no save, and would be lost", path.display()).into())
+}
+
 pub fn write(path: &Path, save: &Save) -> Result<(), Failure> {
+    check_target(path)?;
     Ok(files::write(path, &save.to_bytes())?)
 }
 

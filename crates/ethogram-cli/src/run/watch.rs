@@ -1,30 +1,27 @@
 //! `--watch`: keeps a run to real time, and tells when its files have been edited.
 //!
-//! Many editors save by renaming a new file over the old one, which ends any watch on the file
-//! itself. So it is the files' folders that are watched.
+//! It looks at the files by their paths. An editor may rename a new file over the old one, and a
+//! switch of branches may replace a whole folder, either of which ends a watch by the system.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-
 use crate::load::Loader;
-use crate::terminal;
 
-/// An edit is over when its files have been still for this long. One save is often several steps,
-/// and between them the file is empty or missing.
-const STILL: Duration = Duration::from_millis(50);
+/// How often it looks. An edit is over when two looks find the same, since one save is often several
+/// steps, and between them the file is empty or missing.
+const STILL: Duration = Duration::from_millis(100);
 
 pub struct Watch {
-    watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
-    files: HashSet<PathBuf>,
+    /// What each file held at the last look.
+    files: HashMap<PathBuf, Option<Vec<u8>>>,
     step: Duration,
     last_tick: Instant,
-    /// When a file last changed, if that has not been told yet.
-    last_change: Option<Instant>,
+    last_look: Instant,
+    /// Whether a file has changed, and that has not been told yet.
+    has_changed: bool,
 }
 
 pub enum Due {
@@ -33,40 +30,27 @@ pub enum Due {
 }
 
 impl Watch {
-    pub fn new(step: Duration, loader: &Loader) -> Result<Self, String> {
-        let (sender, events) = mpsc::channel();
-        let watcher = notify::recommended_watcher(sender)
-            .map_err(|error| format!("cannot watch files: {error}"))?;
-        let (files, last_tick) = (HashSet::new(), Instant::now());
-        let mut watch = Self { watcher, events, files, step, last_tick, last_change: None };
+    pub fn new(step: Duration, loader: &Loader) -> Self {
+        let (files, now) = (HashMap::new(), Instant::now());
+        let mut watch = Self { files, step, last_tick: now, last_look: now, has_changed: false };
         watch.follow(loader);
-        Ok(watch)
+        watch
     }
 
     /// Adds the files that a loader tried to read. An import that is missing may yet be written.
     pub fn follow(&mut self, loader: &Loader) {
-        // An edit through a link changes its target, and a rename replaces the link itself.
-        for file in loader.reader.files().chain(loader.reader.paths()).filter_map(in_real_folder) {
-            let folder = file.parent().unwrap_or(&file);
-            if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive) {
-                terminal::warning(format_args!("cannot watch `{}`: {error}", file.display()));
-            }
-            self.files.insert(file);
+        for file in loader.reader.files().chain(loader.reader.paths()) {
+            self.files.entry(file.to_owned()).or_insert_with(|| contents(file));
         }
     }
 
     /// Waits until there is something to do.
     pub fn wait(&mut self) -> Due {
         loop {
-            while let Ok(event) = self.events.try_recv() {
-                self.note(event);
-            }
-            let until_reload = self.last_change.map(|it| STILL.saturating_sub(it.elapsed()));
-            let until_tick = self.step.saturating_sub(self.last_tick.elapsed());
-            if until_reload == Some(Duration::ZERO) {
-                self.last_change = None;
+            if self.last_look.elapsed() >= STILL && self.look() {
                 return Due::Reload;
             }
+            let until_tick = self.step.saturating_sub(self.last_tick.elapsed());
             if until_tick.is_zero() {
                 // A tick that is a little late keeps the rhythm. After a stall there is no rush.
                 let is_stalled = self.last_tick.elapsed() - self.step > Duration::from_secs(1);
@@ -74,29 +58,22 @@ impl Watch {
                     if is_stalled { Instant::now() } else { self.last_tick + self.step };
                 return Due::Tick;
             }
-            let patience = until_reload.map_or(until_tick, |it| it.min(until_tick));
-            if let Ok(event) = self.events.recv_timeout(patience) {
-                self.note(event);
-            }
+            std::thread::sleep(until_tick.min(STILL.saturating_sub(self.last_look.elapsed())));
         }
     }
 
-    fn note(&mut self, event: notify::Result<Event>) {
-        match event {
-            // To load a file is an event too.
-            Ok(event) if event.kind.is_access() => {}
-            Ok(event) => {
-                if event.need_rescan() || event.paths.iter().any(|it| self.files.contains(it)) {
-                    self.last_change = Some(Instant::now());
-                }
-            }
-            Err(error) => terminal::warning(format_args!("an edit may be missed: {error}")),
+    /// Returns whether an edit is over.
+    fn look(&mut self) -> bool {
+        let mut differs = false;
+        for (file, last) in &mut self.files {
+            differs |= std::mem::replace(last, contents(file)) != *last;
         }
+        self.last_look = Instant::now();
+        std::mem::replace(&mut self.has_changed, differs) && !differs
     }
 }
 
-/// The path as an event in its folder would give it.
-fn in_real_folder(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+/// A device might never end.
+fn contents(file: &Path) -> Option<Vec<u8>> {
+    file.is_file().then(|| fs::read(file).ok()).flatten()
 }

@@ -106,8 +106,9 @@ fn the_agents_of_a_removed_machine_are_dropped_only_on_purpose() {
 
 #[test]
 fn a_bad_save_is_named_and_overwrites_nothing() {
-    let folder = Folder::with(&[("d.fsm", DICE), ("old", "precious")]);
+    let folder = Folder::with(&[("d.fsm", DICE)]);
     folder.ethogram("run d.fsm --ticks 1 --save s");
+    folder.write("old", folder.read("s"));
     folder.write("short", &folder.read("s")[..30]);
     for (file, reason) in [
         ("short", "the save is cut short"),
@@ -119,7 +120,21 @@ fn a_bad_save_is_named_and_overwrites_nothing() {
             format!("! error: cannot load `{file}`: {reason}\nexit 1\n")
         );
     }
-    assert_eq!(folder.read("old"), b"precious");
+    assert_eq!(folder.read("old"), folder.read("s"));
+}
+
+#[test]
+fn only_a_save_or_an_empty_file_is_replaced() {
+    let folder = Folder::with(&[("d.fsm", DICE), ("empty", "")]);
+    assert_eq!(
+        folder.ethogram("run d.fsm --save d.fsm"),
+        "! error: cannot write `d.fsm`: it is no save, and would be lost\nexit 1\n"
+    );
+    assert_eq!(folder.read("d.fsm"), DICE.as_bytes());
+    ["empty", "new"]
+        .iter()
+        .for_each(|it| _ = folder.ethogram(&format!("run d.fsm --ticks 1 --save {it}")));
+    assert_eq!(folder.read("empty"), folder.read("new"));
 }
 
 /// A run that goes on until this is dropped.
@@ -182,6 +197,25 @@ fn a_watched_run_follows_edits_and_outlives_broken_ones() {
     run.says("reloaded after tick");
     folder.write("parts/word.fsm", "const WORD = \"two\"");
     run.prints("two");
+}
+
+#[test]
+fn a_watched_run_follows_a_folder_that_is_replaced() {
+    let machine = |word: &str| format!("machine M {{ update {{ log \"{word}\" }} }}");
+    let folder = Folder::with(&[("game/ai/m.fsm", &machine("one"))]);
+    let mut run =
+        Running::start(&folder, "run game/ai/m.fsm --watch --json --dt 250ms --ticks 240");
+    run.prints("one");
+    std::fs::remove_dir_all(folder.path("game")).unwrap();
+    run.says("not reloaded");
+    for word in ["two", "three"] {
+        folder.write("game/ai/m.fsm", machine(word));
+        run.prints(word);
+    }
+    folder.write("branch/ai/m.fsm", machine("four"));
+    std::fs::rename(folder.path("game"), folder.path("old")).unwrap();
+    std::fs::rename(folder.path("branch"), folder.path("game")).unwrap();
+    run.prints("four");
 }
 
 #[test]

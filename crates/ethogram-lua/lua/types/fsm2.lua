@@ -5,7 +5,7 @@
 --- Adds a transition from a state, or with `*` from any. It is false for bad arguments.
 ---@field addTransition (fun(old: string, condition: function, next: string, action?: function): boolean)|(fun(self: fsm2.Machine, old: string, condition: function, next: string, action?: function): boolean)
 --- Sets what each state does when it is ticked. It is false for bad arguments.
----@field addTickFunctions (fun(pairs: [string, function][]): boolean)|(fun(self: fsm2.Machine, pairs: [string, function][]): boolean)
+---@field addTickFunctions (fun(pairs: [string, function?][]): boolean)|(fun(self: fsm2.Machine, pairs: [string, function?][]): boolean)
 --- The current state.
 ---@field get fun(self?: fsm2.Machine): string?
 --- Changes that, and runs nothing. It is false for an unknown state.

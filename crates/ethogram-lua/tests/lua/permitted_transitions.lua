@@ -121,6 +121,18 @@ test("enter and update may change state at once, and exit may not", function(log
   equal(log, { "Chase false Idle", "Attack true Attack", "Chase true Attack" })
 end)
 
+test("exit may yield", function()
+  local fsm = enemy({})
+  fsm.states.Idle.exit = function()
+    equal(coroutine.yield("leaving"), "go on")
+  end
+  local resume = coroutine.wrap(function()
+    return fsm:transitionTo("Chase")
+  end)
+  equal({ resume(), fsm.currentStateName }, { "leaving", "Idle" })
+  equal({ resume("go on"), fsm.currentStateName }, { true, "Chase" })
+end)
+
 test("an error in exit keeps its traceback, and the state", function()
   local fsm = enemy({})
   local function stumble()

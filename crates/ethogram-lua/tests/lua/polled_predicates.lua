@@ -26,7 +26,7 @@ test("addTransition gives true, or false for bad arguments", function()
     m.addTransition("A", always, nil),
     m.addTransition("A", always, "*"),
     m.addTransition("A", always, "B", "action"),
-    m.addTickFunctions({ { "A", always }, { "B" } }),
+    m.addTickFunctions({ { "A", always }, { "B", 1 } }),
   }, { false, false, false, false, false, false })
   equal({ m.get(), m.tick() }, {})
   equal(
@@ -35,12 +35,33 @@ test("addTransition gives true, or false for bad arguments", function()
   )
 end)
 
-test("the first state named is the start, and `*` is skipped", function()
+test("the first state with behaviour is the start, and `*` is skipped", function()
   local a, b, c = fsm2.new(), fsm2.new(), fsm2.new()
   a.addTransition("X", always, "Y")
   b.addTickFunctions({ { "*", always }, { "Y", always }, { "X", always } })
   c.addTransition("*", always, "Z")
   equal({ a.get(), b:get(), c.get() }, { "X", "Y", "Z" })
+  c.addTransition("W", always, "Z")
+  equal(c.get(), "W")
+end)
+
+test("a state may be listed with no tick function", function(log, note)
+  local m = fsm2.new()
+  equal(m.addTickFunctions({ { "idle", nil }, { "busy", note("busy") } }), true)
+  m.addTransition("idle", always, "busy")
+  m.tick()
+  m.tick()
+  equal(log, { "busy" })
+end)
+
+test("a tick function may yield", function()
+  local m = fsm2.new()
+  m.addTickFunctions({ { "A", coroutine.yield } })
+  m.addTransition("A", always, "B")
+  local resume = coroutine.wrap(m.tick)
+  equal({ resume("world"), m.get() }, { "world", "A" })
+  resume()
+  equal(m.get(), "B")
 end)
 
 test("every function gets the one world, whatever it is", function(log)

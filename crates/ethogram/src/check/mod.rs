@@ -39,6 +39,7 @@ use crate::typed::Module;
 /// An `Invalid` node also withholds the module, without a problem: the parser has reported it.
 /// An item that the parser dropped leaves no trace, so the caller must heed the parser's errors too.
 pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
+    let _floats = crate::value::StandardFloats::enter();
     let (module, report) = run(chart, Report::new());
     (module.filter(|_| !report.failed()), report.finish())
 }

@@ -157,6 +157,7 @@ fn of_floats(function: Function) -> Option<Each> {
     Some(match function {
         Function::Sin => each!(|a: f32, _: f32| Some(libm::sinf(a)), or shortcuts::sin(a)),
         Function::Cos => each!(|a: f32, _: f32| Some(libm::cosf(a)), or shortcuts::cos(a)),
+        Function::Seconds => each!(|a: f32, _: f32| Some(formulas::from_seconds(a))),
         Function::Tan => each!(|a: f32, _: f32| Some(libm::tanf(a))),
         Function::Asin => each!(|a: f32, _: f32| Some(libm::asinf(a))),
         Function::Acos => each!(|a: f32, _: f32| Some(libm::acosf(a))),

@@ -286,7 +286,6 @@ fn of_numbers(function: Function, ty: Type) -> Option<Sweep> {
         (F::Float, Int) => sweep!(i64, |a| a as f32),
         (F::Float, Bool) => sweep!(bool, |a| f32::from(a)),
         (F::Float, Duration) => sweep!(i64, |a| formulas::to_seconds(a)),
-        (F::Seconds, Float) => sweep!(f32, |a| formulas::from_seconds(a)),
         (_, Float) => return bound::<f32>(function),
         (_, Int | Duration) => return bound::<i64>(function),
         _ => return None,

@@ -34,6 +34,7 @@ pub(super) fn is_unit(word: &str) -> bool {
 /// The value of a number times `sign`, which is 1 or -1. The least `int` has no positive twin, so
 /// its minus cannot be left for later.
 pub(super) fn number(written: &str, sign: i8) -> Result<Word, Flaw> {
+    let _floats = crate::value::StandardFloats::enter();
     let flaw = |code, what: &str, help| Flaw {
         code,
         range: 0..written.len(),

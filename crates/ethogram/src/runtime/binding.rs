@@ -1,6 +1,7 @@
 //! Joins a table of the engine to its closures and to the contexts that its agents keep.
 
 use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use crate::host::{Closures, Context, Lent, RunsIn};
@@ -11,7 +12,7 @@ use crate::library::{Library, NewTexts};
 use crate::program::Definition;
 use crate::storage::Sparse;
 use crate::trace::Record;
-use crate::value::Word;
+use crate::value::{StandardFloats, Word};
 use crate::world::{Actor, Callback, Cx, Host, Reply};
 
 pub(crate) type Observer<H> =
@@ -223,20 +224,52 @@ pub(crate) struct Lender<'a, 'w, 's, H: Lent + ?Sized> {
     pub bindings: &'a mut Vec<Box<dyn Binding<H>>>,
     pub observer: &'a mut Option<Observer<H>>,
     pub lent: &'a mut H::Data<'w, 's>,
+    /// The first panic of the host's code. It goes on once the engine has finished its work.
+    pub panic: Option<Box<dyn Any + Send>>,
+    pub floats: StandardFloats,
+}
+
+impl<H: Lent + ?Sized> Lender<'_, '_, '_, H> {
+    #[cold]
+    fn fault_on(&mut self, panic: Box<dyn Any + Send>, cx: &mut Cx<'_>) {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref().copied()).unwrap_or("no message");
+        cx.fault(format_args!("the host panicked: {text}"));
+        self.panic.get_or_insert(panic);
+    }
+}
+
+impl<H: Lent + ?Sized> Drop for Lender<'_, '_, '_, H> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(panic) = self.panic.take_if(|_| !std::thread::panicking()) {
+            resume_unwind(panic);
+        }
+    }
 }
 
 impl<H: Lent + ?Sized> Host for Lender<'_, '_, '_, H> {
     fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
-        self.bindings[cx.table()].call(callback, cx, self.lent)
+        let call = || self.bindings[cx.table()].call(callback, cx, self.lent);
+        catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+            self.fault_on(panic, cx);
+            Reply::Done(Word::Nothing)
+        })
     }
 
     fn run_chains(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {
-        self.bindings[actor.rows.table as usize].run_chains(actor, rows, self.lent)
+        let run = || self.bindings[actor.rows.table as usize].run_chains(actor, rows, self.lent);
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+            self.fault_on(panic, Cx::of(actor));
+            Some(Resume::Update(0))
+        })
     }
 
     fn observe(&mut self, record: &Record<'_>) {
-        if let Some(observer) = self.observer {
-            observer(self.lent, record);
+        if let Some(observer) = self.observer
+            && let Err(panic) = catch_unwind(AssertUnwindSafe(|| observer(self.lent, record)))
+        {
+            self.panic.get_or_insert(panic);
         }
     }
 

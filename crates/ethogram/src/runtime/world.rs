@@ -9,7 +9,7 @@ use crate::host::Lent;
 use crate::name::{Key, Name};
 use crate::storage::Cold;
 use crate::trace::{Record, Report};
-use crate::value::{Agent, FromValue, IntoValue};
+use crate::value::{Agent, FromValue, IntoValue, StandardFloats};
 use crate::world::{AgentView, Batching, Engine, Status, TimeStep};
 
 /// Any number of agents, of any number of machines.
@@ -18,8 +18,8 @@ use crate::world::{AgentView, Batching, Engine, Status, TimeStep};
 /// [`Borrowed`](crate::Borrowed) the type that it names. A world can also run machines whose
 /// contexts are [`Kept`](crate::Kept).
 ///
-/// A closure that panics leaves its world in the middle of a step, from which neither a restore nor
-/// a load recovers: drop that world. To stop just one agent, return an error.
+/// A closure that panics faults its agent. The call runs to its end, and then the panic goes on to the
+/// caller. So a game that catches it has a world that can go on, and be saved.
 pub struct World<H: Lent + ?Sized = ()> {
     pub(crate) engine: Engine,
     /// One for each of the engine's tables.
@@ -55,7 +55,8 @@ impl<H: Lent + ?Sized> World<H> {
         lent: &'a mut H::Data<'w, 's>,
     ) -> (&'a mut Engine, Lender<'a, 'w, 's, H>) {
         let Self { engine, bindings, observer, .. } = self;
-        (engine, Lender { bindings, observer, lent })
+        let floats = StandardFloats::enter();
+        (engine, Lender { bindings, observer, lent, panic: None, floats })
     }
 
     /// Ticks every group, in the order in which they were first used.
@@ -63,7 +64,7 @@ impl<H: Lent + ?Sized> World<H> {
         #[cfg(feature = "debug")]
         self.check_for_studio(host);
         let (engine, mut host) = self.lend(host);
-        engine.tick_all(step.into(), &mut host)
+        engine.tick_all(step.into().under(&host.floats), &mut host)
     }
 
     /// Ticks one group. The clocks of the others stand still. A machine that names no group is in
@@ -77,7 +78,7 @@ impl<H: Lent + ?Sized> World<H> {
         #[cfg(feature = "debug")]
         self.check_for_studio(host);
         let (engine, mut host) = self.lend(host);
-        engine.tick_group(group.name(), step.into(), &mut host)
+        engine.tick_group(group.name(), step.into().under(&host.floats), &mut host)
     }
 
     /// Has everything that happens reported to a closure, in place of any earlier one. To observe

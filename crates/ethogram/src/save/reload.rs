@@ -91,6 +91,7 @@ impl<H: Lent + ?Sized> World<H> {
             dropped.0.append(&mut next.dropped.0);
             let (engine, mut host) = self.lend(host);
             engine.give_up(&mut host, &agents, &orphans);
+            drop(host);
             next = self.rehearse(capture::world(&self.engine), &fates)?;
         }
         let Rehearsal { mut world, mut restored, locations, dropped: last } = next;

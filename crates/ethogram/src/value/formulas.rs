@@ -106,6 +106,12 @@ pub(crate) fn move_vector_toward<const N: usize>(
     }
 }
 
+/// The decimal that a float prints as. The float nearest to 0.2 is a little more, and as a time it
+/// would last a tick too long.
+pub(crate) fn as_printed(number: f32) -> f64 {
+    ryu::Buffer::new().format(number).parse().expect("a float prints as a number")
+}
+
 /// The nearest whole number of nanoseconds. It saturates, and NaN gives zero.
 #[inline]
 pub(crate) fn nearest_duration(nanoseconds: f64) -> i64 {
@@ -114,12 +120,12 @@ pub(crate) fn nearest_duration(nanoseconds: f64) -> i64 {
 
 #[inline]
 pub(crate) fn scale_duration(nanoseconds: i64, factor: f32) -> i64 {
-    nearest_duration(nanoseconds as f64 * f64::from(factor))
+    nearest_duration(nanoseconds as f64 * as_printed(factor))
 }
 
 #[inline]
 pub(crate) fn from_seconds(seconds: f32) -> i64 {
-    nearest_duration(f64::from(seconds) * NANOSECONDS_IN_A_SECOND)
+    nearest_duration(as_printed(seconds) * NANOSECONDS_IN_A_SECOND)
 }
 
 #[inline]

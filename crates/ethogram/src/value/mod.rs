@@ -3,6 +3,7 @@
 //! Constant folding, the interpreter and `test` blocks all compute through this module, so they
 //! cannot disagree.
 
+mod float_mode;
 pub(crate) mod formulas;
 mod functions;
 mod host;
@@ -14,6 +15,7 @@ mod tests;
 mod ty;
 mod word;
 
+pub(crate) use float_mode::StandardFloats;
 pub(crate) use functions::{CONSTANTS, Function, Signature};
 pub use host::{FromValue, IntoValue, Value};
 pub(crate) use host::{duration, nanoseconds};

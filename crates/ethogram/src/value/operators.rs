@@ -2,7 +2,7 @@
 //!
 //! Operands of types that an operator does not take give `Word::Nothing`, never a panic.
 
-use super::formulas::{componentwise, nearest_duration, scale_duration};
+use super::formulas::{as_printed, componentwise, nearest_duration, scale_duration};
 use super::{Type, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -235,7 +235,7 @@ fn divide(scaled: Word, by: Word) -> Result<Word, Trap> {
         // Rounds toward zero, so that a wait of `1s / 60` is over after one tick at 60 Hz.
         (Word::Duration(a), Word::Int(b)) => Word::Duration(a.saturating_div(divisor(b)?)),
         (Word::Duration(a), Word::Float(b)) => {
-            Word::Duration(nearest_duration(a as f64 / f64::from(divisor(b)?)))
+            Word::Duration(nearest_duration(a as f64 / as_printed(divisor(b)?)))
         }
         _ => scale_vector(scaled, by, |a, b| a / b),
     })

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::chart::TimeUnit;
-use crate::value;
+use crate::value::{self, StandardFloats};
 
 const SECOND: u64 = 1_000_000_000;
 
@@ -33,6 +33,17 @@ impl TimeStep {
         Self { whole, fraction, parts, seconds: seconds.to_bits() }
     }
 
+    /// The same step, with its float as the standard mode rounds it.
+    #[inline(always)]
+    pub(crate) fn under(self, floats: &StandardFloats) -> Self {
+        match floats.has_replaced_another() {
+            true => {
+                Self::new(self.whole * u64::from(self.parts) + u64::from(self.fraction), self.parts)
+            }
+            false => self,
+        }
+    }
+
     /// Its length, rounded down to a nanosecond.
     pub fn duration(self) -> Duration {
         Duration::from_nanos(self.whole)
@@ -46,10 +57,20 @@ impl TimeStep {
     }
 }
 
+/// What is left of `1.0 / N` seconds after a float and a nanosecond have rounded it is taken for
+/// [`hz(N)`](TimeStep::hz), up to 1,000 Hz.
 impl From<Duration> for TimeStep {
     #[inline]
     fn from(duration: Duration) -> Self {
-        Self::new(value::nanoseconds(duration) as u64, 1)
+        let nanoseconds = value::nanoseconds(duration) as u64;
+        if (SECOND / 1000..SECOND).contains(&nanoseconds) && !nanoseconds.is_multiple_of(1000) {
+            let rate = (SECOND + nanoseconds / 2) / nanoseconds;
+            // An `f32` may be off by one part in 2^23, and each step by a nanosecond.
+            if (rate * nanoseconds).abs_diff(SECOND) <= (SECOND >> 23) + rate {
+                return Self::hz(rate as u32);
+            }
+        }
+        Self::new(nanoseconds, 1)
     }
 }
 

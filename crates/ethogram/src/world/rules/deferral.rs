@@ -41,12 +41,24 @@ impl<'a> Actor<'a> {
         } else if let Some(queues) = &mut self.rows.queues {
             queues.deferred.push(row, Deferred { event, keeper, expiry }, &self.scratch.vm.payload);
         }
-        // A state that stays for long must not gather what has expired.
-        while let Some(node) = self.queues_mut().deferred.first(row)
-            && self.scratch.todo.offers.is_none()
-            && self.drop_if_expired(host, node)
-        {}
+        if self.scratch.todo.offers.is_none() {
+            self.drop_expired(host);
+        }
         Delivery::Deferred
+    }
+
+    /// A state that stays for long must not gather what has expired. Behind an event that has not,
+    /// they are only looked for when the queue has doubled, so that each costs a constant.
+    fn drop_expired(&mut self, host: &mut dyn Host) {
+        let (row, deferred) = (self.row, &self.queues_mut().deferred);
+        let (count, mut next) = (deferred.len(row), deferred.first(row));
+        let looks_behind = count >= 64 && count.is_power_of_two();
+        while let Some(node) = next {
+            next = self.queues_mut().deferred.next(node);
+            if !self.drop_if_expired(host, node) && !looks_behind {
+                break;
+            }
+        }
     }
 
     /// Loads a deferred event's payload, unless the state that keeps it is paused.

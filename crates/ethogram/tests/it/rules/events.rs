@@ -128,3 +128,17 @@ fn an_event_deferred_since_the_last_change_is_not_offered_again() {
     assert_eq!(rig.dispatch(("hit", 1)), "?1 [deferred hit(1)]");
     assert_eq!(rig.dispatch("go"), "-A +B ?2 [deferred hit(2)] ?1");
 }
+
+#[test]
+fn expired_events_do_not_pile_up_behind_one_that_stays() {
+    let mut rig = started(
+        "state A { defer back; defer next for 10ms; on go -> B }; state B { on back { log \"kept\" } }",
+        "+A",
+    );
+    rig.dispatch("back");
+    let mut press = || rig.dispatch("next") + &rig.ticks(1, 10);
+    (0..62).for_each(|_| assert_eq!(press(), "[deferred next]"));
+    let dropped = " [dropped next: it was deferred for too long]";
+    assert_eq!(press(), format!("[deferred next]{}", dropped.repeat(62)));
+    assert_eq!(rig.dispatch("go"), format!("-A +B 'kept'{dropped}"));
+}

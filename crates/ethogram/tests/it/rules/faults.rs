@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ethogram::{Library, Status, World};
 
-use crate::rig::{machine, started};
+use crate::rig::{Rig, library, machine, started};
 
 #[test]
 fn each_kind_names_the_agent_the_state_and_the_line() {
@@ -109,4 +109,40 @@ fn a_cycle_on_an_empty_stack_names_the_machine() {
     let mut rig = started("on go { raise go }; state A {}", "+A");
     assert_eq!(rig.pop(), "-A");
     assert_eq!(rig.dispatch("go"), "[fault 1000 steps without settling: M -> M]");
+}
+
+#[test]
+fn a_panic_faults_its_agent_and_goes_on_once_the_tick_is_over() {
+    let source = "extern fn risk(); machine M { run { wait 1 tick; risk(); log \"past\" } }
+        machine Other { update { log \"on\" } }";
+    let risky = library(source).function("risk", |_, _, ()| -> () { panic!("oops") });
+    let mut rig = Rig::linked(risky);
+    rig.spawn("Other", "other");
+    let tick = std::panic::AssertUnwindSafe(|| rig.ticks(1, 10));
+    assert_eq!(std::panic::catch_unwind(tick).unwrap_err().downcast_ref(), Some(&"oops"));
+    assert_eq!(rig.take(), "[fault the host panicked: oops] other:'on'");
+    assert_eq!(rig.world.status(rig.agent), ethogram::Status::Faulted);
+
+    let save = rig.world.save().unwrap();
+    assert!(rig.world.load(&save, &rig.machines, &mut rig.trace).unwrap().is_empty());
+    assert_eq!(rig.tick(std::time::Duration::ZERO), "other:'on'");
+}
+
+#[test]
+fn a_panic_in_a_chain_of_closures_spares_the_other_agents() {
+    let machine = ethogram::Machine::<Vec<u64>>::builder("M").update(|seen, cx| {
+        assert!(cx.key() != 1, "oops");
+        seen.push(cx.key());
+    });
+    let (machine, mut world, mut seen) =
+        (machine.build().unwrap(), ethogram::World::new(0), vec![]);
+    let agents = world.spawn_all((0..3).map(|key| machine.agent().key(key)), &mut seen).unwrap();
+    let mut tick = || _ = world.tick(ethogram::TimeStep::hz(60), &mut seen);
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(&mut tick)).is_err());
+    tick();
+    assert_eq!(seen, [0, 2, 0, 2]);
+    assert_eq!(
+        world.agent(agents[1]).unwrap().fault().unwrap().message(),
+        "the host panicked: oops"
+    );
 }

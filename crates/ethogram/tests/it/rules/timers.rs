@@ -116,3 +116,35 @@ fn leaving_cancels_an_action_once_and_its_late_answer_is_dropped() {
     assert_eq!(rig.ticks(2, 10), "@1 '6'");
     assert_eq!(rig.dispatch("go"), "-Chase 'exit' +Stunned");
 }
+
+/// The ticks in which something is logged.
+fn logs(body: &str, step: impl Into<ethogram::TimeStep> + Copy, ticks: u32) -> Vec<u32> {
+    let mut rig = crate::rig::machine(body);
+    (1..=ticks).filter(|_| !rig.tick(step).is_empty()).collect()
+}
+
+#[test]
+fn a_float_time_is_the_decimal_that_it_prints_as() {
+    let at_60_hz = |time: &str| {
+        let body = format!("var x = 0.2; run {{ loop {{ wait {time}; log \"now\" }} }}");
+        logs(&body, ethogram::TimeStep::hz(60), 25)
+    };
+    for time in ["seconds(x)", "seconds(0.2)", "1s * x", "x * 1s", "40ms / x", "lerp(0s, 1s, x)"] {
+        assert_eq!(at_60_hz(time), [12, 24], "{time}");
+    }
+}
+
+#[test]
+fn a_step_of_one_nth_of_a_second_keeps_time_like_that_rate() {
+    use std::time::Duration;
+    for rate in [30_u16, 60, 90, 144] {
+        let (wide, narrow) = (1.0 / f64::from(rate), 1.0 / f32::from(rate));
+        let truncated = Duration::from_nanos((narrow * 1e9) as u64);
+        for step in [Duration::from_secs_f64(wide), Duration::from_secs_f32(narrow), truncated] {
+            let rate = u32::from(rate);
+            assert_eq!(logs("run { wait 1s; log \"now\" }", step, rate + 1), [rate], "{step:?}");
+        }
+    }
+    let odd = Duration::from_nanos(16_666_000);
+    assert_eq!(ethogram::TimeStep::from(odd).duration(), odd);
+}

@@ -68,6 +68,7 @@ pub(super) fn run(
     });
     let claim = || unclaimed.lock().ok()?.split_off(threads);
     let work = |worker: &mut Worker| {
+        let _floats = crate::value::StandardFloats::enter();
         while let Some(Claim { share, mut narrow, mut wide }) = claim() {
             worker.run(around, share, &mut narrow, &mut wide);
         }
