@@ -163,7 +163,7 @@ impl Runner for LuaFight {
 }
 
 pub fn beside_lua() {
-    let course = Course { warm_up: 0, laps: 10, steps_in_a_lap: RATE };
+    let course = Course { warm_up: 0, laps: 16, steps_in_a_lap: RATE };
     let (times, _) =
         race(course, [&|| Box::new(Fight::new(BOSSES)), &|| Box::new(LuaFight::new().unwrap())]);
     let [ours, lua] = times.map(|time| time / BOSSES as f64);

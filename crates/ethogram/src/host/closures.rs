@@ -13,6 +13,12 @@ pub(crate) type Closure<C> = Arc<dyn Callable<C>>;
 pub(crate) trait Callable<C: Context + ?Sized>: Send + Sync {
     fn call(&self, data: &mut C::Data<'_, '_>, cx: &mut Cx<'_>) -> Reply;
 
+    /// The same, with the reply left in `cx`.
+    fn answer(&self, data: &mut C::Data<'_, '_>, cx: &mut Cx<'_>) {
+        let reply = self.call(data, cx);
+        cx.set_reply(reply);
+    }
+
     /// Does `item` with this closure, and goes on with `rest`.
     fn before(self: Arc<Self>, item: PollItem, rest: Option<Chain<C>>) -> Chain<C>;
 }

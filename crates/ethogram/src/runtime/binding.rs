@@ -21,7 +21,7 @@ pub(crate) type Observer<H> =
 /// A [`Bound`] of any context that a `World<H>` can run.
 pub(crate) trait Binding<H: Lent + ?Sized>: Send + Sync {
     /// These two are those of [`Host`], with the data that has been lent.
-    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>, lent: &mut H::Data<'_, '_>) -> Reply;
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>, lent: &mut H::Data<'_, '_>);
 
     fn run_chains(
         &mut self,
@@ -121,23 +121,22 @@ impl<C: Context + ?Sized> Bound<C> {
 }
 
 impl<H: Lent + ?Sized, C: RunsIn<H> + ?Sized> Binding<H> for Bound<C> {
-    /// The closure's reply is passed on untouched: to copy it so soon after it is written is slow.
-    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>, lent: &mut H::Data<'_, '_>) -> Reply {
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>, lent: &mut H::Data<'_, '_>) {
         let row = cx.row();
         if C::KEPT && self.contexts.get(row).is_none_or(Option::is_none) {
             self.make_context(row);
         }
         let Some(closure) = self.closures.get(self.machine, callback) else {
-            return Reply::Done(Word::Nothing);
+            return cx.set_reply(Reply::Done(Word::Nothing));
         };
         let own = self.contexts.get_mut(row).and_then(Option::as_mut);
         C::with_data(own, lent, |data| match data {
-            Some(data) => closure.call(data, cx),
+            Some(data) => closure.answer(data, cx),
             None => {
                 cx.fault(
                     "it has no context; give its machine a way to make one, with `new_context`",
                 );
-                Reply::Done(Word::Nothing)
+                cx.set_reply(Reply::Done(Word::Nothing));
             }
         })
     }
@@ -235,6 +234,7 @@ impl<H: Lent + ?Sized> Lender<'_, '_, '_, H> {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref().copied()).unwrap_or("no message");
         cx.fault(format_args!("the host panicked: {text}"));
+        cx.set_reply(Reply::Done(Word::Nothing));
         self.panic.get_or_insert(panic);
     }
 }
@@ -249,12 +249,9 @@ impl<H: Lent + ?Sized> Drop for Lender<'_, '_, '_, H> {
 }
 
 impl<H: Lent + ?Sized> Host for Lender<'_, '_, '_, H> {
-    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply {
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) {
         let call = || self.bindings[cx.table()].call(callback, cx, self.lent);
-        catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-            self.fault_on(panic, cx);
-            Reply::Done(Word::Nothing)
-        })
+        catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| self.fault_on(panic, cx));
     }
 
     fn run_chains(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume> {

@@ -65,13 +65,8 @@ impl Actor<'_> {
         let arguments = Arguments::Registers(registers);
         let mut call = ActionCall { ticket, phase: Phase::Start, memo: Word::Nothing };
         let origin = Origin { owner: at.owner, ..awaited.origin };
-        let reply = self.call_host(
-            host,
-            Callback::Extern(awaited.index),
-            origin,
-            arguments,
-            Some(&mut call),
-        );
+        self.call_host(host, Callback::Extern(awaited.index), origin, arguments, Some(&mut call));
+        let reply = self.call.reply;
         self.scratch.vm.registers[awaited.memo] = call.memo;
 
         let Ticket { number, epoch, .. } = ticket;
@@ -118,7 +113,8 @@ impl Actor<'_> {
         let mut call = self.recall(awaited, pending, phase);
         let callback = Callback::Extern(awaited.index);
         let arguments = Arguments::Locals(awaited.arguments.from(awaited.locals));
-        let reply = self.call_host(host, callback, awaited.origin, arguments, Some(&mut call));
+        self.call_host(host, callback, awaited.origin, arguments, Some(&mut call));
+        let reply = self.call.reply;
         if self.scratch.has_acted
             && !(awaits(self.threads()[thread].wait, call.ticket) && self.is_running())
         {

@@ -2,13 +2,14 @@
 
 use super::actor::Actor;
 use super::cx::{ActionCall, Cx};
-use super::host::{Arguments, Callback, Host, Reply};
+use super::host::{Arguments, Callback, Host};
 use super::scratch::Afterwards;
 use crate::program::Origin;
 use crate::trace::{Detail, RecordKind};
 use crate::value::Word;
 
 impl Actor<'_> {
+    /// Leaves the reply in `call`.
     #[inline(always)]
     pub fn call_host(
         &mut self,
@@ -17,20 +18,26 @@ impl Actor<'_> {
         origin: Origin,
         arguments: Arguments,
         action: Option<&mut ActionCall>,
-    ) -> Reply {
+    ) {
         (self.call.origin, self.call.arguments) = (origin, arguments);
         if let Some(action) = &action {
             self.call.action = Some(**action);
         }
-        let reply = host.call(callback, Cx::of(self));
-        Cx::of(self).fault_on_misread();
+        host.call(callback, Cx::of(self));
         if let Some(action) = action {
             action.memo = self.call.action.take().map_or(Word::Nothing, |it| it.memo);
         }
-        if self.scratch.has_acted {
-            self.catch_up(host);
+        if self.call.needs_the_rules.get() || self.scratch.has_acted {
+            self.end_call(host);
         }
-        reply
+    }
+
+    #[inline(never)]
+    fn end_call(&mut self, host: &mut dyn Host) {
+        Cx::of(self).end();
+        let reply = self.call.reply;
+        self.catch_up(host);
+        self.call.reply = reply;
     }
 
     /// Linking has checked what it could. A result of a dynamic type is only known now.

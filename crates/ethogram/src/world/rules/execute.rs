@@ -160,11 +160,10 @@ impl<'a> Actor<'a> {
         at: &Cursor,
     ) -> ControlFlow<()> {
         let arguments = Arguments::Registers(call.arguments.from(at.base));
-        let reply =
-            self.call_host(host, Callback::Extern(call.index), self.origin_at(at), arguments, None);
+        self.call_host(host, Callback::Extern(call.index), self.origin_at(at), arguments, None);
         if call.result != Type::Nothing {
             let to = at.base + call.to as usize;
-            match &reply {
+            match self.call.reply {
                 // To copy a whole word that has just been written in parts would stall the processor.
                 Reply::Done(word @ Word::Bool(_)) if call.result == Type::Bool => {
                     self.scratch.vm.registers[to] = Word::Bool(word.is_true())
@@ -172,9 +171,12 @@ impl<'a> Actor<'a> {
                 Reply::Done(word @ Word::Float(_)) if call.result == Type::Float => {
                     self.scratch.vm.registers[to] = Word::Float(word.float())
                 }
+                Reply::Done(word @ Word::Int(_)) if call.result == Type::Int => {
+                    self.scratch.vm.registers[to] = Word::Int(word.int())
+                }
                 Reply::Done(word) => {
                     self.scratch.vm.registers[to] =
-                        self.result_of(host, call.index, *word, self.origin_at(at))
+                        self.result_of(host, call.index, word, self.origin_at(at))
                 }
                 Reply::Running | Reply::Waiting => {}
             }

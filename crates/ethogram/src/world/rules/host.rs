@@ -3,6 +3,7 @@
 //! The engine has no type parameter. Closures, their contexts and the observer stay on the other
 //! side of this trait, so the engine is compiled once, for Rust, Lua and C alike.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::actor::Actor;
@@ -41,13 +42,18 @@ pub(crate) struct Call {
     pub origin: Origin,
     pub arguments: Arguments,
     pub action: Option<ActionCall>,
+    /// The closure leaves it here. To return it through each layer would stall the processor.
+    pub reply: Reply,
+    /// Whether the closure has done anything that the rules must look at.
+    pub needs_the_rules: Cell<bool>,
 }
 
 impl Default for Call {
     #[inline(always)]
     fn default() -> Self {
         let origin = Origin { owner: Owner::State(ROOT), span: Span::default() };
-        Self { origin, arguments: Arguments::NONE, action: None }
+        let (reply, needs_the_rules) = (Reply::Done(Word::Nothing), Cell::new(false));
+        Self { origin, arguments: Arguments::NONE, action: None, reply, needs_the_rules }
     }
 }
 
@@ -61,8 +67,8 @@ pub(crate) enum Reply {
 }
 
 pub(crate) trait Host {
-    /// A failure goes through `cx`, as a fault.
-    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>) -> Reply;
+    /// The reply goes through `cx`, and so does a failure, as a fault.
+    fn call(&mut self, callback: Callback, cx: &mut Cx<'_>);
 
     /// Calls `Actor::each_chain` with the host's closures.
     fn run_chains(&mut self, actor: &mut Actor<'_>, rows: u64) -> Option<Resume>;

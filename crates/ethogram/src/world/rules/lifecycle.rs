@@ -39,7 +39,8 @@ impl Actor<'_> {
     pub fn tell_host(&mut self, host: &mut dyn Host, callback: Callback) -> Reply {
         self.leaving(|this| {
             this.call_host(host, callback, this.origin(ROOT), Arguments::NONE, None)
-        })
+        });
+        self.call.reply
     }
 
     fn aim_at(&mut self, targets: &[StateIndex], why: Why) {

@@ -13,6 +13,7 @@ impl Actor<'_> {
     pub(super) fn run_chains(&mut self, host: &mut dyn Host, rows: u64) {
         self.begin_visit();
         if let Some(resume) = host.run_chains(self, rows) {
+            Cx::of(self).end();
             self.visit(host, |this, host| {
                 this.catch_up(host);
                 this.resume_turn(host, resume);
@@ -41,12 +42,15 @@ impl Actor<'_> {
                 .for_each(|(leaf, tracks)| *leaf = tracks.iter().copied().fold(ROOT, u16::max)),
         }
         self.call.arguments = Arguments::NONE;
-        let resume = set_bits(rows).find_map(|at| {
+        for at in set_bits(rows) {
             self.row = first + at;
-            run(self.row, chains[usize::from(leaves[at % 64])].as_ref()?, Cx::of(self))
-        });
-        Cx::of(self).fault_on_misread();
-        resume
+            if let Some(chain) = &chains[usize::from(leaves[at % 64])]
+                && let Some(resume) = run(first + at, chain, Cx::of(self))
+            {
+                return Some(resume);
+            }
+        }
+        None
     }
 }
 

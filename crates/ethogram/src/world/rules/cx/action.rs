@@ -37,11 +37,7 @@ impl Cx<'_> {
     /// The ticket by which the host can finish this action. It is a mistake anywhere else.
     pub fn ticket(&self) -> Ticket {
         self.actor.call.action.as_ref().map(|action| action.ticket).unwrap_or_else(|| {
-            _ = self
-                .actor
-                .scratch
-                .misread
-                .set(Error::new(ErrorKind::Fault, "`ticket` is only for an action"));
+            self.misread(Error::new(ErrorKind::Fault, "`ticket` is only for an action"));
             // Tickets are numbered from 1.
             Ticket { agent: self.agent(), number: 0, epoch: 0 }
         })

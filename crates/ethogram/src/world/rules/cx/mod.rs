@@ -12,7 +12,7 @@ pub(crate) use action::ActionCall;
 pub use action::Phase;
 
 use super::actor::Actor;
-use super::host::Arguments;
+use super::host::{Arguments, Reply};
 use super::scratch::Afterwards;
 use crate::error::{Error, ErrorKind};
 use crate::name::{Key, Name};
@@ -43,12 +43,25 @@ impl<'a> Cx<'a> {
     /// Whether the closure has done anything that the rules must look at.
     #[inline(always)]
     pub(crate) fn needs_the_rules(&self) -> bool {
-        self.actor.scratch.has_acted || self.actor.scratch.misread.get().is_some()
+        self.actor.call.needs_the_rules.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_reply(&mut self, reply: Reply) {
+        self.actor.call.reply = reply;
+    }
+
+    /// Ends a call that needs the rules.
+    #[cold]
+    pub(crate) fn end(&mut self) {
+        self.fault_on_misread();
+        self.actor.call.needs_the_rules.set(false);
     }
 
     /// The way to the agent for all that a closure does, beyond reading and writing its data.
     fn act<T>(&mut self, work: impl FnOnce(&mut Actor<'a>, Origin) -> T) -> T {
         self.actor.scratch.has_acted = true;
+        self.actor.call.needs_the_rules.set(true);
         let origin = self.actor.call.origin;
         work(&mut self.actor, origin)
     }
@@ -102,15 +115,18 @@ impl<'a> Cx<'a> {
 
     #[inline]
     fn or_default<T: Default>(&self, read: Result<T, Error>) -> T {
-        read.map_err(|error| self.actor.scratch.misread.set(error)).unwrap_or_default()
+        read.map_err(|error| self.misread(error)).unwrap_or_default()
+    }
+
+    #[cold]
+    fn misread(&self, error: Error) {
+        _ = self.actor.scratch.misread.set(error);
+        self.actor.call.needs_the_rules.set(true);
     }
 
     /// Faults the agent if a read has failed.
-    #[inline(always)]
-    pub(crate) fn fault_on_misread(&mut self) {
-        if self.actor.scratch.misread.get().is_some()
-            && let Some(error) = self.actor.scratch.misread.take()
-        {
+    fn fault_on_misread(&mut self) {
+        if let Some(error) = self.actor.scratch.misread.take() {
             self.fault(error);
         }
     }
@@ -310,6 +326,6 @@ impl Cx<'_> {
     #[cold]
     pub fn fault(&mut self, reason: impl Display) {
         self.fault_on_misread();
-        self.actor.fault(self.actor.call.origin, format_args!("{reason}"));
+        self.act(|actor, origin| actor.fault(origin, format_args!("{reason}")));
     }
 }
