@@ -14,7 +14,6 @@ const PACKAGES: &[&str] = &[
     "ethogram",
     "bevy_ethogram",
     "ethogram-c",
-    "ethogram-files",
     "ethogram-lua",
     "ethogram-scxml",
     "ethogram-stage",
@@ -68,7 +67,11 @@ fn entries(json: &Path) -> Result<String> {
         None if item.to_string().starts_with("pub type") => true,
         None => item.parent_id().is_none_or(|parent| !of_traits.contains(&parent)),
     };
-    let listing = String::from_iter(api.items().filter(is_promised).map(|it| format!("{it}\n")));
+    let entries = api.items().filter(is_promised).map(|it| format!("{it}\n"));
+    // Neither the studio's modules nor the layout of a type with private fields is promised.
+    let entries =
+        entries.filter(|it| !it.contains("ethogram::debug") && !it.contains("ethogram::edit"));
+    let listing = String::from_iter(entries).replace("#[repr(transparent)] ", "");
     // Rustdoc names some types by the private module that they are in, which is free to change.
     let private_path = Regex::new(r"(ethogram\w*::)(?:[a-z_]+::)+([A-Z])")?;
     Ok(private_path.replace_all(&listing, "$1$2").into())
