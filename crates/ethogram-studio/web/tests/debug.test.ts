@@ -42,7 +42,9 @@ test("a door that was drawn runs, breaks, goes back in time and is reloaded", as
   await press(page, "Continue");
   await page.getByText("Stopped in tick 2 at").waitFor();
   await retype(page, DOOR.replace("after 1s", "on knock"));
-  await page.getByText("Door: the timer `after 1s -> Closed` of `Open` is lost (1 agent)").waitFor();
+  await page
+    .getByText("Door: the timer `after 1s -> Closed` of `Open` is lost (1 agent)")
+    .waitFor();
   await send(page, "knock");
   await press(page, "Step one tick");
   await eventually(active(page), ["Closed"]);
