@@ -25,7 +25,8 @@ impl<'c> Checker<'c> {
             if BUILT_IN_EVENTS.contains(&&*name.text) {
                 let message = format!("`{}` is a built-in event", name.text);
                 self.report.error("E0109", name.span, message, "remove it: every machine has it");
-            } else if let Some(first) = self.scope.event_names.get(&name.text) {
+            } else if let Some(first) = self.scope.event_names.find(name, &mut self.report) {
+                self.report.declare(name);
                 let origin = origins[first as usize];
                 let apart = origin.file != name.span.file
                     || matches!(self.file_of(origin), SourceFile::Builder { .. });

@@ -12,6 +12,7 @@ mod constants;
 mod declarations;
 mod events;
 mod graph;
+mod index;
 mod renames;
 mod replaced;
 mod report;
@@ -27,7 +28,7 @@ mod written;
 
 pub(crate) use self::analysis::{Node, bodies, descend, nodes};
 #[cfg(feature = "edit")]
-pub(crate) use self::report::Mention;
+pub(crate) use self::index::{Index, Reference};
 use self::report::Report;
 pub(crate) use self::scope::BUILT_IN_EVENTS;
 use self::scope::Scope;
@@ -44,13 +45,15 @@ pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
     (module.filter(|_| !report.failed()), report.finish())
 }
 
-/// The module with whatever holes its mistakes leave, unless the chart is past a limit.
+/// For an editor: fills `index`, and gives the module with whatever holes its mistakes leave. That is
+/// empty if the chart is past a limit.
 #[cfg(feature = "edit")]
-pub(crate) fn draft(chart: &Chart) -> (Option<Module>, Vec<Mention>) {
+pub(crate) fn draft(chart: &Chart, index: &mut Index) -> (Module, Vec<Problem>) {
+    let _floats = crate::value::StandardFloats::enter();
     let mut report = Report::new();
-    report.mentions = Some(Vec::new());
+    report.index = Some(index);
     let (module, report) = run(chart, report);
-    (module, report.mentions.unwrap_or_default())
+    (module.unwrap_or_default(), report.finish())
 }
 
 fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Option<Module>, Report<'c>) {

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::index::{Candidate, Index};
 use crate::chart::Name;
-use crate::diagnostic::{Problem, Severity, did_you_mean};
+use crate::diagnostic::{Help, Problem, Severity, closest};
 use crate::source::Span;
 
 /// Pairs of characters that one run may compare for its suggestions. Without an end to it, many
@@ -20,19 +21,12 @@ pub(super) struct Site<'c> {
     pub state: Option<&'c str>,
 }
 
-/// A state's name where it is used, and where it is declared.
-#[cfg_attr(not(feature = "edit"), allow(dead_code))]
-pub(crate) struct Mention {
-    pub used: Span,
-    pub declared: Span,
-}
-
 /// The default one makes no suggestions.
 #[derive(Default)]
 pub(super) struct Report<'c> {
     pub site: Site<'c>,
-    /// Kept only for an editor, which needs them to rename a state.
-    pub mentions: Option<Vec<Mention>>,
+    /// Only an editor asks for one.
+    pub index: Option<&'c mut Index>,
     problems: Vec<Problem>,
     failures: usize,
     budget: usize,
@@ -41,12 +35,6 @@ pub(super) struct Report<'c> {
 impl Report<'_> {
     pub fn new() -> Self {
         Self { budget: SUGGESTION_BUDGET, ..Self::default() }
-    }
-
-    pub fn mention(&mut self, used: &Name, declared: &Name) {
-        if let Some(mentions) = &mut self.mentions {
-            mentions.push(Mention { used: used.span, declared: declared.span });
-        }
     }
 
     pub fn add(&mut self, mut problem: Problem) {
@@ -62,7 +50,7 @@ impl Report<'_> {
         code: &'static str,
         span: Span,
         message: impl Into<String>,
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) {
         self.add(Problem::error(code, span, message).help(help));
     }
@@ -73,7 +61,7 @@ impl Report<'_> {
         code: &'static str,
         span: Span,
         message: impl Into<String>,
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) -> Option<T> {
         self.error(code, span, message, help);
         None
@@ -85,11 +73,12 @@ impl Report<'_> {
         code: &'static str,
         what: &str,
         name: &Name,
-        candidates: impl IntoIterator<Item = &'a str>,
+        candidates: impl IntoIterator<Item = Candidate<'a>>,
         remedy: &str,
     ) -> Option<T> {
-        let mut affordable = Vec::new();
-        for candidate in candidates {
+        let (mut candidates, mut affordable) = (candidates.into_iter(), Vec::new());
+        self.offer(name, what, &mut candidates);
+        for Candidate { text: candidate, .. } in candidates {
             let cost = (candidate.len() + 8).saturating_mul(name.text.len().min(LONGEST_SHOWN) + 1);
             self.budget = self.budget.saturating_sub(cost);
             if self.budget == 0 {
@@ -99,7 +88,8 @@ impl Report<'_> {
             }
             affordable.push(candidate);
         }
-        let help = did_you_mean(&name.text, affordable).unwrap_or_else(|| remedy.into());
+        let help =
+            closest(&name.text, affordable).map_or_else(|| remedy.into(), Help::did_you_mean);
         self.refuse(code, name.span, format!("unknown {what} `{}`", name.text), help)
     }
 

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use super::index::{Candidate, built_ins};
 use super::report::{Report, Site, shorten};
 use super::skeleton::Skeleton;
 use crate::chart::{self, Chart, Name};
@@ -24,8 +25,8 @@ const BUILT_IN_TYPES: [(&str, Type); 8] = [
 /// The names of the events at `typed::START` and `typed::FINISHED`.
 pub(crate) const BUILT_IN_EVENTS: [&str; 2] = ["START", "FINISHED"];
 
-/// One namespace.
-pub(super) struct Names<'c, T>(HashMap<&'c str, (T, Span)>);
+/// One namespace: each name's meaning and its declaration.
+pub(super) struct Names<'c, T>(HashMap<&'c str, (T, &'c Name)>);
 
 impl<T> Default for Names<'_, T> {
     fn default() -> Self {
@@ -36,10 +37,26 @@ impl<T> Default for Names<'_, T> {
 impl<'c, T: Copy> Names<'c, T> {
     /// A name that is taken is reported, and keeps its first meaning.
     pub fn declare(&mut self, what: &str, name: &'c Name, meaning: T, report: &mut Report) {
+        report.declare(name);
         match self.0.entry(&name.text) {
-            Entry::Vacant(entry) => _ = entry.insert((meaning, name.span)),
-            Entry::Occupied(entry) => report.duplicate(what, name, entry.get().1),
+            Entry::Vacant(entry) => _ = entry.insert((meaning, name)),
+            Entry::Occupied(entry) => report.duplicate(what, name, entry.get().1.span),
         }
+    }
+
+    /// Gives a name a meaning, or with `None` takes it away. The result puts back what was there.
+    pub fn replace(&mut self, text: &'c str, new: Option<(T, &'c Name)>) -> Option<(T, &'c Name)> {
+        match new {
+            Some(new) => self.0.insert(text, new),
+            None => self.0.remove(text),
+        }
+    }
+
+    /// What a name in the chart means. Unlike [`get`](Self::get), this notes it in the index.
+    pub fn find(&self, used: &Name, report: &mut Report) -> Option<T> {
+        let &(meaning, declared) = self.0.get(&*used.text)?;
+        report.refer(used, declared);
+        Some(meaning)
     }
 
     pub fn get(&self, name: &str) -> Option<T> {
@@ -47,8 +64,8 @@ impl<'c, T: Copy> Names<'c, T> {
     }
 
     /// In no fixed order.
-    pub fn all(&self) -> impl Iterator<Item = &'c str> {
-        self.0.keys().copied()
+    pub fn all(&self) -> impl Iterator<Item = Candidate<'c>> {
+        self.0.values().map(|entry| entry.1.into())
     }
 }
 
@@ -159,9 +176,9 @@ impl<'c> Scope<'c> {
         }
         let built_in =
             BUILT_IN_TYPES.iter().find(|entry| entry.0 == &*name.text).map(|entry| entry.1);
-        self.enum_names.get(&name.text).map(Type::Enum).or(built_in).or_else(|| {
+        self.enum_names.find(name, report).map(Type::Enum).or(built_in).or_else(|| {
             let candidates =
-                BUILT_IN_TYPES.iter().map(|entry| entry.0).chain(self.enum_names.all());
+                built_ins(BUILT_IN_TYPES.map(|entry| entry.0)).chain(self.enum_names.all());
             let remedy =
                 "the types are bool, int, float, duration, vec2, vec3, text, agent and enums";
             report.unknown("E0102", "type", name, candidates, remedy)
@@ -177,15 +194,15 @@ impl<'c> Scope<'c> {
 
     pub fn event(&self, name: &Name, report: &mut Report) -> Option<u32> {
         let built_in = BUILT_IN_EVENTS.iter().position(|&event| event == &*name.text);
-        built_in.map(|index| index as u32).or(self.event_names.get(&name.text)).or_else(|| {
-            let candidates = BUILT_IN_EVENTS.into_iter().chain(self.event_names.all());
+        built_in.map(|index| index as u32).or(self.event_names.find(name, report)).or_else(|| {
+            let candidates = built_ins(BUILT_IN_EVENTS).chain(self.event_names.all());
             let remedy = format!("declare it: `event {}`", name.text);
             report.unknown("E0103", "event", name, candidates, &remedy)
         })
     }
 
     pub fn machine(&self, name: &Name, report: &mut Report) -> Option<usize> {
-        self.machine_names.get(&name.text).or_else(|| {
+        self.machine_names.find(name, report).or_else(|| {
             let remedy = "declare it, or import the file that does";
             report.unknown("E0107", "machine", name, self.machine_names.all(), remedy)
         })

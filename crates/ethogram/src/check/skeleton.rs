@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::iter::successors;
 
+use super::index::Candidate;
 use super::report::{Report, Site};
 use super::scope::Names;
 use crate::chart::{self, Name, StateKind};
@@ -131,8 +132,7 @@ impl<'c> Skeleton<'c> {
 
     /// Finds a state other than the machine.
     pub fn state(&self, name: &Name, report: &mut Report) -> Option<StateIndex> {
-        let found = self.state_names.get(&name.text);
-        found.inspect(|&it| report.mention(name, &self.at(it).written.name)).or_else(|| {
+        self.state_names.find(name, report).or_else(|| {
             if &*name.text == self.name(ROOT) {
                 let message =
                     format!("`{}` is the machine itself, not one of its states", name.text);
@@ -151,7 +151,7 @@ impl<'c> Skeleton<'c> {
 
     pub fn label(&self, state: StateIndex, name: &Name, report: &mut Report) -> Option<u32> {
         let labels = &self.at(state).labels;
-        labels.get(&name.text).or_else(|| {
+        labels.find(name, report).or_else(|| {
             let remedy = "declare it in the state that is to run it";
             report.unknown("E0106", "label", name, labels.all(), remedy)
         })
@@ -168,6 +168,12 @@ impl<'c> Skeleton<'c> {
             None => None,
         };
         Some(Destination { state, label })
+    }
+
+    /// The states whose names may come before a dot.
+    pub fn states_with_data(&self) -> impl Iterator<Item = Candidate<'c>> {
+        let states = self.states[1..].iter().map(|state| state.written);
+        states.filter(|state| !state.variables.is_empty()).map(|state| (&state.name).into())
     }
 
     /// The variable that a bare name means in the code of `state`.

@@ -27,6 +27,7 @@ impl Checker<'_> {
                     }
                     _ => self.coder(setting).declared_type(written),
                 };
+                self.report.typed(written.name.span, ty);
                 self.scope.skeletons[machine].variables[index].ty = ty;
             }
         }

@@ -12,6 +12,6 @@ mod suggest;
 mod tests;
 
 pub use located::Diagnostic;
-pub(crate) use problem::Problem;
 pub use problem::Severity;
+pub(crate) use problem::{Help, Problem};
 pub(crate) use suggest::{closest, did_you_mean};

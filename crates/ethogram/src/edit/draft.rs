@@ -4,7 +4,7 @@ use super::At;
 use super::splice::Text;
 use super::syntax::range;
 use crate::chart::Chart;
-use crate::check::{self, Mention};
+use crate::check::{self, Index, Reference};
 use crate::diagnostic::{Problem, Severity};
 use crate::lang::kind::Kind;
 use crate::lang::report::{self, Report};
@@ -20,7 +20,7 @@ pub struct Draft {
     /// Those of loading. The checker's are found only for a reading.
     pub(super) problems: Vec<Problem>,
     pub(super) module: Module,
-    mentions: Vec<Mention>,
+    mentions: Vec<Reference>,
 }
 
 impl Draft {
@@ -33,8 +33,9 @@ impl Draft {
         let sources = [source].into_iter().chain(others).collect();
         let (chart, problems) = lang::load(Chart::default(), sources, &mut resolve);
         let tree = parser::file(chart.sources.text(0).unwrap_or_default(), &mut Report::default());
-        let (module, mentions) = check::draft(&chart);
-        Self { chart, tree, problems, module: module.unwrap_or_default(), mentions }
+        let mut index = Index::default();
+        let (module, _) = check::draft(&chart, &mut index);
+        Self { chart, tree, problems, module, mentions: index.references }
     }
 
     /// The text after a state of another file is renamed, if it mentions that state.

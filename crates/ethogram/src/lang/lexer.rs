@@ -10,6 +10,7 @@ use logos::Logos;
 
 use super::kind::Kind;
 use super::report::{self, Nested, Report};
+use crate::diagnostic::Help;
 use crate::limits::NESTING;
 
 #[derive(Clone, Copy)]
@@ -87,7 +88,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn error(&mut self, code: &'static str, length: usize, message: &str, help: &str) {
+    fn error(&mut self, code: &'static str, length: usize, message: &str, help: impl Into<Help>) {
         self.report.error(code, self.at..self.at + length, message, help);
     }
 
@@ -200,7 +201,7 @@ impl<'a> Lexer<'a> {
         let closers: &[char] = match first {
             '#' => {
                 let message = "`#` does not start a comment";
-                self.error(report::FOREIGN_COMMENT, 1, message, "write `//`");
+                self.error(report::FOREIGN_COMMENT, 1, message, Help::write("//"));
                 return self.take(Kind::Comment, self.rest_of_line().len());
             }
             // Editors put these marks of direction around names in right-to-left scripts.
@@ -279,7 +280,7 @@ fn report_stray(text: &str, range: Range<usize>, report: &mut Report) {
         _ => None,
     };
     let help = match (meant, character) {
-        (Some(meant), _) => format!("write `{meant}`"),
+        (Some(meant), _) => Help::write(&meant),
         (_, '\0' | '\u{fffd}') => {
             "the file seems to be in another encoding; save it as UTF-8".into()
         }
@@ -293,7 +294,7 @@ fn report_stray(text: &str, range: Range<usize>, report: &mut Report) {
             | '\u{200b}'..='\u{200f}'
             | '\u{202a}'..='\u{202e}'
             | '\u{2060}'..='\u{206f}',
-        ) => "it is invisible; delete it".into(),
+        ) => Help::replacing("it is invisible; delete it", ""),
         (_, '`') => "remove the marks of a code block, or write a text in `\"`".into(),
         (_, '?') => "to pick between two values, write `if condition { a } else { b }`".into(),
         (_, '~') => "`!` is \"not\", and `!=` is \"not equal\"".into(),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Help, Problem};
 use crate::limits::{DIAGNOSTICS, NESTING};
 use crate::source::Span;
 
@@ -56,7 +56,7 @@ impl Report {
         code: &'static str,
         range: Range<usize>,
         message: impl Into<String>,
-        help: impl Into<String>,
+        help: impl Into<Help>,
     ) {
         self.add(Problem::error(code, self.span(range), message).help(help));
     }

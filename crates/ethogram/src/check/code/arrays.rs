@@ -27,6 +27,9 @@ impl<'c> Coder<'_, 'c> {
         if let chart::ExprKind::Array(items) = &written.kind {
             return self.array_literal(items, written.span);
         }
+        if let chart::ExprKind::Name(name) = &written.kind {
+            self.resolve(name);
+        }
         self.named_array(written).or_else(|| {
             let ty = self.value(written, Hint::Any)?.expr.ty;
             let message = format!("expected an array, found `{}`", self.scope.type_name(ty));

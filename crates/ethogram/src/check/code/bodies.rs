@@ -9,7 +9,7 @@ use crate::value::{Type, Word};
 
 impl<'c> Coder<'_, 'c> {
     /// Brings the names of an event's fields into scope.
-    pub fn with(mut self, payload: &[(&'c str, Binding)]) -> Self {
+    pub fn with(mut self, payload: &[(&'c chart::Name, Binding)]) -> Self {
         for &(name, binding) in payload {
             self.bind(name, binding);
         }
@@ -135,6 +135,7 @@ impl<'c> Coder<'_, 'c> {
             self.report.fail_quietly();
             return None;
         };
+        self.report.typed(written.name.span, Some(expr.ty));
         let word = self.folded(&expr, failures)?;
         Some(Constant::Value { word, ty: expr.ty, truncated })
     }

@@ -3,6 +3,7 @@
 use super::conversion::fits;
 use super::{Coder, Operand, constant_of};
 use crate::chart::{self, Callee, ExternKind, Name};
+use crate::check::index::{Candidate, built_ins};
 use crate::check::report::{count, shorten};
 use crate::check::scope::{Callable, Names, Signature};
 use crate::source::Span;
@@ -23,16 +24,29 @@ fn pure_function(name: &str) -> Option<Function> {
     Function::ALL.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
 }
 
-impl<'c> Coder<'_, 'c> {
+impl<'a, 'c> Coder<'a, 'c> {
     pub(super) fn callable(&self, name: &str) -> Option<Callable> {
         let own = self.within.and_then(|(skeleton, _)| skeleton.functions.get(name));
         own.map(Callable::Function).or_else(|| self.scope.callables.get(name))
     }
 
+    /// The [`callable`](Self::callable) that a name in the code means, which the index is told of.
+    pub(super) fn resolve_callable(&mut self, name: &Name) -> Option<Callable> {
+        let own = self.within.and_then(|(skeleton, _)| skeleton.functions.find(name, self.report));
+        own.map(Callable::Function).or_else(|| self.scope.callables.find(name, self.report))
+    }
+
+    /// All that can be called here.
+    pub(super) fn functions(&self) -> impl Iterator<Item = Candidate<'c>> + use<'a, 'c> {
+        let own = self.within.into_iter().flat_map(|(skeleton, _)| skeleton.functions.all());
+        let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
+        own.chain(self.scope.callables.all()).chain(built_ins(built_in))
+    }
+
     /// What a callee means unless it is built in, and its name.
-    fn callee(&self, callee: &'c Callee) -> (Option<Callable>, &'c Name) {
+    fn callee(&mut self, callee: &'c Callee) -> (Option<Callable>, &'c Name) {
         match callee {
-            Callee::Named(name) => (self.callable(&name.text), name),
+            Callee::Named(name) => (self.resolve_callable(name), name),
             Callee::Closure(index) => {
                 (Some(Callable::Extern(*index)), &self.scope.chart.externs[*index as usize].name)
             }
@@ -60,12 +74,9 @@ impl<'c> Coder<'_, 'c> {
             }
             (Some(Callable::Extern(_)), name) => {
                 let message = format!("`{}` is an action, which takes time", name.text);
-                self.report.error(
-                    "E0209",
-                    span,
-                    message,
-                    format!("write `await {}(..)` in a label", name.text),
-                );
+                let help = format!("write `await {}(..)` in a label", name.text);
+                let help = self.rewrite(span, help, |call| format!("await {call}"));
+                self.report.error("E0209", span, message, help);
                 return self.discard_all(written);
             }
             (None, name) => return self.built_in_call(name, written, span),
@@ -106,7 +117,9 @@ impl<'c> Coder<'_, 'c> {
             }
             (_, name) => {
                 let message = format!("`{}` is a function, not an action", name.text);
-                self.report.error("E0209", span, message, "call it without `await`");
+                let call = Span { start: name.span.start, ..span };
+                let help = self.rewrite(call, "call it without `await`".into(), str::to_owned);
+                self.report.error("E0209", span, message, help);
             }
         }
         self.discard_all(written)
@@ -234,9 +247,7 @@ impl<'c> Coder<'_, 'c> {
             self.report.error("E0104", name.span, message, "`raise` or `send` it");
             return self.discard_all(written);
         }
-        let own = self.within.into_iter().flat_map(|(skeleton, _)| skeleton.functions.all());
-        let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
-        let candidates = own.chain(self.scope.callables.all()).chain(built_in);
+        let candidates = self.functions();
         let remedy = "declare it with `fn`, or with `extern fn` if the host supplies it";
         self.report.unknown::<()>("E0104", "function", name, candidates, remedy);
         self.discard_all(written)
@@ -257,7 +268,7 @@ impl<'c> Coder<'_, 'c> {
             (&skeleton.at(ROOT).variables, Names::default(), Vec::new());
         for (name, value) in written {
             given.declare("argument", name, (), self.report);
-            let variable = variables.get(&name.text).or_else(|| {
+            let variable = variables.find(name, self.report).or_else(|| {
                 let remedy = "`spawn` sets parameters, and variables of the machine itself";
                 self.report.unknown("E0210", "parameter", name, variables.all(), remedy)
             });

@@ -4,6 +4,7 @@
 use super::{Coder, Hint, Operand};
 use crate::chart::{self, TimeUnit};
 use crate::check::report::shorten;
+use crate::diagnostic::Help;
 use crate::source::Span;
 use crate::typed::{Expr, ExprKind, Time};
 use crate::value::{Type, Word};
@@ -22,6 +23,10 @@ pub(super) fn serves_as_float(expr: &Expr) -> bool {
 
 pub(super) fn fits(expr: &Expr, ty: Type) -> bool {
     expr.ty == ty || ty == Type::Float && serves_as_float(expr)
+}
+
+fn is_literal(code: &str) -> bool {
+    code.starts_with(|first: char| first.is_ascii_digit()) && code.parse::<f64>().is_ok()
 }
 
 fn make_float(expr: &mut Expr) {
@@ -67,7 +72,7 @@ impl<'c> Coder<'_, 'c> {
 
     pub(super) fn convert(&mut self, mut operand: Operand, ty: Type) -> Option<Expr> {
         if !fits(&operand.expr, ty) {
-            let help = self.remedy(operand.expr.span, operand.expr.ty, ty);
+            let help = self.conversion(&operand.expr, ty, "");
             return self.mismatch(&operand.expr, ty, help);
         }
         if operand.expr.ty != ty {
@@ -115,28 +120,54 @@ impl<'c> Coder<'_, 'c> {
             if expr.ty == ty {
                 return Some(expr);
             }
-            let mut help = self.remedy(expr.span, expr.ty, ty);
-            if expr.ty == Type::Int {
-                let count = self.spelling(expr.span);
-                help += &format!(" or `{count} {}`", if count == "1" { "tick" } else { "ticks" });
-            }
+            let ticks = match (expr.ty, self.spelling(expr.span)) {
+                (Type::Int, "1") => " or `1 tick`".into(),
+                (Type::Int, count) => format!(" or `{count} ticks`"),
+                _ => String::new(),
+            };
+            let help = self.conversion(&expr, ty, &ticks);
             self.mismatch(&expr, ty, help)
         });
         Time { amount: amount.unwrap_or_else(|| self.stand_in(written.span)), unit }
     }
 
-    fn mismatch(&mut self, found: &Expr, wanted: Type, help: String) -> Option<Expr> {
+    fn mismatch(&mut self, found: &Expr, wanted: Type, help: Help) -> Option<Expr> {
         let [wanted, ty] = [wanted, found.ty].map(|ty| self.scope.type_name(ty));
         self.report.refuse("E0200", found.span, format!("expected `{wanted}`, found `{ty}`"), help)
+    }
+
+    /// The [`remedy`](Self::remedy) and then `more`, with its code if there is no doubt of that.
+    fn conversion(&self, found: &Expr, wanted: Type, more: &str) -> Help {
+        let (span, code) = (found.span, self.spelling(found.span));
+        let help = self.remedy(span, found.ty, wanted) + more;
+        let function = match (found.ty, wanted) {
+            (Type::Int | Type::Float, Type::Duration) if is_literal(code) => {
+                return Help::replacing(help, format!("{code}s"));
+            }
+            (Type::Int | Type::Float, Type::Duration) => "seconds",
+            (Type::Int | Type::Bool | Type::Duration, Type::Float) => "float",
+            (Type::Float | Type::Bool, Type::Int) => "int",
+            (Type::Agent, Type::Bool) => "alive",
+            _ => return help.into(),
+        };
+        self.rewrite(span, help, |code| format!("{function}({code})"))
+    }
+
+    /// Help whose replacement is made from the code at `span`, if that is short enough to quote.
+    pub(super) fn rewrite(&self, span: Span, help: String, new: impl Fn(&str) -> String) -> Help {
+        match self.spelling(span) {
+            ".." => help.into(),
+            code => Help::replacing(help, new(code)),
+        }
     }
 
     /// How to get from the expression at `span` to the type that is wanted.
     pub(super) fn remedy(&self, span: Span, found: Type, wanted: Type) -> String {
         let code = self.spelling(span);
-        let is_literal =
-            code.starts_with(|first: char| first.is_ascii_digit()) && code.parse::<f64>().is_ok();
         match (found, wanted) {
-            (Type::Int | Type::Float, Type::Duration) if is_literal => format!("write `{code}s`"),
+            (Type::Int | Type::Float, Type::Duration) if is_literal(code) => {
+                format!("write `{code}s`")
+            }
             (Type::Int | Type::Float, Type::Duration) => format!("write `seconds({code})`"),
             (Type::Duration, Type::Float) => format!("write `float({code})` for its seconds"),
             (Type::Int | Type::Bool, Type::Float) => format!("write `float({code})`"),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::assignment::EVENT_FIELD;
 use super::calls::declaration;
 use super::{Binding, Coder, Setting};
-use crate::chart::{self, Pattern};
+use crate::chart::{self, Name, Pattern};
 use crate::check::report::count;
 use crate::check::scope::Names;
 use crate::source::Span;
@@ -13,7 +13,7 @@ use crate::typed::{Expr, ExprKind, FINISHED, Message, START, StmtKind};
 use crate::value::Type;
 
 /// A name, with the position and type of its field.
-type Bound<'c> = (&'c str, u32, Option<Type>);
+type Bound<'c> = (&'c Name, u32, Option<Type>);
 
 impl<'c> Coder<'_, 'c> {
     pub(super) fn message(&mut self, written: &'c chart::Message) -> Option<Message> {
@@ -109,19 +109,19 @@ impl<'c> Coder<'_, 'c> {
     }
 
     /// The events of an `on` or `observe`, and the names that they all bind.
-    pub fn patterns(mut self, patterns: &'c [Pattern]) -> (Vec<u32>, Vec<(&'c str, Binding)>) {
+    pub fn patterns(mut self, patterns: &'c [Pattern]) -> (Vec<u32>, Vec<(&'c Name, Binding)>) {
         let (mut events, mut payload, mut first, mut agreed) = (Vec::new(), Vec::new(), None, true);
         for pattern in patterns {
             let (event, types) = self.pattern(pattern);
             events.extend(event);
             let fields = (0..).zip(&pattern.bindings).zip(types);
             let bound: Vec<_> = fields
-                .map(|((field, name), ty)| (&*name.text, field, ty))
-                .filter(|bound| bound.0 != "_")
+                .map(|((field, name), ty)| (name, field, ty))
+                .filter(|bound| &*bound.0.text != "_")
                 .collect();
             let first: &Vec<_> = first.get_or_insert_with(|| bound.clone());
             let same = |(a, b): (&Bound, &Bound)| {
-                (a.0, a.1) == (b.0, b.1) && a.2.zip(b.2).is_none_or(|(a, b)| a == b)
+                (&a.0.text, a.1) == (&b.0.text, b.1) && a.2.zip(b.2).is_none_or(|(a, b)| a == b)
             };
             if agreed && !(first.len() == bound.len() && first.iter().zip(&bound).all(same)) {
                 agreed = false;
@@ -132,6 +132,12 @@ impl<'c> Coder<'_, 'c> {
                 let help =
                     "bind each name in the same place in all the events, or handle them apart";
                 self.report.error("E0208", pattern.event.span, message, help);
+            }
+            for (&(name, _, ty), &(earlier, ..)) in bound.iter().zip(first) {
+                self.report.typed(name.span, ty);
+                if agreed && name.span != earlier.span {
+                    self.report.refer(name, earlier);
+                }
             }
             if payload.is_empty() || !agreed {
                 payload.extend(bound.into_iter().map(|(name, field, ty)| {

@@ -38,7 +38,10 @@ impl<'c> Coder<'_, 'c> {
     pub(super) fn value(&mut self, written: &'c chart::Expr, hint: Hint) -> Option<Operand> {
         match self.expression(written, hint) {
             Some(operand) if operand.expr.ty == Type::Nothing => self.no_value(written.span),
-            operand => operand,
+            operand => {
+                self.report.typed(written.span, operand.as_ref().map(|it| it.expr.ty));
+                operand
+            }
         }
     }
 

@@ -16,12 +16,11 @@ mod operators;
 mod statements;
 mod testing;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Checker;
 use super::report::{Report, Site};
-use super::scope::Scope;
+use super::scope::{Names, Scope};
 use super::skeleton::Skeleton;
 use crate::chart::Name;
 use crate::source::Span;
@@ -57,9 +56,9 @@ pub(super) struct Coder<'a, 'c> {
     /// What a `return` must give.
     result: Option<Type>,
     locals: Vec<Local>,
-    bindings: HashMap<&'c str, Binding>,
+    bindings: Names<'c, Binding>,
     /// Each name in scope, in order, with the binding that it hides.
-    hidden: Vec<(&'c str, Option<Binding>)>,
+    hidden: Vec<(&'c str, Option<(Binding, &'c Name)>)>,
 }
 
 struct Local {
@@ -168,16 +167,19 @@ impl<'a, 'c> Coder<'a, 'c> {
         Operand::of(Word::Nothing, span).expr
     }
 
-    fn bind(&mut self, name: &'c str, binding: Binding) {
-        if name != "_" {
-            self.hidden.push((name, self.bindings.insert(name, binding)));
+    fn bind(&mut self, name: &'c Name, binding: Binding) {
+        if &*name.text != "_" {
+            let hidden = self.bindings.replace(&name.text, Some((binding, name)));
+            self.hidden.push((&name.text, hidden));
         }
     }
 
     fn declare(&mut self, name: &'c Name, ty: Option<Type>, fixed: Option<&'static str>) -> u32 {
         let index = self.locals.len() as u32;
         self.locals.push(Local { name: name.text.clone(), ty, fixed, machine: None });
-        self.bind(&name.text, Binding::Local(index));
+        self.report.declare(name);
+        self.report.typed(name.span, ty);
+        self.bind(name, Binding::Local(index));
         index
     }
 
@@ -186,10 +188,7 @@ impl<'a, 'c> Coder<'a, 'c> {
         let outer = self.hidden.len();
         let result = inside(self);
         for (name, binding) in self.hidden.drain(outer..).rev() {
-            match binding {
-                Some(binding) => self.bindings.insert(name, binding),
-                None => self.bindings.remove(name),
-            };
+            self.bindings.replace(name, binding);
         }
         result
     }

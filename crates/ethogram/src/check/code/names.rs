@@ -5,8 +5,10 @@
 
 use super::{Binding, Coder, Hint, Operand, Setting, constant_of};
 use crate::chart::{self, Name};
+use crate::check::index::built_ins;
 use crate::check::report::shorten;
 use crate::check::scope::{Constant, Global};
+use crate::diagnostic::Help;
 use crate::source::Span;
 use crate::typed::{ExprKind, Place};
 use crate::value::{CONSTANTS, EnumId, Symbol, Type, Word};
@@ -54,9 +56,22 @@ impl<'c> Coder<'_, 'c> {
     pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
         let variable =
             || self.within.and_then(|(skeleton, state)| skeleton.visible_variable(state, name));
-        (self.bindings.get(name).copied().map(Meaning::Binding))
+        (self.bindings.get(name).map(Meaning::Binding))
             .or_else(|| variable().map(Meaning::Variable))
             .or_else(|| self.scope.globals.get(name).map(Meaning::Global))
+    }
+
+    /// The [`meaning`](Self::meaning) of a name in the code, which the index is told of.
+    pub(super) fn resolve(&mut self, name: &Name) -> Option<Meaning> {
+        let meaning = self.meaning(&name.text)?;
+        match meaning {
+            Meaning::Binding(_) => _ = self.bindings.find(name, self.report),
+            Meaning::Global(_) => _ = self.scope.globals.find(name, self.report),
+            Meaning::Variable(index) => {
+                self.report.refer(name, &self.within?.0.variables[index as usize].written.name);
+            }
+        }
+        Some(meaning)
     }
 
     pub(super) fn is_bare_variant(&self, written: &chart::Expr) -> bool {
@@ -66,7 +81,7 @@ impl<'c> Coder<'_, 'c> {
 
     pub(super) fn name(&mut self, name: &Name, hint: Hint) -> Option<Operand> {
         let span = name.span;
-        let (kind, ty) = match self.meaning(&name.text) {
+        let (kind, ty) = match self.resolve(name) {
             Some(Meaning::Binding(Binding::Local(local))) => {
                 (ExprKind::Read(Place::Local(local)), self.locals[local as usize].ty)
             }
@@ -112,8 +127,8 @@ impl<'c> Coder<'_, 'c> {
         Some(Operand::new(ExprKind::Read(Place::Variable(index)), declared.ty?, span))
     }
 
-    fn variant(&self, id: EnumId, name: &Name, span: Span) -> Option<Operand> {
-        self.scope.variants[id.0 as usize].get(&name.text)?;
+    fn variant(&mut self, id: EnumId, name: &Name, span: Span) -> Option<Operand> {
+        self.scope.variants[id.0 as usize].find(name, self.report)?;
         Some(Operand::new(
             ExprKind::Constant(Word::Text(Symbol::of(&name.text))),
             Type::Enum(id),
@@ -123,7 +138,7 @@ impl<'c> Coder<'_, 'c> {
 
     fn unknown_name(&mut self, name: &Name, hint: Hint) -> Option<Operand> {
         let (scope, within, text) = (self.scope, self.within, &*name.text);
-        if let Some(help) = self.other_meaning(text) {
+        if let Some(help) = self.other_meaning(name) {
             if matches!(hint, Hint::Lost) && scope.variant_owners.contains_key(text) {
                 return None;
             }
@@ -136,12 +151,19 @@ impl<'c> Coder<'_, 'c> {
             Hint::Type(Type::Enum(id)) => Some(scope.variants[id.0 as usize].all()),
             _ => None,
         };
-        let candidates = (self.hidden.iter().map(|entry| entry.0))
+        let candidates = (self.bindings.all())
             .chain(variables)
             .chain(scope.globals.all())
             .chain(variants.into_iter().flatten())
-            .chain(AGENT_NAMES)
-            .chain(CONSTANTS.map(|constant| constant.0));
+            .chain(built_ins(AGENT_NAMES))
+            .chain(built_ins(CONSTANTS.map(|constant| constant.0)));
+        // These are no values, but a value may start with one.
+        let functions = self.functions();
+        self.report.offer(name, "function", functions);
+        self.report.offer(name, "enum", scope.enum_names.all());
+        if let Some((skeleton, _)) = within {
+            self.report.offer(name, "state", skeleton.states_with_data());
+        }
         self.report.unknown(
             "E0100",
             "name",
@@ -152,20 +174,27 @@ impl<'c> Coder<'_, 'c> {
     }
 
     /// Help for a name that is no value here, but is something else.
-    fn other_meaning(&self, name: &str) -> Option<String> {
+    fn other_meaning(&self, written: &Name) -> Option<Help> {
+        let (name, code) =
+            (&*written.text, self.scope.sources.excerpt(written.span).unwrap_or(".."));
+        let inside = |owner: &Name| {
+            let help = format!("write `{}.{name}`", shorten(&owner.text));
+            self.rewrite(owner.span, help, |owner| format!("{owner}.{code}"))
+        };
         if let Some(&id) = self.scope.variant_owners.get(name) {
-            return Some(format!("write `{}.{name}`", self.scope.type_name(Type::Enum(id))));
+            return Some(inside(&self.scope.chart.enums[id.0 as usize].name));
         }
         let skeleton = self.within.map(|(skeleton, _)| skeleton);
         if let Some(skeleton) = skeleton {
             if let Some(&owner) = skeleton.data_owners.get(name) {
-                return Some(format!("write `{}.{name}`", shorten(skeleton.name(owner))));
+                return Some(inside(&skeleton.at(owner).written.name));
             }
             if skeleton.state_names.get(name).is_some() {
-                return Some(format!("it is a state; `in({name})` tells whether it is active"));
+                let help = format!("it is a state; `in({name})` tells whether it is active");
+                return Some(Help::replacing(help, format!("in({code})")));
             }
         }
-        self.callable(name).map(|_| format!("it is a function; call it: `{name}(..)`"))
+        self.callable(name).map(|_| format!("it is a function; call it: `{name}(..)`").into())
     }
 
     pub(super) fn member(
@@ -205,7 +234,7 @@ impl<'c> Coder<'_, 'c> {
                 "E0108",
                 "component",
                 member,
-                axes.iter().copied(),
+                built_ins(axes.iter().copied()),
                 &remedy,
             );
         };
@@ -249,7 +278,7 @@ impl<'c> Coder<'_, 'c> {
         member: &Name,
         span: Span,
     ) -> Option<Option<Operand>> {
-        if self.bindings.contains_key(&*owner.text) {
+        if self.bindings.get(&owner.text).is_some() {
             return None;
         }
         let state = self
@@ -267,10 +296,12 @@ impl<'c> Coder<'_, 'c> {
             return Some(self.ambiguous(owner, member, span, [first, second]));
         }
         if let Some((state, variable)) = data {
-            self.report.mention(owner, &state.written.name);
+            self.report.refer(owner, &state.written.name);
+            state.variables.find(member, self.report);
             return Some(self.variable(variable, span));
         }
         if variant.is_some() {
+            self.scope.enum_names.find(owner, self.report);
             return Some(variant);
         }
         if self.meaning(&owner.text).is_some() || built_in(owner).is_some() {

@@ -59,9 +59,9 @@ impl<'c> Coder<'_, 'c> {
     }
 
     /// A local that holds an agent of a known machine, and that machine.
-    fn held_agent(&self, written: &chart::Expr) -> Option<(Box<Expr>, u32)> {
+    fn held_agent(&mut self, written: &chart::Expr) -> Option<(Box<Expr>, u32)> {
         let chart::ExprKind::Name(name) = &written.kind else { return None };
-        let &Binding::Local(local) = self.bindings.get(&*name.text)? else { return None };
+        let Binding::Local(local) = self.bindings.find(name, self.report)? else { return None };
         let machine = self.locals[local as usize].machine?;
         let kind = ExprKind::Read(Place::Local(local));
         Some((Box::new(Expr { kind, ty: Type::Agent, span: name.span }), machine))
@@ -85,9 +85,12 @@ impl<'c> Coder<'_, 'c> {
         let variables = &holder.variables;
         // In `agent.name.x`, a vector and a state may share the name.
         let namesake = state.and_then(|name| skeleton.at(ROOT).variables.get(&name.text));
-        let Some(variable) = variables.get(&member.text) else {
+        let Some(variable) = variables.find(member, self.report) else {
             if namesake.is_some() {
                 return None;
+            }
+            if state.is_none() {
+                self.report.offer(member, "state", skeleton.states_with_data());
             }
             let remedy = "write `agent.variable`, or for a state's data `agent.State.variable`";
             return Some(self.report.unknown("E0108", "variable", member, variables.all(), remedy));
@@ -96,7 +99,7 @@ impl<'c> Coder<'_, 'c> {
             if has_component(namesake.and_then(|it| skeleton.variables[it as usize].ty), member) {
                 return Some(self.ambiguous(state, member, span, [STATE_DATA, COMPONENT]));
             }
-            self.report.mention(state, &holder.written.name);
+            self.report.refer(state, &holder.written.name);
         }
         let kind = ExprKind::Read(Place::Member { agent, machine, variable });
         Some(skeleton.variables[variable as usize].ty.map(|ty| Operand::new(kind, ty, span)))
@@ -137,7 +140,7 @@ impl<'c> Coder<'_, 'c> {
             ExternKind::Function => "extern fn",
             ExternKind::Action => "extern action",
         };
-        match self.callable(&name.text) {
+        match self.resolve_callable(name) {
             Some(Callable::Extern(index)) if self.extern_kind(index) == kind => Some(index),
             Some(_) => {
                 let help =

@@ -5,6 +5,7 @@
 
 use super::Parser;
 use super::statements::STATEMENTS;
+use crate::diagnostic::Help;
 use crate::lang::kind::Kind::{self, *};
 use crate::lang::report;
 
@@ -68,8 +69,7 @@ impl Parser<'_> {
         let is_code = first.is_word() && is_code || STATEMENTS.contains(&first) && first != Let;
         if let Some(meant) = self.meant_keyword(scope.keywords()).filter(|_| !is_code) {
             let message = format!("`{}` does not start a declaration", self.spelling(0));
-            let help = format!("did you mean `{}`?", meant.spelling());
-            self.complain(report::UNKNOWN_KEYWORD, message, &help);
+            self.complain(report::UNKNOWN_KEYWORD, message, Help::did_you_mean(meant.spelling()));
             self.shaken = true;
             return Some(meant);
         }

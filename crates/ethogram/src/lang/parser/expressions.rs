@@ -6,6 +6,7 @@
 use std::mem::replace;
 
 use super::Parser;
+use crate::diagnostic::Help;
 use crate::lang::kind::COMPARISON;
 use crate::lang::kind::Kind::{self, *};
 use crate::lang::report::{self, Nested};
@@ -24,7 +25,12 @@ impl Parser<'_> {
             self.node_at(start, Chain, |p| {
                 let message = "`=` assigns, and cannot be a condition".into();
                 let at = p.placed(0).token.range();
-                p.fail(report::FOREIGN_SPELLING, at, message, "compare with `==`");
+                p.fail(
+                    report::FOREIGN_SPELLING,
+                    at,
+                    message,
+                    Help::replacing("compare with `==`", "=="),
+                );
             });
         }
     }
@@ -188,7 +194,7 @@ impl Parser<'_> {
                 let joined = matches!(p.spelling(0), "elif" | "elseif" | "elsif");
                 if joined && p.ahead(1).cannot_follow_name() && p.reach(Word) {
                     let message = format!("there is no `{}`", p.spelling(0));
-                    p.complain(report::FOREIGN_SPELLING, message, "write `else if`");
+                    p.complain(report::FOREIGN_SPELLING, message, Help::write("else if"));
                     p.bump_as(If);
                 } else if !p.reach(Else) {
                     return;

@@ -5,13 +5,14 @@ use std::mem::replace;
 use std::ops::Range;
 
 use super::{LineBreak, Parser};
+use crate::diagnostic::Help;
 use crate::lang::kind::Kind;
 use crate::lang::report::{self, Nested};
 use crate::limits::NESTING;
 
 impl Parser<'_> {
     /// Reports a mistake at the next token that leaves no doubt about what was meant.
-    pub(super) fn complain(&mut self, code: &'static str, message: String, help: &str) {
+    pub(super) fn complain(&mut self, code: &'static str, message: String, help: impl Into<Help>) {
         self.report.error(code, self.placed(0).token.range(), message, help);
     }
 
@@ -21,7 +22,7 @@ impl Parser<'_> {
         code: &'static str,
         at: Range<usize>,
         message: String,
-        help: &str,
+        help: impl Into<Help>,
     ) {
         if !self.stuck && !self.shaken && self.peek() != Kind::Unknown {
             self.report.error(code, at, message, help);
@@ -54,7 +55,8 @@ impl Parser<'_> {
         if self.raw(0) != meant {
             let (meant, found) = (meant.spelling(), self.spelling(0));
             let message = format!("expected `{meant}`, found `{found}`");
-            self.complain(report::FOREIGN_SPELLING, message, &format!("write `{meant}` here"));
+            let help = Help::replacing(format!("write `{meant}` here"), meant);
+            self.complain(report::FOREIGN_SPELLING, message, help);
         }
         self.bump_as(meant);
     }
@@ -202,7 +204,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn stray_brace(&mut self) {
-        let help = "remove it, or add the `{` that it was meant to close";
+        let help = Help::replacing("remove it, or add the `{` that it was meant to close", "");
         self.complain(report::STRAY_BRACKET, "this `}` closes nothing".into(), help);
         self.unclosed_braces += isize::from(self.unclosed_braces < 0);
         self.skip_to(self.next + 1);
@@ -224,7 +226,7 @@ impl Parser<'_> {
         if opener.closer().is_none() && self.peek() != close {
             let message = format!("this `{open}` is never closed");
             let help = format!("add the `{closing}`");
-            self.fail(report::UNCLOSED_BRACKET, opener.token.range(), message, &help);
+            self.fail(report::UNCLOSED_BRACKET, opener.token.range(), message, help);
         } else {
             self.expect(close, "is an operator or a `,` missing before this?");
             self.free_after(opener.closer());

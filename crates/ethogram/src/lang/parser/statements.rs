@@ -6,6 +6,7 @@
 
 use super::Parser;
 use super::declarations::{DECLARATIONS, home};
+use crate::diagnostic::Help;
 use crate::lang::kind::Kind::{self, *};
 use crate::lang::report::{self, Nested};
 
@@ -100,8 +101,8 @@ impl Parser<'_> {
         match meant {
             _ if first == Else => self.expected("a statement", ""),
             Some(meant) if meant == Let || !DECLARATIONS.contains(&first) => {
-                let help = format!("did you mean `{}`?", meant.spelling());
-                self.complain(report::UNKNOWN_KEYWORD, message, &help);
+                let help = Help::did_you_mean(meant.spelling());
+                self.complain(report::UNKNOWN_KEYWORD, message, help);
                 self.shaken = true;
                 if meant == If {
                     return self.conditional();
@@ -190,7 +191,7 @@ impl Parser<'_> {
 
     fn binding(&mut self) {
         if self.spelling(0) == "mut" && self.ahead(1).is_word() {
-            let help = "remove it: any `let` can be assigned to";
+            let help = Help::replacing("remove it: any `let` can be assigned to", "");
             self.complain(report::FOREIGN_SPELLING, "there is no `mut`".into(), help);
             self.bump_as(Unknown);
         }

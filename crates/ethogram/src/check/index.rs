@@ -1,0 +1,103 @@
+//! What an editor needs to know of a chart's names, written down while they are checked.
+//!
+//! The checker is the only one that knows what a name means, so an editor has no rules of scope of
+//! its own. Checking tells the [`Report`] four things, which it drops unless an index was asked for:
+//!
+//! | hook | says | is called by |
+//! |---|---|---|
+//! | `declare` | this name is new | `Names::declare` |
+//! | `refer` | this name means that one | `Names::find` |
+//! | `typed` | this name or expression has that type | `Coder::value`, and each sort of variable |
+//! | `offer` | these names could stand here | `Report::unknown` |
+//!
+//! Code may be checked any number of times, with other results each time. All of them are kept.
+
+use super::report::Report;
+use crate::chart::Name;
+use crate::source::Span;
+use crate::value::Type;
+
+/// The lists are in no fixed order, and may have repeats.
+#[derive(Default)]
+pub(crate) struct Index {
+    pub declarations: Vec<Span>,
+    pub references: Vec<Reference>,
+    pub types: Vec<(Span, Type)>,
+    /// The one name whose scope is wanted. Those of all names would take the square of the space.
+    pub asked: Option<Span>,
+    pub scope: Vec<Offer>,
+}
+
+/// A name that is spelt as it is because of another, so that the two are renamed together. It may
+/// be a declaration too, as when a second file declares an event.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reference {
+    pub used: Span,
+    pub declared: Span,
+}
+
+/// A name that is in scope.
+#[allow(dead_code, reason = "only an editor reads it")]
+pub(crate) struct Offer {
+    /// What was looked for, such as "state".
+    pub what: String,
+    pub name: String,
+    pub declared: Option<Span>,
+}
+
+/// A name that could stand where an unknown one does.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub text: &'a str,
+    declared: Option<Span>,
+}
+
+impl<'a> From<&'a Name> for Candidate<'a> {
+    fn from(declared: &'a Name) -> Self {
+        Self { text: &declared.text, declared: Some(declared.span) }
+    }
+}
+
+/// Candidates that nothing declares.
+pub(super) fn built_ins<'a>(
+    names: impl IntoIterator<Item = &'static str>,
+) -> impl Iterator<Item = Candidate<'a>> {
+    names.into_iter().map(|text| Candidate { text, declared: None })
+}
+
+impl Report<'_> {
+    pub fn declare(&mut self, name: &Name) {
+        if let Some(index) = &mut self.index {
+            index.declarations.push(name.span);
+        }
+    }
+
+    pub fn refer(&mut self, used: &Name, declared: &Name) {
+        if let Some(index) = &mut self.index {
+            index.references.push(Reference { used: used.span, declared: declared.span });
+        }
+    }
+
+    pub fn typed(&mut self, span: Span, ty: Option<Type>) {
+        if let Some(index) = &mut self.index {
+            index.types.extend(ty.map(|ty| (span, ty)));
+        }
+    }
+
+    /// The candidates are read only if `name` is the one that was asked about.
+    pub fn offer<'a>(
+        &mut self,
+        name: &Name,
+        what: &str,
+        candidates: impl IntoIterator<Item = Candidate<'a>>,
+    ) {
+        let Some(index) = self.index.as_mut().filter(|it| it.asked == Some(name.span)) else {
+            return;
+        };
+        index.scope.extend(candidates.into_iter().map(|Candidate { text, declared }| Offer {
+            what: what.into(),
+            name: text.into(),
+            declared,
+        }));
+    }
+}
