@@ -64,7 +64,7 @@ impl Table {
     }
 
     /// Whether a row starts from any state that can be active together with `source`.
-    fn could_allow(&self, skeleton: &Skeleton, source: StateIndex, target: StateIndex) -> bool {
+    pub fn could_allow(&self, skeleton: &Skeleton, source: StateIndex, target: StateIndex) -> bool {
         let listed_inside = |list: &[StateIndex], state: StateIndex| {
             list.partition_point(|&listed| u32::from(listed) < skeleton.at(state).end)
                 - list.partition_point(|&listed| listed < state)

@@ -8,10 +8,12 @@ mod allow;
 mod always_cycles;
 mod bodies;
 mod calls;
+mod conditions;
 mod effects;
 mod endless_loops;
 mod escapes;
 mod placement;
+mod reentry;
 mod results;
 mod rivals;
 mod shadowed;
@@ -88,6 +90,7 @@ impl<'c> Analysis<'_, 'c> {
             let rivals = Rivals::new(machine, &self.scope.skeletons[index], effects[index]);
             self.shadowed(&rivals, report);
             stolen::check(&rivals, report);
+            self.reentries(&rivals, report);
         }
     }
 

@@ -119,7 +119,7 @@ fn late_timers(rivals: &Rivals, index: StateIndex, state: &State, report: &mut R
 }
 
 /// The expression of a guard or a time.
-fn answer(body: &Body) -> Option<&Expr> {
+pub(super) fn answer(body: &Body) -> Option<&Expr> {
     match &body.block[..] {
         [Stmt { kind: StmtKind::Return(value), .. }] => value.as_ref(),
         _ => None,

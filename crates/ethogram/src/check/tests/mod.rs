@@ -99,7 +99,8 @@ cases!(
     placement,
     cycles,
     test_blocks,
-    warnings
+    warnings,
+    reentry
 );
 
 #[test]
