@@ -1,10 +1,11 @@
 //! Linking each script whenever it changes, and moving its agents to the result.
 
 use bevy_asset::Handle;
-use bevy_ecs::system::SystemParam;
-use ethogram::{Library, Machines, Migration, World};
+use bevy_ecs::system::{Commands, SystemParam};
+use ethogram::{Error, Library, Machines, Migration, World};
 
 use crate::agents::Agents;
+use crate::behaviour::{Notes, Origin};
 use crate::ecs::{Ecs, Host};
 use crate::events::{ScriptFailed, ScriptLinked, announce};
 use crate::roots::{Files, Root};
@@ -44,37 +45,67 @@ impl<P: SystemParam + 'static> Agents<P> {
         self.roots.iter().find(|root| root.handle == *script)
     }
 
-    pub(crate) fn link_changed(&mut self, files: &Files, ecs: &mut Ecs<P>) {
-        for index in 0..self.roots.len() {
-            let root = &mut self.roots[index];
-            if !root.has_changed(files) {
-                continue;
-            }
-            let Some(linked) = root.link(&self.bindings, files) else { continue };
-            let script = root.handle.id();
-            match linked.and_then(|machines| self.adopt_version(index, machines, ecs)) {
-                Ok(migration) => announce(&mut ecs.after, ScriptLinked { script, migration }),
-                Err(message) => {
-                    log::error!("{message}");
-                    announce(&mut ecs.after, ScriptFailed { script, message });
-                }
+    pub(crate) fn add_scripts_of(&mut self, notes: &Notes<P>) {
+        for (_, behaviour) in notes.waiting() {
+            if let Origin::Script(script) = &behaviour.origin {
+                self.add_script(script);
             }
         }
     }
 
-    fn adopt_version(
+    pub(crate) fn link_changed(&mut self, files: &Files, ecs: &mut Ecs<P>) {
+        for index in 0..self.roots.len() {
+            let Some(linked) = self.roots[index].link_if_changed(&self.bindings, files) else {
+                continue;
+            };
+            let adopted = linked.and_then(|machines| {
+                let migration = self.move_agents(index, &machines, ecs);
+                Ok((machines, migration.map_err(|error| error.to_string())?))
+            });
+            self.roots[index].conclude(adopted, &mut ecs.after);
+        }
+    }
+
+    /// Links only the scripts that have no agents to move, and so runs no closure.
+    pub(crate) fn link_new(&mut self, files: &Files, commands: &mut Commands) {
+        for root in self.roots.iter_mut().filter(|root| root.versions.is_empty()) {
+            if let Some(linked) = root.link_if_changed(&self.bindings, files) {
+                root.conclude(linked.map(|machines| (machines, None)), commands);
+            }
+        }
+    }
+
+    fn move_agents(
         &mut self,
         index: usize,
-        machines: Machines<Host<P>>,
+        machines: &Machines<Host<P>>,
         ecs: &mut Ecs<P>,
-    ) -> Result<Option<Migration>, String> {
-        machines.warnings().iter().for_each(|warning| log::warn!("{warning}"));
+    ) -> Result<Option<Migration>, Error> {
         let old = self.roots[index].versions.clone();
         let reload =
-            |world: &mut World<Host<P>>, ecs: &mut Ecs<P>| world.reload_only(&old, &machines, ecs);
-        let migration = (!old.is_empty()).then(|| self.migrate(ecs, reload)).transpose();
-        let migration = migration.map_err(|error| error.to_string())?;
-        self.roots[index].versions.push(machines);
-        Ok(migration)
+            |world: &mut World<Host<P>>, ecs: &mut Ecs<P>| world.reload_only(&old, machines, ecs);
+        (!old.is_empty()).then(|| self.migrate(ecs, reload)).transpose()
+    }
+}
+
+impl<P: SystemParam + 'static> Root<P> {
+    /// Takes on a new version, or tells why there is none.
+    fn conclude(
+        &mut self,
+        outcome: Result<(Machines<Host<P>>, Option<Migration>), String>,
+        commands: &mut Commands,
+    ) {
+        let script = self.handle.id();
+        match outcome {
+            Ok((machines, migration)) => {
+                machines.warnings().iter().for_each(|warning| log::warn!("{warning}"));
+                self.versions.push(machines);
+                announce(commands, ScriptLinked { script, migration });
+            }
+            Err(message) => {
+                log::error!("{message}");
+                announce(commands, ScriptFailed { script, message });
+            }
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! Snapshots and saves, and finding each agent its entity afterwards.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::mem::take;
 
 use bevy_ecs::system::SystemParam;
-use ethogram::{Error, MachineSet, Migration, Save, World};
+use ethogram::{Agent, Error, MachineSet, Machines, Migration, Save, World};
 
 use crate::agents::Agents;
-use crate::behaviour::{Behaviour, Origin};
+use crate::behaviour::{Behaviour, Notes, Origin};
 use crate::ecs::{Ecs, Host};
 use crate::ties::{Identity, Offers, Tie, Ties};
 
@@ -55,8 +55,8 @@ impl<P: SystemParam + 'static> Agents<P> {
 
     /// Replaces all the agents with those of a save. On an error nothing has changed.
     ///
-    /// Each takes the entity whose agent, or waiting [`Behaviour`], has its machine and its key, or
-    /// with no key its name. If there is none it gets a new entity. An entity that is left without
+    /// Each takes the entity whose agent, or waiting [`Behaviour`], has its machine, from the same
+    /// file, and its key, or with no key its name. If there is none it gets a new entity. An entity that is left without
     /// the agent that it had is treated as if that had despawned.
     pub fn load(
         &mut self,
@@ -64,9 +64,12 @@ impl<P: SystemParam + 'static> Agents<P> {
         machines: impl MachineSet<Host<P>>,
         ecs: &mut Ecs<P>,
     ) -> Result<Migration, Error> {
+        let files = HashMap::from_iter(save.files(&machines)?);
+        // An entity that has lost its behaviour is not on offer.
+        self.run(ecs, |_, _| ());
+        ecs.call.offers = self.offers(save, files, &ecs.notes);
         self.run(ecs, |world, ecs| {
             let order = ties_in_order(world, ecs);
-            offer_entities(world, save, ecs);
             let before = take(&mut ecs.call.ties);
             let loaded = world.load(save, machines, ecs);
             match loaded {
@@ -83,28 +86,39 @@ fn ties_in_order<P: SystemParam + 'static>(world: &World<Host<P>>, ecs: &Ecs<P>)
     world.agents().filter_map(|view| ecs.call.ties.tie(view.agent())).collect()
 }
 
-fn offer_entities<P: SystemParam + 'static>(world: &World<Host<P>>, save: &Save, ecs: &mut Ecs<P>) {
-    let saved = save.agents().map(|(agent, machine, key, name)| {
-        (agent, Identity::new(machine, key, name.unwrap_or_default()))
-    });
-    let (saved, call) = (HashMap::<_, _>::from_iter(saved), &mut *ecs.call);
-    let mut offer =
-        |identity, tie| call.offers.by_identity.entry(identity).or_default().extend(tie);
-    for view in world.agents() {
-        let (agent, identity) =
-            (view.agent(), Identity::new(view.machine(), view.key(), &view.name()));
-        match call.ties.tie(agent) {
-            Some(tie) if saved.get(&agent) == Some(&identity) => {
-                _ = call.offers.by_handle.insert(agent, tie)
+impl<P: SystemParam + 'static> Agents<P> {
+    /// The entities that the agents of a save may take, given the file of each.
+    fn offers(&self, save: &Save, files: HashMap<Agent, String>, notes: &Notes<P>) -> Offers {
+        let saved = save.agents().map(|(agent, machine, key, name)| {
+            (agent, Identity::new(machine, key, name.unwrap_or_default()))
+        });
+        let saved = HashMap::<_, _>::from_iter(saved);
+        let scripts = self.all_machines();
+        let scripts = scripts.iter().flat_map(Machines::iter).map(|it| it.file().to_owned());
+        let current = HashSet::<_>::from_iter(scripts.chain(files.values().cloned()));
+        let if_current = |file: &str| current.get(file).cloned();
+
+        let mut offers = Offers { files, ..Offers::default() };
+        for view in self.world.agents() {
+            let (agent, file) = (view.agent(), if_current(view.file()));
+            let Some(tie) = self.ties.tie(agent) else { continue };
+            let identity = Identity::new(view.machine(), view.key(), &view.name());
+            let has_its_file = file.is_none() || offers.files.get(&agent) == file.as_ref();
+            if has_its_file && saved.get(&agent) == Some(&identity) {
+                offers.by_handle.insert(agent, tie);
+            } else {
+                offers.by_identity.entry((identity, file)).or_default().push_back(tie);
             }
-            tie => offer(identity, tie),
         }
-    }
-    for (entity, behaviour) in ecs.notes.waiting() {
-        let options = &behaviour.options;
-        let name = options.name.as_deref().unwrap_or_default();
-        let tie = Tie { entity, keeps_entity: options.keeps_entity };
-        offer(Identity::new(behaviour.machine(), options.key, name), Some(tie));
+        for (entity, behaviour) in notes.waiting() {
+            let options = &behaviour.options;
+            let name = options.name.as_deref().unwrap_or_default();
+            let identity = Identity::new(behaviour.machine(), options.key, name);
+            let file = self.machine_of(behaviour).and_then(|it| if_current(it.ok()?.file()));
+            let tie = Tie { entity, keeps_entity: options.keeps_entity };
+            offers.by_identity.entry((identity, file)).or_default().push_back(tie);
+        }
+        offers
     }
 }
 

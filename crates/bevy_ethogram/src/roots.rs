@@ -86,12 +86,15 @@ impl<P: SystemParam + 'static> Root<P> {
         self.is_stale || self.readings.iter().any(|(_, it)| *it == Contents::Loading)
     }
 
-    pub fn has_changed(&self, files: &Files) -> bool {
+    fn has_changed(&self, files: &Files) -> bool {
         self.is_stale || self.readings.iter().any(|(handle, was)| files.contents(handle) != *was)
     }
 
     /// Gives nothing while a file has yet to load.
-    pub fn link(&mut self, bindings: &Bindings<P>, files: &Files) -> Option<Linked<P>> {
+    pub fn link_if_changed(&mut self, bindings: &Bindings<P>, files: &Files) -> Option<Linked<P>> {
+        if !self.has_changed(files) {
+            return None;
+        }
         let known = std::mem::take(&mut self.readings);
         let mut read = |handle: Handle<Script>| {
             let contents = files.contents(&handle);

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::entity::Entity;
 use bevy_ecs::system::SystemParam;
-use ethogram::{Machine, Spawn};
+use ethogram::{Error, Machine, Spawn};
 
 use crate::agents::Agents;
 use crate::behaviour::{Behaviour, Options, Origin};
 use crate::ecs::{Ecs, Host};
 use crate::events::{SpawnFailed, announce};
+use crate::roots::Root;
 use crate::ties::Tie;
 
 impl<P: SystemParam + 'static> Behaviour<P> {
@@ -19,25 +19,29 @@ impl<P: SystemParam + 'static> Behaviour<P> {
     }
 }
 
-pub(crate) fn spawn_waiting<P: SystemParam + 'static>(
-    waiting: Vec<(Entity, Behaviour<P>)>,
-    agents: &mut Agents<P>,
-    ecs: &mut Ecs<P>,
-) {
-    for (entity, behaviour) in waiting {
-        let machine = match &behaviour.origin {
+impl<P: SystemParam + 'static> Agents<P> {
+    /// The machine that a waiting behaviour names. Gives nothing until its script has been linked.
+    pub(crate) fn machine_of(&self, it: &Behaviour<P>) -> Option<Result<Machine<Host<P>>, Error>> {
+        match &it.origin {
             Origin::Built(machine) => {
                 let machine = machine.downcast_ref::<Machine<Host<P>>>();
-                Ok(machine.expect("`from_machine` took this type").clone())
+                Some(Ok(machine.expect("`from_machine` took this type").clone()))
             }
-            Origin::Script(script) => match agents.machines(script) {
-                Some(machines) => machines.get(behaviour.machine()),
-                // None may overtake it, or the order would depend on which file loads first.
-                None if agents.root(script).is_some_and(|root| root.is_loading()) => break,
-                // Its script has errors, and may yet be mended.
-                None => continue,
-            },
-            Origin::Adopted => continue,
+            Origin::Script(script) => Some(self.machines(script)?.get(it.machine())),
+            Origin::Adopted => None,
+        }
+    }
+}
+
+pub(crate) fn spawn_waiting<P: SystemParam + 'static>(agents: &mut Agents<P>, ecs: &mut Ecs<P>) {
+    let waiting = ecs.notes.waiting().into_iter().map(|(entity, it)| (entity, it.clone()));
+    for (entity, behaviour) in Vec::from_iter(waiting) {
+        let machine = match (agents.machine_of(&behaviour), &behaviour.origin) {
+            (Some(machine), _) => machine,
+            // None may overtake it, or the order would depend on which file loads first.
+            (None, Origin::Script(it)) if agents.root(it).is_some_and(Root::is_loading) => break,
+            // Its script has errors, and may yet be mended.
+            (None, _) => continue,
         };
         let spawned = agents.run(ecs, |world, ecs| {
             let keeps_entity = behaviour.options.keeps_entity;

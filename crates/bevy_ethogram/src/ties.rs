@@ -43,7 +43,7 @@ impl Ties {
 }
 
 /// What is the same about an agent in every run: its machine, and its key or else its name.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Identity {
     Key(String, u64),
     Name(String, String),
@@ -66,13 +66,20 @@ pub(crate) struct Offers {
     pub next: Option<Tie>,
     /// For the agents that are being loaded, and are here already. Others may share their identity.
     pub by_handle: HashMap<Agent, Tie>,
-    /// For the rest of those that are being loaded.
-    pub by_identity: HashMap<Identity, VecDeque<Tie>>,
+    /// For the rest of those that are being loaded. An entity whose machine is from a file that
+    /// the game still has is only for the agents of that file.
+    pub by_identity: HashMap<(Identity, Option<String>), VecDeque<Tie>>,
+    /// The file of each agent that is being loaded.
+    pub files: HashMap<Agent, String>,
 }
 
 impl Offers {
     pub fn take(&mut self, agent: Agent, identity: impl FnOnce() -> Identity) -> Option<Tie> {
         let own = self.next.take().or_else(|| self.by_handle.remove(&agent));
-        own.or_else(|| self.by_identity.get_mut(&identity())?.pop_front())
+        own.or_else(|| {
+            let (file, identity) = (self.files.remove(&agent)?, identity());
+            let mut take = |file| self.by_identity.get_mut(&(identity.clone(), file))?.pop_front();
+            take(Some(file)).or_else(|| take(None))
+        })
     }
 }

@@ -8,6 +8,7 @@ use bevy_app::{App, TaskPoolPlugin};
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
 use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy_asset::{AssetApp, AssetPlugin, AssetServer};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use bevy_ethogram::*;
@@ -36,10 +37,12 @@ pub struct Game {
 }
 
 fn write_down<E: EntityEvent>(app: &mut App, describe: fn(&E) -> String) {
-    app.add_observer(move |event: On<E>, names: Query<&Name>, mut lines: ResMut<Lines>| {
-        let name = names.get(event.event_target()).map_or("(gone)", Name::as_str);
-        lines.0.push(format!("{name} {}", describe(&event)));
-    });
+    app.add_observer(
+        move |event: On<E>, names: Query<&Name, Allow<Disabled>>, mut lines: ResMut<Lines>| {
+            let name = names.get(event.event_target()).map_or("(gone)", Name::as_str);
+            lines.0.push(format!("{name} {}", describe(&event)));
+        },
+    );
 }
 
 impl Game {
@@ -60,8 +63,8 @@ impl Game {
             .add_plugins((TaskPoolPlugin::default(), TimePlugin, plugin, assets))
             .insert_resource(Time::<Fixed>::from_duration(Duration::from_millis(100)))
             .init_resource::<Lines>()
-            .add_observer(|_: On<ScriptLinked>, mut lines: ResMut<Lines>| {
-                lines.0.push("linked".into());
+            .add_observer(|_: On<ScriptLinked>, mut lines: If<ResMut<Lines>>| {
+                lines.0.0.push("linked".into());
             })
             .add_observer(|failed: On<ScriptFailed>, mut lines: ResMut<Lines>| {
                 lines.0.push(failed.message().to_owned());
@@ -118,8 +121,12 @@ impl Game {
         self.app.insert_resource(TimeUpdateStrategy::FixedTimesteps(0)).update();
     }
 
-    pub fn tick(&mut self) -> Vec<String> {
+    pub fn step(&mut self) {
         self.app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1)).update();
+    }
+
+    pub fn tick(&mut self) -> Vec<String> {
+        self.step();
         self.lines()
     }
 

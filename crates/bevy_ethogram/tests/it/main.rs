@@ -5,6 +5,7 @@ mod assets;
 mod attaching;
 mod entities;
 mod game;
+mod resting;
 mod restoring;
 mod ticking;
 

@@ -138,3 +138,32 @@ fn an_entity_follows_its_dropped_agent() {
     assert_eq!(game.settle(), ["chest despawned", "linked"]);
     assert!(!game.exists(chest));
 }
+
+#[test]
+fn a_load_tells_apart_the_machines_that_two_scripts_give_one_name() {
+    let scripts = [
+        ("town.fsm", "machine Door { state Wooden { } }"),
+        ("keep.fsm", "machine Door { state Iron { } }"),
+    ];
+    let level = |order: [&'static str; 2]| {
+        let mut game = Game::new(Plugin::new(), &scripts);
+        let doors = order.map(|script| game.spawn(script, game.behaviour(script, "Door").key(1)));
+        game.settle();
+        (game, doors)
+    };
+    let save = level(["town.fsm", "keep.fsm"]).0.agents().save().unwrap();
+    let (mut game, mut doors) = level(["keep.fsm", "town.fsm"]);
+    for are_waiting in [false, true] {
+        if are_waiting {
+            doors.into_iter().for_each(|door| _ = game.app.world_mut().despawn(door));
+            doors = ["keep.fsm", "town.fsm"]
+                .map(|it| game.spawn(it, game.behaviour(it, "Door").key(1)));
+        }
+        game.system(|agents, ecs| agents.load(&save, agents.all_machines(), ecs)).unwrap();
+        let agents = game.agents();
+        assert_eq!(
+            doors.map(|it| agents.agent(it).unwrap().state()),
+            [Some("Iron"), Some("Wooden")]
+        );
+    }
+}

@@ -59,7 +59,7 @@ impl<C: Context + ?Sized> Machine<C> {
 
     /// The name of the file that declares it.
     pub fn file(&self) -> &str {
-        self.definition.unit.module.sources.place(self.definition.typed().states[0].span).file
+        self.definition.file()
     }
 
     /// Its parameters, its variables and its states' data, with the type of each.

@@ -7,6 +7,11 @@ use crate::typed::{self, Destination, StateIndex};
 use crate::value::{Type, Word, composed};
 
 impl Definition {
+    /// The name of the file that declares it.
+    pub fn file(&self) -> &str {
+        self.unit.module.sources.place(self.typed().states[0].span).file
+    }
+
     fn unknown<'a>(&self, sort: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
         Error::unknown(format_args!("machine `{}`", self.program().name()), sort, name, known)
     }

@@ -14,6 +14,7 @@ mod contexts;
 mod describe;
 mod digest;
 mod file;
+mod files;
 mod forecast;
 mod format1;
 mod libraries;

@@ -94,7 +94,7 @@ impl<H: Lent + ?Sized> World<H> {
     }
 
     /// What a save's machines have become, and the agents of those that are gone.
-    fn successors(
+    pub(super) fn successors(
         &self,
         model: &Model,
         machines: &impl MachineSet<H>,

@@ -74,6 +74,11 @@ impl<'a> AgentView<'a> {
         self.definition.program().name()
     }
 
+    /// The name of the file that declares its machine.
+    pub fn file(&self) -> &'a str {
+        self.definition.file()
+    }
+
     /// The name of its group.
     pub fn group(&self) -> &'a str {
         &self.rows.group_name
