@@ -7,26 +7,27 @@ use ethogram::quote_name;
 use ethogram_files::Reader;
 use ethogram_stage::Scene;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::refusal::Refusal;
 use crate::workspace::Workspace;
 
 /// A file, and the page's text for it and for each other file that is not saved.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Texts {
     file: String,
     texts: HashMap<String, String>,
 }
 
-#[derive(Deserialize)]
-pub struct Request {
+#[derive(Deserialize, TS)]
+pub struct Editing {
     #[serde(flatten)]
     texts: Texts,
     machine: String,
     edit: Edit,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Edited {
     text: String,
     reading: Reading,
@@ -40,8 +41,8 @@ pub fn read(workspace: &Workspace, Texts { file, texts }: Texts) -> Result<Readi
     Ok(load(workspace, &file, &texts)?.reading())
 }
 
-pub fn edit(workspace: &Workspace, request: Request) -> Result<Edited, Refusal> {
-    let Request { texts: Texts { file, mut texts }, machine, edit } = request;
+pub fn edit(workspace: &Workspace, request: Editing) -> Result<Edited, Refusal> {
+    let Editing { texts: Texts { file, mut texts }, machine, edit } = request;
     let text = load(workspace, &file, &texts)?.apply(&machine, &edit)?;
     let (mut others, mut scenes) = (BTreeMap::new(), Vec::new());
     if let Edit::RenameState { state, name } = &edit {

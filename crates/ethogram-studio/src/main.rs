@@ -4,13 +4,15 @@
 //! The page holds the text that is being edited. The server reads and changes that text through the
 //! library, and reaches the disk only through a [`Workspace`].
 
-mod documents;
+mod api;
 mod drafts;
 mod guard;
 mod layout;
 mod page;
 mod refusal;
 mod session;
+#[cfg(test)]
+mod typescript;
 mod workspace;
 
 use std::net::Ipv4Addr;
@@ -18,11 +20,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use axum::Router;
 use clap::Parser;
 use tokio::net::TcpListener;
 
+use crate::api::Server;
 use crate::guard::Guard;
+use crate::session::Session;
 use crate::workspace::Workspace;
 
 /// See, edit and debug state machines in a browser.
@@ -55,7 +58,7 @@ async fn main() -> ExitCode {
 
 async fn serve(arguments: Arguments) -> Result<(), String> {
     let workspace = Arc::new(Workspace::at(&arguments.path)?);
-    let session = session::routes(workspace.clone(), arguments.attach.as_deref())?;
+    let session = Session::new(workspace.clone(), arguments.attach.as_deref())?.into();
     let port = arguments.port.unwrap_or(0);
     let cannot_listen = |error| format!("cannot listen on port {port}: {error}");
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(cannot_listen)?;
@@ -68,7 +71,6 @@ async fn serve(arguments: Arguments) -> Result<(), String> {
     {
         eprintln!("warning: cannot start a browser ({error}); open the address yourself");
     }
-    let routes =
-        Router::new().merge(page::routes()).merge(session).merge(documents::routes(workspace));
+    let routes = page::routes().merge(api::routes(Server { workspace, session }));
     axum::serve(listener, guard.around(routes)).await.map_err(|error| error.to_string())
 }

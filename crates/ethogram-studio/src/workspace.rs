@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use ethogram_files::{self as files, Fence, Reader, TextFile};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::layout::{self, Positions};
 use crate::refusal::Refusal;
@@ -19,13 +20,13 @@ pub struct Workspace {
     saving: Mutex<()>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Listing {
     pub machines: Vec<String>,
     pub scenes: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Opened {
     pub text: String,
     /// Tells this content of the file from any other. `None` if there is no file.

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use ethogram::{Cx, Library, Type, Value};
 use ethogram_stage::{Level, Scene};
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::workspace::Workspace;
 
 /// What to run: a scene, or one agent of a file's machine.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize, TS)]
 pub struct Choice {
     pub file: String,
     pub machine: Option<String>,

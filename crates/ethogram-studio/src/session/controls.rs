@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use ethogram_stage::Input;
 use serde::Deserialize;
+use ts_rs::TS;
 
 /// The slot of the page's one saved game.
 const SLOT: &str = "studio";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Control {
     Press(String),

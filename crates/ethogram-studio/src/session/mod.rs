@@ -16,23 +16,22 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use axum::routing::post;
-use axum::{Json, Router};
-use ethogram::debug::{Look, Request};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use ethogram::debug::{Catalogue, Look, Request, View};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
 
 use self::cast::Choice;
 use self::game::Game;
 use self::notice::Notice;
-use self::run::{Order, Run};
-use crate::refusal::answer;
+use self::run::{Order, Run, Status};
 use crate::workspace::Workspace;
 
-#[derive(Deserialize)]
-struct Question {
+#[derive(Deserialize, TS)]
+pub struct Question {
     command: Option<Command>,
     #[serde(default)]
     look: Look,
@@ -43,7 +42,7 @@ struct Question {
     revision: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 enum Command {
     Start(Choice),
@@ -66,48 +65,66 @@ enum Subject {
     Game(Game),
 }
 
-struct Session {
+/// A game's replies are passed on as it gave them.
+#[derive(Default, Serialize, TS)]
+pub struct Frame {
+    #[ts(as = "Option<View>")]
+    view: Option<Value>,
+    /// Why there is no view.
+    silence: Option<String>,
+    /// Unless the page has it already.
+    machines: Option<Machines>,
+    run: Option<Status>,
+    /// The address of the game that it is attached to.
+    game: Option<String>,
+    notice: Option<Notice>,
+}
+
+#[derive(Serialize, TS)]
+struct Machines {
+    #[ts(as = "Catalogue")]
+    catalogue: Value,
+    /// For each of the machines' files that is among the open ones, its name there.
+    files: BTreeMap<String, String>,
+}
+
+pub struct Session {
     workspace: Arc<Workspace>,
     subject: Subject,
 }
 
-pub fn routes(workspace: Arc<Workspace>, attach: Option<&str>) -> Result<Router, String> {
-    let subject = attach.map(Game::attach).transpose()?.map(Subject::Game).unwrap_or_default();
-    let session = Arc::new(Mutex::new(Session { workspace, subject }));
-    let frame = move |Json(question): Json<Question>| {
-        answer(move || Ok(session.lock().unwrap_or_else(PoisonError::into_inner).frame(question)))
-    };
-    Ok(Router::new().route("/api/session", post(frame)))
-}
-
 impl Session {
-    fn frame(&mut self, Question { command, look, breaks, revision }: Question) -> Value {
-        let mut notice = command.and_then(|it| self.obey(it, &breaks).unwrap_or_else(Some));
-        let mut frame = json!({ "mode": "idle" });
+    pub fn new(workspace: Arc<Workspace>, attach: Option<&str>) -> Result<Self, String> {
+        let subject = attach.map(Game::attach).transpose()?.map(Subject::Game).unwrap_or_default();
+        Ok(Self { workspace, subject })
+    }
+
+    pub fn frame(&mut self, Question { command, look, breaks, revision }: Question) -> Frame {
+        let notice = command.and_then(|it| self.obey(it, &breaks).unwrap_or_else(Some));
+        let mut frame = Frame { notice, ..Frame::default() };
         if let Subject::Run(run) = &mut self.subject {
-            notice = run.catch_up(&breaks).or(notice);
+            frame.notice = run.catch_up(&breaks).or(frame.notice);
         }
         let view = self.ask(Request::Look(look));
         let is_known = view.as_ref().is_ok_and(|it| it["revision"].as_str() == revision.as_deref());
         if view.is_ok() && !is_known {
-            frame["catalogue"] = self.catalogue().unwrap_or_default();
+            frame.machines = self.machines().ok();
         }
         match &mut self.subject {
             Subject::None => {}
-            Subject::Run(run) => (frame["mode"], frame["run"]) = (json!("run"), run.status()),
+            Subject::Run(run) => frame.run = Some(run.status()),
             Subject::Game(game) => match game.loss() {
-                None => (frame["mode"], frame["game"]) = (json!("attached"), json!(game.place())),
+                None => frame.game = Some(game.place()),
                 Some(reason) => {
-                    notice = Some(Notice::bad("The game has gone", reason));
+                    frame.notice = Some(Notice::bad("The game has gone", reason));
                     self.subject = Subject::None;
                 }
             },
         }
         match view {
-            Ok(view) => frame["view"] = view,
-            Err(reason) => frame["silence"] = json!(reason),
+            Ok(view) => frame.view = Some(view),
+            Err(reason) => frame.silence = Some(reason),
         }
-        frame["notice"] = json!(notice);
         frame
     }
 
@@ -153,13 +170,12 @@ impl Session {
         }
     }
 
-    /// The machines, and for each of their files the one here that stands for it.
-    fn catalogue(&mut self) -> Result<Value, String> {
-        let mut catalogue = self.ask(Request::Machines {})?;
-        let files = catalogue["files"].take();
-        let names = files.as_array().into_iter().flatten().filter_map(|it| it["name"].as_str());
-        let listed = self.workspace.list().machines;
-        catalogue["files"] = json!(matching::pair(&Vec::from_iter(names), &listed));
-        Ok(catalogue)
+    fn machines(&mut self) -> Result<Machines, String> {
+        let catalogue = self.ask(Request::Machines {})?;
+        let files = catalogue["files"].as_array().into_iter().flatten();
+        let names = Vec::from_iter(files.filter_map(|it| it["name"].as_str()));
+        let pairs = matching::pair(&names, &self.workspace.list().machines);
+        let files = pairs.into_iter().map(|(theirs, ours)| (theirs.into(), ours)).collect();
+        Ok(Machines { catalogue, files })
     }
 }

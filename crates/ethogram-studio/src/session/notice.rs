@@ -2,22 +2,30 @@
 
 use ethogram::debug::Reloaded;
 use serde::Serialize;
+use ts_rs::TS;
 
 /// Something to tell the user once.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Notice {
-    tone: &'static str,
+    tone: Tone,
     title: String,
     details: String,
 }
 
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+enum Tone {
+    Plain,
+    Bad,
+}
+
 impl Notice {
     pub fn plain(title: impl Into<String>) -> Self {
-        Self { tone: "plain", title: title.into(), details: String::new() }
+        Self { tone: Tone::Plain, title: title.into(), details: String::new() }
     }
 
     pub fn bad(title: &str, details: impl ToString) -> Self {
-        Self { tone: "bad", title: title.into(), details: details.to_string() }
+        Self { tone: Tone::Bad, title: title.into(), details: details.to_string() }
     }
 
     pub fn of_reload(result: Result<Reloaded, String>) -> Self {

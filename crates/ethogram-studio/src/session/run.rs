@@ -3,23 +3,24 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ethogram::debug::{self, Entry, Journal, Reloaded, Request};
+use ethogram::debug::{self, Entry, Journal, Reloaded, Request, Variable};
 use ethogram_stage::{Input, Stage};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
 
 use super::cast::{Answers, Cast, Choice, said};
 use super::controls::{Control, Controls};
 use super::notice::Notice;
 use super::pace::{Pace, STEP};
 use super::past::{self, Keyframe, Past};
-use super::picture;
+use super::picture::{self, Picture};
 use crate::workspace::Workspace;
 
 /// No more ticks begin in one frame after this long, so that a heavy run still answers the page.
 const FRAME_TIME: Duration = Duration::from_millis(40);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Order {
     /// At this speed.
@@ -35,6 +36,22 @@ pub enum Order {
         name: String,
         value: String,
     },
+}
+
+/// What the page shows of a run, beside the view of its world.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "Run")]
+pub struct Status {
+    choice: Choice,
+    is_playing: bool,
+    /// The ticks that are kept, and their size.
+    first: u64,
+    last: u64,
+    bytes: usize,
+    stop: Option<Arc<Entry>>,
+    answers: Vec<Variable>,
+    picture: Option<Picture>,
 }
 
 pub struct Run {
@@ -207,23 +224,24 @@ impl Run {
         serde_json::to_value(reply).map_err(said)
     }
 
-    pub fn status(&self) -> Value {
+    pub fn status(&self) -> Status {
         let inspected = self.journal(|it| it.inspected);
         let answers = self.cast.questions.iter().map(|it| {
             let given = self.stage.data().get(&it.name).filter(|given| given.ty() == it.zero.ty());
             let value = debug::show_value(self.stage.world(), given.unwrap_or(&it.zero));
-            json!({ "name": it.name, "type": it.zero.ty().to_string(), "value": value, "variants": [] })
+            let (name, ty) = (it.name.clone(), it.zero.ty().to_string());
+            Variable { name, ty, value, variants: Vec::new() }
         });
-        json!({
-            "choice": self.choice,
-            "isPlaying": self.pace.is_some(),
-            "first": self.past.first(),
-            "last": self.past.last,
-            "bytes": self.past.bytes(),
-            "stop": self.stop,
-            "answers": Vec::from_iter(answers),
-            "picture": picture::of(&self.stage, inspected),
-        })
+        Status {
+            choice: self.choice.clone(),
+            is_playing: self.pace.is_some(),
+            first: self.past.first(),
+            last: self.past.last,
+            bytes: self.past.bytes(),
+            stop: self.stop.clone(),
+            answers: answers.collect(),
+            picture: picture::of(&self.stage, inspected),
+        }
     }
 }
 

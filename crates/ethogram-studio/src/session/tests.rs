@@ -39,7 +39,7 @@ impl Rig {
 
     fn command(&mut self, command: Value) -> Value {
         let question = json!({ "command": command, "breaks": self.breaks });
-        self.session.frame(serde_json::from_value(question).unwrap())
+        json!(self.session.frame(serde_json::from_value(question).unwrap()))
     }
 
     fn step(&mut self, ticks: usize) -> Value {

@@ -1,117 +1,305 @@
-// What the server sends. Each type mirrors one of the same name in Rust.
+// Written from the Rust types by `UPDATE=1 cargo test -p ethogram-studio typescript`.
 
-/** A machine. States refer to each other by index, and the machine itself is at 0. */
-export interface Sketch {
-  name: string;
-  file: string;
-  states: State[];
-}
+export type Routes = {
+  "list": { question: null; answer: Listing };
+  "open": { question: OfFile; answer: Opened };
+  "positions": { question: OfFile; answer: { [key in string]: { [key in string]: [number, number] } } };
+  "read": { question: Texts; answer: Reading };
+  "edit": { question: Editing; answer: Edited };
+  "save": { question: Save; answer: string };
+  "save-positions": { question: Moves; answer: null };
+  "session": { question: Question; answer: Frame };
+};
 
-export type StateKind = "state" | "parallel" | "final" | "history" | "deep history";
+export type Action = {
+/**
+ * `None` for a statement that is more than a call.
+ */
+mode: Mode | null,
+/**
+ * The call, or the first line of such a statement.
+ */
+call: string, line: number, };
 
-export interface State {
-  name: string;
-  kind: StateKind;
-  parent: number | null;
-  line: number;
-  initial: number[];
-  transitions: Transition[];
-}
+export type Actions = { machine: string, state: string | null, isSequence: boolean, list: Array<Action>, };
 
-export interface Transition {
-  trigger: string;
-  operation: "goto" | "push" | "pop" | "clear stack" | null;
-  targets: number[];
-  restarts: boolean;
-  is_statement: boolean;
-  line: number;
-  column: number;
-}
+export type Area = { kind: "wall" | "water" | "volume", name: string, corners: [[number, number], [number, number]], };
 
-export interface Problem {
-  isError: boolean;
-  code: string;
-  message: string;
-  help: string | null;
-  place: [file: string, line: number, column: number] | null;
-}
+/**
+ * The reply to `machines`.
+ */
+export type Catalogue = { revision: string, machines: Array<Sketch>, files: Array<SourceText>, events: Array<Sendable>, };
 
-export interface Signature {
-  name: string;
-  written: string;
-  fields: [name: string, type: string][];
-  /** A call with a zero for each field. */
-  sample: string;
-  isAction: boolean;
-  isOwn: boolean;
-}
+/**
+ * What to run: a scene, or one agent of a file's machine.
+ */
+export type Choice = { file: string, machine: string | null, };
 
-export type Highlight = [from: number, to: number, name: string];
+export type Command = { "start": Choice } | { "attach": string } | "stop" | "reload" | { "tell": Request } | Order;
 
-export type At = [line: number, column: number];
+export type Control = { "press": string } | { "release": string } | { "cursor": [number, number] } | { "aim": [number, number] } | "action" | "pause" | "resume" | "save" | "load" | "restart";
 
-/** Of a declared transition. A `when` has no guard. */
-export interface Parts {
-  at: At;
-  isUrgent: boolean;
-  trigger: string;
-  guard: string | null;
-}
+/**
+ * A change to a text. A `state` or `parent` of `None` is the machine itself. Names are plain, and
+ * are quoted as need be; a trigger, guard, call or list of fields is written in the language.
+ */
+export type Edit = { "edit": "addMachine", name: string, } | { "edit": "declare", sort: Sort, name: string, fields: string, } | { "edit": "deleteEvent", name: string, } | { "edit": "addState", parent: string | null, name: string, } | { "edit": "renameState", state: string, name: string, } | { "edit": "setKind", state: string, kind: Shape, } | { "edit": "setInitial", state: string, } | { "edit": "nestState", state: string, parent: string | null, } | { "edit": "deleteState", state: string, } | { "edit": "addTransition", state: string | null, trigger: string, target: string, } | { "edit": "retarget", at: [number, number], target: string, old: string | null, } | { "edit": "setTrigger", at: [number, number], trigger: string, } | { "edit": "setGuard", at: [number, number], guard: string, } | { "edit": "setUrgent", at: [number, number], urgent: boolean, } | { "edit": "deleteTransition", at: [number, number], } | { "edit": "addAction", state: string | null, mode: Mode, call: string, } | { "edit": "setAction", state: string | null, index: number, mode: Mode, call: string, } | { "edit": "swapActions", state: string | null, index: number, } | { "edit": "removeAction", state: string | null, index: number, };
 
+export type Edited = { text: string, reading: Reading,
+/**
+ * The new texts of other files that mention a renamed state.
+ */
+others: { [key in string]: string },
+/**
+ * The scenes that may mention it, which are the user's to change.
+ */
+scenes: Array<string>, };
+
+export type Editing = { machine: string, edit: Edit, file: string, texts: { [key in string]: string }, };
+
+/**
+ * One record.
+ */
+export type Entry = { number: number, tick: number, agent: string, name: string, kind: string, state: string | null, text: string, cause: string | null, place: Line | null, };
+
+export type Field = { name: string, type: string, variants: Array<string>, };
+
+/**
+ * The picked agent's body.
+ */
+export type Focus = { at: [number, number], radius: number, sight: number,
+/**
+ * Where it faces, and the angle that it sees.
+ */
+cone: [[number, number], number] | null, path: Array<[number, number]>, };
+
+/**
+ * A game's replies are passed on as it gave them.
+ */
+export type Frame = { view: View | null,
+/**
+ * Why there is no view.
+ */
+silence: string | null,
+/**
+ * Unless the page has it already.
+ */
+machines: Machines | null, run: Run | null,
+/**
+ * The address of the game that it is attached to.
+ */
+game: string | null, notice: Notice | null, };
+
+export type Inspection = { id: string, name: string, machine: string, group: string, status: string, fault: string | null,
+/**
+ * The machine itself, then its active states in source order.
+ */
+active: Array<RunningState>,
+/**
+ * What is below them on the stack, highest first.
+ */
+paused: Array<Array<RunningState>>, variables: Array<Variable>, mail: Array<Letter>, unlisted_mail: number, };
+
+export type Label = { at: [number, number], radius: number, name: string, state: string | null, };
+
+export type Letter = { kind: string, text: string,
+/**
+ * The receiver of delayed mail, or the state that keeps a deferred event.
+ */
+party: string | null, left: string | null, };
+
+export type Line = { file: string, line: number, };
+
+export type Listed = { id: string, name: string, machine: string, status: string, states: string, };
+
+export type Listing = { machines: Array<string>, scenes: Array<string>, };
+
+/**
+ * Which part of a world to show.
+ */
+export type Look = {
+/**
+ * The agent to inspect. If there is no such agent, it is the first that is listed.
+ */
+agent: string | null,
+/**
+ * Lists only the agents that have this in their name, machine or active states.
+ */
+search: string,
+/**
+ * Whether the timeline is only that of the inspected agent.
+ */
+alone: boolean,
+/**
+ * The last tick of the timeline.
+ */
+until: number | null, };
+
+export type Machines = { catalogue: Catalogue,
+/**
+ * For each of the machines' files that is among the open ones, its name there.
+ */
+files: { [key in string]: string }, };
+
+/**
+ * How an action runs.
+ */
 export type Mode = "instant" | "timed" | "everyTick";
 
-export interface Actions {
-  machine: string;
-  state: string | null;
-  isSequence: boolean;
-  /** One with no mode is more than a call. */
-  list: { mode: Mode | null; call: string; line: number }[];
-}
+export type Moves = { file: string, positions: { [key in string]: { [key in string]: [number, number] } }, expected: { [key in string]: { [key in string]: [number, number] } }, };
 
+/**
+ * Something to tell the user once.
+ */
+export type Notice = { tone: Tone, title: string, details: string, };
+
+export type OfFile = { file: string, };
+
+export type Opened = { text: string,
+/**
+ * Tells this content of the file from any other. `None` if there is no file.
+ */
+version: string | null, };
+
+export type Order = { "play": number } | "pause" | "step" | { "seek": number } | { "controls": Array<Control> } | { "answer": { name: string, value: string, } };
+
+/**
+ * A declared transition, for a form that shows each part on one line.
+ */
+export type Parts = { at: [number, number], isUrgent: boolean, trigger: string,
+/**
+ * `None` for a `when`, whose condition is its trigger.
+ */
+guard: string | null, };
+
+export type Picture = { bounds: [[number, number], [number, number]], areas: Array<Area>,
+/**
+ * By machine, the id, x, y and radius of each body, the last three in hundredths. They are
+ * most of a crowd's frame, so they are one text.
+ */
+crowds: Array<[string, string]>, labels: Array<Label>, focus: Focus | null,
+/**
+ * Each position and velocity.
+ */
+projectiles: Array<[[number, number], [number, number]]>, cursor: [number, number] | null, aim: [number, number] | null, };
+
+export type Problem = { isError: boolean, code: string, message: string, help: string | null,
+/**
+ * It may be in a file that this one imports.
+ */
+place: [string, number, number] | null, };
+
+export type Question = { command: Command | null, look: Look,
+/**
+ * States, each after its machine.
+ */
+breaks: Array<[string, string]>,
+/**
+ * That of the machines which the page has.
+ */
+revision: string | null, };
+
+/**
+ * A text's machines, problems and colours, and the events and externs that it can use.
+ */
+export type Reading = { machines: Array<Sketch>, problems: Array<Problem>, highlights: Array<[number, number, string]>, events: Array<Signature>, externs: Array<Signature>, transitions: Array<Parts>, actions: Array<Actions>, };
+
+/**
+ * What the studio asks. Values are texts, as [`read_value`](super::read_value) takes them.
+ */
+export type Request = { "ask": "look" } & Look | { "ask": "machines", } | { "ask": "send",
+/**
+ * `None` is everyone.
+ */
+agent: string | null, event: string, payload: Array<string>, } | { "ask": "set", agent: string, variable: string, value: string, } | { "ask": "reload", files: Array<SourceText>, };
+
+/**
+ * What the page shows of a run, beside the view of its world.
+ */
+export type Run = { choice: Choice, isPlaying: boolean,
+/**
+ * The ticks that are kept, and their size.
+ */
+first: number, last: number, bytes: number, stop: Entry | null, answers: Array<Variable>, picture: Picture | null, };
+
+export type RunningState = { name: string, depth: number, place: Line, elapsed: string, waits: Array<Wait>, };
+
+export type Save = { file: string, text: string,
+/**
+ * Of the file that the text was made from.
+ */
+version: string | null, };
+
+export type Sendable = { name: string, fields: Array<Field>, };
+
+/**
+ * The kinds of state that have a body.
+ */
+export type Shape = "state" | "parallel" | "final";
+
+export type Signature = { name: string,
+/**
+ * The name as a text must spell it.
+ */
+written: string, fields: Array<[string, string]>,
+/**
+ * Its name with a zero for each field, to start a call from.
+ */
+sample: string, isAction: boolean,
+/**
+ * Whether this text declares it.
+ */
+isOwn: boolean, };
+
+/**
+ * A machine. States refer to each other by their index in `states`, where the machine is first.
+ */
+export type Sketch = { name: string, file: string, states: Array<State>, };
+
+/**
+ * What can be declared at the top of a file.
+ */
 export type Sort = "event" | "function" | "action";
 
-/** A `state` or `parent` of `null` is the machine itself. */
-export type Edit =
-  | { edit: "addMachine" | "deleteEvent"; name: string }
-  | { edit: "declare"; sort: Sort; name: string; fields: string }
-  | { edit: "addState"; parent: string | null; name: string }
-  | { edit: "renameState"; state: string; name: string }
-  | { edit: "setKind"; state: string; kind: string }
-  | { edit: "setInitial" | "deleteState"; state: string }
-  | { edit: "nestState"; state: string; parent: string | null }
-  | { edit: "addTransition"; state: string | null; trigger: string; target: string }
-  | { edit: "retarget"; at: At; target: string; old: string | null }
-  | { edit: "setTrigger"; at: At; trigger: string }
-  | { edit: "setGuard"; at: At; guard: string }
-  | { edit: "setUrgent"; at: At; urgent: boolean }
-  | { edit: "deleteTransition"; at: At }
-  | { edit: "addAction"; state: string | null; mode: Mode; call: string }
-  | { edit: "setAction"; state: string | null; index: number; mode: Mode; call: string }
-  | { edit: "swapActions" | "removeAction"; state: string | null; index: number };
+/**
+ * A source, by the name that the game loaded it under.
+ */
+export type SourceText = { name: string, text: string, };
 
-export interface Edited {
-  text: string;
-  reading: Reading;
-  others: Record<string, string>;
-  scenes: string[];
-}
+export type State = { name: string, kind: string, parent: number | null, line: number, initial: Array<number>, transitions: Array<Transition>, };
 
-export interface Reading {
-  machines: Sketch[];
-  problems: Problem[];
-  highlights: Highlight[];
-  events: Signature[];
-  externs: Signature[];
-  transitions: Parts[];
-  actions: Actions[];
-}
+/**
+ * A file, and the page's text for it and for each other file that is not saved.
+ */
+export type Texts = { file: string, texts: { [key in string]: string }, };
 
-export interface Listing {
-  machines: string[];
-  scenes: string[];
-}
+export type Tone = "plain" | "bad";
 
-export interface Opened {
-  text: string;
-  version: string | null;
-}
+export type Transition = { trigger: string, operation: string | null, targets: Array<number>, restarts: boolean, is_statement: boolean, line: number, column: number, };
+
+/**
+ * A value that can be changed, with what a form needs to know of its type.
+ */
+export type Variable = { name: string, type: string, value: string, variants: Array<string>, };
+
+/**
+ * The reply to `look`.
+ */
+export type View = { tick: number, time: string, revision: string, population: number, is_crowd: boolean, matches: number, agents: Array<Listed>,
+/**
+ * By machine and innermost state, how many agents are there.
+ */
+census: Array<[string, string, number]>, inspected: Inspection | null, timeline: Array<Entry>, };
+
+/**
+ * A label or a branch of one that stands still, or a transition that counts time.
+ */
+export type Wait = { kind: string, label: string | null,
+/**
+ * The first line of what was written there.
+ */
+source: string | null,
+/**
+ * The event or the host action that is awaited.
+ */
+subject: string | null, place: Line, left: string | null, locals: Array<[string, string]>, };

@@ -1,5 +1,7 @@
 // Requests to the studio's server. Their addresses are relative, so they carry its token.
 
+import type { Routes } from "./model";
+
 /** The server's reason, in words for the user. */
 export class Refusal extends Error {
   constructor(
@@ -12,7 +14,10 @@ export class Refusal extends Error {
 
 export const CHANGED_ON_DISK = 409;
 
-export async function call<Answer>(route: string, question: object = {}): Promise<Answer> {
+export async function call<Route extends keyof Routes>(
+  route: Route,
+  question: Routes[Route]["question"],
+): Promise<Routes[Route]["answer"]> {
   const response = await fetch(`api/${route}`, {
     method: "POST",
     headers: { "content-type": "application/json" },
@@ -21,7 +26,7 @@ export async function call<Answer>(route: string, question: object = {}): Promis
     throw new Refusal("the studio's server has stopped", 0);
   });
   if (!response.ok) throw new Refusal(await response.text(), response.status);
-  return (await response.json()) as Answer;
+  return (await response.json()) as Routes[Route]["answer"];
 }
 
 export function reasonOf(error: unknown): string {

@@ -7,7 +7,11 @@ import { test } from "node:test";
 import { folderOf, serve } from "./harness";
 
 /** Not `fetch`, which will not set `Host`. */
-function post(url: string, body: object, headers = {}): Promise<[number | undefined, string]> {
+function post(
+  url: string,
+  body: object | null,
+  headers = {},
+): Promise<[number | undefined, string]> {
   const options = { method: "POST", headers: { "content-type": "application/json", ...headers } };
   return new Promise((resolve, reject) => {
     request(
@@ -25,7 +29,7 @@ test("a request needs the token, and the server's own host and origin", async (t
   const url = await serve(t, folder);
   const { origin, port, pathname } = new URL(url);
   const status = async (base: string, headers = {}) =>
-    (await post(`${base}api/list`, {}, headers))[0];
+    (await post(`${base}api/list`, null, headers))[0];
   assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
   assert.notEqual(new URL(await serve(t, folder)).pathname, pathname);
 
@@ -48,7 +52,7 @@ test("nothing outside the folder is listed, read, imported or written", async (t
   symlinkSync(top, join(top, "in/up"));
   const api = `${await serve(t, join(top, "in"))}api/`;
 
-  assert.deepEqual(await post(`${api}list`, {}), [200, `{"machines":["m.fsm"],"scenes":[]}`]);
+  assert.deepEqual(await post(`${api}list`, null), [200, `{"machines":["m.fsm"],"scenes":[]}`]);
   const outside = ["../out.fsm", join(top, "out.fsm"), "link.fsm", "up/out.fsm"];
   for (const file of [...outside, "up/new.fsm", "dangling.fsm", "notes.txt"]) {
     assert.equal((await post(`${api}open`, { file }))[0], 400, file);

@@ -20,6 +20,7 @@ const ENTRIES: usize = 300;
 
 /// The reply to `look`.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct View {
     tick: u64,
     time: String,
@@ -35,6 +36,7 @@ pub struct View {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Listed {
     id: String,
     name: String,

@@ -16,6 +16,7 @@ use crate::world::Engine;
 
 /// The reply to `machines`.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Catalogue {
     revision: String,
     machines: Vec<Sketch>,
@@ -24,12 +25,14 @@ pub struct Catalogue {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "Sendable"))]
 struct Event {
     name: String,
     fields: Vec<Field>,
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Field {
     name: String,
     #[serde(rename = "type")]

@@ -17,6 +17,7 @@ use crate::world::{AgentView, Engine, Status};
 const LETTERS: usize = 100;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub(super) struct Inspection {
     id: String,
     name: String,
@@ -34,6 +35,7 @@ pub(super) struct Inspection {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "RunningState"))]
 struct State {
     name: String,
     depth: usize,
@@ -44,6 +46,7 @@ struct State {
 
 /// A label or a branch of one that stands still, or a transition that counts time.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Wait {
     kind: &'static str,
     label: Option<String>,
@@ -56,16 +59,20 @@ struct Wait {
     locals: Vec<(String, String)>,
 }
 
+/// A value that can be changed, with what a form needs to know of its type.
 #[derive(Debug, Serialize)]
-struct Variable {
-    name: String,
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[expect(missing_docs)]
+pub struct Variable {
+    pub name: String,
     #[serde(rename = "type")]
-    ty: String,
-    value: String,
-    variants: Vec<String>,
+    pub ty: String,
+    pub value: String,
+    pub variants: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Letter {
     kind: &'static str,
     text: String,

@@ -23,6 +23,7 @@ pub(super) const CROWD: usize = 100;
 
 /// One record.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Entry {
     number: u64,
     tick: u64,

@@ -22,7 +22,9 @@ mod notation;
 mod protocol;
 mod reload;
 
-pub use answer::{answer, look};
+pub use answer::{View, answer, look};
+pub use catalogue::Catalogue;
+pub use inspect::Variable;
 pub use journal::{Entry, Journal, keep_journal, with_journal};
 pub use notation::{read_value, show_value};
 pub use protocol::{File, Look, Reloaded, Reply, Request, VERSION};

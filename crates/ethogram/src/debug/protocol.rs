@@ -14,6 +14,7 @@ pub const VERSION: u32 = 1;
 
 /// What the studio asks. Values are texts, as [`read_value`](super::read_value) takes them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "ask", rename_all = "snake_case", deny_unknown_fields)]
 #[expect(missing_docs, reason = "the protocol's page has them")]
 pub enum Request {
@@ -39,6 +40,7 @@ pub enum Request {
 
 /// Which part of a world to show.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     /// The agent to inspect. If there is no such agent, it is the first that is listed.
@@ -53,6 +55,7 @@ pub struct Look {
 
 /// A source, by the name that the game loaded it under.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "SourceText"))]
 #[serde(deny_unknown_fields)]
 #[expect(missing_docs)]
 pub struct File {
@@ -85,6 +88,7 @@ impl From<Migration> for Reloaded {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub(super) struct Line {
     file: String,
     line: u32,

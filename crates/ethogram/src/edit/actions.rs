@@ -12,6 +12,7 @@ use crate::lang::kind::Kind::*;
 use crate::lang::tree::{Node, Parts};
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Actions {
     machine: String,
@@ -21,6 +22,7 @@ pub(super) struct Actions {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Action {
     /// `None` for a statement that is more than a call.
     mode: Option<Mode>,

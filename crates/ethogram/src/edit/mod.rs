@@ -30,6 +30,7 @@ type At = (u32, u32);
 /// A change to a text. A `state` or `parent` of `None` is the machine itself. Names are plain, and
 /// are quoted as need be; a trigger, guard, call or list of fields is written in the language.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "edit", rename_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum Edit {
@@ -58,6 +59,7 @@ pub enum Edit {
 
 /// What can be declared at the top of a file.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum Sort {
@@ -68,6 +70,7 @@ pub enum Sort {
 
 /// The kinds of state that have a body.
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum Shape {
@@ -78,6 +81,7 @@ pub enum Shape {
 
 /// How an action runs.
 #[derive(Clone, Copy, Debug, Deserialize, serde::Serialize, PartialEq)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Mode {
     /// `call()`

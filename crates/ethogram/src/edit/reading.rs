@@ -17,6 +17,7 @@ use crate::value::Type;
 
 /// A text's machines, problems and colours, and the events and externs that it can use.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Reading {
     machines: Vec<Sketch>,
     problems: Vec<Problem>,
@@ -28,6 +29,7 @@ pub struct Reading {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct Problem {
     is_error: bool,
@@ -39,6 +41,7 @@ struct Problem {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct Signature {
     name: String,

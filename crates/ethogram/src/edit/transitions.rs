@@ -13,6 +13,7 @@ use crate::lang::trigger_of;
 
 /// A declared transition, for a form that shows each part on one line.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Parts {
     at: At,

@@ -9,6 +9,7 @@ use crate::typed::{Module, ROOT};
 
 /// A machine. States refer to each other by their index in `states`, where the machine is first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Sketch {
     name: String,
     file: String,
@@ -16,6 +17,7 @@ pub struct Sketch {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct State {
     name: String,
     kind: String,
@@ -26,6 +28,7 @@ struct State {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Transition {
     trigger: String,
     operation: Option<String>,

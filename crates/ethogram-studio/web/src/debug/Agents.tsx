@@ -1,7 +1,7 @@
 // The agents to pick from. The server lists a hundred, so a crowd is searched and not scrolled.
 
 import type { ReactNode } from "react";
-import type { View } from "./model";
+import type { View } from "../model";
 import type { Session } from "./Session";
 
 /** With more agents than this, the list gets a search and a count for each state. */

@@ -1,6 +1,6 @@
 // Between the stage, whose y points up, and the canvas.
 
-import type { Point } from "./model";
+export type Point = [x: number, y: number];
 
 /** Pixels around what is shown, and the least of the stage that is shown. */
 const MARGIN = 22;

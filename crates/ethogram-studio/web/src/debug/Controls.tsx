@@ -1,8 +1,7 @@
 // The player's buttons, and what the game itself can be told to do.
 
 import { type ReactNode, useState } from "react";
-import type { Sketch } from "../model";
-import type { Control } from "./model";
+import type { Control, Sketch } from "../model";
 import type { Session } from "./Session";
 
 const GAME: [string, Control][] = [

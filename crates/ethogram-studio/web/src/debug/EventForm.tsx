@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { ValueRow, zeroOf } from "./fields";
-import type { Inspection } from "./model";
+import type { Inspection } from "../model";
 import type { Session } from "./Session";
 
 interface Props {

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Agents } from "./Agents";
 import { EventForm } from "./EventForm";
 import { ValueRow } from "./fields";
-import type { Inspection, RunningState, Wait } from "./model";
+import type { Inspection, RunningState, Wait } from "../model";
 import { type Session, useFrame } from "./Session";
 
 export function Panel({ session }: { session: Session }): ReactNode {

@@ -2,10 +2,20 @@
 
 import { useSyncExternalStore } from "react";
 import type { Studio } from "../document/Studio";
-import type { Sketch } from "../model";
+import type {
+  Catalogue,
+  Choice,
+  Command,
+  Control,
+  Frame,
+  Line,
+  Look,
+  Machines,
+  Notice,
+  Sketch,
+} from "../model";
 import { call, reasonOf } from "../server";
 import { Store } from "../Store";
-import type { Catalogue, Choice, Command, Control, Frame, Line, Look, Notice } from "./model";
 
 /** Milliseconds between the frames of a run that plays, and of a game. */
 const RUN_EVERY = 33;
@@ -13,9 +23,18 @@ const GAME_EVERY = 100;
 /** A notice with nothing to read in it goes after this long. */
 const NOTICE_TIME = 3000;
 
+const IDLE: Frame = {
+  view: null,
+  silence: null,
+  machines: null,
+  run: null,
+  game: null,
+  notice: null,
+};
+
 export class Session extends Store {
-  frame: Frame = { mode: "idle" };
-  catalogue: Catalogue | null = null;
+  frame = IDLE;
+  private machines: Machines | null = null;
   notice: Notice | null = null;
   look: Look = { agent: null, search: "", alone: false, until: null };
   breaks: [machine: string, state: string][] = [];
@@ -36,10 +55,18 @@ export class Session extends Store {
     super();
   }
 
+  get isIdle(): boolean {
+    return !this.frame.run && !this.frame.game;
+  }
+
+  get catalogue(): Catalogue | undefined {
+    return this.machines?.catalogue;
+  }
+
   /** Takes up what the server is already running, and reloads on each save until it is undone. */
   connect(): () => void {
     this.send(null);
-    return this.studio.onSaved(() => this.frame.mode !== "idle" && this.send("reload"));
+    return this.studio.onSaved(() => !this.isIdle && this.send("reload"));
   }
 
   /** What runs is what is on disk, so unsaved files are saved first. */
@@ -99,7 +126,7 @@ export class Session extends Store {
 
   /** The open file that stands for one of the running machines' files. */
   fileOf(name: string): string | undefined {
-    const files = this.catalogue?.files ?? {};
+    const files = this.machines?.files ?? {};
     return Object.hasOwn(files, name) ? files[name] : undefined;
   }
 
@@ -123,10 +150,10 @@ export class Session extends Store {
     for (let command; (command = this.queue.shift()) !== undefined;) {
       began = performance.now();
       const { look, breaks } = this;
-      const question = { command, look, breaks, revision: this.catalogue?.revision };
-      const frame = await call<Frame>("session", question).catch((error: unknown): Frame => {
+      const question = { command, look, breaks, revision: this.catalogue?.revision ?? null };
+      const frame = await call("session", question).catch((error: unknown): Frame => {
         const details = reasonOf(error);
-        return { mode: "idle", notice: { tone: "bad", title: "The session is lost", details } };
+        return { ...IDLE, notice: { tone: "bad", title: "The session is lost", details } };
       });
       // What was to follow a command that failed would only hide the reason.
       if (frame.notice?.tone === "bad") this.queue.length = 0;
@@ -142,7 +169,7 @@ export class Session extends Store {
     const stop = frame.run?.stop;
     const isNewStop = stop && stop.number !== this.frame.run?.stop?.number;
     this.frame = frame;
-    this.catalogue = frame.mode === "idle" ? null : (frame.catalogue ?? this.catalogue);
+    this.machines = this.isIdle ? null : (frame.machines ?? this.machines);
     if (frame.notice) this.tell(frame.notice);
     if (isNewStop) this.lookAt({ agent: stop.agent });
     else if (asked === this.look) this.follow();
@@ -152,7 +179,7 @@ export class Session extends Store {
   /** Keeps to the inspected agent, and turns the graph to its machine when it is a new one. */
   private follow(): void {
     const agent = this.frame.view?.inspected;
-    if (this.frame.mode === "idle") this.foreign = null;
+    if (this.isIdle) this.foreign = null;
     if (!agent) return;
     // In the past the chosen agent may not have been born, and it is still the choice.
     this.look.agent ??= agent.id;

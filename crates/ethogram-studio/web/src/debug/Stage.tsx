@@ -1,8 +1,8 @@
 // The stage on a canvas. The pointer is its cursor, and while it has the focus, keys are its buttons.
 
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from "react";
-import { Camera } from "./Camera";
-import type { Picture, Point } from "./model";
+import { Camera, type Point } from "./Camera";
+import type { Picture } from "../model";
 import { bodiesOf, paint } from "./paint";
 import type { Session } from "./Session";
 

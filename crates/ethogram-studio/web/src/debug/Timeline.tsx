@@ -1,7 +1,7 @@
 // What has happened and why, under a slider that turns time back.
 
 import { memo, type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import type { Run, View } from "./model";
+import type { Run, View } from "../model";
 import { type Row, rowsOf } from "./rows";
 import type { Session } from "./Session";
 
@@ -9,7 +9,7 @@ interface Props {
   session: Session;
   view: View;
   /** An attached game has none, and its time cannot be turned back. */
-  run: Run | undefined;
+  run: Run | null;
   children: ReactNode;
 }
 

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { Studio } from "../document/Studio";
 import { IconButton } from "../IconButton";
-import type { Run } from "./model";
+import type { Run } from "../model";
 import { type Session, useFrame } from "./Session";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];

@@ -1,7 +1,7 @@
 // A value that can be changed while the run goes on changing it.
 
 import { type ReactNode, useState } from "react";
-import type { Field } from "./model";
+import type { Field } from "../model";
 
 interface Props {
   field: Field;

@@ -41,7 +41,8 @@ function marksOf(session: Session, studio: Studio) {
     .filter((it) => it.label !== null && file && session.fileOf(it.place.file) === file);
   return {
     machine,
-    mode: session.frame.mode,
+    isIdle: session.isIdle,
+    game: session.frame.game,
     foreign: session.foreign && session.catalogue?.revision,
     active: agent?.active.slice(1).map((state) => state.name),
     paused: agent?.paused.flat().map((state) => state.name),
@@ -59,14 +60,14 @@ export function useDebugView(studio: Studio): DebugView {
   useEffect(() => session.connect(), [session]);
   useSyncExternalStore(session.subscribe, () => JSON.stringify(marksOf(session, studio)));
 
-  const { machine, mode, active, paused, breaks, waiting } = marksOf(session, studio);
+  const { machine, isIdle, game, active, paused, breaks, waiting } = marksOf(session, studio);
   // A game is never stopped.
-  const canBreak = machine !== undefined && mode !== "attached";
+  const canBreak = machine !== undefined && !game;
   return {
     toolbar: <Toolbar {...{ session, studio }} />,
     overlay: <Notices session={session} />,
-    panel: mode !== "idle" && <Panel session={session} />,
-    timeline: mode !== "idle" && <Strip session={session} />,
+    panel: !isIdle && <Panel session={session} />,
+    timeline: !isIdle && <Strip session={session} />,
     marks: {
       active: new Set(active),
       paused: new Set(paused),

@@ -1,7 +1,7 @@
 // Draws a picture of the stage.
 
-import type { Camera } from "./Camera";
-import type { Picture, Point } from "./model";
+import type { Camera, Point } from "./Camera";
+import type { Picture } from "../model";
 
 /** One for each machine. They read on both themes, and apart for the colour-blind. */
 const COLOURS = ["#e8762c", "#3b8fdd", "#1fa67a", "#c76fb0", "#c9a50a", "#8577e0"];

@@ -1,6 +1,6 @@
 // The timeline's rows. The records of one change of state make one row.
 
-import type { Entry, Line } from "./model";
+import type { Entry, Line } from "../model";
 
 export interface Row {
   number: number;

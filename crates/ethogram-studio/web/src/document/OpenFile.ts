@@ -2,19 +2,12 @@
 
 import { isolateHistory, redo, undo } from "@codemirror/commands";
 import { EditorState, type Text, type Transaction } from "@codemirror/state";
-import type { Edit, Edited, Opened, Reading } from "../model";
+import type { Edit, Edited, Opened, Reading, Texts } from "../model";
 import { call, CHANGED_ON_DISK, reasonOf, Refusal } from "../server";
 import { extensions } from "./extensions";
 import { showReading } from "./reading";
 import { difference } from "./difference";
-import {
-  fromStored,
-  type Positions,
-  positionsField,
-  setPositions,
-  type StoredPositions,
-  toStored,
-} from "./positions";
+import { fromStored, type Positions, positionsField, setPositions, toStored } from "./positions";
 
 /** Milliseconds without typing, after which the text is read again. */
 const TYPING_PAUSE = 120;
@@ -42,7 +35,7 @@ export class OpenFile {
   private queue: Promise<unknown> = Promise.resolve();
 
   static async open(name: string, owner: Owner): Promise<OpenFile> {
-    const opened = await call<Opened>("open", { file: name });
+    const opened = await call("open", { file: name });
     const file = new OpenFile(name, owner, opened, await positionsOnDisk(name, owner));
     await file.read();
     return file;
@@ -96,21 +89,21 @@ export class OpenFile {
   async read(): Promise<void> {
     const text = this.state.doc;
     if (text === this.textRead) return;
-    const reading = await call<Reading>("read", this.texts());
+    const reading = await call("read", this.texts());
     if (text === this.state.doc) this.adopt(reading);
   }
 
   /** Has the server change the text. The change and the new positions are one step to undo. */
   async edit(machine: string, edit: Edit, positions: Positions): Promise<Edited> {
     const text = this.state.doc;
-    const edited = await call<Edited>("edit", { ...this.texts(), machine, edit });
+    const edited = await call("edit", { ...this.texts(), machine, edit });
     if (text !== this.state.doc) throw new Error("the text changed meanwhile; try again");
     this.replace(edited.text, positions);
     this.adopt(edited.reading);
     return edited;
   }
 
-  private texts(): object {
+  private texts(): Texts {
     const texts = { ...this.owner.unsavedTexts(), [this.name]: this.state.doc.toString() };
     return { file: this.name, texts };
   }
@@ -134,7 +127,7 @@ export class OpenFile {
   /** Settles a conflict in favour of what is in the studio. */
   overwrite(): Promise<void> {
     return this.attempt(async () => {
-      const { text, version } = await call<Opened>("open", { file: this.name });
+      const { text, version } = await call("open", { file: this.name });
       const positions = await positionsOnDisk(this.name, this.owner);
       this.disk = { text: this.state.toText(text), version, positions };
       await this.write();
@@ -143,13 +136,13 @@ export class OpenFile {
 
   /** Settles a conflict in favour of the disk. It can be undone. */
   reload(): Promise<void> {
-    return this.attempt(async () => this.take(await call<Opened>("open", { file: this.name })));
+    return this.attempt(async () => this.take(await call("open", { file: this.name })));
   }
 
   /** Follows what another program wrote, unless that would lose anything. */
   watch(): Promise<void> {
     return this.inTurn(async () => {
-      const opened = await call<Opened>("open", { file: this.name });
+      const opened = await call("open", { file: this.name });
       if (opened.version === this.disk.version) return;
       if (!this.isUnsaved && opened.version !== null) return this.take(opened);
       this.hasConflict = true;
@@ -177,7 +170,7 @@ export class OpenFile {
   private async write(): Promise<void> {
     const [file, text, positions, before] = [this.name, this.state.doc, this.positions, this.disk];
     const draft = { file, text: text.toString(), version: before.version };
-    this.disk = { ...before, text, version: await call<string>("save", draft) };
+    this.disk = { ...before, text, version: await call("save", draft) };
     this.hasConflict = false;
     if (this.disk.version !== before.version) this.owner.saved(file);
     if (positions === before.positions) return;
@@ -198,7 +191,7 @@ export class OpenFile {
 
 async function positionsOnDisk(file: string, owner: Owner): Promise<Positions> {
   try {
-    return fromStored(await call<StoredPositions>("positions", { file }));
+    return fromStored(await call("positions", { file }));
   } catch (error) {
     owner.complain(reasonOf(error));
     return new Map();

@@ -35,7 +35,7 @@ export class Studio extends Store implements Owner {
   }
 
   async list(): Promise<void> {
-    this.listing = await call<Listing>("list");
+    this.listing = await call("list", null);
     this.changed();
   }
 

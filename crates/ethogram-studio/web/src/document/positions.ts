@@ -3,10 +3,11 @@
 import { invertedEffects } from "@codemirror/commands";
 import { StateEffect, StateField } from "@codemirror/state";
 
+export type Place = [x: number, y: number];
 /** By state, from the corner of the inside of its parent. A `Map`, as a name can be any text. */
-export type Places = ReadonlyMap<string, readonly [x: number, y: number]>;
+export type Places = ReadonlyMap<string, Place>;
 export type Positions = ReadonlyMap<string, Places>;
-export type StoredPositions = Record<string, Record<string, readonly [number, number]>>;
+type StoredPositions = Record<string, Record<string, Place>>;
 
 export const NO_PLACES: Places = new Map();
 

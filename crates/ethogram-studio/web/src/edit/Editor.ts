@@ -10,8 +10,11 @@ import { around, type Point } from "../graph/geometry";
 import type { Editing } from "../graph/props";
 import type { Drawing } from "../graph/drawing";
 import { keyOf, placesOf, placesWith } from "../graph/layout";
-import type { At, Edit, Edited, Reading, Sketch } from "../model";
+import type { Edit, Edited, Reading, Sketch } from "../model";
 import { reasonOf } from "../server";
+
+/** The line and column of a transition. */
+type At = [number, number];
 
 /** What is selected. It goes by name, as indices change with each edit. */
 export interface Choice {

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type Card, isWithin } from "../graph/cards";
+import type { Shape } from "../model";
 import { ActionList } from "./ActionList";
 import type { Editor } from "./Editor";
 import { Field } from "./Field";
@@ -33,7 +34,7 @@ export function StateForm({ editor, card }: { editor: Editor; card: Card }): Rea
           value={kind}
           disabled={isHistory}
           onChange={(event) =>
-            void editor.apply({ edit: "setKind", state, kind: event.target.value })
+            void editor.apply({ edit: "setKind", state, kind: event.target.value as Shape })
           }
         >
           {(isHistory ? [kind] : ["state", "parallel", "final"]).map((it) => (

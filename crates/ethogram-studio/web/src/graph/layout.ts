@@ -1,7 +1,7 @@
 // Gives each card its place. The children of each state are laid out on their own, innermost first,
 // so a nested state is a plain box to its siblings.
 
-import type { Places } from "../document/positions";
+import type { Place, Places } from "../document/positions";
 import type { Sketch } from "../model";
 import { arrange, type Link } from "./arrange";
 import { type Card, cardsOf, extentOf, HEADER } from "./cards";
@@ -44,7 +44,7 @@ export function keyOf(card: Card): string {
 }
 
 /** The places that keep every card where it is now. */
-export function placesOf(cards: readonly Card[]): Map<string, readonly [number, number]> {
+export function placesOf(cards: readonly Card[]): Map<string, Place> {
   return new Map(
     cards.map((card) => {
       const origin = insideOf(card.parent);
@@ -66,7 +66,7 @@ export function placesWith(
   places.set(key, isFirst ? [0, 0] : [Math.round(at.x - origin.x), Math.round(at.y - origin.y)]);
 
   const above = new Map(cards.map((card) => [keyOf(card), card.y - extentOf(card).y]));
-  const placeOf = (key: string): readonly [number, number] => places.get(key) ?? [0, 0];
+  const placeOf = (key: string): Place => places.get(key) ?? [0, 0];
   // Layout draws a parent tightly round its children, so it is the parent that has to move.
   const refit = (holder: Card | null): void => {
     if (!holder) return;
