@@ -128,13 +128,10 @@ impl Text {
         }
     }
 
-    /// Takes an item out. Comments around it stay.
+    /// Takes an item out, with the separator or the lines that it had. Its comments go too, or they
+    /// would seem to speak of the next item.
     pub fn remove(&mut self, item: &Node) {
-        self.cut(item, range(item));
-    }
-
-    /// Takes out `part`, which holds the item, with the separator or the lines that it had.
-    pub fn cut(&mut self, item: &Node, part: Range<usize>) {
+        let part = self.with_comments(item);
         let rest = self.0[part.end..].trim_start_matches(is_filler);
         let next = self.0.len() - rest.len();
         let ends_line = rest.is_empty() || rest.starts_with('\n');

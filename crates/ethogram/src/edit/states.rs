@@ -47,9 +47,7 @@ pub(super) fn start_in(text: &mut Text, state: &Node) -> Result<(), String> {
     let parent = owner(state).filter(|parent| !declares(parent, &[Parallel]));
     let parent = parent.ok_or("all the regions of a parallel state start together")?;
     let (items, name) = (items(&parent), quote_name(&name_of(state)));
-    let is_start =
-        |it: &&Node| is_transition(it) && it.all(Pattern).any(|event| name_of(&event) == "START");
-    if items.iter().filter(is_start).any(|start| start.child(Target).is_some()) {
+    if items.iter().any(chooses_start) {
         return Err("`on START` chooses where this machine starts; retarget that".into());
     }
     match items.iter().find(|it| declares(it, &[Initial])) {
@@ -79,16 +77,34 @@ pub(super) fn nest(text: &mut Text, state: &Node, parent: &Node) -> Result<(), S
     affected.sort_by_key(|it| range(it).start);
     for item in affected.iter().rev() {
         match item == state {
-            true => text.cut(state, text.with_comments(state)),
+            true => text.remove(state),
             false => forget(text, item, &names),
         }
     }
 
-    let machine = syntax::machine(&syntax::parse(&text.0)?, &name_of(&machine_around(parent)))?;
-    let parent =
-        if is_state(parent) { syntax::state(&machine, &name_of(parent))? } else { machine };
-    text.add_state(&body(&parent)?, &moved);
+    text.add_state(&body(&syntax::again(text, parent)?)?, &moved);
+
+    // What started in it only because it came first goes on starting in it, if it is still inside.
+    if let Some(old) = owner(state).filter(|old| parent.ancestors().any(|it| it == *old))
+        && first_by_default(&old).as_ref() == Some(state)
+    {
+        let line = format!("initial {}", quote_name(&name_of(state)));
+        text.add(&body(&syntax::again(text, &old)?)?, None, &line);
+    }
     Ok(())
+}
+
+/// The child that a state or a machine starts in, unless it says where to start.
+fn first_by_default(parent: &Node) -> Option<Node> {
+    let items = items(parent);
+    let says = |it: &Node| declares(it, &[Initial]) || chooses_start(it);
+    let has_default = !declares(parent, &[Parallel]) && !items.iter().any(says);
+    items.into_iter().find(|it| has_default && declares(it, &[State, Parallel, Final]))
+}
+
+fn chooses_start(item: &Node) -> bool {
+    let is_start = item.all(Pattern).any(|event| name_of(&event) == "START");
+    is_start && is_transition(item) && item.child(Target).is_some()
 }
 
 /// The transitions to it go too, and it leaves every list. Code that names it is left for the

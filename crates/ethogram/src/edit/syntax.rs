@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::splice::Text;
 use crate::chart::Chart;
 use crate::diagnostic::Severity;
 use crate::lang::kind::Kind::{self, *};
@@ -73,6 +74,12 @@ pub(super) fn state(machine: &Node, name: &str) -> Result<Node, String> {
         (None, _) => Err(format!("there is no state `{name}`")),
         _ => Err(format!("two states are called `{name}`; rename one in the text")),
     }
+}
+
+/// The same state or machine, in a text that has changed since it was parsed.
+pub(super) fn again(text: &Text, node: &Node) -> Result<Node, String> {
+    let machine = machine(&parse(&text.0)?, &name_of(&machine_around(node)))?;
+    if is_state(node) { state(&machine, &name_of(node)) } else { Ok(machine) }
 }
 
 pub(super) fn has_comment(node: &Node) -> bool {

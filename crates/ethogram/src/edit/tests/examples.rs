@@ -17,6 +17,11 @@ fn comments(text: &str) -> Vec<String> {
     found
 }
 
+/// Outside comments.
+fn words(text: &str) -> usize {
+    text.lines().flat_map(|line| line.split("//").next().unwrap().split_whitespace()).count()
+}
+
 #[test]
 fn any_state_can_be_renamed_nested_and_deleted() {
     for (machine, text) in EXAMPLES {
@@ -39,10 +44,7 @@ fn any_state_can_be_renamed_nested_and_deleted() {
         }
         for node in original.tree.descendants().filter(is_transition) {
             let left = apply(Edit::DeleteTransition { at: original.place(&node) });
-            assert_eq!(
-                left.split_whitespace().count() + node.to_string().split_whitespace().count(),
-                text.split_whitespace().count()
-            );
+            assert_eq!(words(&left) + words(&node.to_string()), words(text));
         }
     }
 }

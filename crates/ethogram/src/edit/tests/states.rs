@@ -115,6 +115,19 @@ machine M {
 }
 
 #[test]
+fn what_started_in_a_state_still_does_when_that_is_nested() {
+    let text =
+        |first: &str| format!("machine M {{\n{first}    state A {{ }}\n    state P {{ }}\n}}");
+    let nested = |first: &str| {
+        format!("machine M {{\n{first}    state P {{\n        state A {{ }}\n    }}\n}}")
+    };
+    check(&text(""), nest("A", Some("P")), &nested("    initial A\n"));
+    for said in ["    initial P\n", "    on START -> A\n", "    state First { }\n"] {
+        check(&text(said), nest("A", Some("P")), &nested(said));
+    }
+}
+
+#[test]
 fn a_parent_no_longer_starts_in_a_state_that_has_left_it() {
     check(
         "machine M {\n    initial B\n    state P { initial B; history H -> B; state A { }; state B { } }\n}",
@@ -134,11 +147,12 @@ machine M {
     state A {
         blocks Gone, // why
             B
-        after 1s -> Gone // stays
+        after 1s -> Gone // goes
         after 2s -> B
         after 3s -> push Gone
     }
 
+    // About Gone.
     state Gone {
         state Inner { after 1s -> A }
     }
@@ -156,7 +170,6 @@ machine M {
 
     state A {
         blocks B // why
-        // stays
         after 2s -> B
     }
 
