@@ -9,11 +9,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::drafts;
-use crate::layout::Positions;
+use crate::documents::{self, Work};
 use crate::refusal::{Refusal, answer};
 use crate::session::Session;
 use crate::workspace::Workspace;
+use crate::{drafts, problems};
 
 /// Twice the library's limit on a file, as JSON escapes its line ends and quotes.
 const LARGEST_REQUEST: usize = 32 << 20;
@@ -37,16 +37,13 @@ struct OfFile {
 #[derive(Deserialize, TS)]
 struct Save {
     file: String,
-    text: String,
-    /// Of the file that the text was made from.
-    version: Option<String>,
+    work: Work,
 }
 
 #[derive(Deserialize, TS)]
-struct Moves {
+struct Keep {
     file: String,
-    positions: Positions,
-    expected: Positions,
+    work: Option<Work>,
 }
 
 /// What is made from the list of requests.
@@ -59,16 +56,15 @@ pub trait Table {
 
 pub fn fill(table: &mut impl Table) {
     table.add("list", |it, ()| Ok(it.workspace.list()));
-    table.add("open", |it, OfFile { file }| Ok(it.workspace.open(&file)?));
-    table.add("positions", |it, OfFile { file }| Ok(it.workspace.positions(&file)?));
+    table.add("open", |it, OfFile { file }| Ok(documents::open(&it.workspace, &file)?));
+    table.add("save", |it, Save { file, work }| documents::save(&it.workspace, &file, &work));
+    table.add("keep", |it, Keep { file, work }| {
+        Ok(documents::keep(&it.workspace, &file, work.as_ref())?)
+    });
+    table.add("kept", |it, OfFile { file }| Ok(documents::kept(&it.workspace, &file)?));
     table.add("read", |it, texts| drafts::read(&it.workspace, texts));
     table.add("edit", |it, request| drafts::edit(&it.workspace, request));
-    table.add("save", |it, Save { file, text, version }| {
-        it.workspace.save(&file, &text, version.as_deref())
-    });
-    table.add("save-positions", |it, Moves { file, positions, expected }| {
-        it.workspace.save_positions(&file, &positions, &expected)
-    });
+    table.add("problems", |it, texts| Ok(problems::all(&it.workspace, &texts)));
     table.add("session", |it, question| Ok(it.session().frame(question)));
 }
 

@@ -1,9 +1,10 @@
 //! Reading and changing texts that the page holds. Nothing here writes to the disk.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 use ethogram::edit::{Draft, Edit, Reading};
-use ethogram::quote_name;
+use ethogram::{Source, quote_name};
 use ethogram_files::Reader;
 use ethogram_stage::Scene;
 use serde::{Deserialize, Serialize};
@@ -12,11 +13,14 @@ use ts_rs::TS;
 use crate::refusal::Refusal;
 use crate::workspace::Workspace;
 
+/// By name, the page's texts that are not saved.
+pub type Unsaved = HashMap<String, String>;
+
 /// A file, and the page's text for it and for each other file that is not saved.
 #[derive(Deserialize, TS)]
 pub struct Texts {
     file: String,
-    texts: HashMap<String, String>,
+    texts: Unsaved,
 }
 
 #[derive(Deserialize, TS)]
@@ -70,23 +74,41 @@ pub fn edit(workspace: &Workspace, request: Editing) -> Result<Edited, Refusal> 
     Ok(Edited { reading: load(workspace, &file, &texts)?.reading(), text, others, scenes })
 }
 
+fn load(workspace: &Workspace, file: &str, texts: &Unsaved) -> Result<Draft, String> {
+    company(workspace, file, texts).map(Company::draft)
+}
+
+/// A file, and those that share its namespace.
+pub struct Company {
+    reader: Reader,
+    own: Source,
+    others: Vec<Source>,
+}
+
 /// The files of a scene are one namespace, so a file is loaded with those of the nearest scene that
 /// lists it.
-fn load(
-    workspace: &Workspace,
-    file: &str,
-    texts: &HashMap<String, String>,
-) -> Result<Draft, String> {
+pub fn company(workspace: &Workspace, file: &str, texts: &Unsaved) -> Result<Company, String> {
     let path = workspace.path(file)?;
     let new_reader = || workspace.reader().with_unsaved(texts.clone());
-    let company = |scene_path: std::path::PathBuf| -> Option<(Reader, _)> {
+    let listed_by = |scene_path: PathBuf| -> Option<(Reader, _)> {
         let mut reader = new_reader();
         let (name, text) = reader.read(&scene_path).ok()?;
         let sources = reader.machines_of(&Scene::parse(&name, &text).ok()?, &scene_path).ok()?;
         let is_listed = reader.files().any(|it| it == path);
         is_listed.then_some((reader, sources))
     };
-    let found = workspace.scenes_above(&path).find_map(company);
+    let found = workspace.scenes_above(&path).find_map(listed_by);
     let (mut reader, others) = found.unwrap_or_else(|| (new_reader(), Vec::new()));
-    Ok(Draft::load(reader.source(&path)?, others, |import| reader.import(import)))
+    Ok(Company { own: reader.source(&path)?, reader, others })
+}
+
+impl Company {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.reader.files()
+    }
+
+    pub fn draft(self) -> Draft {
+        let Self { mut reader, own, others } = self;
+        Draft::load(own, others, |import| reader.import(import))
+    }
 }

@@ -5,10 +5,12 @@
 //! library, and reaches the disk only through a [`Workspace`].
 
 mod api;
+mod documents;
 mod drafts;
 mod guard;
 mod layout;
 mod page;
+mod problems;
 mod refusal;
 mod session;
 #[cfg(test)]

@@ -1,36 +1,27 @@
-//! The files that the studio was opened on. Nothing else in the server touches the disk.
+//! The files that the studio was opened on. Every path that the server touches is admitted here.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use ethogram_files::{self as files, Fence, Reader, TextFile};
+use ethogram_files::{self as files, Fence, Reader};
 use serde::Serialize;
 use ts_rs::TS;
-
-use crate::layout::{self, Positions};
-use crate::refusal::Refusal;
 
 /// Files are named by their path from the folder, with `/` between its parts.
 pub struct Workspace {
     fence: Fence,
     /// If one machine file was asked for, only it is opened. The folder is read for its imports.
     only: Option<String>,
-    /// Two saves must not both find the file unchanged.
-    saving: Mutex<()>,
 }
 
 #[derive(Serialize, TS)]
 pub struct Listing {
     pub machines: Vec<String>,
     pub scenes: Vec<String>,
-}
-
-#[derive(Serialize, TS)]
-pub struct Opened {
-    pub text: String,
-    /// Tells this content of the file from any other. `None` if there is no file.
-    pub version: Option<String>,
+    /// The machine files that have work which was never saved.
+    unsaved: Vec<String>,
+    /// It changes when any of the files does.
+    stamp: String,
 }
 
 impl Workspace {
@@ -46,7 +37,7 @@ impl Workspace {
         } else {
             return Err(cannot("the studio opens a .fsm file, a scene or a folder"));
         };
-        Ok(Self { fence, only, saving: Mutex::default() })
+        Ok(Self { fence, only })
     }
 
     /// Reads files and their imports, and refuses any outside the folder.
@@ -70,87 +61,59 @@ impl Workspace {
         folders.filter_map(|folder| self.path(&self.fence.name(&files::scene_in(folder)?)).ok())
     }
 
-    fn machine_path(&self, name: &str) -> Result<PathBuf, String> {
+    pub fn machine_path(&self, name: &str) -> Result<PathBuf, String> {
         let path = Some(self.path(name)?).filter(|path| files::is_machine_file(path));
         path.ok_or_else(|| format!("`{name}` is not a .fsm file"))
     }
 
-    /// A link is listed only as the file that it leads to, and a folder that cannot be read is not.
-    pub fn list(&self) -> Listing {
-        if let Some(only) = &self.only {
-            return Listing { machines: vec![only.clone()], scenes: Vec::new() };
-        }
-        let wanted = |path: &Path| files::is_machine_file(path) || files::is_scene(path);
-        let found = files::walk(self.fence.folder(), wanted).flatten();
-        let names = found.filter(|path| !path.is_symlink()).map(|path| self.fence.name(&path));
-        let (machines, scenes) = names.partition(|name| files::is_machine_file(name.as_ref()));
-        Listing { machines, scenes }
+    /// Where the positions of a machine file's states are.
+    pub fn layout_path(&self, name: &str) -> Result<PathBuf, String> {
+        self.companion(self.machine_path(name)?.with_extension("layout.json"))
     }
 
-    pub fn open(&self, name: &str) -> Result<Opened, String> {
-        let file = read(&self.machine_path(name)?)?;
-        let version = file.as_ref().map(|file| version(&file.text));
-        Ok(Opened { text: file.map(|file| file.text).unwrap_or_default(), version })
-    }
-
-    /// Stores `text` as the file was stored, if that is still at `expected`. Gives the new version.
-    pub fn save(&self, name: &str, text: &str, expected: Option<&str>) -> Result<String, Refusal> {
-        let _alone = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Where the work on a machine file is until it is saved.
+    pub fn unsaved_path(&self, name: &str) -> Result<PathBuf, String> {
         let path = self.machine_path(name)?;
-        let file = read(&path)?;
-        if file.as_ref().map(|file| version(&file.text)).as_deref() != expected {
-            return Err(Refusal::ChangedOnDisk);
-        }
-        if text.contains('\0') {
-            let reason = "the text has a NUL character, with which it could not be read again";
-            return Err(Refusal::Message(reason.into()));
-        }
-        match file {
-            Some(file) if file.text == text => {}
-            Some(file) => files::write(&path, &file.encode(text))?,
-            None => files::write(&path, text.as_bytes())?,
-        }
-        Ok(version(text))
+        let hidden = format!(".{}.unsaved", path.file_name().unwrap_or_default().display());
+        self.companion(path.with_file_name(hidden))
     }
 
-    fn positions_path(&self, name: &str) -> Result<PathBuf, String> {
-        let path = self.machine_path(name)?.with_extension("layout.json");
-        // Through a link, saving positions would replace some other file.
+    fn companion(&self, path: PathBuf) -> Result<PathBuf, String> {
+        // Through a link, writing it would replace some other file.
         if path.is_symlink() {
-            return Err(format!("`{}` is a link", self.fence.name(&path)));
+            return Err(format!("`{}` is a link", self.name(&path)));
         }
         self.fence.admit(&path)
     }
 
-    pub fn positions(&self, name: &str) -> Result<Positions, String> {
-        let path = self.positions_path(name)?;
-        let Some(file) = read(&path)? else { return Ok(Positions::new()) };
-        layout::read(&file.text).map_err(|error| {
-            format!("cannot read `{}`: {error}; mend it or delete it", self.fence.name(&path))
-        })
+    pub fn name(&self, path: &Path) -> String {
+        self.fence.name(path)
     }
 
-    /// Stores the positions, unless those on disk are no longer `expected`.
-    pub fn save_positions(
-        &self,
-        name: &str,
-        positions: &Positions,
-        expected: &Positions,
-    ) -> Result<(), Refusal> {
-        let _alone = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.positions(name)? != *expected {
-            return Err(Refusal::ChangedOnDisk);
-        }
-        Ok(files::write(&self.positions_path(name)?, layout::write(positions).as_bytes())?)
+    /// A link is listed only as the file that it leads to, and a folder that cannot be read is not.
+    pub fn list(&self) -> Listing {
+        let wanted = |path: &Path| files::is_machine_file(path) || files::is_scene(path);
+        let paths: Vec<_> = match &self.only {
+            Some(only) => vec![self.fence.folder().join(only)],
+            None => {
+                let found = files::walk(self.fence.folder(), wanted).flatten();
+                found.filter(|path| !path.is_symlink()).collect()
+            }
+        };
+        let stamp = |path: &Path| path.metadata().map(|it| (it.len(), it.modified().ok())).ok();
+        let stamp = digest(Vec::from_iter(paths.iter().map(|path| (path, stamp(path)))));
+        let names = paths.iter().map(|path| self.name(path));
+        let (machines, scenes): (Vec<_>, _) =
+            names.partition(|it| files::is_machine_file(it.as_ref()));
+        let has_work = |name: &&String| self.unsaved_path(name).is_ok_and(|it| it.exists());
+        let unsaved = machines.iter().filter(has_work).cloned().collect();
+        Listing { machines, scenes, unsaved, stamp }
     }
 }
 
-fn read(path: &Path) -> Result<Option<TextFile>, String> {
-    path.exists().then(|| TextFile::read(path)).transpose()
-}
-
-fn version(text: &str) -> String {
+/// Tells one content from any other.
+pub fn digest(content: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
+    content.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
 }

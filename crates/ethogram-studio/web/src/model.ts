@@ -2,12 +2,13 @@
 
 export type Routes = {
   "list": { question: null; answer: Listing };
-  "open": { question: OfFile; answer: Opened };
-  "positions": { question: OfFile; answer: { [key in string]: { [key in string]: [number, number] } } };
+  "open": { question: OfFile; answer: Stored };
+  "save": { question: Save; answer: Saved };
+  "keep": { question: Keep; answer: null };
+  "kept": { question: OfFile; answer: Work | null };
   "read": { question: Texts; answer: Reading };
   "edit": { question: Editing; answer: Edited };
-  "save": { question: Save; answer: string };
-  "save-positions": { question: Moves; answer: null };
+  "problems": { question: { [key in string]: string }; answer: Array<Problem> };
   "session": { question: Question; answer: Frame };
 };
 
@@ -21,7 +22,11 @@ mode: Mode | null,
  */
 call: string, line: number, };
 
-export type Actions = { machine: string, state: string | null, isSequence: boolean, list: Array<Action>, };
+export type Actions = { machine: string, state: string | null, isSequence: boolean, list: Array<Action>,
+/**
+ * How many of them can run. The others come after one that never lets the sequence go on.
+ */
+reached: number, };
 
 export type Area = { kind: "wall" | "water" | "volume", name: string, corners: [[number, number], [number, number]], };
 
@@ -100,6 +105,8 @@ active: Array<RunningState>,
  */
 paused: Array<Array<RunningState>>, variables: Array<Variable>, mail: Array<Letter>, unlisted_mail: number, };
 
+export type Keep = { file: string, work: Work | null, };
+
 export type Label = { at: [number, number], radius: number, name: string, state: string | null, };
 
 export type Letter = { kind: string, text: string,
@@ -112,7 +119,15 @@ export type Line = { file: string, line: number, };
 
 export type Listed = { id: string, name: string, machine: string, status: string, states: string, };
 
-export type Listing = { machines: Array<string>, scenes: Array<string>, };
+export type Listing = { machines: Array<string>, scenes: Array<string>,
+/**
+ * The machine files that have work which was never saved.
+ */
+unsaved: Array<string>,
+/**
+ * It changes when any of the files does.
+ */
+stamp: string, };
 
 /**
  * Which part of a world to show.
@@ -146,20 +161,12 @@ files: { [key in string]: string }, };
  */
 export type Mode = "instant" | "timed" | "everyTick";
 
-export type Moves = { file: string, positions: { [key in string]: { [key in string]: [number, number] } }, expected: { [key in string]: { [key in string]: [number, number] } }, };
-
 /**
  * Something to tell the user once.
  */
 export type Notice = { tone: Tone, title: string, details: string, };
 
 export type OfFile = { file: string, };
-
-export type Opened = { text: string,
-/**
- * Tells this content of the file from any other. `None` if there is no file.
- */
-version: string | null, };
 
 export type Order = { "play": number } | "pause" | "step" | { "seek": number } | { "controls": Array<Control> } | { "answer": { name: string, value: string, } };
 
@@ -183,6 +190,9 @@ crowds: Array<[string, string]>, labels: Array<Label>, focus: Focus | null,
  */
 projectiles: Array<[[number, number], [number, number]]>, cursor: [number, number] | null, aim: [number, number] | null, };
 
+/**
+ * An error or a warning.
+ */
 export type Problem = { isError: boolean, code: string, message: string, help: string | null,
 /**
  * It may be in a file that this one imports.
@@ -224,11 +234,13 @@ first: number, last: number, bytes: number, stop: Entry | null, answers: Array<V
 
 export type RunningState = { name: string, depth: number, place: Line, elapsed: string, waits: Array<Wait>, };
 
-export type Save = { file: string, text: string,
+export type Save = { file: string, work: Work, };
+
+export type Saved = { version: string,
 /**
- * Of the file that the text was made from.
+ * Why the layout was not saved, though the text was.
  */
-version: string | null, };
+trouble: string | null, };
 
 export type Sendable = { name: string, fields: Array<Field>, };
 
@@ -269,6 +281,19 @@ export type SourceText = { name: string, text: string, };
 export type State = { name: string, kind: string, parent: number | null, line: number, initial: Array<number>, transitions: Array<Transition>, };
 
 /**
+ * What the disk has.
+ */
+export type Stored = { text: string,
+/**
+ * Tells this content of the file from any other. `None` if there is no file.
+ */
+version: string | null, positions: { [key in string]: { [key in string]: [number, number] } },
+/**
+ * Why the layout cannot be read.
+ */
+trouble: string | null, };
+
+/**
  * A file, and the page's text for it and for each other file that is not saved.
  */
 export type Texts = { file: string, texts: { [key in string]: string }, };
@@ -303,3 +328,8 @@ source: string | null,
  * The event or the host action that is awaited.
  */
 subject: string | null, place: Line, left: string | null, locals: Array<[string, string]>, };
+
+/**
+ * What the page has, and what that was made from.
+ */
+export type Work = { text: string, positions: { [key in string]: { [key in string]: [number, number] } }, oldVersion: string | null, oldPositions: { [key in string]: { [key in string]: [number, number] } }, };

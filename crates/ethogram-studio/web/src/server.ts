@@ -13,6 +13,8 @@ export class Refusal extends Error {
 }
 
 export const CHANGED_ON_DISK = 409;
+/** No server answers, or a later one that has another token. */
+export const UNREACHABLE = [0, 403];
 
 export async function call<Route extends keyof Routes>(
   route: Route,

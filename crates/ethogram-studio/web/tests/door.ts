@@ -34,6 +34,16 @@ export async function drag(page: Page, from: Locator, to: Locator): Promise<void
   await page.mouse.up();
 }
 
+/** Presses in the middle of something, moves by some pixels and lets go. */
+export async function nudge(page: Page, what: Locator, x: number, y: number): Promise<void> {
+  await what.hover();
+  const box = await what.boundingBox();
+  if (!box) throw new Error("there is nothing to press");
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width / 2 + x, box.y + box.height / 2 + y, { steps: 3 });
+  await page.mouse.up();
+}
+
 export function header(page: Page, name: string): Locator {
   return state(page, name).locator(".grip");
 }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildDoor, DOOR, drag, enter, header } from "./door";
-import { eventually, folderOf, saveAs, serve, state, visit } from "./harness";
+import { eventually, folderOf, saveAs, serve, source, state, visit } from "./harness";
 
 test("a door is built from an empty file with the mouse, and stays where it was put", async (t) => {
   const folder = folderOf(t, { "door.fsm": "" });
@@ -22,11 +22,10 @@ test("a door is built from an empty file with the mouse, and stays where it was 
 test("edits in the graph and in the text share one history", async (t) => {
   const path = join(folderOf(t, { "door.fsm": DOOR }), "door.fsm");
   const page = await visit(t, await serve(t, path));
-  const source = async () => (await page.locator(".cm-line").allTextContents()).join("\n");
   const texts = [DOOR];
   const becomes = async (old: string | RegExp, now: string): Promise<void> => {
     texts.push(texts.at(-1)?.replace(old, now) ?? "");
-    await eventually(source, texts.at(-1));
+    await eventually(source(page), texts.at(-1));
   };
 
   await drag(page, state(page, "Open").locator(".row"), header(page, "Opening"));
@@ -49,7 +48,7 @@ test("edits in the graph and in the text share one history", async (t) => {
 
   for (const text of texts.toReversed().slice(1)) {
     await page.keyboard.press("Control+z");
-    await eventually(source, text);
+    await eventually(source(page), text);
   }
   await state(page, "Open").waitFor();
   await page.getByRole("button", { name: "Redo" }).click();

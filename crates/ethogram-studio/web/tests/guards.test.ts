@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import type { Stored } from "../src/model";
 import { folderOf, serve } from "./harness";
 
 /** Not `fetch`, which will not set `Host`. */
@@ -49,14 +50,17 @@ test("nothing outside the folder is listed, read, imported or written", async (t
   symlinkSync(join(top, "out.fsm"), join(top, "in/link.fsm"));
   symlinkSync(join(top, "new.fsm"), join(top, "in/dangling.fsm"));
   symlinkSync(join(top, "out.fsm"), join(top, "in/m.layout.json"));
+  symlinkSync(join(top, "out.fsm"), join(top, "in/.m.fsm.unsaved"));
   symlinkSync(top, join(top, "in/up"));
   const api = `${await serve(t, join(top, "in"))}api/`;
 
-  assert.deepEqual(await post(`${api}list`, null), [200, `{"machines":["m.fsm"],"scenes":[]}`]);
+  assert.match((await post(`${api}list`, null))[1], /^{"machines":\["m.fsm"],"scenes":\[],/);
+  const work = { text: "x", positions: { M: { A: [0, 0] } }, oldVersion: null, oldPositions: {} };
   const outside = ["../out.fsm", join(top, "out.fsm"), "link.fsm", "up/out.fsm"];
   for (const file of [...outside, "up/new.fsm", "dangling.fsm", "notes.txt"]) {
     assert.equal((await post(`${api}open`, { file }))[0], 400, file);
-    assert.equal((await post(`${api}save`, { file, text: "x", version: null }))[0], 400, file);
+    assert.equal((await post(`${api}save`, { file, work }))[0], 400, file);
+    assert.equal((await post(`${api}keep`, { file, work }))[0], 400, file);
   }
   for (const file of outside) {
     const texts = { "m.fsm": `import ${JSON.stringify(file)}` };
@@ -65,10 +69,10 @@ test("nothing outside the folder is listed, read, imported or written", async (t
       /is no file in the open folder/,
     );
   }
-  assert.equal(
-    (await post(`${api}save-positions`, { file: "m.fsm", positions: {}, expected: {} }))[0],
-    400,
-  );
+  const { version } = JSON.parse((await post(`${api}open`, { file: "m.fsm" }))[1]) as Stored;
+  const saved = await post(`${api}save`, { file: "m.fsm", work: { ...work, oldVersion: version } });
+  assert.match(saved[1], /`m.layout.json` is a link/);
+  assert.equal((await post(`${api}keep`, { file: "m.fsm", work }))[0], 400);
   assert.deepEqual(readdirSync(top).sort(), ["in", "out.fsm"]);
   assert.equal(readFileSync(join(top, "out.fsm"), "utf8"), secret);
 });

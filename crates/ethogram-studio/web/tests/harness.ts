@@ -1,7 +1,7 @@
 // Starts the real program on a folder of its own, and opens its page in Chromium.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -40,15 +40,29 @@ export function folderOf(
   return folder;
 }
 
+const servers = new Map<string, ChildProcess>();
+
 /** Gives the address that the program prints. */
 export async function serve(t: TestContext, path: string, ...options: string[]): Promise<string> {
   const server = spawn(join(TARGET, "ethogram-studio"), [path, "--no-open", ...options], {
     stdio: ["ignore", "pipe", "inherit"],
   });
-  t.after(() => server.kill() && once(server, "exit"));
+  t.after(() => kill(server));
   await once(server, "spawn");
-  for await (const line of createInterface(server.stdout)) return line;
+  for await (const url of createInterface(server.stdout)) {
+    servers.set(url, server);
+    return url;
+  }
   throw new Error("the studio printed no address");
+}
+
+/** Ends the program at an address, with no chance to tidy up. */
+export function crash(url: string): Promise<void> {
+  return kill(servers.get(url));
+}
+
+export async function kill(program: ChildProcess | undefined): Promise<void> {
+  if (program?.kill("SIGKILL")) await once(program, "exit");
 }
 
 /** The test fails if the page throws, or asks for anything from another address. */
@@ -63,6 +77,7 @@ export async function visit(
   ).newPage({ viewport: { width: 1600, height: 950 }, colorScheme });
   page.setDefaultTimeout(PATIENCE);
   const faults: string[] = [];
+  page.on("dialog", (dialog) => void dialog.accept());
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
   page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
   t.after(async () => {
@@ -75,6 +90,11 @@ export async function visit(
 
 export function state(page: Page, name: string): Locator {
   return page.locator(`[data-state=${JSON.stringify(name)}]`);
+}
+
+/** The text in the text pane. */
+export function source(page: Page): () => Promise<string> {
+  return async () => (await page.locator(".cm-line").allTextContents()).join("\n");
 }
 
 /** Waits until `look` gives what is expected, and fails with the difference if it never does. */

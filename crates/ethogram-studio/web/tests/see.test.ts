@@ -57,7 +57,7 @@ test("a machine of 200 states is drawn with no overlap, and can be edited", asyn
   });
   assert.equal(overlapping, 0);
 
-  await header(page, "S100").dispatchEvent("click");
+  await header(page, "S100").dispatchEvent("mousedown");
   const started = performance.now();
   await enter(page, "Name", "Middle");
   await state(page, "Middle").waitFor();

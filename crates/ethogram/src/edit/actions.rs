@@ -19,6 +19,8 @@ pub(super) struct Actions {
     state: Option<String>,
     is_sequence: bool,
     list: Vec<Action>,
+    /// How many of them can run. The others come after one that never lets the sequence go on.
+    reached: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -49,6 +51,7 @@ pub(super) fn all(draft: &Draft) -> Vec<Actions> {
             state: is_state(&state).then(|| syntax::name_of(&state)),
             is_sequence: list.kind() == Declaration,
             list: items(&list).iter().map(action).collect(),
+            reached: (passable(&list).len() + 1).min(items(&list).len()),
         })
     };
     let states = draft.tree.descendants().filter(|it| is_state(it) || declares(it, &[Machine]));
@@ -58,11 +61,7 @@ pub(super) fn all(draft: &Draft) -> Vec<Actions> {
 pub(super) fn add(text: &mut Text, state: &Node, mode: Mode, call: &str) -> Result<(), String> {
     let statement = written(mode, call)?;
     if let Some(list) = list_of(state) {
-        // Nothing would run after a closing `goto` or its like.
-        let (items, is_sequence) = (items(&list), list.kind() == Declaration);
-        let leaves = |it: &Node| matches!(it.lead(), Some(Goto | Pop | Jump | Return | Despawn));
-        let last = items.iter().take_while(|it| !(is_sequence && leaves(it))).last();
-        text.add(&body(&list)?, last, &statement);
+        text.add(&body(&list)?, passable(&list).last(), &statement);
     } else {
         let (unit, items) = (text.unit(), items(state));
         let run = format!("run {{\n{unit}all {{\n{unit}{unit}{statement}\n{unit}}}\n}}");
@@ -125,6 +124,29 @@ fn list_of(state: &Node) -> Option<Node> {
     match &items(&run)[..] {
         [only] if only.lead() == Some(All) => Some(only.clone()),
         _ => Some(run),
+    }
+}
+
+/// The actions after which another could run.
+fn passable(list: &Node) -> Vec<Node> {
+    let is_sequence = list.kind() == Declaration;
+    items(list).into_iter().take_while(|it| !(is_sequence && is_dead_end(it))).collect()
+}
+
+/// Whether what follows a statement can never run.
+fn is_dead_end(statement: &Node) -> bool {
+    let is_loop = |it: &Node| {
+        it.kind() == Statement && matches!(it.lead(), Some(Loop | Every | While | Repeat | For))
+    };
+    let breaks = |it: Node| {
+        it.lead() == Some(Break) && it.ancestors().find(is_loop).as_ref() == Some(statement)
+    };
+    match statement.lead() {
+        Some(Goto | Pop | Jump | Return | Despawn) => true,
+        Some(While) if !statement.all(Literal).any(|it| it.has(True)) => false,
+        Some(Loop | Every | While) => !statement.descendants().any(breaks),
+        Some(All | Hold) | None => items(statement).iter().any(is_dead_end),
+        _ => false,
     }
 }
 

@@ -19,7 +19,7 @@ mod tests;
 mod transitions;
 
 pub use draft::Draft;
-pub use reading::Reading;
+pub use reading::{Problem, Reading};
 use serde::Deserialize;
 
 pub use crate::outline::sketch::Sketch;

@@ -28,10 +28,11 @@ pub struct Reading {
     actions: Vec<Actions>,
 }
 
-#[derive(Debug, Serialize)]
+/// An error or a warning.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-struct Problem {
+pub struct Problem {
     is_error: bool,
     code: String,
     message: String,
@@ -56,15 +57,20 @@ struct Signature {
 }
 
 impl Draft {
-    /// What an editor shows of it.
-    pub fn reading(&self) -> Reading {
-        let Self { chart, module, .. } = self;
-        let problems = self.problems.clone();
+    /// The errors and warnings of this text, and of those that were loaded with it.
+    pub fn diagnose(&self) -> Vec<Problem> {
+        let (chart, problems) = (&self.chart, self.problems.clone());
         let diagnostics = if problems.iter().any(lang::is_missing_file) {
             Diagnostic::all(problems, &chart.sources)
         } else {
             library::build(chart, problems).map_or_else(|it| it.diagnostics().into(), |it| it.1)
         };
+        diagnostics.iter().map(Problem::of).collect()
+    }
+
+    /// What an editor shows of it.
+    pub fn reading(&self) -> Reading {
+        let Self { chart, module, .. } = self;
         let own_events = chart.events.iter().map(|it| &it.name).filter(|it| it.span.file == 0);
         let own_events = HashSet::<_>::from_iter(own_events.map(|it| &it.text));
         let events = module.events.iter().map(|it| Signature {
@@ -78,7 +84,7 @@ impl Draft {
         });
         Reading {
             machines: Sketch::all(module, 0),
-            problems: diagnostics.iter().map(Problem::of).collect(),
+            problems: self.diagnose(),
             highlights: highlight::all(&self.tree),
             events: events.collect(),
             externs: externs.collect(),
@@ -89,7 +95,13 @@ impl Draft {
 }
 
 impl Problem {
-    fn of(diagnostic: &Diagnostic) -> Self {
+    /// An error that is at no line.
+    pub fn placeless(message: String) -> Self {
+        Self { is_error: true, code: String::new(), message, help: None, place: None }
+    }
+
+    /// What the checker, or a scene, has found.
+    pub fn of(diagnostic: &Diagnostic) -> Self {
         Self {
             is_error: diagnostic.severity() == Severity::Error,
             code: diagnostic.code().into(),

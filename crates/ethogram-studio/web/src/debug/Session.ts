@@ -71,7 +71,7 @@ export class Session extends Store {
 
   /** What runs is what is on disk, so unsaved files are saved first. */
   async start(choice: Choice, ...then: Command[]): Promise<void> {
-    await Promise.all(this.studio.unsaved.map((file) => file.save()));
+    await this.studio.save();
     if (this.studio.unsaved.length > 0) return;
     this.begin({ start: choice });
     for (const command of then) this.send(command);

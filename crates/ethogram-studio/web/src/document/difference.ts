@@ -1,10 +1,13 @@
-import type { ChangeSpec } from "@codemirror/state";
+import { presentableDiff } from "@codemirror/merge";
+import { ChangeSet } from "@codemirror/state";
 
-/** One replacement that leaves both ends alone, so the cursor and the scroll stay where they are. */
-export function difference(before: string, after: string): ChangeSpec {
-  const shorter = Math.min(before.length, after.length);
-  let [from, tail] = [0, 0];
-  while (from < shorter && before[from] === after[from]) from++;
-  while (from + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  return { from, to: before.length - tail, insert: after.slice(from, after.length - tail) };
+/** Past this many changed characters in one stretch, it counts as replaced whole. */
+const SCAN_LIMIT = 5000;
+
+/** The words that differ. The cursor, the scroll and marks elsewhere stay where they are. */
+export function difference(before: string, after: string): ChangeSet {
+  const changes = presentableDiff(before, after, { scanLimit: SCAN_LIMIT, timeout: 200 }).map(
+    ({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: after.slice(fromB, toB) }),
+  );
+  return ChangeSet.of(changes, before.length);
 }

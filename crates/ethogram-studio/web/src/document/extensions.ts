@@ -12,6 +12,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import { echoHistory } from "./Echo";
 import { highlightsField } from "./reading";
 import { waitingField } from "./waiting";
 
@@ -24,6 +25,7 @@ const indentAfterBrace = indentService.of((context, position) => {
 
 export const extensions: Extension = [
   history({ minDepth: 500 }),
+  echoHistory,
   lineNumbers(),
   drawSelection(),
   highlightActiveLine(),

@@ -31,3 +31,11 @@ export function toStored(positions: Positions): StoredPositions {
   const placed = [...positions].filter(([, places]) => places.size > 0);
   return Object.fromEntries(placed.map(([name, places]) => [name, Object.fromEntries(places)]));
 }
+
+export function areSame(one: Positions, other: Positions): boolean {
+  const isWithin = (part: Positions, whole: Positions): boolean =>
+    [...part].every(([machine, places]) =>
+      [...places].every(([state, at]) => String(at) === String(whole.get(machine)?.get(state))),
+    );
+  return one === other || (isWithin(one, other) && isWithin(other, one));
+}

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Mode } from "../model";
 import { IconButton } from "../IconButton";
 import type { Editor } from "./Editor";
-import { Field } from "./Field";
+import { Field, Of } from "./Field";
 
 const WORDS: Record<Mode, string> = { instant: "instant", timed: "timed", everyTick: "every tick" };
 
@@ -25,7 +25,7 @@ export function ActionList({ editor, state }: { editor: Editor; state: string })
         {list.map(({ mode, call, line }, index) => (
           <li key={index}>
             {mode ? (
-              <>
+              <Of subject={index}>
                 <Field
                   label="Call"
                   value={call}
@@ -51,7 +51,7 @@ export function ActionList({ editor, state }: { editor: Editor; state: string })
                     </option>
                   ))}
                 </select>
-              </>
+              </Of>
             ) : (
               <button
                 className="code"
@@ -60,6 +60,14 @@ export function ActionList({ editor, state }: { editor: Editor; state: string })
               >
                 {call.endsWith("{") ? `${call} … }` : call}
               </button>
+            )}
+            {own && index >= own.reached && (
+              <small
+                className="unreached"
+                title="An action above it never ends, or leaves the state"
+              >
+                never runs
+              </small>
             )}
             <IconButton
               icon="up"

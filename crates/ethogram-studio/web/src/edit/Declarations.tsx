@@ -1,9 +1,10 @@
 // The events or the externs that the file can use, and a line to declare another.
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Signature, Sort } from "../model";
 import { IconButton } from "../IconButton";
 import type { Editor } from "./Editor";
+import { useDraft } from "./Field";
 
 export function Declarations({
   editor,
@@ -12,9 +13,9 @@ export function Declarations({
   editor: Editor;
   ofEvents: boolean;
 }): ReactNode {
-  const [sort, setSort] = useState<Sort>(ofEvents ? "event" : "function");
-  const [name, setName] = useState("");
-  const [fields, setFields] = useState("");
+  const [sort, setSort] = useDraft<Sort>("sort", ofEvents ? "event" : "function");
+  const [name, setName] = useDraft("name", "");
+  const [fields, setFields] = useDraft("fields", "");
   const all = ofEvents ? editor.reading.events : editor.reading.externs;
   const [own, others] = [all.filter((it) => it.isOwn), all.filter((it) => !it.isOwn)];
 

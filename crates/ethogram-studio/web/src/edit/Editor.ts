@@ -10,8 +10,9 @@ import { around, type Point } from "../graph/geometry";
 import type { Editing } from "../graph/props";
 import type { Drawing } from "../graph/drawing";
 import { keyOf, placesOf, placesWith } from "../graph/layout";
-import type { Edit, Edited, Reading, Sketch } from "../model";
+import type { Edit, Reading, Sketch } from "../model";
 import { reasonOf } from "../server";
+import { remarkOn } from "./remarks";
 
 /** The line and column of a transition. */
 type At = [number, number];
@@ -28,6 +29,8 @@ export interface Choice {
 export interface View {
   choice: Choice | null;
   choose: Dispatch<SetStateAction<Choice | null>>;
+  tab: string;
+  setTab: (tab: string) => void;
   /** Fits the view to the machine. */
   reframe: () => void;
 }
@@ -53,7 +56,8 @@ export class Editor implements Editing {
       await file.read();
       if (!this.stillMeans(edit)) throw new Error("the text changed meanwhile; try again");
       const positions = this.positionsWith(places);
-      await follow(studio, await file.edit(this.sketch.name, edit, positions));
+      const edited = await file.edit(this.sketch.name, edit, positions);
+      studio.tell(remarkOn(edit, this.sketch, edited));
     });
   }
 
@@ -179,16 +183,6 @@ function tell(studio: Studio, file: OpenFile, work: () => Promise<void>): Promis
     return false;
   };
   return file.inTurn(work).then(() => true, refuse);
-}
-
-/** Carries a rename into other files, and says so. */
-async function follow(studio: Studio, { others, scenes }: Edited): Promise<void> {
-  for (const [name, text] of Object.entries(others)) (await studio.open(name)).replace(text);
-  const notes = [
-    ...Object.keys(others).map((name) => `Also renamed in ${name}.`),
-    ...scenes.map((name) => `The scene ${name} still has the old name; change it there.`),
-  ];
-  if (notes.length > 0) studio.complain(notes.join(" "));
 }
 
 function idAt(sketch: Sketch | undefined, [line, column]: At): [string, number] | undefined {

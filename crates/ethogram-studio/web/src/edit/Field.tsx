@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, useContext, useRef } from "react";
+import { useKept } from "../kept";
 
 interface Props {
   label: string;
@@ -9,34 +10,58 @@ interface Props {
   onCommit: (text: string) => Promise<boolean>;
 }
 
-/** A line of text that is handed in on Enter or on leaving it, and put back on Escape. */
+interface Draft {
+  text: string;
+  isRefused?: boolean;
+}
+
+const Subject = createContext("");
+
+/** Says what the fields inside it are of, so that each finds its draft again. */
+export function Of({ subject, children }: { subject: unknown; children: ReactNode }): ReactNode {
+  return <Subject value={useContext(Subject) + JSON.stringify(subject)}>{children}</Subject>;
+}
+
+export function useDraft<Value>(label: string, initial: Value): ReturnType<typeof useKept<Value>> {
+  return useKept(`draft ${useContext(Subject)} ${label}`, initial);
+}
+
+/**
+ * A line of text that is handed in on Enter or on leaving it, and put back on Escape. Until then
+ * it stays, through a change to the file or a reload of the page.
+ */
 export function Field(props: Props): ReactNode {
   const { label, value, placeholder, autoFocus, onCommit } = props;
-  /** What was typed over a value. It lapses when the value changes. */
-  const [typed, setTyped] = useState<{ over: string; text: string; isRefused?: boolean } | null>(
-    null,
-  );
-  const draft = typed?.over === value ? typed : null;
+  const [draft, setDraft] = useDraft<Draft | null>(label, null);
+  /** Whether the draft has been typed in since it was last handed in. */
+  const isFresh = useRef(false);
 
-  const commit = async (): Promise<void> => {
-    if (!draft || draft.isRefused || draft.text.trim() === value) return;
-    const isTaken = await onCommit(draft.text.trim());
-    setTyped((now) => (now !== draft ? now : isTaken ? null : { ...draft, isRefused: true }));
+  const commit = async (): Promise<boolean> => {
+    if (!draft) return true;
+    isFresh.current = false;
+    const { text } = draft;
+    const isTaken = text.trim() === value || (await onCommit(text.trim()));
+    setDraft((now) => (now?.text !== text ? now : isTaken ? null : { text, isRefused: true }));
+    return isTaken;
   };
   return (
     <input
-      className="code"
+      className={draft ? "code draft" : "code"}
       aria-label={label}
       aria-invalid={draft?.isRefused}
       spellCheck={false}
       value={draft?.text ?? value}
       {...{ placeholder, autoFocus }}
-      onFocus={(event) => autoFocus && event.target.select()}
-      onChange={(event) => setTyped({ over: value, text: event.target.value })}
-      onBlur={() => void commit()}
-      onKeyDown={(event) => {
-        if (event.key === "Enter" && !event.nativeEvent.isComposing) event.currentTarget.blur();
-        if (event.key === "Escape") setTyped(null);
+      onFocus={(event) => autoFocus && !draft && event.target.select()}
+      onChange={(event) => {
+        isFresh.current = true;
+        setDraft({ text: event.target.value });
+      }}
+      onBlur={() => isFresh.current && void commit()}
+      onKeyDown={({ key, nativeEvent, currentTarget: field }) => {
+        if (key === "Escape") setDraft(null);
+        if (key !== "Enter" || nativeEvent.isComposing) return;
+        void commit().then((isTaken) => isTaken && !isFresh.current && field.blur());
       }}
     />
   );

@@ -1,19 +1,17 @@
 // The tabs above the text: what is selected, the events, and the externs.
 
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import { Declarations } from "./Declarations";
 import type { Editor } from "./Editor";
+import { Of } from "./Field";
 import { StateForm } from "./StateForm";
 import { TransitionForm } from "./TransitionForm";
 
 const TABS = ["Selection", "Events", "Externs"] as const;
 
 export function Forms({ editor }: { editor: Editor }): ReactNode {
-  const [tab, setTab] = useState<(typeof TABS)[number]>("Selection");
-  const { choice } = editor.view;
-  useEffect(() => {
-    if (choice) setTab("Selection");
-  }, [choice]);
+  const { choice, tab, setTab } = editor.view;
+  const subject = tab === "Selection" ? [choice?.state, choice?.transition] : tab;
   return (
     <section className="forms">
       <div role="tablist">
@@ -24,10 +22,16 @@ export function Forms({ editor }: { editor: Editor }): ReactNode {
         ))}
       </div>
       <div role="tabpanel">
-        {tab === "Selection" && <Selected key={JSON.stringify(choice)} editor={editor} />}
-        {tab !== "Selection" && (
-          <Declarations key={tab} editor={editor} ofEvents={tab === "Events"} />
-        )}
+        <Of
+          key={JSON.stringify([tab, choice])}
+          subject={[editor.sketch.file, editor.sketch.name, subject]}
+        >
+          {tab === "Selection" ? (
+            <Selected editor={editor} />
+          ) : (
+            <Declarations editor={editor} ofEvents={tab === "Events"} />
+          )}
+        </Of>
       </div>
     </section>
   );

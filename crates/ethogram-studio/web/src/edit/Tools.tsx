@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { Studio } from "../document/Studio";
 import type { Drawing } from "../graph/drawing";
 import { exportPicture } from "../graph/picture";
+import { IconButton } from "../IconButton";
 import { addMachine, type Editor } from "./Editor";
 import "./edit.css";
 
@@ -23,6 +24,18 @@ export function Tools({ drawing, editor }: { drawing: Drawing; editor: Editor | 
         </>
       )}
       <button onClick={() => exportPicture(drawing)}>Export SVG</button>
+    </div>
+  );
+}
+
+export function Remark({ studio }: { studio: Studio }): ReactNode {
+  const { remark, file } = studio;
+  if (!remark || remark.text !== file?.state.doc) return null;
+  return (
+    <div className="remark" role="status">
+      <span>{remark.words}</span>
+      <button onClick={() => file.undo()}>Undo that</button>
+      <IconButton icon="remove" label="Dismiss" onClick={() => studio.tell("")} />
     </div>
   );
 }

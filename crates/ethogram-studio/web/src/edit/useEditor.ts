@@ -1,12 +1,13 @@
 // Ties the open file to the graph: what is drawn, what is selected, and who changes it.
 
-import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { type KeyboardEvent, useMemo, useState } from "react";
 import { NO_PLACES } from "../document/positions";
 import type { Studio } from "../document/Studio";
 import { type Drawing, useDrawing } from "../graph/drawing";
 import type { GraphProps, Selection } from "../graph/props";
+import { useKept } from "../kept";
 import type { Sketch } from "../model";
-import { type Choice, Editor } from "./Editor";
+import { type Choice, Editor, type View } from "./Editor";
 
 interface Canvas {
   drawing: Drawing | null;
@@ -19,13 +20,17 @@ export function useEditor(studio: Studio, foreign?: Sketch): Canvas {
   const { file } = studio;
   const sketch = foreign ?? studio.machine;
   const drawing = useDrawing(sketch, file?.positions.get(sketch?.name ?? "") ?? NO_PLACES);
-  const [choice, choose] = useState<Choice | null>(null);
   const [fits, setFits] = useState(0);
 
   const shown = JSON.stringify([sketch?.file, sketch?.name]);
-  useEffect(() => choose(null), [shown]);
+  const [choice, setChoice] = useKept<Choice | null>(`choice ${shown}`, null);
+  const [tab, setTab] = useKept("tab", "Selection");
+  const choose: View["choose"] = (next) => {
+    setChoice(next);
+    if (next) setTab("Selection");
+  };
 
-  const view = { choice, choose, reframe: () => setFits((count) => count + 1) };
+  const view = { choice, choose, tab, setTab, reframe: () => setFits((count) => count + 1) };
   const editor =
     !foreign && file?.reading && drawing
       ? new Editor(studio, file, file.reading, drawing, view)
@@ -47,21 +52,14 @@ export function useEditor(studio: Studio, foreign?: Sketch): Canvas {
     }
   };
 
-  const press = useEffectEvent((event: KeyboardEvent) => {
-    if (event.target !== document.body && !(event.target as Element).closest(".canvas > .graph"))
-      return;
-    if (event.key === "Delete" || event.key === "Backspace") void editor?.remove();
-    if (event.key === "Escape") choose(null);
-  });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => press(event);
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, []);
+  const onKeyDown = ({ key, repeat }: KeyboardEvent): void => {
+    if ((key === "Delete" || key === "Backspace") && !repeat) void editor?.remove();
+    if (key === "Escape") choose(null);
+  };
 
   return {
     drawing,
     editor,
-    graph: { selection, onSelect, editing: editor ?? undefined, framing: shown + fits },
+    graph: { selection, onSelect, onKeyDown, editing: editor ?? undefined, framing: shown + fits },
   };
 }

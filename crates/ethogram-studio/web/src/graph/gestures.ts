@@ -21,7 +21,13 @@ interface Gestures {
 /** Pixels that the pointer may stray in a click. */
 const SLACK = 5;
 
-export function useGestures({ drawing, editing, marks, onSelect }: GraphProps): Gestures {
+export function useGestures({
+  drawing,
+  editing,
+  marks,
+  onSelect,
+  onKeyDown,
+}: GraphProps): Gestures {
   const { screenToFlowPosition } = useReactFlow();
   const [drag, setDrag] = useState<Gestures["drag"]>(null);
   const [wire, setWire] = useState<string | null>(null);
@@ -68,10 +74,18 @@ export function useGestures({ drawing, editing, marks, onSelect }: GraphProps): 
   };
 
   const frame: Gestures["frame"] = {
+    tabIndex: -1,
+    onKeyDown,
+    // What is pressed is selected at once, however far the pointer then strays.
     onMouseDownCapture(event) {
-      if (!editing || event.button !== 0) return;
       const target = event.target as Element;
       const [card, id] = [cardOf(target), transitionOf(target)];
+      // A field hands in its text as it loses the focus, which must be before its form goes.
+      event.currentTarget.focus({ preventScroll: true });
+      if (event.button !== 0 || target.closest(".breakpoint-dot")) return;
+      if (id) onSelect(id.transition < 0 ? { state: id.state } : id);
+      else if (card) onSelect({ state: card.index });
+      if (!editing) return;
       const transition = id && drawing.sketch.states[id.state]?.transitions[id.transition];
       if (card && target.closest(".connector")) {
         pull(event, (to) => editing.connect(card, to));
@@ -86,11 +100,9 @@ export function useGestures({ drawing, editing, marks, onSelect }: GraphProps): 
     },
     onClick(event) {
       const target = event.target as Element;
-      if (!target.closest(".react-flow__renderer") || target.closest(".connector")) return;
-      const [card, id] = [cardOf(target), transitionOf(target)];
+      const card = cardOf(target);
       if (card && target.closest(".breakpoint-dot")) marks?.onToggleBreakpoint?.(card.state.name);
-      else if (id) onSelect(id.transition < 0 ? { state: id.state } : id);
-      else onSelect(card ? { state: card.index } : null);
+      else if (target.matches(".react-flow__pane")) onSelect(null);
     },
     onDoubleClick(event) {
       const point = pointOf(event);
@@ -99,21 +111,26 @@ export function useGestures({ drawing, editing, marks, onSelect }: GraphProps): 
     },
   };
 
-  const parentAt = (point: Point, card: Card): Card | null => {
-    const parent = card.index > 0 ? stateAt(point, card) : null;
-    const canHold = parent?.state.kind === "state" || parent?.state.kind === "parallel";
-    return !parent || canHold ? parent : parent.parent;
+  /** A parent stretches to keep its child, unless that is dropped on another state or with Alt. */
+  const parentAt = (event: globalThis.MouseEvent | TouchEvent, card: Card): Card | null => {
+    const under = card.index > 0 ? stateAt(pointOf(event), card) : null;
+    const canHold = under?.state.kind === "state" || under?.state.kind === "parallel";
+    const holder = !under || canHold ? under : under.parent;
+    const isOutward = !holder || isWithin(card, holder);
+    return isOutward && !event.altKey ? card.parent : holder;
   };
   const flow: Gestures["flow"] = {
+    nodeDragThreshold: SLACK,
+    paneDragThreshold: SLACK,
     onNodeDrag(event, { position, data: { card } }) {
       setDrag({ card, by: { x: position.x - card.x, y: position.y - card.y } });
-      const parent = parentAt(pointOf(event), card);
+      const parent = parentAt(event, card);
       setDropTarget(parent === card.parent ? null : parent);
     },
     onNodeDragStop(event, { position, data: { card } }) {
       setDrag(null);
       setDropTarget(null);
-      editing?.move(card, position, parentAt(pointOf(event), card));
+      editing?.move(card, position, parentAt(event, card));
     },
   };
   return { flow, frame, drag, wire, dropTarget };

@@ -1,5 +1,6 @@
 // What the rest of the page gives a graph.
 
+import type { KeyboardEvent } from "react";
 import type { Card, TransitionId } from "./cards";
 import type { Drawing } from "./drawing";
 import type { Point } from "./geometry";
@@ -11,7 +12,7 @@ export interface Selection {
 }
 
 export interface Editing {
-  /** The card was dropped with its corner at a point, on a state or on the canvas. */
+  /** The card was dropped with its corner at a point, and is to have this parent. */
   move(card: Card, to: Point, parent: Card | null): void;
   add(at: Point, parent: Card | null): void;
   connect(from: Card, to: Card): void;
@@ -33,6 +34,8 @@ export interface GraphProps {
   marks?: Marks;
   selection: Selection | null;
   onSelect: (selection: Selection | null) => void;
+  /** Only while the graph has the focus, so that a key meant for a field deletes nothing. */
+  onKeyDown: (event: KeyboardEvent) => void;
   /** Without it, the graph is only to look at. */
   editing?: Editing;
   /** The view is fitted to the machine whenever this changes. */

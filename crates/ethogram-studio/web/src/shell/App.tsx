@@ -4,7 +4,7 @@ import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { useDebugView } from "../debug";
 import { Studio } from "../document/Studio";
 import { Forms } from "../edit/Forms";
-import { Invitation, Tools } from "../edit/Tools";
+import { Invitation, Remark, Tools } from "../edit/Tools";
 import { useEditor } from "../edit/useEditor";
 import { Graph } from "../graph/Graph";
 import { Problems } from "../text/Problems";
@@ -35,6 +35,7 @@ export function App(): ReactNode {
           {drawing && <Graph {...graph} drawing={drawing} marks={debug.marks} />}
           {drawing && <Tools {...{ drawing, editor }} />}
           {!debug.sketch && <Invitation {...{ studio, editor }} />}
+          <Remark studio={studio} />
           {debug.overlay}
         </main>
         <Side hidden={!showsSide || !file}>

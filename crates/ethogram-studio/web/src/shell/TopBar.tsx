@@ -30,11 +30,10 @@ export function TopBar({ studio, showsSide, onToggleSide, children }: Props): Re
       <select
         aria-label="File"
         value={file?.name ?? ""}
-        onFocus={() => void studio.list().catch(() => undefined)}
         onChange={(event) => void studio.show(event.target.value)}
       >
         {!file && <option value="">No file</option>}
-        {listing?.machines.map((name) => (
+        {[...new Set([...(listing?.machines ?? []), ...unsaved])].map((name) => (
           <option key={name} value={name}>
             {unsaved.has(name) ? `${name} •` : name}
           </option>

@@ -12,6 +12,7 @@ export function usePageKeys(studio: Studio): void {
       if (key === "s") {
         // A field hands in what was typed when it is left.
         field?.blur();
+        field?.focus();
         void studio.save();
       } else if (field) return;
       else if (key === "y" || (key === "z" && event.shiftKey)) studio.file?.redo();

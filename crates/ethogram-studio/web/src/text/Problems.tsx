@@ -2,13 +2,20 @@ import type { ReactNode } from "react";
 import type { Studio } from "../document/Studio";
 import type { Problem } from "../model";
 
-/** The errors and warnings of the open file and its imports. A click goes to one. */
+/** The errors and warnings of the whole folder, those of the open file first. A click goes to one. */
 export function Problems({ studio }: { studio: Studio }): ReactNode {
-  const problems = studio.file?.reading?.problems ?? [];
-  if (problems.length === 0) return <div className="problems none">No problems</div>;
+  // The open file's reading is fresher than the check of the folder.
+  const isOwn = ({ place }: Problem): boolean => place !== null && place[0] === studio.file?.name;
+  const problems = [
+    ...(studio.file?.reading?.problems.filter(isOwn) ?? []),
+    ...(studio.problems?.filter((it) => !isOwn(it)) ?? []),
+  ];
+  if (problems.length === 0) {
+    return <div className="problems none">{studio.problems ? "No problems" : "Checking…"}</div>;
+  }
 
   const visit = async ({ place }: Problem): Promise<void> => {
-    if (!place) return;
+    if (!place || !studio.listing?.machines.includes(place[0])) return;
     if (place[0] !== studio.file?.name) await studio.show(place[0]);
     if (place[0] === studio.file?.name) studio.reveal(place[1]);
   };

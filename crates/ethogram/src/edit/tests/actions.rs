@@ -94,6 +94,29 @@ fn a_sequence_stays_one_and_still_ends_in_its_goto() {
 }
 
 #[test]
+fn a_new_action_goes_before_one_that_never_ends() {
+    let run =
+        |code: &str| format!("machine M {{\n  state A {{\n    run {{\n{code}\n    }}\n  }}\n}}");
+    let lines = |lines: &[&str]| run(&format!("      {}", lines.join("\n      ")));
+    for endless in [
+        "loop { wait 1s }",
+        "loop { repeat 2 { break }; wait 1s }",
+        "while true { wait 1s }",
+        "every tick { g() }",
+        "hold { all { g(); loop { wait 1s } } }",
+    ] {
+        check(
+            &lines(&["g()", endless]),
+            add(Mode::Instant, "f()"),
+            &lines(&["g()", "f()", endless]),
+        );
+    }
+    for ending in ["loop { wait 1s; if g() { break } }", "while g() { wait 1s }"] {
+        check(&lines(&[ending]), add(Mode::Instant, "f()"), &lines(&[ending, "f()"]));
+    }
+}
+
+#[test]
 fn a_run_with_an_earlier_name_outlives_its_last_action() {
     check(
         "machine M { state A { run was forge { f() } } }",
