@@ -46,7 +46,7 @@ impl<C: Context + ?Sized> Steps<C> {
         let arms = arms(Choose(Calls::new())).0;
         self.step(|writer| {
             let Choice { arms, otherwise } = writer.collect(arms);
-            StmtKind::Choose { arms, otherwise }
+            StmtKind::Choose { arms, otherwise, is_best: false }
         })
     }
 }

@@ -138,7 +138,7 @@ impl<C: Context + ?Sized> Steps<C> {
             let value = read(name.clone());
             let mut body = vec![writer.stmt(StmtKind::Assign { place, operator: None, value })];
             writer.play(steps, &mut body);
-            StmtKind::For { name, array: writer.expr(ExprKind::Array(items)), body }
+            StmtKind::For { names: vec![name], items: writer.expr(ExprKind::List(items)), body }
         })
     }
 

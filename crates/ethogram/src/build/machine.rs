@@ -109,7 +109,7 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
         let (name, ty) = (own_name(name), T::TYPE);
         self.add(move |writer, _| {
             let (name, ty) = (writer.name(name), Some(writer.ty(ty)));
-            let parameter = chart::Variable { name, was: Vec::new(), ty, value: None };
+            let parameter = chart::Variable::new(name, ty, None);
             writer.machine.parameters.push(parameter);
         })
     }
@@ -215,6 +215,7 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
                 was: Vec::new(),
                 parameters: Vec::new(),
                 result: None,
+                modifier: None,
                 body,
             };
             writer.machine.functions.push(function);

@@ -23,7 +23,7 @@ pub(super) fn record<C: Context + ?Sized>(
 }
 
 pub(super) fn variable(name: chart::Name, value: chart::Expr) -> chart::Variable {
-    chart::Variable { name, was: Vec::new(), ty: None, value: Some(value) }
+    chart::Variable::new(name, None, Some(value))
 }
 
 /// Child states.

@@ -59,14 +59,7 @@ impl<C: Context + ?Sized> Writer<C> {
     /// `caller` is where the builder was made.
     pub fn new(library: Library<C>, name: Arc<str>, caller: Caller) -> Self {
         let span = Span { file: library.chart.sources.files.len() as u32, start: 0, end: 0 };
-        let machine = chart::Machine {
-            root: chart::State::new(chart::Name { text: name, span }, chart::StateKind::Normal),
-            parameters: Vec::new(),
-            group: None,
-            rate: None,
-            allow: Vec::new(),
-            functions: Vec::new(),
-        };
+        let machine = chart::Machine::new(chart::Name { text: name, span });
         let index = library.chart.machines.len() as u32;
         Self { library, machine, index, span, state: None, callers: vec![caller] }
     }
@@ -152,13 +145,13 @@ impl<C: Context + ?Sized> Writer<C> {
     }
 
     /// The name of the type that a Rust type stands for, which must be known before it runs.
-    pub fn ty(&mut self, ty: Option<Type>) -> chart::Name {
+    pub fn ty(&mut self, ty: Option<Type>) -> chart::TypeName {
         let Some(ty) = ty else {
             let help = "use a type such as `f32` or `String` in place of `Value`";
             self.error(UNFIT_TYPE, "a type is only known at run time", help);
-            return chart::Name::missing(self.span);
+            return chart::TypeName::Named(chart::Name::missing(self.span));
         };
-        self.name(ty.to_string())
+        chart::TypeName::Named(self.name(ty.to_string()))
     }
 
     /// Rust's tuples do not name their parts, so these are numbered.

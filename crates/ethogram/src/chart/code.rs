@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Destination, Name, Pattern};
+use super::{Destination, Name, Pattern, TypeName};
 use crate::source::Span;
 use crate::value::{BinaryOp, UnaryOp, Word};
 
@@ -21,7 +21,7 @@ pub(crate) struct Stmt {
 pub(crate) enum StmtKind {
     Let {
         name: Name,
-        ty: Option<Name>,
+        ty: Option<TypeName>,
         value: Expr,
     },
     /// `=`, or with an operator `+=` and its kin.
@@ -30,15 +30,22 @@ pub(crate) enum StmtKind {
         operator: Option<BinaryOp>,
         value: Expr,
     },
-    /// A call, an `await`, a `spawn` or an `if`; or, last in its block, the block's value.
+    /// A call, an `await`, a `spawn`, an `if` or a `match`; or, last in its block, the block's value.
     Expr(Expr),
     Block(Block),
     Loop(Block),
     While(Expr, Block),
     Repeat(Expr, Block),
+    /// Over a list, a map or an enum. There is one name, or one each for a key and its value.
     For {
+        names: Vec<Name>,
+        items: Expr,
+        body: Block,
+    },
+    /// `for name in from..to`
+    ForRange {
         name: Name,
-        array: Expr,
+        ends: Box<[Expr; 2]>,
         body: Block,
     },
     Break,
@@ -47,6 +54,8 @@ pub(crate) enum StmtKind {
     Choose {
         arms: Vec<ChooseArm>,
         otherwise: Option<Block>,
+        /// `choose best`, whose weights are scores.
+        is_best: bool,
     },
     Log(Expr),
 
@@ -66,6 +75,8 @@ pub(crate) enum StmtKind {
         after: Option<Time>,
     },
     Broadcast(Message),
+    /// Withdraws the agent's delayed mail of this event.
+    Cancel(Name),
     Force {
         agent: Expr,
         machine: Name,
@@ -87,15 +98,15 @@ pub(crate) enum StmtKind {
 
     Advance(Time),
     Expect(Expr),
-    /// `given f() = value`. Arguments, if there are any, narrow it to the calls that match.
+    /// `given f() = value`
     Given {
-        function: Name,
-        arguments: Vec<Expr>,
+        call: Box<CallPattern>,
         value: Expr,
     },
     Finish {
         action: Name,
         value: Option<Expr>,
+        agent: Option<Box<Expr>>,
     },
 
     /// What the parser could not read, and has reported.
@@ -116,6 +127,16 @@ pub(crate) struct ChooseArm {
 pub(crate) struct RaceArm {
     pub wait: Stmt,
     pub body: Block,
+}
+
+/// The calls of an extern that a test speaks of.
+#[derive(Clone, Debug)]
+pub(crate) struct CallPattern {
+    pub function: Name,
+    /// If there are any, only the calls that match. `_` matches anything.
+    pub arguments: Vec<Expr>,
+    /// Only the calls of this agent.
+    pub agent: Option<Expr>,
 }
 
 /// An event with its payload.
@@ -150,23 +171,33 @@ pub(crate) enum ExprKind {
     /// Any literal but a text. `none` is `Word::Agent(None)`.
     Literal(Word),
     Text(Vec<TextPart>),
-    Array(Vec<Expr>),
-    /// A local, variable, constant or variant, or `dt`, `now`, `elapsed` or `self`.
+    List(Vec<Expr>),
+    /// Each key, and its value.
+    Map(Vec<[Expr; 2]>),
+    /// `Stats(health: 30)`. One that names no field is a `Call`.
+    Record {
+        record: Name,
+        fields: Vec<(Name, Expr)>,
+    },
+    /// A local, variable, constant or variant, or a built-in such as `dt` or `time_scale`.
     Name(Name),
-    /// `vector.x`, `Mood.Calm`, `Patrol.laps`, or in a test `agent.variable`.
+    /// `vector.x`, `stats.health`, `Mood.Calm`, `Patrol.laps` or `agent.variable`.
     Member(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
     Unary(UnaryOp, Box<Expr>),
     /// Operators of one precedence, applied from the left.
     Chain(Box<Expr>, Vec<(BinaryOp, Expr)>),
+    /// Of a function, an extern, or a built-in such as `len` or `came_from`.
     Call(Callee, Vec<Expr>),
+    Method(Box<Method>),
     Await(Callee, Vec<Expr>),
     /// As a value, it needs its `else`, and each block ends in an expression.
     If {
         arms: Vec<(Expr, Block)>,
         otherwise: Option<Block>,
     },
-    /// `in(State)`, or in a test `agent in State`.
+    Match(Box<Match>),
+    /// `in(State)` or `agent in State`.
     In {
         agent: Option<Box<Expr>>,
         state: Name,
@@ -175,8 +206,29 @@ pub(crate) enum ExprKind {
         machine: Name,
         arguments: Vec<(Name, Expr)>,
     },
+    /// In a test, `called f(35, _) by agent`.
+    Called(Box<CallPattern>),
     /// What the parser could not read, and has reported.
     Invalid,
+}
+
+/// `list.add(item)` or `list.highest(item => score)`.
+#[derive(Clone, Debug)]
+pub(crate) struct Method {
+    pub receiver: Expr,
+    pub name: Name,
+    /// The names before a `=>`, which the arguments can use.
+    pub bindings: Vec<Name>,
+    pub arguments: Vec<Expr>,
+}
+
+/// As a value, each block ends in an expression.
+#[derive(Clone, Debug)]
+pub(crate) struct Match {
+    pub subject: Expr,
+    /// The cases of each arm, and its body.
+    pub arms: Vec<(Vec<Expr>, Block)>,
+    pub otherwise: Option<Block>,
 }
 
 #[derive(Clone, Debug)]

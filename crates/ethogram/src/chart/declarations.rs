@@ -1,8 +1,9 @@
 //! What a file declares.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::{Block, Expr, State};
+use super::{Block, Expr, Modifier, State, Template};
 use crate::source::{Sources, Span};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,37 @@ impl Name {
 
     pub fn is_missing(&self) -> bool {
         self.text.is_empty()
+    }
+}
+
+/// A type as it is written.
+#[derive(Clone, Debug)]
+pub(crate) enum TypeName {
+    Named(Name),
+    /// `[item]`
+    List(Box<TypeName>),
+    /// `[key: value]`
+    Map(Box<[TypeName; 2]>),
+}
+
+impl TypeName {
+    /// That of its first name.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Named(name) => name.span,
+            Self::List(item) => item.span(),
+            Self::Map(entry) => entry[0].span(),
+        }
+    }
+}
+
+impl fmt::Display for TypeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Named(name) => f.write_str(&name.text),
+            Self::List(item) => write!(f, "[{item}]"),
+            Self::Map(entry) => write!(f, "[{}: {}]", entry[0], entry[1]),
+        }
     }
 }
 
@@ -50,10 +82,12 @@ pub(crate) struct Chart {
     pub imports: Vec<Resolved>,
     pub constants: Vec<Variable>,
     pub enums: Vec<Enum>,
+    pub records: Vec<Record>,
     pub shared: Vec<Variable>,
     pub events: Vec<Event>,
     pub externs: Vec<Extern>,
     pub functions: Vec<Function>,
+    pub templates: Vec<Template>,
     pub machines: Vec<Machine>,
     pub tests: Vec<Test>,
 }
@@ -64,8 +98,17 @@ pub(crate) struct Variable {
     pub name: Name,
     /// Earlier names, from `was "old"`.
     pub was: Vec<Name>,
-    pub ty: Option<Name>,
+    pub ty: Option<TypeName>,
     pub value: Option<Expr>,
+    /// Whether other agents may read it.
+    pub public: bool,
+    pub modifier: Option<Modifier>,
+}
+
+impl Variable {
+    pub fn new(name: Name, ty: Option<TypeName>, value: Option<Expr>) -> Self {
+        Self { name, was: Vec::new(), ty, value, public: false, modifier: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,12 +124,19 @@ pub(crate) struct Variant {
     pub was: Vec<Name>,
 }
 
-/// `name: type`. Only an event's has earlier names or a default.
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub name: Name,
+    pub was: Vec<Name>,
+    pub fields: Vec<Field>,
+}
+
+/// `name: type`. Only an event's or a record's has earlier names or a default.
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub name: Name,
     pub was: Vec<Name>,
-    pub ty: Name,
+    pub ty: TypeName,
     pub default: Option<Expr>,
 }
 
@@ -106,7 +156,7 @@ pub(crate) struct Extern {
     /// A closure given to the builder. Code reaches it by index, and its name is in no scope.
     pub closure: bool,
     pub parameters: Vec<Field>,
-    pub result: Option<Name>,
+    pub result: Option<TypeName>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,8 +172,9 @@ pub(crate) struct Function {
     pub name: Name,
     pub was: Vec<Name>,
     pub parameters: Vec<Field>,
-    pub result: Option<Name>,
+    pub result: Option<TypeName>,
     pub body: Block,
+    pub modifier: Option<Modifier>,
 }
 
 #[derive(Clone, Debug)]
@@ -135,6 +186,25 @@ pub(crate) struct Machine {
     pub rate: Option<(u32, Span)>,
     pub allow: Vec<Allow>,
     pub functions: Vec<Function>,
+    /// The machine that it `extends`.
+    pub base: Option<Name>,
+    /// The whole declaration, if it is written in a text.
+    pub text: Option<Span>,
+}
+
+impl Machine {
+    pub fn new(name: Name) -> Self {
+        Self {
+            root: State::new(name, super::StateKind::Normal),
+            parameters: Vec::new(),
+            group: None,
+            rate: None,
+            allow: Vec::new(),
+            functions: Vec::new(),
+            base: None,
+            text: None,
+        }
+    }
 }
 
 /// A row of the `allow` table. `None` is `*`.

@@ -5,9 +5,11 @@
 
 mod code;
 mod declarations;
+mod reuse;
 mod states;
 
 pub(crate) use code::*;
 pub(crate) use declarations::*;
+pub(crate) use reuse::*;
 pub use states::StateKind;
 pub(crate) use states::*;

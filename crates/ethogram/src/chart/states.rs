@@ -1,6 +1,6 @@
 //! States and transitions.
 
-use super::{Block, Expr, Name, Time, Variable};
+use super::{Block, Expr, Modifier, Name, Time, Use, Variable};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -9,6 +9,11 @@ pub(crate) struct State {
     /// Earlier names, from `was "Old"`.
     pub was: Vec<Name>,
     pub kind: StateKind,
+    /// Whether other agents may ask if it is active.
+    pub public: bool,
+    pub modifier: Option<Modifier>,
+    /// The template that gives it members beside its own.
+    pub uses: Option<Box<Use>>,
     pub variables: Vec<Variable>,
     /// From `initial X[, Y]`. For a history, its default.
     pub initial: Vec<Name>,
@@ -28,6 +33,9 @@ impl State {
             name,
             kind,
             was: Vec::new(),
+            public: false,
+            modifier: None,
+            uses: None,
             variables: Vec::new(),
             initial: Vec::new(),
             hooks: Vec::new(),

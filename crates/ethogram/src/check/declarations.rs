@@ -8,7 +8,7 @@ use super::report::Site;
 use super::scope::{self, Callable, Global, Names, Signature};
 use super::skeleton::Skeleton;
 use super::{Checker, renames, replaced};
-use crate::chart::{self, Name};
+use crate::chart::{self, TypeName};
 use crate::typed;
 use crate::value::{EnumId, Symbol, Type};
 
@@ -124,7 +124,7 @@ impl<'c> Checker<'c> {
     pub(super) fn signature(
         &mut self,
         fields: &'c [chart::Field],
-        result: Option<&Name>,
+        result: Option<&TypeName>,
     ) -> Signature<'c> {
         let mut names = Names::default();
         for field in fields.iter().filter(|field| &*field.name.text != "_") {

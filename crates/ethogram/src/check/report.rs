@@ -93,6 +93,11 @@ impl Report<'_> {
         self.refuse(code, name.span, format!("unknown {what} `{}`", name.text), help)
     }
 
+    /// Refuses a form that can be read, and not yet be run.
+    pub fn unsupported<T>(&mut self, span: Span) -> Option<T> {
+        self.refuse("E0303", span, "this form is not supported yet", "write it another way")
+    }
+
     /// Reports whichever of the two declarations comes later.
     pub fn duplicate(&mut self, what: &str, name: &Name, other: Span) {
         let message = format!("{what} `{}` is declared twice", name.text);

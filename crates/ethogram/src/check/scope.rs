@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::index::{Candidate, built_ins};
 use super::report::{Report, Site, shorten};
 use super::skeleton::Skeleton;
-use crate::chart::{self, Chart, Name};
+use crate::chart::{self, Chart, Name, TypeName};
 use crate::source::Span;
 use crate::typed::ROOT;
 use crate::value::{EnumId, Type, Word};
@@ -169,7 +169,8 @@ impl<'c> Scope<'c> {
         machine.map_or_else(Site::default, |machine| self.skeletons[machine].site(ROOT))
     }
 
-    pub fn ty(&self, name: &Name, report: &mut Report) -> Option<Type> {
+    pub fn ty(&self, written: &TypeName, report: &mut Report) -> Option<Type> {
+        let TypeName::Named(name) = written else { return report.unsupported(written.span()) };
         if name.is_missing() {
             report.fail_quietly();
             return None;

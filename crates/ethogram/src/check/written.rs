@@ -76,13 +76,13 @@ impl<'c> Parts<'c> {
             Block(body) | Loop(body) | All(body) | EveryTick(body) | Hold(body) => {
                 self.blocks([body])
             }
-            While(head, body) | Repeat(head, body) | For { array: head, body, .. } => {
+            While(head, body) | Repeat(head, body) | For { items: head, body, .. } => {
                 self.expressions([head]).blocks([body])
             }
-            Return(value) | WaitFor { guard: value, .. } | Finish { value, .. } => {
-                self.expressions(value)
-            }
-            Choose { arms, otherwise } => {
+            ForRange { ends, body, .. } => self.expressions(ends.iter()).blocks([body]),
+            Return(value) | WaitFor { guard: value, .. } => self.expressions(value),
+            Finish { value, agent, .. } => self.expressions(value).expressions(agent.as_deref()),
+            Choose { arms, otherwise, .. } => {
                 for arm in arms {
                     self.expressions([&arm.weight]).expressions(&arm.guard);
                     self.expressions(&arm.streak).expressions(&arm.drought).blocks([&arm.body]);
@@ -103,9 +103,11 @@ impl<'c> Parts<'c> {
                 }
                 self
             }
-            Given { arguments, value, .. } => self.expressions(arguments).expressions([value]),
+            Given { call, value } => {
+                self.expressions(call.arguments.iter().chain([value]).chain(&call.agent))
+            }
             Break | Continue | Goto(_) | Push(_) | QueuePush(_) | Pop | ClearStack | Jump(_)
-            | CancelWaits | StopLabels | Despawn | Invalid => self,
+            | Cancel(_) | CancelWaits | StopLabels | Despawn | Invalid => self,
         };
     }
 
@@ -116,7 +118,17 @@ impl<'c> Parts<'c> {
                 TextPart::Literal(_) => None,
                 TextPart::Value(value) => Some(value),
             })),
-            Array(items) | Call(_, items) | Await(_, items) => self.expressions(items),
+            List(items) | Call(_, items) | Await(_, items) => self.expressions(items),
+            Map(entries) => self.expressions(entries.as_flattened()),
+            Method(call) => self.expressions([&call.receiver]).expressions(&call.arguments),
+            Called(call) => self.expressions(&call.arguments).expressions(&call.agent),
+            Match(matched) => {
+                self.expressions([&matched.subject]);
+                for (cases, body) in &matched.arms {
+                    self.expressions(cases).blocks([body]);
+                }
+                self.blocks(&matched.otherwise)
+            }
             Member(inner, _) | Unary(_, inner) => self.expressions([&**inner]),
             Index(array, index) => self.expressions([&**array, index]),
             Chain(first, rest) => {
@@ -129,7 +141,7 @@ impl<'c> Parts<'c> {
                 self.blocks(otherwise)
             }
             In { agent, .. } => self.expressions(agent.as_deref()),
-            Spawn { arguments, .. } => {
+            Spawn { arguments, .. } | Record { fields: arguments, .. } => {
                 self.expressions(arguments.iter().map(|argument| &argument.1))
             }
             Literal(_) | Name(_) | Invalid => self,

@@ -79,7 +79,7 @@ kinds! {
     // The signs from `:` on continue a line, and those from `=` on assign.
     signs {
         OpenParen "(" CloseParen ")" OpenSquare "[" CloseSquare "]" OpenBrace "{" CloseBrace "}"
-        Comma "," Semicolon ";" Dot "." Colon ":" Arrow "->" FatArrow "=>" Bang "!"
+        Comma "," Semicolon ";" Dot "." Colon ":" DotDot ".." Arrow "->" FatArrow "=>" Bang "!"
         Plus "+" Minus "-" Star "*" Slash "/" Percent "%"
         Ampersand "&" Bar "|" Caret "^" ShiftLeft "<<" ShiftRight ">>" And "&&" Or "||"
         Equal "==" NotEqual "!=" Less "<" LessOrEqual "<=" Greater ">" GreaterOrEqual ">="
@@ -89,20 +89,22 @@ kinds! {
     }
     keywords {
         Action "action" Advance "advance" After "after" All "all" Allow "allow" Always "always"
-        At "at" Await "await" Blocks "blocks" Break "break" Broadcast "broadcast" Cancel "cancel"
-        Choose "choose" Clear "clear" Const "const" Continue "continue" Deep "deep" Defer "defer"
-        Despawn "despawn" Drought "drought" Else "else" Enter "enter" Enum "enum" Event "event"
-        Every "every" Except "except" Exit "exit" Expect "expect" Extern "extern" False "false"
+        At "at" Await "await" Best "best" Blocks "blocks" Break "break" Broadcast "broadcast"
+        By "by" Called "called" Cancel "cancel" Choose "choose" Clear "clear" Const "const"
+        Continue "continue" Deep "deep" Defer "defer" Despawn "despawn" Drought "drought"
+        Else "else" Enter "enter" Enum "enum" Event "event" Every "every" Except "except"
+        Exit "exit" Expect "expect" Extend "extend" Extends "extends" Extern "extern" False "false"
         Final "final" Finish "finish" Fn "fn" For "for" Force "force" Given "given" Goto "goto"
         Group "group" History "history" Hold "hold" If "if" Import "import" In "in"
         Initial "initial" Jump "jump" KeepTime "keep_time" Label "label" Labels "labels" Let "let"
-        Log "log" Loop "loop" Machine "machine" Nobody "none" Observe "observe" On "on"
-        Parallel "parallel" Pause "pause" Pop "pop" Push "push" Queue "queue" Race "race"
-        Raise "raise" Rate "rate" Repeat "repeat" Restart "restart" Resume "resume"
-        Return "return" Run "run" Send "send" Shared "shared" Spawn "spawn" Stack "stack"
-        State "state" Stop "stop" Streak "streak" Test "test" Tick "tick" Ticks "ticks" To "to"
-        True "true" Until "until" Update "update" Urgent "urgent" Var "var" Wait "wait"
-        Waits "waits" Was "was" When "when" While "while"
+        Log "log" Loop "loop" Machine "machine" Match "match" Nobody "none" Observe "observe"
+        On "on" Override "override" Parallel "parallel" Pause "pause" Pop "pop" Public "public"
+        Push "push" Queue "queue" Race "race" Raise "raise" Rate "rate" Record "record"
+        Repeat "repeat" Restart "restart" Resume "resume" Return "return" Run "run" Send "send"
+        Shared "shared" Spawn "spawn" Stack "stack" State "state" Stop "stop" Streak "streak"
+        Template "template" Test "test" Tick "tick" Ticks "ticks" To "to" True "true" Until "until"
+        Update "update" Urgent "urgent" Var "var" Wait "wait" Waits "waits" Was "was" When "when"
+        While "while"
     }
     // The nodes from `Literal` on are expressions.
     nodes {
@@ -118,25 +120,34 @@ kinds! {
         Names,
         /// `was "Old"`
         FormerNames,
-        /// `: type` or `-> type`
+        /// `: type` or `-> type`. Those inside a list's or a map's are its children.
         Type,
+        /// `public`, `override` or `extend`. In a node, it is not its declaration's first token.
+        Prefix,
+        /// `extends Machine`
+        Base,
+        /// `= Template(name: value)`
+        Use,
+        /// The names before the `=>` in a method's brackets.
+        Bindings,
         Parameter,
         Variant,
         Pattern,
         Message,
-        /// `if C`, `streak N`, `drought N` or `to A`
+        /// `if C`, `streak N`, `drought N`, `to A`, `for A` or `by A`
         Clause,
         Time,
         Target,
         Destination,
         Arm,
-        /// `name: value` in a `spawn`
+        /// `name: value` in a `spawn`, a record or a use
         Setting,
         /// Marks its parent as half read, and holds any text that was skipped.
         Error,
         Literal,
         Text,
-        Array,
+        /// A list, or with colons a map.
+        Collection,
         Reference,
         Parenthesized,
         Member,
@@ -144,8 +155,12 @@ kinds! {
         Unary,
         Chain,
         Call,
+        Method,
         Awaited,
         Conditional,
+        Matched,
+        /// `called f(..)`
+        WasCalled,
         /// `in(State)`
         InState,
         /// `agent in State`

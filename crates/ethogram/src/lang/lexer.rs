@@ -126,7 +126,7 @@ impl<'a> Lexer<'a> {
         use Kind::*;
         let mut before = self.tokens.iter().rev().map(|token| token.kind).filter(|&it| it != Space);
         match before.next() {
-            Some(Log | Return | If | When | Until | While | Expect) | None => false,
+            Some(Log | Return | If | When | Until | While | Expect | Match) | None => false,
             Some(OpenParen) => before.next() == Some(In),
             Some(Comma) => self.brackets == 0,
             Some(kind) => kind.is_word() || matches!(kind, Arrow | Dot),

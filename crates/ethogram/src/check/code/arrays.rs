@@ -20,11 +20,11 @@ impl<'c> Coder<'_, 'c> {
     }
 
     pub(super) fn is_array(&self, written: &chart::Expr) -> bool {
-        matches!(written.kind, chart::ExprKind::Array(_)) || self.named_array(written).is_some()
+        matches!(written.kind, chart::ExprKind::List(_)) || self.named_array(written).is_some()
     }
 
     pub(super) fn array(&mut self, written: &'c chart::Expr) -> Option<Array> {
-        if let chart::ExprKind::Array(items) = &written.kind {
+        if let chart::ExprKind::List(items) = &written.kind {
             return self.array_literal(items, written.span);
         }
         if let chart::ExprKind::Name(name) = &written.kind {

@@ -15,7 +15,7 @@ impl<'c> Coder<'_, 'c> {
     pub(super) fn let_statement(
         &mut self,
         name: &'c Name,
-        ty: Option<&Name>,
+        ty: Option<&chart::TypeName>,
         value: &'c chart::Expr,
     ) -> StmtKind {
         let (ty, value) = match ty.map(|ty| self.scope.ty(ty, self.report)) {

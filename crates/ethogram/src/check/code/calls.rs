@@ -318,7 +318,7 @@ pub(super) fn declaration(name: &Name, signature: &Signature) -> String {
     let mut fields: Vec<_> = fields
         .map(|field| {
             let default = if field.default.is_some() { " = .." } else { "" };
-            format!("{}: {}{default}", shorten(&field.name.text), shorten(&field.ty.text))
+            format!("{}: {}{default}", shorten(&field.name.text), shorten(&field.ty.to_string()))
         })
         .collect();
     fields.extend((signature.fields.len() > SHOWN).then(|| "..".into()));

@@ -16,7 +16,12 @@ impl<'c> Coder<'_, 'c> {
         match &written.kind {
             Written::Literal(word) => Some(Operand::literal(*word, span)),
             Written::Text(parts) => self.text(parts, span),
-            Written::Array(_) => self.array_as_value(span),
+            Written::List(_) => self.array_as_value(span),
+            Written::Map(_)
+            | Written::Record { .. }
+            | Written::Method(_)
+            | Written::Match(_)
+            | Written::Called(_) => self.report.unsupported(span),
             Written::Name(name) => self.name(name, hint),
             Written::Member(owner, member) => self.member(owner, member, span),
             Written::Index(array, index) => self.element(array, index, span),

@@ -33,10 +33,15 @@ impl<'c> Coder<'_, 'c> {
             Written::Repeat(times, body) => {
                 StmtKind::Repeat(self.expect(times, Some(Type::Int)), self.block(body))
             }
-            Written::For { name, array, body } => {
-                self.scoped(|this| this.for_loop(name, array, body))
+            Written::For { names, items, body } if names.len() == 1 => {
+                self.scoped(|this| this.for_loop(&names[0], items, body))
             }
-            Written::Choose { arms, otherwise } => StmtKind::Choose {
+            Written::For { .. }
+            | Written::ForRange { .. }
+            | Written::Choose { is_best: true, .. } => {
+                return self.report.unsupported(written.span);
+            }
+            Written::Choose { arms, otherwise, .. } => StmtKind::Choose {
                 arms: arms.iter().map(|arm| self.choose_arm(arm)).collect(),
                 otherwise: otherwise.as_ref().map(|body| self.block(body)),
             },
@@ -87,11 +92,14 @@ impl<'c> Coder<'_, 'c> {
             Written::Expect(condition) => {
                 StmtKind::Test(TestStmt::Expect(self.condition(condition)))
             }
-            Written::Given { function, arguments, value } => {
-                StmtKind::Test(self.given(function, arguments, value)?)
+            Written::Given { call, value } if call.agent.is_none() => {
+                StmtKind::Test(self.given(&call.function, &call.arguments, value)?)
             }
-            Written::Finish { action, value } => {
+            Written::Finish { action, value, agent: None } => {
                 StmtKind::Test(self.finish(action, value.as_ref())?)
+            }
+            Written::Given { .. } | Written::Finish { .. } | Written::Cancel(_) => {
+                return self.report.unsupported(span);
             }
             Written::Invalid => return None,
             Written::Block(_)
@@ -99,6 +107,7 @@ impl<'c> Coder<'_, 'c> {
             | Written::While(..)
             | Written::Repeat(..)
             | Written::For { .. }
+            | Written::ForRange { .. }
             | Written::Choose { .. }
             | Written::Race(_)
             | Written::All(_)

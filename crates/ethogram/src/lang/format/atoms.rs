@@ -43,8 +43,8 @@ impl Atom<'_> {
         use Kind::*;
         match (before.kind, self.kind) {
             (_, Comment) => true,
-            (OpenParen | OpenSquare | Dot, _) => false,
-            (_, CloseParen | CloseSquare | Dot | Comma | Semicolon | Colon) => false,
+            (OpenParen | OpenSquare | Dot | DotDot, _) => false,
+            (_, CloseParen | CloseSquare | Dot | DotDot | Comma | Semicolon | Colon) => false,
             (_, OpenParen) => self.parent == Parenthesized && before.parent != Unary,
             (_, OpenSquare) if self.parent == Index => false,
             _ => before.parent != Unary || before.kind == Comment,

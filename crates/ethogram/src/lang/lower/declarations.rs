@@ -1,8 +1,9 @@
 //! The items of a file.
 
+use super::reuse::{has_prefix, modifier};
 use super::{Imported, Lowering};
 use crate::chart::{
-    Enum, Event, Extern, ExternKind, Field, Function, Machine, Name, State, StateKind, Test,
+    Enum, Event, Extern, ExternKind, Field, Function, Machine, Name, Record, Test, TypeName,
     Variable, Variant,
 };
 use crate::lang::kind::Kind;
@@ -34,6 +35,15 @@ impl Lowering<'_> {
                 let (name, was) = (self.name(node)?, self.former_names(node));
                 let variants = self.variants(node);
                 self.chart.enums.push(Enum { name, was, variants });
+            }
+            Kind::Record => {
+                let (name, was) = (self.name(node)?, self.former_names(node));
+                let fields = node.child(Kind::Body).map(|body| self.fields(&body));
+                self.chart.records.push(Record { name, was, fields: fields.unwrap_or_default() });
+            }
+            Kind::Template => {
+                let template = self.template_at(node)?;
+                self.chart.templates.push(template);
             }
             Kind::Event => {
                 let (name, was) = (self.name(node)?, self.former_names(node));
@@ -71,15 +81,13 @@ impl Lowering<'_> {
     }
 
     fn machine_at(&mut self, node: &Node) -> Option<Machine> {
-        let mut root = State::new(self.name(node)?, StateKind::Normal);
         let mut machine = Machine {
-            root: root.clone(),
             parameters: node.all(Kind::Parameter).filter_map(|p| self.variable_at(&p)).collect(),
-            group: None,
-            rate: None,
-            allow: Vec::new(),
-            functions: Vec::new(),
+            base: node.child(Kind::Base).map(|base| self.name_or_missing(&base)),
+            text: Some(self.span(node)),
+            ..Machine::new(self.name(node)?)
         };
+        let mut root = machine.root.clone();
         self.fill_state(node, &mut root, &mut machine);
         Some(Machine { root, ..machine })
     }
@@ -88,7 +96,8 @@ impl Lowering<'_> {
         let (name, ty) = (self.name(node)?, self.ty(node));
         let has_value = node.has(Kind::Assign) || node.is_half_read() || ty.is_none();
         let value = has_value.then(|| self.value(node));
-        Some(Variable { name, was: self.former_names(node), ty, value })
+        let (public, modifier) = (has_prefix(node, Kind::Public), modifier(node));
+        Some(Variable { name, was: self.former_names(node), ty, value, public, modifier })
     }
 
     pub(super) fn function_at(&mut self, node: &Node) -> Option<Function> {
@@ -98,6 +107,7 @@ impl Lowering<'_> {
             parameters: self.fields(node),
             result: self.ty(node),
             body: self.block(node),
+            modifier: modifier(node),
         })
     }
 
@@ -111,15 +121,30 @@ impl Lowering<'_> {
     fn fields(&mut self, parent: &Node) -> Vec<Field> {
         let fields = parent.all(Kind::Parameter).filter_map(|node| {
             let name = self.name(&node)?;
-            let ty = self.ty(&node).unwrap_or_else(|| Name::missing(name.span));
+            let ty = self.ty(&node).unwrap_or_else(|| TypeName::Named(Name::missing(name.span)));
             let default = node.has(Kind::Assign).then(|| self.value(&node));
             Some(Field { name, was: self.former_names(&node), ty, default })
         });
         fields.collect()
     }
 
-    pub(super) fn ty(&mut self, parent: &Node) -> Option<Name> {
-        let node = parent.child(Kind::Type)?;
-        Some(self.name(&node).unwrap_or_else(|| Name::missing(self.span(&node))))
+    pub(super) fn ty(&mut self, parent: &Node) -> Option<TypeName> {
+        Some(self.type_at(&parent.child(Kind::Type)?))
+    }
+
+    fn type_at(&mut self, node: &Node) -> TypeName {
+        let mut inner = node.all(Kind::Type);
+        match (inner.next().filter(|_| !node.is_half_read()), inner.next()) {
+            (Some(key), Some(value)) => {
+                TypeName::Map(Box::new([self.type_at(&key), self.type_at(&value)]))
+            }
+            (Some(item), None) => TypeName::List(Box::new(self.type_at(&item))),
+            (None, _) => TypeName::Named(self.name_or_missing(node)),
+        }
+    }
+
+    fn name_or_missing(&mut self, parent: &Node) -> Name {
+        let name = self.name(parent).filter(|_| !parent.is_half_read());
+        name.unwrap_or_else(|| Name::missing(self.span(parent)))
     }
 }

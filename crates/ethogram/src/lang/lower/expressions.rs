@@ -3,7 +3,7 @@
 use rowan::NodeOrToken;
 
 use super::Lowering;
-use crate::chart::{Callee, Expr, ExprKind, TextPart};
+use crate::chart::{Callee, Expr, ExprKind, Method, Name, TextPart};
 use crate::lang::kind::Kind;
 use crate::lang::literal;
 use crate::lang::tree::{Node, Parts};
@@ -62,7 +62,9 @@ impl Lowering<'_> {
     pub(super) fn expression_at(&mut self, node: &Node) -> Expr {
         let kind = match node.kind() {
             Kind::Conditional => Some(self.conditional(node)),
+            Kind::Matched => self.matched(node),
             _ if node.is_half_read() => None,
+            Kind::Method => self.method(node),
             Kind::Chain => self.chain(node),
             _ => self.operand(node),
         };
@@ -80,7 +82,8 @@ impl Lowering<'_> {
         Some(match node.kind() {
             Kind::Literal => self.constant(node, 1)?,
             Kind::Text => self.text(node)?,
-            Kind::Array => ExprKind::Array(self.values(node)),
+            Kind::Collection if node.has(Kind::Colon) => self.map(node),
+            Kind::Collection => ExprKind::List(self.values(node)),
             Kind::Reference => ExprKind::Name(self.name(node)?),
             Kind::Parenthesized => self.value(node).kind,
             Kind::Member => ExprKind::Member(Box::new(self.value(node)), self.name(node)?),
@@ -95,6 +98,10 @@ impl Lowering<'_> {
                 Some(number) => self.constant(&number, -1)?,
                 None => ExprKind::Unary(UnaryOp::Negate, Box::new(self.value(node))),
             },
+            Kind::Call if node.child(Kind::Setting).is_some() => {
+                ExprKind::Record { record: self.name(node)?, fields: self.settings(node)? }
+            }
+            Kind::WasCalled => ExprKind::Called(self.call_pattern(node, Kind::By)?),
             Kind::Call => ExprKind::Call(Callee::Named(self.name(node)?), self.values(node)),
             Kind::Awaited => ExprKind::Await(Callee::Named(self.name(node)?), self.values(node)),
             Kind::InState | Kind::AgentInState => ExprKind::In {
@@ -102,13 +109,29 @@ impl Lowering<'_> {
                 state: self.name(node)?,
             },
             Kind::Spawned => {
-                let settings = node.all(Kind::Setting);
-                let arguments = settings.map(|it| Some((self.name(&it)?, self.value(&it))));
-                let arguments = arguments.collect::<Option<_>>()?;
-                ExprKind::Spawn { machine: self.name(node)?, arguments }
+                ExprKind::Spawn { machine: self.name(node)?, arguments: self.settings(node)? }
             }
             _ => return None,
         })
+    }
+
+    pub(super) fn settings(&mut self, parent: &Node) -> Option<Vec<(Name, Expr)>> {
+        parent.all(Kind::Setting).map(|it| Some((self.name(&it)?, self.value(&it)))).collect()
+    }
+
+    fn map(&mut self, node: &Node) -> ExprKind {
+        let mut values = self.values(node).into_iter();
+        ExprKind::Map(std::iter::from_fn(|| Some([values.next()?, values.next()?])).collect())
+    }
+
+    fn method(&mut self, node: &Node) -> Option<ExprKind> {
+        if node.all(Kind::Bindings).any(|bindings| bindings.is_half_read()) {
+            return None;
+        }
+        let mut values = self.values(node).into_iter();
+        let (receiver, name) = (values.next()?, self.name(node)?);
+        let (bindings, arguments) = (self.names_in(node, Kind::Bindings), values.collect());
+        Some(ExprKind::Method(Box::new(Method { receiver, name, bindings, arguments })))
     }
 
     fn constant(&mut self, node: &Node, sign: i8) -> Option<ExprKind> {

@@ -5,6 +5,7 @@
 
 mod declarations;
 mod expressions;
+mod reuse;
 mod statements;
 mod states;
 
@@ -63,12 +64,14 @@ impl Lowering<'_> {
     }
 
     fn name_at(&mut self, node: &Node) -> Option<Name> {
-        let leaf = node.leaves().next()?;
-        let text = match leaf.kind() {
-            Kind::Quoted => composed(&self.literal(&leaf, literal::name)?).into(),
-            _ => composed(leaf.text()).into(),
-        };
-        let name = Name { text, span: self.span(node) };
+        let mut text = String::new();
+        for leaf in node.leaves() {
+            match leaf.kind() {
+                Kind::Quoted => text += &self.literal(&leaf, literal::name)?,
+                _ => text += leaf.text(),
+            }
+        }
+        let name = Name { text: composed(&text).into(), span: self.span(node) };
         if name.is_missing() {
             let (message, help) = ("a name cannot be empty", "write something between the quotes");
             self.report.error(report::UNUSABLE_NAME, node.text_range().into(), message, help);

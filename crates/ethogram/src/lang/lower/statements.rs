@@ -2,8 +2,12 @@
 
 use super::Lowering;
 use super::expressions::operator;
-use crate::chart::{Block, ChooseArm, Expr, Message, RaceArm, Stmt, StmtKind, Time, TimeUnit};
+use crate::chart::{
+    Block, CallPattern, ChooseArm, Expr, ExprKind, Match, Message, RaceArm, Stmt, StmtKind, Time,
+    TimeUnit,
+};
 use crate::lang::kind::Kind;
+use crate::lang::report;
 use crate::lang::tree::{Node, Parts};
 
 impl Lowering<'_> {
@@ -52,10 +56,7 @@ impl Lowering<'_> {
             Kind::Race => return self.race(node),
             Kind::While => return Some(StmtKind::While(self.value(node), self.block(node))),
             Kind::Repeat => return Some(StmtKind::Repeat(self.value(node), self.block(node))),
-            Kind::For => {
-                let (name, array) = (self.name(node)?, self.value(node));
-                return Some(StmtKind::For { name, array, body: self.block(node) });
-            }
+            Kind::For => return self.for_loop(node),
             Kind::Loop => StmtKind::Loop,
             Kind::All => StmtKind::All,
             Kind::Every => StmtKind::EveryTick,
@@ -63,6 +64,20 @@ impl Lowering<'_> {
             _ => return None,
         };
         Some(make(self.block(node)))
+    }
+
+    fn for_loop(&mut self, node: &Node) -> Option<StmtKind> {
+        let (names, body) = (self.names(node), self.block(node));
+        let name = names.first()?.clone();
+        if node.is_half_read() || !node.has(Kind::DotDot) {
+            return Some(StmtKind::For { names, items: self.value(node), body });
+        }
+        if let Some(second) = node.all(Kind::Name).nth(1) {
+            let (message, help) = ("a range gives one number at a time", "keep one of the names");
+            self.report.error(report::EXPECTED, second.text_range().into(), message, help);
+            return Some(StmtKind::For { names, items: self.invalid(node), body });
+        }
+        Some(StmtKind::ForRange { name, ends: self.values(node).try_into().ok()?, body })
     }
 
     fn simple(&mut self, first: Kind, node: &Node) -> Option<StmtKind> {
@@ -77,7 +92,8 @@ impl Lowering<'_> {
             Kind::Pop => StmtKind::Pop,
             Kind::Clear => StmtKind::ClearStack,
             Kind::Jump => StmtKind::Jump(self.name(node)?),
-            Kind::Cancel => StmtKind::CancelWaits,
+            Kind::Cancel if node.has(Kind::Waits) => StmtKind::CancelWaits,
+            Kind::Cancel => StmtKind::Cancel(self.name(node)?),
             Kind::Stop => StmtKind::StopLabels,
             Kind::Raise => StmtKind::Raise(self.message(node)?),
             Kind::Broadcast => StmtKind::Broadcast(self.message(node)?),
@@ -99,13 +115,15 @@ impl Lowering<'_> {
             Kind::Wait => StmtKind::Wait(self.time(node)?),
             Kind::Advance => StmtKind::Advance(self.time(node)?),
             Kind::Expect => StmtKind::Expect(self.value(node)),
-            Kind::Given => {
-                let Message { event: function, arguments } = self.message(node)?;
-                StmtKind::Given { function, arguments, value: self.value(node) }
-            }
-            Kind::Finish => {
-                StmtKind::Finish { action: self.name(node)?, value: self.optional_value(node) }
-            }
+            Kind::Given => StmtKind::Given {
+                call: self.call_pattern(node, Kind::For)?,
+                value: self.value(node),
+            },
+            Kind::Finish => StmtKind::Finish {
+                action: self.name(node)?,
+                value: self.optional_value(node),
+                agent: self.clause(node, Kind::For).map(Box::new),
+            },
             _ => {
                 let [place, value] = self.values(node).try_into().ok()?;
                 StmtKind::Assign { place, operator: operator(first), value }
@@ -129,7 +147,32 @@ impl Lowering<'_> {
                 }),
             }
         }
-        Some(StmtKind::Choose { arms, otherwise: otherwise.map(|(_, body)| body) })
+        let otherwise = otherwise.map(|(_, body)| body);
+        Some(StmtKind::Choose { arms, otherwise, is_best: node.has(Kind::Best) })
+    }
+
+    pub(super) fn matched(&mut self, node: &Node) -> Option<ExprKind> {
+        let (mut arms, mut otherwise) = (Vec::new(), None);
+        for arm in node.child(Kind::Body)?.all(Kind::Arm) {
+            let body = match arm.child(Kind::Statement).filter(|_| !arm.is_half_read()) {
+                Some(statement) => vec![self.statement_at(&statement)],
+                None => self.block(&arm),
+            };
+            match (arm.has(Kind::Else), &otherwise) {
+                (true, Some((first, _))) => self.repeated(&arm, *first, "keep one of them"),
+                (true, None) => otherwise = Some((self.span(&arm), body)),
+                _ if arm.is_half_read() => arms.push((vec![self.invalid(&arm)], body)),
+                _ => arms.push((self.values(&arm), body)),
+            }
+        }
+        let (subject, otherwise) = (self.value(node), otherwise.map(|(_, body)| body));
+        Some(ExprKind::Match(Box::new(Match { subject, arms, otherwise })))
+    }
+
+    /// `by` is the keyword that comes before the agent.
+    pub(super) fn call_pattern(&mut self, parent: &Node, by: Kind) -> Option<Box<CallPattern>> {
+        let Message { event: function, arguments } = self.message(parent)?;
+        Some(Box::new(CallPattern { function, arguments, agent: self.clause(parent, by) }))
     }
 
     fn race(&mut self, node: &Node) -> Option<StmtKind> {

@@ -1,6 +1,7 @@
 //! States and their transitions.
 
 use super::Lowering;
+use super::reuse::{has_prefix, modifier};
 use crate::chart::{
     Allow, Blocks, DEFAULT_LABEL, Defer, Destination, Hook, HookKind, Label, Machine, Name,
     Observer, Pattern, State, StateKind, Target, Transition, Trigger,
@@ -30,6 +31,8 @@ impl Lowering<'_> {
             };
             if let Some(name) = self.name(&item) {
                 let mut child = State::new(name, kind);
+                (child.public, child.modifier) = (has_prefix(&item, Kind::Public), modifier(&item));
+                child.uses = self.uses(&item);
                 self.fill_state(&item, &mut child, machine);
                 state.children.push(child);
             }

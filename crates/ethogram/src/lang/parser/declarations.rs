@@ -18,9 +18,10 @@ pub(super) enum Scope {
 
 /// Ordered so that the keywords of each scope are a range.
 pub(super) const DECLARATIONS: &[Kind] = &[
-    Import, Const, Enum, Shared, Event, Extern, Machine, Test, Fn, Group, Rate, Allow, Var,
-    Initial, Enter, Update, Exit, Pause, Resume, Run, Label, Urgent, On, When, After, Always,
-    State, Parallel, Final, Deep, History, Observe, Defer, Blocks, KeepTime,
+    Import, Const, Enum, Record, Shared, Event, Extern, Template, Machine, Test, Fn, Group, Rate,
+    Allow, Var, Initial, Enter, Update, Exit, Pause, Resume, Run, Label, Urgent, On, When, After,
+    Always, State, Parallel, Final, Deep, History, Observe, Defer, Blocks, KeepTime, Public,
+    Override, Extend,
 ];
 
 impl Scope {
@@ -47,6 +48,7 @@ pub(super) fn home(keyword: Kind) -> &'static str {
 impl Parser<'_> {
     pub(super) fn declaration(&mut self, scope: Scope) {
         self.node(Declaration, |p| {
+            p.prefixes(scope);
             if let Some(keyword) = p.declaration_keyword(scope) {
                 p.bump_as(keyword);
                 p.after_keyword(keyword, scope);
@@ -75,8 +77,8 @@ impl Parser<'_> {
         }
         let help = match scope {
             Scope::File => {
-                "a file holds `machine`, `event`, `import`, `const`, `enum`, `shared`, `extern`, \
-                 `fn` and `test`"
+                "a file holds `machine`, `event`, `import`, `const`, `enum`, `record`, `shared`, \
+                 `extern`, `fn`, `template` and `test`"
             }
             _ if is_code => "code goes inside `enter { }`, `update { }`, `run { }` or the like",
             _ => {
@@ -104,6 +106,14 @@ impl Parser<'_> {
                 self.former_names();
                 self.body(Self::variant);
             }
+            Record => {
+                self.value_name("a record");
+                self.former_names();
+                self.body(Self::record_field);
+            }
+            Template if scope == Scope::File => self.template(),
+            Template => self.nested(report::Nested::States, Self::template),
+            Public | Override | Extend => self.expected_after_prefix(keyword),
             Event => {
                 self.name("an event");
                 self.former_names();
@@ -147,8 +157,16 @@ impl Parser<'_> {
     fn machine(&mut self) {
         self.name("a machine");
         self.former_names();
-        self.optional_list(|p| p.node(Parameter, |p| p.variable("a parameter")));
+        self.optional_list(|p| {
+            p.node(Parameter, |p| {
+                while matches!(p.peek(), Public | Override) && p.ahead(1).cannot_follow_name() {
+                    p.node(Prefix, Self::bump);
+                }
+                p.variable("a parameter");
+            });
+        });
         self.former_names();
+        self.base();
         self.body(|p| p.declaration(Scope::Machine));
     }
 
@@ -179,7 +197,7 @@ impl Parser<'_> {
         }
     }
 
-    fn variable(&mut self, what: &str) {
+    pub(super) fn variable(&mut self, what: &str) {
         self.value_name(what);
         self.former_names();
         let typed = self.annotation();
@@ -202,8 +220,33 @@ impl Parser<'_> {
     fn type_after(&mut self, sign: Kind) {
         self.node(Type, |p| {
             p.respell(sign);
-            p.name("a type");
+            p.type_name();
         });
+    }
+
+    fn type_name(&mut self) {
+        if self.peek() != OpenSquare {
+            self.name("a type");
+            if matches!(self.peek(), Less | OpenSquare) {
+                let help = "a list's type is such as `[int]`, and a map's such as `[text: int]`";
+                self.expected("the end of the type", help);
+            }
+            return;
+        }
+        self.nested(report::Nested::Expressions, |p| {
+            p.enclosed(|p| {
+                p.node(Type, Self::type_name);
+                p.annotation();
+            });
+        });
+    }
+
+    fn record_field(&mut self) {
+        self.field();
+        if !self.eat(Comma) && !self.stuck && !self.peek().ends_item() {
+            self.expected("`,` or `}`", "part the fields with commas or line ends");
+        }
+        self.free_item();
     }
 
     fn variant(&mut self) {

@@ -3,6 +3,7 @@
 //! Operators of one precedence make one flat node, and so does a chain of `else if`, so that only
 //! nesting makes the tree deep.
 
+use std::cell::Cell;
 use std::mem::replace;
 
 use super::Parser;
@@ -87,6 +88,7 @@ impl Parser<'_> {
         self.primary();
         loop {
             let kind = match self.peek() {
+                Dot if self.ahead(1).starts_name() && self.ahead(2) == OpenParen => Method,
                 Dot => Member,
                 OpenSquare => Index,
                 In => AgentInState,
@@ -107,7 +109,31 @@ impl Parser<'_> {
             return self.nested(Nested::Expressions, |p| p.enclosed(Self::expression));
         }
         self.bump();
-        self.name(if kind == Member { "a member" } else { "a state" });
+        if kind == AgentInState {
+            return self.state_name();
+        }
+        self.name("a member");
+        if kind == Method {
+            self.nested(Nested::Expressions, |p| p.required_list(Self::method_argument));
+        }
+    }
+
+    /// A value, or `item => value`, or `(key, value) => value`.
+    fn method_argument(&mut self) {
+        let is_first = self.previous().is_some_and(|token| token.kind == OpenParen);
+        if is_first && self.ahead(self.width()) == FatArrow {
+            self.node(Bindings, |p| {
+                match p.peek() {
+                    OpenParen => p.list(|p| p.value_name("an item")),
+                    _ => p.value_name("an item"),
+                }
+                p.expect(FatArrow, "write `item => value`");
+            });
+        }
+        self.expression();
+        if self.peek() == FatArrow {
+            self.expected("`,` or `)`", "two names go in brackets: `(key, value) => ..`");
+        }
     }
 
     fn primary(&mut self) {
@@ -117,11 +143,13 @@ impl Parser<'_> {
         match first {
             Number | True | False | Nobody => self.node(Literal, Self::bump),
             OpenParen => self.inner(Parenthesized, |p| p.enclosed(Self::expression)),
-            OpenSquare => self.inner(Array, |p| p.list(Self::expression)),
+            OpenSquare => self.inner(Collection, Self::collection),
+            Match if self.is_at_match() => self.inner(Matched, Self::matched),
+            Called if self.ahead(1).cannot_follow_name() => self.inner(WasCalled, Self::called),
             If => self.nested(Nested::Expressions, Self::conditional),
             In if second == OpenParen => self.node(InState, |p| {
                 p.bump();
-                p.enclosed(|p| p.name("a state"));
+                p.enclosed(Self::state_name);
             }),
             Await if prefixes_name => self.inner(Awaited, |p| {
                 p.bump();
@@ -137,9 +165,36 @@ impl Parser<'_> {
             _ if first == Else || !first.starts_name() => {
                 self.expected("a value", "write a number, a text, a name or a call here");
             }
-            _ if second == OpenParen => self.inner(Call, Self::call),
+            _ if second == OpenParen => self.inner(Call, Self::call_or_record),
             _ => self.node(Reference, |p| p.name("a value")),
         }
+    }
+
+    /// `[a, b]`, `[key: value]` or `[:]`.
+    fn collection(&mut self) {
+        if (self.raw(1), self.raw(2)) == (Colon, CloseSquare) {
+            return self.enclosed(Self::bump);
+        }
+        let is_map = Cell::new(None);
+        self.list(|p| {
+            p.expression();
+            is_map.set(is_map.get().or(Some(p.peek() == Colon)));
+            if is_map.get() == Some(true) {
+                p.expect(Colon, "each entry of a map is `key: value`");
+                p.expression();
+            } else if p.peek() == Colon {
+                p.expected("`,` or `]`", "a list has no keys, and in a map every entry has one");
+            }
+        });
+    }
+
+    fn call_or_record(&mut self) {
+        let first = self.width() + 1;
+        if !self.raw(first).starts_name() || self.raw(first + 1) != Colon {
+            return self.call();
+        }
+        self.name("a record");
+        self.list(|p| p.setting("Stats(health: 30, speed: 2)"));
     }
 
     fn call(&mut self) {
@@ -147,28 +202,41 @@ impl Parser<'_> {
         self.required_list(|p| {
             p.expression();
             if matches!(p.peek(), Colon | Assign) {
-                p.expected("`,` or `)`", "arguments go by position; only `spawn` names them");
+                let help = "a function's arguments go by position, and a record's are each \
+                            `name: value`";
+                p.expected("`,` or `)`", help);
             }
         });
+    }
+
+    fn called(&mut self) {
+        self.bump();
+        self.node(Message, |p| {
+            p.name("an extern");
+            p.optional_list(Self::expression);
+        });
+        self.clause(By, Self::postfixed);
     }
 
     fn spawn(&mut self) {
         self.bump();
         self.name("a machine");
-        self.optional_list(|p| {
-            p.node(Setting, |p| {
-                let help = "name each argument, as in `spawn Guard(patience: 3s)`";
-                match p.raw(p.width()) {
-                    Colon | Assign => {
-                        p.name("a parameter");
-                        if !p.stuck {
-                            p.respell(Colon);
-                        }
+        self.optional_list(|p| p.setting("spawn Guard(patience: 3s)"));
+    }
+
+    /// `name: value`
+    pub(super) fn setting(&mut self, example: &str) {
+        self.node(Setting, |p| {
+            match p.raw(p.width()) {
+                Colon | Assign => {
+                    p.name("a parameter");
+                    if !p.stuck {
+                        p.respell(Colon);
                     }
-                    _ => p.expected("`name: value`", help),
                 }
-                p.expression();
-            });
+                _ => p.expected("`name: value`", &format!("name each argument, as in `{example}`")),
+            }
+            p.expression();
         });
     }
 
@@ -196,7 +264,8 @@ impl Parser<'_> {
                     let message = format!("there is no `{}`", p.spelling(0));
                     p.complain(report::FOREIGN_SPELLING, message, Help::write("else if"));
                     p.bump_as(If);
-                } else if !p.reach(Else) {
+                } else if p.raw(1) == FatArrow || !p.reach(Else) {
+                    // An `else =>` starts the next arm of a `match`.
                     return;
                 } else {
                     p.bump();

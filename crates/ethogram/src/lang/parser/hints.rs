@@ -31,13 +31,8 @@ impl Parser<'_> {
             (Less, Greater, _) => "\"not equal\" is `!=`",
             (Colon, Assign, _) | (_, Colon, Assign) => "declare with `let name = value`",
             (_, Colon, Colon) => "write `.` for `::`, as in `Mood.Calm`",
-            (Dot, Dot, _) => "there are no ranges; to count, write `repeat N { }`",
-            (Colon, OpenSquare, _) => "leave the type out: an array's comes from its elements",
-            (Word, OpenParen, _)
-                if self.next >= 2 && self.placed[self.next - 2].token.kind == Dot =>
-            {
-                "there are no methods; pass the value to the function, as in `length(v)`"
-            }
+            (DotDot, Assign | Dot, _) => "a range leaves out its end; to have it, write `0..n + 1`",
+            (_, DotDot, _) => "a range can only be in a loop: `for i in 0..n { }`",
             (_, Dot, Number) => "write a digit before the point: `0.5`",
             (Dot, ..) if self.next >= 2 && self.placed[self.next - 2].token.kind == Number => {
                 "write a digit after the point: `1.0`"

@@ -4,10 +4,12 @@
 //! every rule returns at once with what it has. The nearest list, body or item then skips ahead
 //! and frees it. That keeps recovery out of the grammar's rules, and in `recovery`.
 
+mod arms;
 mod declarations;
 mod expressions;
 mod hints;
 mod recovery;
+mod reuse;
 mod statements;
 mod states;
 
@@ -149,7 +151,8 @@ impl<'a> Parser<'a> {
                 let first = self.placed(0).token.kind;
                 let second = self.placed(1);
                 !first.is_keyword()
-                    || matches!(first, If | Await | Spawn | Push | Restart | Wait | Let)
+                    || matches!(first, If | Await | Spawn | Push | Restart | Wait | Let | Match)
+                    || first == Called
                     || second.starts_line
                     || !second.token.kind.cannot_follow_name()
             }
@@ -241,14 +244,32 @@ impl<'a> Parser<'a> {
     /// `what` is such as "a state".
     fn name(&mut self, what: &str) {
         match self.peek() {
-            kind if kind.is_word() => self.node(Kind::Name, |p| p.bump_as(Kind::Word)),
-            Kind::Quoted | Kind::TextStart => {
-                self.node(Kind::Name, |p| p.write(Kind::Quoted, p.next + p.width()));
-            }
+            kind if kind.starts_name() => self.node(Kind::Name, Self::name_token),
             _ => self.expected(
                 &format!("the name of {what}"),
                 "a name starts with a letter or `_`, or is any text in quotes",
             ),
+        }
+    }
+
+    /// A state's name. That of one in a template has dots, as in `Jab.WindUp`.
+    fn state_name(&mut self) {
+        if !self.peek().starts_name() {
+            return self.name("a state");
+        }
+        self.node(Kind::Name, |p| {
+            p.name_token();
+            while p.peek() == Kind::Dot && p.ahead(1).starts_name() {
+                p.bump();
+                p.name_token();
+            }
+        });
+    }
+
+    fn name_token(&mut self) {
+        match self.peek().is_word() {
+            true => self.bump_as(Kind::Word),
+            false => self.write(Kind::Quoted, self.next + self.width()),
         }
     }
 

@@ -39,7 +39,7 @@ impl Parser<'_> {
         });
     }
 
-    fn statement(&mut self) {
+    pub(super) fn statement(&mut self) {
         match self.peek() {
             OpenBrace => self.block(),
             If => self.conditional(),
@@ -74,6 +74,8 @@ impl Parser<'_> {
                     _ => ends || self.ahead(after) == FatArrow,
                 }
             }
+            OpenSquare if takes_value => (self.placed(1).closer())
+                .is_some_and(|closer| self.ahead(closer + 1 - self.next).is_assignment()),
             OpenParen | OpenSquare | Minus => !takes_value,
             next if next.is_assignment() || next.precedence().is_some() => true,
             // The last thing in a block may be its value.
@@ -88,7 +90,7 @@ impl Parser<'_> {
     fn at_unknown_keyword(&self) -> bool {
         let (first, second) = (self.peek(), self.ahead(1));
         first.is_word()
-            && !matches!(first, Await | Spawn)
+            && !matches!(first, Await | Spawn | Match | Called)
             && self.spelling(0) != "not"
             && !matches!(self.spelling(1), "and" | "or")
             && (second.cannot_follow_name() || matches!(second, OpenBrace | For))
@@ -131,16 +133,22 @@ impl Parser<'_> {
             }
             For => {
                 self.value_name("a variable");
-                self.expect(In, "write `for item in ARRAY { }`");
+                if self.eat(Comma) {
+                    self.value_name("a variable");
+                }
+                self.expect(In, "write `for item in list { }` or `for i in 0..n { }`");
                 self.expression();
+                if self.eat(DotDot) {
+                    self.expression();
+                }
                 self.block();
             }
             Every => {
                 self.expect(Tick, "write `every tick { }`; for a rhythm, `wait` in a `loop`");
                 self.block();
             }
-            Choose => self.arms(Self::choice),
-            Race => self.arms(|p| p.node(Statement, Self::statement)),
+            Choose => self.choose(),
+            Race => self.race(),
             Return if self.peek().ends_item() => {}
             Return | Log => self.expression(),
             Expect => self.condition(),
@@ -150,7 +158,8 @@ impl Parser<'_> {
                 self.destination();
             }
             Clear => self.expect(Stack, "write `clear stack`"),
-            Cancel => self.expect(Waits, "write `cancel waits`"),
+            Cancel if self.peek() == Waits => self.bump(),
+            Cancel => self.name("an event, or `waits`"),
             Stop => self.expect(Labels, "write `stop labels`"),
             Jump => self.name("a label"),
             Raise | Broadcast => self.message(),
@@ -167,7 +176,7 @@ impl Parser<'_> {
                 self.expect_arrow(help);
                 self.name("a machine");
                 self.expect(Dot, help);
-                self.name("a state");
+                self.state_name();
             }
             Wait => self.wait(),
             Advance => self.time(),
@@ -178,12 +187,14 @@ impl Parser<'_> {
                 });
                 self.expect(Assign, "write `given function() = value`");
                 self.expression();
+                self.clause(For, Self::expression);
             }
             Finish => {
                 self.name("an action");
                 if self.eat(Assign) {
                     self.expression();
                 }
+                self.clause(For, Self::expression);
             }
             _ => {}
         }
@@ -216,39 +227,6 @@ impl Parser<'_> {
             self.condition();
         } else {
             self.time();
-        }
-    }
-
-    /// The arms of a `choose` or a `race`, with `head` for what comes before each `=>`.
-    fn arms(&mut self, head: fn(&mut Self)) {
-        // The outer braces and those of an arm are one level, as they are in the chart.
-        self.nested(Nested::Blocks, |p| {
-            p.body(|p| {
-                p.node(Arm, |p| {
-                    head(p);
-                    match p.peek() {
-                        FatArrow | Arrow | Colon => p.respell(FatArrow),
-                        _ => p.expected("`=>`", "an arm ends in `=> { }`"),
-                    }
-                    p.code();
-                    p.free_item();
-                    if p.reach(Comma) {
-                        p.bump();
-                    }
-                });
-            });
-        });
-    }
-
-    fn choice(&mut self) {
-        if self.eat(Else) {
-            return;
-        }
-        self.expression();
-        self.guard();
-        let order = if self.peek() == Drought { [Drought, Streak] } else { [Streak, Drought] };
-        for keyword in order {
-            self.clause(keyword, Self::expression);
         }
     }
 }

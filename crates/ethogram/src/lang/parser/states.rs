@@ -1,7 +1,6 @@
 //! What a machine or a state holds.
 
 use super::Parser;
-use super::declarations::Scope;
 use crate::lang::kind::Kind::{self, *};
 use crate::lang::report::Nested;
 
@@ -31,11 +30,7 @@ impl Parser<'_> {
                 self.former_names();
                 self.code();
             }
-            State | Parallel | Final => self.nested(Nested::States, |p| {
-                p.name("a state");
-                p.former_names();
-                p.body(|p| p.declaration(Scope::State));
-            }),
+            State | Parallel | Final => self.nested(Nested::States, Self::state),
             Deep | History => self.nested(Nested::States, |p| p.history(keyword)),
             Observe => {
                 self.separated(Self::pattern);
@@ -71,7 +66,7 @@ impl Parser<'_> {
     }
 
     fn states(&mut self) {
-        self.separated(|p| p.name("a state"));
+        self.separated(Self::state_name);
     }
 
     fn states_or_any(&mut self) {
@@ -137,7 +132,7 @@ impl Parser<'_> {
         let is_state = !self.ahead(1).starts_name()
             || self.ahead(1) == At && self.ahead(2).starts_name() && !self.ahead(3).starts_name();
         match self.peek() {
-            Pop if !matches!(self.ahead(1), At | Comma) => self.bump(),
+            Pop if !matches!(self.ahead(1), At | Comma | Dot) => self.bump(),
             Push if !is_state => {
                 self.bump();
                 self.destination();
@@ -154,7 +149,7 @@ impl Parser<'_> {
 
     pub(super) fn destination(&mut self) {
         self.node(Destination, |p| {
-            p.name("a state");
+            p.state_name();
             p.at_label();
         });
     }
@@ -162,9 +157,6 @@ impl Parser<'_> {
     fn at_label(&mut self) {
         if self.eat(At) {
             self.name("a label");
-        } else if self.peek() == Dot {
-            let help = "a state's name is unique in its machine; write it without its parents";
-            self.expected("the end of the target", help);
         }
     }
 

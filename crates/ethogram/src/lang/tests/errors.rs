@@ -82,11 +82,24 @@ fn a_slip_in_code_is_one_error_that_names_its_cause() {
         ("race { let x = wait 1s => { } }", "E0010", "only `await`"),
         ("if x { -> B }", "E0010", "write `goto`"),
         ("x++", "E0010", "`+= 1`"),
-        ("x = v.length()", "E0010", "no methods"),
+        ("x = [1, 2: 3]", "E0010", "no keys"),
+        ("x = [1: 2, 3]", "E0010", "`key: value`"),
+        ("x = R(a: 1, 2)", "E0010", "name each"),
+        ("x = f(1, a: 2)", "E0010", "by position"),
+        ("x = m.highest(k, v => v)", "E0010", "in brackets"),
+        ("let x: List<int> = y", "E0010", "`[int]`"),
+        ("let x: [int: ] = y", "E0010", "a name starts"),
+        ("match x { A if y => { } }", "E0010", "no guard"),
+        ("match x { A => 1 B => 2 }", "E0010", "no braces"),
+        ("match x { A -> { } }", "E0015", "`=>`"),
+        ("match x { else => 1, else => 2 }", "E0018", "keep one"),
+        ("choose best { 1 streak 2 => { } }", "E0010", "nothing to chance"),
+        ("for i, j in 0..3 { }", "E0010", "keep one"),
+        ("for i in 0..=3 { }", "E0010", "`0..n + 1`"),
         ("x = Mood::Calm", "E0010", "`.`"),
         ("&& b", "E0010", "end of that line"),
         ("-- a note", "E0010", "`//`"),
-        ("for i in 0..3 { f() }", "E0010", "`repeat"),
+        ("x = 0..3", "E0010", "in a loop"),
         ("log \"a {} b\"", "E0010", "`{{`"),
         ("f(1 2)", "E0010", "`,`"),
         ("spawn M(1)", "E0010", "name each"),
@@ -113,7 +126,13 @@ fn a_slip_in_code_is_one_error_that_names_its_cause() {
 fn a_slip_in_a_state_is_one_error_that_names_its_cause() {
     for (line, code, help) in [
         ("on e B", "E0010", "`-> Target`"),
-        ("on e -> A.B", "E0010", "unique"),
+        ("state D = T(1)", "E0010", "name each"),
+        ("override run { }", "E0014", "replaces its namesake"),
+        ("extend var x = 1", "E0014", "`extend state"),
+        ("extend Chase { }", "E0010", "`extend state"),
+        ("public enter { }", "E0014", "only a `var` or a state"),
+        ("override extend state D { }", "E0018", "keep one"),
+        ("template T { }", "E0014", "top level of the file"),
         ("wait 1s", "E0010", "code goes inside"),
         ("var x", "E0010", "a value, a type"),
         ("var x = 1 was \"y\"", "E0010", "right after the name"),
@@ -156,7 +175,7 @@ machine M(a: int = , b: int) {
     assert_eq!((chart.events[0].fields.len(), machine.parameters.len()), (2, 2));
     assert_eq!(
         shape(&machine.root.variables),
-        "[Variable { name: x, was: [], ty: None, value: Some(Invalid) }]"
+        "[Variable { name: x, was: [], ty: None, value: Some(Invalid), public: false, modifier: None }]"
     );
     assert_eq!(
         shape(&machine.root.children[0].hooks[0].body),

@@ -96,9 +96,29 @@ fn a_keyword_is_a_name_where_it_could_not_be_a_keyword() {
 }
 
 #[test]
+fn match_is_a_keyword_only_before_arms() {
+    let is_match = |code| statements(code).contains("Match(Match");
+    for code in ["match x { }", "match (x) {\n 1 => { } }", "y = match -x { 1, 2 => 3, else => 4 }"]
+    {
+        assert!(is_match(code), "{code}");
+    }
+    for code in ["match = 1", "if match(x) { f() }", "if match { }", "race { match(x) => { } }"] {
+        assert!(!is_match(code), "{code}");
+    }
+    assert_eq!(
+        statements("match x {\n A => if y { f() }\n else => goto B\n }"),
+        statements("match x { A => { if y { f() } } else => { goto B } }")
+    );
+}
+
+#[test]
 fn targets() {
     for (code, expected) in [
         ("pop", "Pop"),
+        (
+            "Jab.\"Wind up\" at x",
+            "States { states: [Jab.Wind up], restart: false, label: Some(x) }",
+        ),
         ("\"pop\"", "States { states: [pop], restart: false, label: None }"),
         ("restart", "States { states: [restart], restart: false, label: None }"),
         ("restart restart, B", "States { states: [restart, B], restart: true, label: None }"),
