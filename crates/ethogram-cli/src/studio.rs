@@ -37,7 +37,7 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     let error = become_program(command.arg("--").arg(&arguments.path));
     Err(Failure::Message(match error.kind() {
         ErrorKind::NotFound => format!(
-            "the studio is not installed; with Node.js 20.19 or later, run \
+            "the studio is not installed; with Node.js 22.12 or later, run \
              `cargo install --locked --git URL {PROGRAM}`, where URL is Ethogram's repository, \
              or `cargo install --locked --path crates/{PROGRAM}` in a checkout of it"
         ),
