@@ -40,6 +40,9 @@ checked() {
 courier=$root/examples/courier
 checked ./abi
 checked ./wrapper
+checked ./unreal
+# With no exceptions, a failure outside any `attempt` says why, and ends the program.
+{ ! ./unreal unguarded; } 2>&1 | grep 'outside any `attempt`: 0 is no agent' >/dev/null
 ./attach
 for example in door crate stack; do
     checked "./$example" | diff - "package/examples/$example.txt"

@@ -33,6 +33,9 @@ typedef struct EthoMachines EthoMachines;
 // All that was in a world at one moment, for rollback. It cannot leave the process.
 typedef struct EthoSnapshot EthoSnapshot;
 
+// Plays each frame several times over, to find what a rollback would get wrong.
+typedef struct EthoSyncTest EthoSyncTest;
+
 // Any number of agents, of any number of machines. It takes one call at a time.
 typedef struct EthoWorld EthoWorld;
 
@@ -351,6 +354,12 @@ typedef struct EthoObserver {
     struct EthoUser user;
 } EthoObserver;
 
+// Agents. With a `count` of 0, `items` may be null.
+typedef struct EthoAgents {
+    const EthoAgent *items;
+    size_t count;
+} EthoAgents;
+
 // The machines that agents go on in, which are matched by name.
 typedef struct EthoMachinesList {
     const struct EthoMachines *const *items;
@@ -363,6 +372,10 @@ typedef struct EthoMigration {
     size_t adjustment_count;
     // For people: a line for each.
     const char *description;
+    // The agents that were loaded or reloaded, in spawn order.
+    struct EthoAgents agents;
+    // The handle that each of those had before. They differ only after `etho_world_load_agents`.
+    struct EthoAgents former_agents;
 } EthoMigration;
 
 // What a new agent is given. Any field but `size` may be zero. It may gain fields.
@@ -380,6 +393,13 @@ typedef struct EthoSpawnOptions {
     // Whether it keeps its last 100 changes, for `etho_agent_history`.
     EthoBool keep_history;
 } EthoSpawnOptions;
+
+// Makes every change that one frame makes to the world and the game, by the usual calls. It must
+// return: no exception and no `longjmp`.
+typedef struct EthoFrame {
+    void (*function)(void *data, const void *input);
+    struct EthoUser user;
+} EthoFrame;
 
 // Faults, in the order in which they happened.
 typedef struct EthoFaults {
@@ -431,6 +451,9 @@ typedef struct EthoFaults {
 
 // Ethogram has a bug. The object that it met the bug in can only be freed.
 #define ETHO_ERROR_INTERNAL 14
+
+// A frame of a sync test went differently when it was played again.
+#define ETHO_ERROR_DESYNC 15
 
 // No value.
 #define ETHO_TYPE_NOTHING 0
@@ -592,6 +615,10 @@ const char *etho_version(void);
 // Frees a handle of any kind, in any order: each object keeps what it needs of the others. No
 // hook runs. Null does nothing.
 EthoStatus etho_free(const void *handle);
+
+// The nanoseconds in a number of seconds. One that is exactly a `float` means the decimal that it
+// prints as, so 0.7f is 700 ms. The result saturates, and is 0 for NaN.
+int64_t etho_nanoseconds_in(double seconds);
 
 // Gives the result of a function, a condition, or an action that ends. One of the wrong type
 // faults the agent when the callback returns.
@@ -1026,12 +1053,25 @@ EthoStatus etho_world_checksum(struct EthoWorld *world, uint64_t *checksum);
 // Gives a world as bytes for a file, which outlive builds and edits.
 EthoStatus etho_world_save(struct EthoWorld *world, struct EthoBytes *save);
 
+// Gives some agents as bytes, for `etho_world_load_agents`. They stay in this world until they are
+// despawned.
+EthoStatus etho_world_save_agents(struct EthoWorld *world,
+                                  struct EthoAgents agents,
+                                  struct EthoBytes *save);
+
 // Replaces all that is in a world with a save. Each pending action is called with `ETHO_PHASE_RESTORED`.
 // `migration` may be null. On a failure nothing has changed.
 EthoStatus etho_world_load(struct EthoWorld *world,
                            struct EthoBytes save,
                            struct EthoMachinesList machines,
                            const struct EthoMigration **migration);
+
+// Adds the agents of a save to those that are here, with new handles and tickets. Their handles to
+// each other are translated, and any other becomes none. All else is as for `etho_world_load`.
+EthoStatus etho_world_load_agents(struct EthoWorld *world,
+                                  struct EthoBytes save,
+                                  struct EthoMachinesList machines,
+                                  const struct EthoMigration **migration);
 
 // Moves the running agents to new versions of their machines, and leaves other agents alone.
 // `migration` may be null. On a failure nothing has changed.
@@ -1051,6 +1091,21 @@ EthoStatus etho_world_spawn(struct EthoWorld *world,
                             const struct EthoSpawnOptions *options,
                             EthoAgent *agent);
 
+// Makes a sync test that goes back `depth` frames after each, and at least one. The game's own state
+// has `game_size` bytes, which may be 0.
+EthoStatus etho_sync_test_new(size_t depth,
+                              size_t game_size,
+                              struct EthoSyncTest **test);
+
+// Plays a frame, then rewinds the world and the bytes at `game`, and plays the last few frames again,
+// each with a copy of its `input`. `ETHO_ERROR_DESYNC` means that a replay went differently; the
+// message names the first agent and variable that differ.
+EthoStatus etho_sync_test_advance(struct EthoSyncTest *test,
+                                  struct EthoWorld *world,
+                                  void *game,
+                                  struct EthoBytes input,
+                                  struct EthoFrame frame);
+
 // Ticks one group, or with null, every group. `ETHO_ERROR_FAULT` means that the whole tick ran and some
 // agents stopped in it; `etho_world_faults` lists them.
 EthoStatus etho_world_tick(struct EthoWorld *world,
@@ -1059,6 +1114,12 @@ EthoStatus etho_world_tick(struct EthoWorld *world,
 
 // The same, by one tick of `rate` in a second, exactly: at 60 Hz, 100 ms is always 6 ticks.
 EthoStatus etho_world_tick_hz(struct EthoWorld *world, EthoString group, uint32_t rate);
+
+// The same, by a time in seconds, as `etho_nanoseconds_in` reads it. A step of `1.0f / 60` keeps time
+// exactly as a rate of 60 does, and so on up to 1,000.
+EthoStatus etho_world_tick_seconds(struct EthoWorld *world,
+                                   EthoString group,
+                                   double seconds);
 
 // Gives the faults that the last tick reported.
 EthoStatus etho_world_faults(struct EthoWorld *world, struct EthoFaults *faults);
@@ -1111,6 +1172,11 @@ static inline EthoValue etho_nanoseconds(int64_t nanoseconds) {
 // A `duration`.
 static inline EthoValue etho_milliseconds(int32_t milliseconds) {
     return etho_nanoseconds(milliseconds * INT64_C(1000000));
+}
+
+// A `duration`.
+static inline EthoValue etho_seconds(double seconds) {
+    return etho_nanoseconds(etho_nanoseconds_in(seconds));
 }
 
 // A `vec3`.

@@ -1,4 +1,5 @@
-// Ethogram for C++17: handles that free themselves, lambdas, and exceptions.
+// Ethogram for C++17: handles that free themselves and lambdas. It needs neither exceptions nor
+// RTTI.
 //
 // It is only headers over ethogram.h, so it has no ABI of its own. A method with no comment is the
 // function of that name there: World::send is etho_agent_send, and Builder::var is
@@ -7,4 +8,5 @@
 
 #include "ethogram/builder.hpp"
 #include "ethogram/library.hpp"
+#include "ethogram/sync_test.hpp"
 #include "ethogram/world.hpp"

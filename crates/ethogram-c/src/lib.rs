@@ -15,6 +15,7 @@ mod status;
 mod handle;
 mod input;
 mod output;
+mod time;
 mod user;
 mod value;
 

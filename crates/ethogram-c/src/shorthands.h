@@ -44,6 +44,11 @@ static inline EthoValue etho_milliseconds(int32_t milliseconds) {
     return etho_nanoseconds(milliseconds * INT64_C(1000000));
 }
 
+// A `duration`.
+static inline EthoValue etho_seconds(double seconds) {
+    return etho_nanoseconds(etho_nanoseconds_in(seconds));
+}
+
 // A `vec3`.
 static inline EthoValue etho_vec3(float x, float y, float z) {
     EthoValue value = etho_zero(ETHO_TYPE_VEC3);

@@ -42,6 +42,8 @@ pub const ETHO_ERROR_NEWER_SAVE: EthoStatus = 12;
 pub const ETHO_ERROR_FILE: EthoStatus = 13;
 /// Ethogram has a bug. The object that it met the bug in can only be freed.
 pub const ETHO_ERROR_INTERNAL: EthoStatus = 14;
+/// A frame of a sync test went differently when it was played again.
+pub const ETHO_ERROR_DESYNC: EthoStatus = 15;
 
 #[derive(Debug)]
 pub struct Failure {
@@ -68,6 +70,7 @@ impl From<Error> for Failure {
             ErrorKind::Limit => ETHO_ERROR_LIMIT,
             ErrorKind::BadSave => ETHO_ERROR_BAD_SAVE,
             ErrorKind::NewerSave => ETHO_ERROR_NEWER_SAVE,
+            ErrorKind::Desync => ETHO_ERROR_DESYNC,
             _ => ETHO_ERROR_INVALID,
         };
         Self { status, message: error.to_string() }

@@ -1,6 +1,7 @@
 // The C API when it is used wrongly, and who owns what. wrapper.cpp covers using it well.
 #include <ethogram.h>
 
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -272,6 +273,63 @@ static void files_and_imports(void) {
     OK(etho_free(library));
 }
 
+// The bits of 1 / 3 and of a tiny product, as a machine computes them in a tick.
+static uint64_t sums(void) {
+    const char *text = "machine M { var third = 1.0; var tiny = 1e-30\n"
+                       "    update { third /= 3.0; tiny *= 1e-10 } }";
+    EthoLibrary *library;
+    EthoMachines *machines;
+    EthoWorld *world;
+    EthoAgent agent;
+    EthoValue third, tiny;
+    OK(etho_library_new(&library));
+    OK(etho_library_add_text(library, "m.fsm", etho_bytes(text), (EthoResolver){0}));
+    OK(etho_library_link(library, &machines));
+    OK(etho_world_new(NULL, &world));
+    OK(etho_world_spawn(world, machines, "M", NULL, &agent));
+    OK(etho_world_tick_hz(world, NULL, 60));
+    OK(etho_agent_get(world, agent, "third", &third));
+    OK(etho_agent_get(world, agent, "tiny", &tiny));
+    etho_free(world), etho_free(machines), etho_free(library);
+    uint32_t bits[2];
+    memcpy(&bits[0], &third.data.number, 4);
+    memcpy(&bits[1], &tiny.data.number, 4);
+    return (uint64_t)bits[0] << 32 | bits[1];
+}
+
+static void the_hosts_float_mode_changes_nothing_and_is_kept(void) {
+    fenv_t usual;
+    fegetenv(&usual);
+    fesetround(FE_TOWARDZERO);
+#ifdef __aarch64__
+    // It also flushes tiny numbers to zero.
+    __builtin_aarch64_set_fpcr(__builtin_aarch64_get_fpcr() | 1 << 24);
+#endif
+    EXPECT(sums() == 0x3eaaaaab000116c2 && fegetround() == FE_TOWARDZERO);
+    fesetenv(&usual);
+}
+
+static void count_frame(void *frames, const void *input) { *(int *)frames += input != NULL; }
+
+static void sync_test_mistakes(void) {
+    EthoSyncTest *test;
+    EthoWorld *world;
+    int frames = 0;
+    EthoFrame frame = {count_frame, {&frames, NULL}};
+    OK(etho_world_new(NULL, &world));
+    FAILS(etho_sync_test_new(1, SIZE_MAX, &test), ETHO_ERROR_INVALID, "bytes");
+    OK(etho_sync_test_new(1, 4, &test));
+    FAILS(etho_sync_test_advance(test, world, NULL, etho_bytes("x"), frame), ETHO_ERROR_NULL,
+          "game");
+    OK(etho_free(test));
+    OK(etho_sync_test_new(0, 0, &test));
+    FAILS(etho_sync_test_advance(test, world, NULL, etho_bytes("x"), (EthoFrame){0}),
+          ETHO_ERROR_NULL, "frame");
+    OK(etho_sync_test_advance(test, world, NULL, etho_bytes("x"), frame));
+    EXPECT(frames == 2);
+    etho_free(test), etho_free(world);
+}
+
 int main(void) {
     EXPECT(strcmp(etho_last_error(), "") == 0);
     null_pointers();
@@ -283,5 +341,7 @@ int main(void) {
     user_data_is_destroyed_once();
     builder_mistakes();
     files_and_imports();
+    the_hosts_float_mode_changes_nothing_and_is_kept();
+    sync_test_mistakes();
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -40,6 +40,7 @@ def cpp_entries($scope):
     elif .kind == "CXXRecordDecl" then
       select(.completeDefinition)
       | "\(.tagUsed) \($path)", (.bases[]? | "\($path) is a \(spelling)"), (public_members | cpp_entries($path + "::"))
+    elif .kind == "ClassTemplateDecl" then children("CXXRecordDecl") | cpp_entries($scope)
     elif .kind == "FunctionTemplateDecl" then first(.inner[] | select(.kind | test("Method|Constructor|Function"))) | cpp_entries($scope)
     elif .kind | test("Method|Constructor|Conversion|Function") then cpp_function($path)
     elif .kind == "EnumDecl" then "enum \($path)", "enum \($path)::\(children("EnumConstantDecl").name)"

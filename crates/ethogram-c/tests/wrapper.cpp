@@ -1,6 +1,7 @@
 // The C++ headers, and through them what the C API does when it is used well.
 #include <ethogram.hpp>
 
+#include <cmath>
 #include <iostream>
 #include <map>
 
@@ -285,6 +286,73 @@ static void a_load_brings_its_own_keys_and_drops_agents_only_on_purpose() {
     expect(world.status(dropped) == ETHO_AGENT_DESPAWNED);
 }
 
+static void a_step_in_seconds_keeps_time_like_a_rate() {
+    Machine timer =
+        Builder("M")
+            .state("A", [](Builder &it) { it.after(std::chrono::duration<float>(0.6f), "B"); })
+            .state("B")
+            .build();
+    for (int rate : {30, 60, 120, 400}) {
+        World world;
+        Agent agent = world.spawn(timer);
+        int ticks = 0;
+        for (; world.is_in(agent, "A"); ticks++) {
+            world.tick(1.0f / float(rate));
+        }
+        expect(ticks * 10 == rate * 6 && world.info(agent).now == 600'000'000);
+    }
+    expect(attempt([] { World().tick(-0.5); })->status() == ETHO_ERROR_INVALID);
+    expect(has(thrown_by([] { World().tick(NAN); }), "NaN seconds"));
+}
+
+static void chosen_agents_move_to_another_world() {
+    Machine pet = Builder("Pet").var("owner", Agent::none).build();
+    World town, cave;
+    Agent stays = town.spawn(pet), dog = town.spawn(Spawn(pet).name("dog").set("owner", stays));
+    Agent flea = town.spawn(Spawn(pet).key(9).set("owner", dog)), bat = cave.spawn(pet);
+    auto moved = cave.load_agents(town.save_agents({dog, flea}), {pet}).agents();
+    expect(moved.size() == 2 && moved[0].first == dog && moved[1].first == flea);
+    dog = moved[0].second, flea = moved[1].second;
+    expect(cave.agents() == std::vector{bat, dog, flea} && town.agents().size() == 3);
+    expect(cave.name(dog) == "dog" && cave.info(flea).key == 9);
+    expect(cave.get<Agent>(flea, "owner") == dog && cave.get<Agent>(dog, "owner") == Agent::none);
+}
+
+static void a_sync_test_finds_what_is_not_rolled_back() {
+    struct Game {
+        int coins = 0;
+    } game;
+    int stray = 0, frames = 0;
+    Machine bank = Builder("Bank")
+                       .var("seen", 0)
+                       .update([&](Call &call) { call.set("seen", game.coins + stray); })
+                       .build();
+    World world;
+    Agent agent = world.spawn(Spawn(bank).name("bank"));
+    SyncTest<Game, int> test(3);
+    for (int coins = 1; coins <= 4; coins++) {
+        test.advance(world, game, coins, [&](int input) {
+            game.coins += input;
+            world.tick(Hz{60});
+            frames++;
+        });
+    }
+    expect(game.coins == 10 && world.get<int>(agent, "seen") == 10 && frames == 4 + 1 + 2 + 3 + 3);
+
+    SyncTest<Game, int> strict(1);
+    std::optional<Error> error =
+        attempt([&] { strict.advance(world, game, 0, [&](int) { stray++, world.tick(Hz{60}); }); });
+    expect(error && error->status() == ETHO_ERROR_DESYNC);
+    expect(error && has(error->what(), "bank") && has(error->what(), "seen"));
+    auto advance = [&](const std::function<void(int)> &play) {
+        strict.advance(world, game, 0, play);
+    };
+    expect(thrown_by([&] { advance([](int) { throw std::logic_error("mine"); }); }) == "mine");
+    expect(has(thrown_by([&] { advance([&](int) { advance({}); }); }),
+               "sync test is in another call"));
+    expect(world.agents().size() == 1);
+}
+
 // It is freed after this thread's own storage is gone.
 static World outlives_main;
 
@@ -300,5 +368,8 @@ int main() {
     agents_reach_each_other();
     groups_snapshots_and_edits();
     a_load_brings_its_own_keys_and_drops_agents_only_on_purpose();
+    a_step_in_seconds_keeps_time_like_a_rate();
+    chosen_agents_move_to_another_world();
+    a_sync_test_finds_what_is_not_rolled_back();
     return failures != 0;
 }

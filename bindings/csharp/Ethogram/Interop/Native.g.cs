@@ -12,7 +12,7 @@ namespace Ethogram.Interop
 {
     internal static unsafe partial class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
         const string __DllName = "__Internal";
 #else
         const string __DllName = "ethogram_c";
@@ -207,6 +207,10 @@ namespace Ethogram.Interop
         ///  Ethogram has a bug. The object that it met the bug in can only be freed.
         /// </summary>
         internal const uint ETHO_ERROR_INTERNAL = 14;
+        /// <summary>
+        ///  A frame of a sync test went differently when it was played again.
+        /// </summary>
+        internal const uint ETHO_ERROR_DESYNC = 15;
         /// <summary>
         ///  No value.
         /// </summary>
@@ -731,6 +735,13 @@ namespace Ethogram.Interop
         internal static extern byte* etho_version();
 
         /// <summary>
+        ///  The nanoseconds in a number of seconds. One that is exactly a `float` means the decimal that it
+        ///  prints as, so 0.7f is 700 ms. The result saturates, and is 0 for NaN.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_nanoseconds_in", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long etho_nanoseconds_in(double seconds);
+
+        /// <summary>
         ///  Writes the first `capacity` agents in spawn order, and how many there are in all. The array is
         ///  the caller's, so that it lasts while each is asked about. With no capacity it may be null.
         /// </summary>
@@ -956,11 +967,25 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_save(EthoWorld* world, EthoBytes* save);
 
         /// <summary>
+        ///  Gives some agents as bytes, for `etho_world_load_agents`. They stay in this world until they are
+        ///  despawned.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_save_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_save_agents(EthoWorld* world, EthoAgents agents, EthoBytes* save);
+
+        /// <summary>
         ///  Replaces all that is in a world with a save. Each pending action is called with `ETHO_PHASE_RESTORED`.
         ///  `migration` may be null. On a failure nothing has changed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_world_load(EthoWorld* world, EthoBytes save, EthoMachinesList machines, EthoMigration** migration);
+
+        /// <summary>
+        ///  Adds the agents of a save to those that are here, with new handles and tickets. Their handles to
+        ///  each other are translated, and any other becomes none. All else is as for `etho_world_load`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_load_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_load_agents(EthoWorld* world, EthoBytes save, EthoMachinesList machines, EthoMigration** migration);
 
         /// <summary>
         ///  Moves the running agents to new versions of their machines, and leaves other agents alone.
@@ -984,6 +1009,21 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_spawn(EthoWorld* world, EthoMachines* machines, byte* machine, EthoSpawnOptions* options, ulong* agent);
 
         /// <summary>
+        ///  Makes a sync test that goes back `depth` frames after each, and at least one. The game's own state
+        ///  has `game_size` bytes, which may be 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_sync_test_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_sync_test_new(nuint depth, nuint game_size, EthoSyncTest** test);
+
+        /// <summary>
+        ///  Plays a frame, then rewinds the world and the bytes at `game`, and plays the last few frames again,
+        ///  each with a copy of its `input`. `ETHO_ERROR_DESYNC` means that a replay went differently; the
+        ///  message names the first agent and variable that differ.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_sync_test_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_sync_test_advance(EthoSyncTest* test, EthoWorld* world, void* game, EthoBytes input, EthoFrame frame);
+
+        /// <summary>
         ///  Ticks one group, or with null, every group. `ETHO_ERROR_FAULT` means that the whole tick ran and some
         ///  agents stopped in it; `etho_world_faults` lists them.
         /// </summary>
@@ -995,6 +1035,13 @@ namespace Ethogram.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_tick_hz", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_world_tick_hz(EthoWorld* world, byte* group, uint rate);
+
+        /// <summary>
+        ///  The same, by a time in seconds, as `etho_nanoseconds_in` reads it. A step of `1.0f / 60` keeps time
+        ///  exactly as a rate of 60 does, and so on up to 1,000.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_tick_seconds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_tick_seconds(EthoWorld* world, byte* group, double seconds);
 
         /// <summary>
         ///  Gives the faults that the last tick reported.
@@ -1575,6 +1622,16 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
+    ///  Agents. With a `count` of 0, `items` may be null.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoAgents
+    {
+        public ulong* items;
+        public nuint count;
+    }
+
+    /// <summary>
     ///  The machines that agents go on in, which are matched by name.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1598,6 +1655,14 @@ namespace Ethogram.Interop
         ///  For people: a line for each.
         /// </summary>
         public byte* description;
+        /// <summary>
+        ///  The agents that were loaded or reloaded, in spawn order.
+        /// </summary>
+        public EthoAgents agents;
+        /// <summary>
+        ///  The handle that each of those had before. They differ only after `etho_world_load_agents`.
+        /// </summary>
+        public EthoAgents former_agents;
     }
 
     /// <summary>
@@ -1630,6 +1695,25 @@ namespace Ethogram.Interop
         ///  Whether it keeps its last 100 changes, for `etho_agent_history`.
         /// </summary>
         public byte keep_history;
+    }
+
+    /// <summary>
+    ///  Plays each frame several times over, to find what a rollback would get wrong.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoSyncTest
+    {
+    }
+
+    /// <summary>
+    ///  Makes every change that one frame makes to the world and the game, by the usual calls. It must
+    ///  return: no exception and no `longjmp`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoFrame
+    {
+        public void* function;
+        public EthoUser user;
     }
 
     /// <summary>

@@ -161,10 +161,12 @@ private:
         return raw();
     }
 
-    Builder &done(EthoStatus status) { return detail::check(status), *this; }
+    Builder &done(EthoStatus status) { return detail::must(status), *this; }
 
     Builder &scope(EthoStatus begun, const Body &body) {
-        detail::check(begun);
+        if (begun != ETHO_OK) {
+            return done(begun);
+        }
         if (body) {
             body(*this);
         }

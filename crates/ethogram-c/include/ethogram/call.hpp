@@ -4,6 +4,7 @@
 #include "value.hpp"
 
 #include <functional>
+#include <tuple>
 
 namespace ethogram {
 
@@ -22,11 +23,13 @@ public:
     }
     Agent agent() const { return Agent{call_->agent}; }
     uint64_t key() const { return call_->key; }
-    void set_key(uint64_t key) { detail::check(etho_call_set_key(call_, key)); }
+    void set_key(uint64_t key) { detail::must(etho_call_set_key(call_, key)); }
     float dt() const { return call_->dt; }
     // It lasts until this thread's next call that gives out text.
     const EthoCallInfo &info() const {
-        return *detail::ask<const EthoCallInfo *>(etho_call_info, call_);
+        static constexpr EthoCallInfo blank{"", "", nullptr, nullptr, nullptr, 0, 0, 0, 0};
+        const auto *found = detail::ask<const EthoCallInfo *>(etho_call_info, call_);
+        return found ? *found : blank;
     }
     bool is_in(Name state) const { return detail::ask<bool>(etho_call_is_in, call_, state); }
 
@@ -34,7 +37,9 @@ public:
     template <class T = Value>
     T argument(size_t index) const {
         if (index >= call_->arguments.count) {
-            throw Error(ETHO_ERROR_WRONG_TYPE, "the call has no argument " + std::to_string(index));
+            detail::fail(
+                {ETHO_ERROR_WRONG_TYPE, "the call has no argument " + std::to_string(index)});
+            return T{};
         }
         return Value(call_->arguments.items[index]).as<T>();
     }
@@ -48,7 +53,7 @@ public:
         return Value(detail::ask<EthoValue>(etho_call_shared, call_, name)).as<T>();
     }
     void set(Name variable, const Value &value) {
-        detail::check(etho_call_set(call_, variable, value.raw()));
+        detail::must(etho_call_set(call_, variable, value.raw()));
     }
     float random(float low, float high) {
         return detail::ask<float>(etho_call_random, call_, low, high);
@@ -56,7 +61,7 @@ public:
     int64_t random_int(int64_t low, int64_t high) {
         return detail::ask<int64_t>(etho_call_random_int, call_, low, high);
     }
-    void log(Name text) { detail::check(etho_call_log(call_, text)); }
+    void log(Name text) { detail::must(etho_call_log(call_, text)); }
 
     // These are for an action.
     EthoPhase phase() const { return call_->phase; }
@@ -65,7 +70,7 @@ public:
     T memo(T otherwise) const {
         return call_->memo.kind == ETHO_TYPE_NOTHING ? otherwise : Value(call_->memo).as<T>();
     }
-    void set_memo(const Value &memo) { detail::check(etho_call_set_memo(call_, memo.raw())); }
+    void set_memo(const Value &memo) { detail::must(etho_call_set_memo(call_, memo.raw())); }
 
     // These return whether the change is accepted.
     bool go_to(Name state, Name label = {}) {
@@ -80,26 +85,26 @@ public:
     Ticket queue_push(Name state, Name label = {}) {
         return detail::ask<Ticket>(etho_call_queue_push, call_, state, label);
     }
-    void jump(Name label) { detail::check(etho_call_jump(call_, label)); }
-    void cancel_waits() { detail::check(etho_call_cancel_waits(call_)); }
-    void stop_labels() { detail::check(etho_call_stop_labels(call_)); }
-    void despawn() { detail::check(etho_call_despawn(call_)); }
+    void jump(Name label) { detail::must(etho_call_jump(call_, label)); }
+    void cancel_waits() { detail::must(etho_call_cancel_waits(call_)); }
+    void stop_labels() { detail::must(etho_call_stop_labels(call_)); }
+    void despawn() { detail::must(etho_call_despawn(call_)); }
 
     void raise(Name event, const Values &payload = {}) {
-        detail::check(etho_call_raise(call_, event, detail::RawValues(payload)));
+        detail::must(etho_call_raise(call_, event, detail::RawValues(payload)));
     }
     void send(Agent to, Name event, const Values &payload = {}) {
-        detail::check(etho_call_send(call_, EthoAgent(to), event, detail::RawValues(payload)));
+        detail::must(etho_call_send(call_, EthoAgent(to), event, detail::RawValues(payload)));
     }
     void send_after(const Value &delay, Agent to, Name event, const Values &payload = {}) {
-        detail::check(etho_call_send_after(call_, delay.raw(), EthoAgent(to), event,
-                                           detail::RawValues(payload)));
+        detail::must(etho_call_send_after(call_, delay.raw(), EthoAgent(to), event,
+                                          detail::RawValues(payload)));
     }
     void broadcast(Name event, const Values &payload = {}) {
-        detail::check(etho_call_broadcast(call_, event, detail::RawValues(payload)));
+        detail::must(etho_call_broadcast(call_, event, detail::RawValues(payload)));
     }
     void force(Agent other, Name state) {
-        detail::check(etho_call_force(call_, EthoAgent(other), state));
+        detail::must(etho_call_force(call_, EthoAgent(other), state));
     }
     Agent spawn(Name machine, const Vars &vars = {}) {
         return Agent{
@@ -126,7 +131,7 @@ private:
     Progress(EthoStatus (*goes_on)(const EthoCall *), Value result)
         : goes_on_(goes_on), result_(std::move(result)) {}
     void answer(const EthoCall *call) const {
-        detail::check(goes_on_ ? goes_on_(call) : etho_call_return(call, result_.raw()));
+        detail::must(goes_on_ ? goes_on_(call) : etho_call_return(call, result_.raw()));
     }
 
     EthoStatus (*goes_on_)(const EthoCall *) = nullptr;
@@ -134,8 +139,8 @@ private:
 };
 
 // A lambda or a function. It takes a `Call &` if it likes, and then as many of the call's arguments
-// as it likes, by their types. It returns nothing, a value or a Progress. If it throws, its agent
-// faults.
+// as it likes, by their types. It returns nothing, a value or a Progress. If it throws, or a call
+// in it fails, its agent faults.
 class Callback {
 public:
     Callback() = default;
@@ -172,33 +177,32 @@ private:
 
     template <class F, class Signature>
     static void run(void *data, const EthoCall *raw) noexcept {
-        try {
-            Call call(raw);
-            apply(*static_cast<F *>(data), call, static_cast<Signature *>(nullptr));
-        } catch (const std::exception &error) {
-            if (etho_call_fault(raw, error.what()) != ETHO_OK) {
-                etho_call_fault(raw, "an exception whose message is not UTF-8");
-            }
-        } catch (...) {
-            etho_call_fault(raw, "an exception that is no std::exception");
+        Call call(raw);
+        detail::Caught caught;
+        caught.during(
+            [&] { apply(*static_cast<F *>(data), call, static_cast<Signature *>(nullptr)); });
+        if (caught && etho_call_fault(raw, caught.message().c_str()) != ETHO_OK) {
+            etho_call_fault(raw, "an exception whose message is not UTF-8");
         }
     }
 
     template <class F, class R, class... A>
     static void apply(F &function, Call &call, std::function<R(A...)> *) {
+        auto given = parameters<std::decay_t<A>...>(call, std::index_sequence_for<A...>{});
+        if (detail::Caught::is_failing()) {
+            return;
+        }
         if constexpr (std::is_void_v<R>) {
-            pass<A...>(function, call, std::index_sequence_for<A...>{});
+            std::apply(function, std::move(given));
         } else {
-            Progress(pass<A...>(function, call, std::index_sequence_for<A...>{}))
-                .answer(call.raw());
+            Progress(std::apply(function, std::move(given))).answer(call.raw());
         }
     }
 
-    template <class... A, class F, size_t... Index>
-    static auto pass(F &function, [[maybe_unused]] Call &call, std::index_sequence<Index...>) {
-        [[maybe_unused]] constexpr size_t calls =
-            (size_t{0} + ... + std::is_same_v<std::decay_t<A>, Call>);
-        return function(parameter<std::decay_t<A>>(call, Index - calls)...);
+    template <class... A, size_t... Index>
+    static auto parameters([[maybe_unused]] Call &call, std::index_sequence<Index...>) {
+        [[maybe_unused]] constexpr size_t calls = (size_t{0} + ... + std::is_same_v<A, Call>);
+        return std::tuple<decltype(parameter<A>(call, 0))...>{parameter<A>(call, Index - calls)...};
     }
 
     template <class T>

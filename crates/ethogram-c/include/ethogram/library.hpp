@@ -23,9 +23,7 @@ public:
         Search search{resolver, {}, {}};
         EthoResolver finder{resolver ? find : nullptr, {&search, nullptr}};
         EthoStatus status = etho_library_add_text(raw(), name, {text.data(), text.size()}, finder);
-        if (search.thrown) {
-            std::rethrow_exception(search.thrown);
-        }
+        search.caught.pass_on();
         return done(status);
     }
 
@@ -54,21 +52,19 @@ private:
     struct Search {
         const Resolver &resolver;
         std::optional<std::string> found;
-        std::exception_ptr thrown;
+        detail::Caught caught;
     };
 
     static void find(void *data, const EthoImport *wanted, EthoSource *found) noexcept {
         Search &search = *static_cast<Search *>(data);
-        try {
+        search.caught.during([&] {
             if ((search.found = search.resolver(*wanted))) {
                 found->text = {search.found->data(), search.found->size()};
             }
-        } catch (...) {
-            search.thrown = std::current_exception();
-        }
+        });
     }
 
-    Library &done(EthoStatus status) { return detail::check(status), *this; }
+    Library &done(EthoStatus status) { return detail::must(status), *this; }
 
     detail::Handle<EthoLibrary> handle_;
 };

@@ -17,7 +17,7 @@ public:
     // The name is checked when the machine is used.
     Machine operator[](std::string name) const;
     std::string warnings() const {
-        return detail::ask<const char *>(etho_machines_warnings, raw());
+        return detail::text_of(detail::ask<const char *>(etho_machines_warnings, raw()));
     }
 
 private:

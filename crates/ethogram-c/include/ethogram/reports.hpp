@@ -28,13 +28,21 @@ private:
 class Migration {
 public:
     explicit Migration(const EthoMigration &migration)
-        : adjustment_count_(migration.adjustment_count), description_(migration.description) {}
+        : adjustment_count_(migration.adjustment_count), description_(migration.description) {
+        for (size_t index = 0; index < migration.agents.count; ++index) {
+            agents_.emplace_back(Agent{migration.former_agents.items[index]},
+                                 Agent{migration.agents.items[index]});
+        }
+    }
+    // The handle that each agent had, and the one that it has now.
+    const std::vector<std::pair<Agent, Agent>> &agents() const { return agents_; }
     size_t adjustment_count() const { return adjustment_count_; }
     const std::string &description() const { return description_; }
 
 private:
     size_t adjustment_count_;
     std::string description_;
+    std::vector<std::pair<Agent, Agent>> agents_;
 };
 
 } // namespace ethogram

@@ -1,12 +1,11 @@
-// Errors, names and values.
+// Names and values.
 #pragma once
 
-#include "../ethogram.h"
+#include "error.hpp"
 
 #include <array>
 #include <chrono>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -14,17 +13,6 @@
 #include <vector>
 
 namespace ethogram {
-
-// What a call throws when its status is not ETHO_OK.
-class Error : public std::runtime_error {
-public:
-    Error(EthoStatus status, const std::string &message)
-        : std::runtime_error(message), status_(status) {}
-    EthoStatus status() const noexcept { return status_; }
-
-private:
-    EthoStatus status_;
-};
 
 // An agent in a world. It goes stale when the agent despawns.
 enum class Agent : EthoAgent { none };
@@ -47,6 +35,15 @@ struct Place {
         return {in, at};
     }
 };
+
+template <class Count, class Unit>
+Duration nanoseconds(std::chrono::duration<Count, Unit> time) {
+    if constexpr (std::is_floating_point_v<Count>) {
+        return Duration(etho_nanoseconds_in(std::chrono::duration<double>(time).count()));
+    } else {
+        return std::chrono::round<Duration>(time);
+    }
+}
 
 } // namespace detail
 
@@ -72,7 +69,7 @@ public:
     template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
     Value(T number) : held_(static_cast<Held<T>>(number)) {}
     template <class Count, class Unit>
-    Value(std::chrono::duration<Count, Unit> time) : held_(std::chrono::round<Duration>(time)) {}
+    Value(std::chrono::duration<Count, Unit> time) : held_(detail::nanoseconds(time)) {}
     Value(Vec2 vector) : held_(vector) {}
     Value(Vec3 vector) : held_(vector) {}
     Value(std::string text) : held_(std::move(text)) {}
@@ -96,7 +93,7 @@ public:
 
     EthoType type() const { return static_cast<EthoType>(held_.index()); }
 
-    // It throws if the value is of another type, or is an integer that T cannot hold.
+    // It fails if the value is of another type, or is an integer that T cannot hold.
     template <class T>
     T as() const {
         if constexpr (std::is_same_v<T, Value>) {
@@ -106,7 +103,9 @@ public:
             if (held && fits<T>(*held)) {
                 return static_cast<T>(*held);
             }
-            throw Error(ETHO_ERROR_WRONG_TYPE, "the value is not of the type that it is read as");
+            detail::fail(
+                {ETHO_ERROR_WRONG_TYPE, "the value is not of the type that it is read as"});
+            return T{};
         }
     }
 
@@ -159,26 +158,6 @@ using Values = std::vector<Value>;
 using Vars = std::vector<std::pair<std::string, Value>>;
 
 namespace detail {
-
-inline void check(EthoStatus status) {
-    if (status != ETHO_OK) {
-        throw Error(status, etho_last_error());
-    }
-}
-
-// A refusal is an answer, and no error.
-inline bool accepted(EthoStatus status) {
-    check(status == ETHO_ERROR_REFUSED ? ETHO_OK : status);
-    return status == ETHO_OK;
-}
-
-// Calls a function whose last parameter is its result.
-template <class Result, class Function, class... Arguments>
-Result ask(Function function, const Arguments &...arguments) {
-    Result result{};
-    check(function(arguments..., &result));
-    return result;
-}
 
 struct Free {
     void operator()(const void *handle) const noexcept { etho_free(handle); }

@@ -49,7 +49,7 @@ private:
 // Any number of agents, of any number of machines.
 class World {
 public:
-    // If it throws, the call that it was told of is completed, and then throws the same.
+    // If it fails, the call that it was told of is completed, and then fails in the same way.
     using Observer = std::function<void(const Record &)>;
 
     // Each Call gives `host` back.
@@ -81,6 +81,12 @@ public:
     }
     std::vector<Fault> tick(Hz step, Name group = {}) {
         return ticked(etho_world_tick_hz(raw(), group, step.rate));
+    }
+
+    // In seconds. A step of `1.0f / 60` keeps time exactly as Hz{60} does.
+    template <class Float, std::enable_if_t<std::is_floating_point_v<Float>, int> = 0>
+    std::vector<Fault> tick(Float seconds, Name group = {}) {
+        return ticked(etho_world_tick_seconds(raw(), group, static_cast<double>(seconds)));
     }
 
     void send(Agent agent, Name event, const Values &payload = {}) {
@@ -147,7 +153,10 @@ public:
     }
     // It lasts until this thread's next call that gives out text.
     const EthoAgentInfo &info(Agent agent) const {
-        return *detail::ask<const EthoAgentInfo *>(etho_agent_info, raw(), EthoAgent(agent));
+        static constexpr EthoAgentInfo blank{"", "", "", nullptr, {}, {}, {}, 0, 0};
+        const auto *found =
+            detail::ask<const EthoAgentInfo *>(etho_agent_info, raw(), EthoAgent(agent));
+        return found ? *found : blank;
     }
     std::string name(Agent agent) const { return info(agent).name; }
     // It is empty if the stack is.
@@ -197,7 +206,7 @@ public:
 
     // Lets the studio attach, and gives the address for it. It needs the `debug` feature.
     std::string listen(uint16_t port = 0) {
-        return detail::ask<const char *>(etho_world_listen, raw(), port);
+        return detail::text_of(detail::ask<const char *>(etho_world_listen, raw(), port));
     }
     // Answers it without a tick. Returns whether it has reloaded any machine since the last call.
     bool answer_studio() {
@@ -207,30 +216,31 @@ public:
     }
 
     // The string holds bytes, and no text.
-    std::string save() const {
-        auto bytes = detail::ask<EthoBytes>(etho_world_save, raw());
-        return {bytes.data, bytes.length};
+    std::string save() const { return copy(detail::ask<EthoBytes>(etho_world_save, raw())); }
+    std::string save_agents(const std::vector<Agent> &chosen) const {
+        std::vector<EthoAgent> numbers;
+        for (Agent agent : chosen) {
+            numbers.push_back(EthoAgent(agent));
+        }
+        EthoAgents list{numbers.data(), numbers.size()};
+        return copy(detail::ask<EthoBytes>(etho_world_save_agents, raw(), list));
     }
     Migration load(std::string_view bytes, const std::vector<Machines> &machines) {
-        auto list = handles(machines);
-        const EthoMigration *migration = nullptr;
-        run(etho_world_load(raw(), {bytes.data(), bytes.size()}, {list.data(), list.size()},
-                            &migration));
-        return Migration(*migration);
+        return migrate(machines, etho_world_load, EthoBytes{bytes.data(), bytes.size()});
+    }
+    Migration load_agents(std::string_view bytes, const std::vector<Machines> &machines) {
+        return migrate(machines, etho_world_load_agents, EthoBytes{bytes.data(), bytes.size()});
     }
     Migration reload(const std::vector<Machines> &machines) {
-        auto list = handles(machines);
-        const EthoMigration *migration = nullptr;
-        run(etho_world_reload(raw(), {list.data(), list.size()}, &migration));
-        return Migration(*migration);
+        return migrate(machines, etho_world_reload);
     }
-    // From now on, those two drop the agents of this machine if it is gone, and do not fail.
+    // From now on, those three drop the agents of this machine if it is gone, and do not fail.
     void drop_if_removed(Name machine) { run(etho_world_drop_if_removed(raw(), machine)); }
 
 private:
     struct Watcher {
         Observer observer;
-        std::shared_ptr<std::exception_ptr> thrown;
+        std::shared_ptr<detail::Caught> caught;
     };
 
     EthoObserver watch(Observer observer) const {
@@ -239,22 +249,18 @@ private:
         }
         auto tell = [](void *data, const Record *record) noexcept {
             Watcher &watcher = *static_cast<Watcher *>(data);
-            try {
-                watcher.observer(*record);
-            } catch (...) {
-                *watcher.thrown = *watcher.thrown ? *watcher.thrown : std::current_exception();
-            }
+            watcher.caught->during([&] { watcher.observer(*record); });
         };
         auto destroy = [](void *data) noexcept { delete static_cast<Watcher *>(data); };
-        return {tell, {new Watcher{std::move(observer), thrown_}, destroy}};
+        return {tell, {new Watcher{std::move(observer), caught_}, destroy}};
     }
 
     // A call that is turned away as busy ran no observer, so what was thrown is not for it.
     void run(EthoStatus status) const {
-        if (status != ETHO_ERROR_BUSY && thrown_ && *thrown_) {
-            std::rethrow_exception(std::exchange(*thrown_, nullptr));
+        if (status != ETHO_ERROR_BUSY && caught_) {
+            caught_->pass_on();
         }
-        detail::check(status);
+        detail::must(status);
     }
 
     bool accepted(EthoStatus status) const {
@@ -274,15 +280,20 @@ private:
         return all;
     }
 
-    static std::vector<const EthoMachines *> handles(const std::vector<Machines> &machines) {
+    template <class Function, class... Save>
+    Migration migrate(const std::vector<Machines> &machines, Function function, Save... bytes) {
         std::vector<const EthoMachines *> list;
         for (const Machines &each : machines) {
             list.push_back(each.raw());
         }
-        return list;
+        const EthoMigration blank{0, "", {}, {}}, *migration = &blank;
+        run(function(raw(), bytes..., {list.data(), list.size()}, &migration));
+        return Migration(*migration);
     }
 
-    std::shared_ptr<std::exception_ptr> thrown_ = std::make_shared<std::exception_ptr>();
+    static std::string copy(EthoBytes bytes) { return {bytes.data, bytes.data + bytes.length}; }
+
+    std::shared_ptr<detail::Caught> caught_ = std::make_shared<detail::Caught>();
     detail::Handle<EthoWorld> handle_;
 };
 

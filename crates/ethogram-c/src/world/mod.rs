@@ -6,6 +6,7 @@ mod control;
 mod records;
 mod saving;
 mod spawning;
+mod sync_test;
 mod ticking;
 
 use std::ffi::c_void;

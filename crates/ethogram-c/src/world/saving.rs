@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::sync::Mutex;
 
-use ethogram::{Machines, Migration, Save, Snapshot};
+use ethogram::{Agent, Machines, Migration, Save, Snapshot};
 
 use super::{EthoWorld, with_world};
 use crate::call::Host;
@@ -12,7 +12,7 @@ use crate::input::{self, EthoString, required};
 use crate::library::EthoMachines;
 use crate::output::{Output, put};
 use crate::status::{EthoStatus, Result};
-use crate::value::EthoBytes;
+use crate::value::{EthoAgent, EthoBytes, read_agent};
 
 /// All that was in a world at one moment, for rollback. It cannot leave the process.
 pub struct EthoSnapshot(Mutex<Snapshot<Host>>);
@@ -80,6 +80,41 @@ pub extern "C" fn etho_world_save(
     })
 }
 
+/// Agents. With a `count` of 0, `items` may be null.
+#[repr(C)]
+pub struct EthoAgents {
+    items: *const EthoAgent,
+    count: usize,
+}
+
+impl EthoAgents {
+    fn new(agents: impl Iterator<Item = Agent>, output: &mut Output) -> Self {
+        let agents = Vec::from_iter(agents.map(Agent::to_bits));
+        Self { count: agents.len(), items: output.array(agents) }
+    }
+
+    fn read(&self) -> Result<Vec<Agent>> {
+        // SAFETY: C promises `count` agents that outlast the call. Those made here are not read.
+        let agents = unsafe { input::slice(self.items, self.count, "the list of agents") }?;
+        agents.iter().map(|&it| read_agent(it)).collect()
+    }
+}
+
+/// Gives some agents as bytes, for `etho_world_load_agents`. They stay in this world until they are
+/// despawned.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_save_agents(
+    world: *mut EthoWorld,
+    agents: EthoAgents,
+    save: Option<&mut EthoBytes>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        let bytes = it.world.save_agents(agents.read()?)?.to_bytes();
+        *required(save, "`save`")? = EthoBytes::new(bytes, output);
+        Ok(())
+    })
+}
+
 /// The machines that agents go on in, which are matched by name.
 #[repr(C)]
 pub struct EthoMachinesList {
@@ -102,12 +137,21 @@ pub struct EthoMigration {
     adjustment_count: usize,
     /// For people: a line for each.
     description: *const c_char,
+    /// The agents that were loaded or reloaded, in spawn order.
+    agents: EthoAgents,
+    /// The handle that each of those had before. They differ only after `etho_world_load_agents`.
+    former_agents: EthoAgents,
 }
 
 impl EthoMigration {
     fn give(migration: &Migration, output: &mut Output) -> *const Self {
-        let description = output.string(&migration.to_string());
-        output.one(Self { adjustment_count: migration.adjustments().len(), description })
+        let made = Self {
+            adjustment_count: migration.adjustments().len(),
+            description: output.string(&migration.to_string()),
+            agents: EthoAgents::new(migration.agents().map(|(_, now)| now), output),
+            former_agents: EthoAgents::new(migration.agents().map(|(before, _)| before), output),
+        };
+        output.one(made)
     }
 }
 
@@ -123,6 +167,23 @@ pub extern "C" fn etho_world_load(
     with_world(world, |it, output| {
         let save = Save::from_bytes(save.read("the save")?)?;
         let done = it.world.load(&save, machines.read()?, &mut it.host)?;
+        put(migration, EthoMigration::give(&done, output));
+        Ok(())
+    })
+}
+
+/// Adds the agents of a save to those that are here, with new handles and tickets. Their handles to
+/// each other are translated, and any other becomes none. All else is as for `etho_world_load`.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_load_agents(
+    world: *mut EthoWorld,
+    save: EthoBytes,
+    machines: EthoMachinesList,
+    migration: Option<&mut *const EthoMigration>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        let save = Save::from_bytes(save.read("the save")?)?;
+        let done = it.world.load_agents(&save, machines.read()?, &mut it.host)?;
         put(migration, EthoMigration::give(&done, output));
         Ok(())
     })

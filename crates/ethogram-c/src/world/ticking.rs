@@ -7,7 +7,8 @@ use ethogram::TimeStep;
 use super::{Contents, EthoWorld, with_world};
 use crate::fault::EthoFault;
 use crate::input::{EthoString, required};
-use crate::status::{ETHO_ERROR_FAULT, ETHO_ERROR_INVALID, EthoStatus, Result, fail};
+use crate::status::{ETHO_ERROR_FAULT, ETHO_ERROR_INVALID, EthoStatus, Result, boundary, fail};
+use crate::time::etho_nanoseconds_in;
 
 impl Contents {
     fn tick(&mut self, group: EthoString, step: TimeStep) -> Result {
@@ -48,6 +49,20 @@ pub extern "C" fn etho_world_tick_hz(
     rate: u32,
 ) -> EthoStatus {
     with_world(world, |it, _| it.tick(group, TimeStep::hz(rate)))
+}
+
+/// The same, by a time in seconds, as `etho_nanoseconds_in` reads it. A step of `1.0f / 60` keeps time
+/// exactly as a rate of 60 does, and so on up to 1,000.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_tick_seconds(
+    world: *mut EthoWorld,
+    group: EthoString,
+    seconds: f64,
+) -> EthoStatus {
+    if seconds.is_finite() {
+        return etho_world_tick(world, group, etho_nanoseconds_in(seconds));
+    }
+    boundary(|| fail(ETHO_ERROR_INVALID, format_args!("a tick cannot be of {seconds} seconds")))
 }
 
 /// Faults, in the order in which they happened.

@@ -50,7 +50,8 @@ fn the_csharp_imports_are_current() {
         .csharp_namespace("Ethogram.Interop")
         .csharp_class_name("Native")
         .csharp_dll_name("ethogram_c")
-        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        // These players link the library in, and load none.
+        .csharp_dll_name_if("(UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR", "__Internal")
         .csharp_use_function_pointer(false)
         .csharp_generate_const_filter(|name| name.starts_with("ETHO_"))
         .always_included_types(["EthoImport", "EthoRecord", "EthoSource"])
@@ -63,8 +64,9 @@ fn the_csharp_imports_are_current() {
 #[test]
 fn each_snippet_in_the_manual_is_from_a_program_that_is_run() {
     let squeezed = |text: &str| String::from_iter(text.split_whitespace());
-    let folders = ["examples", "../../bindings/csharp/Examples", "../../bindings/csharp/Tests"];
-    let programs = folders.into_iter().flat_map(|folder| sources(in_crate(folder)));
+    let folders = ["Examples", "Mono", "Tests"].map(|it| format!("../../bindings/csharp/{it}"));
+    let folders = folders.into_iter().chain(["examples".into(), "tests".into()]);
+    let programs = folders.flat_map(|folder| sources(in_crate(&folder)));
     let programs = squeezed(&String::from_iter(programs.map(|it| fs::read_to_string(it).unwrap())));
     for page in ["../../docs/c.md", "../../docs/csharp.md"] {
         let page = fs::read_to_string(in_crate(page)).unwrap();
