@@ -5,6 +5,8 @@ sdk=$PWD/target/dotnet
 export DOTNET_ROOT=$sdk/lib/dotnet DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 \
     DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 PATH=$DOTNET_ROOT:$PATH
+mono=$PWD/target/mono
+[[ -x $mono/bin/mono ]] || micromamba create -y -q -p "$mono" -c conda-forge mono=6.12
 
 cargo xtask dist --debug --attach csharp
 dotnet build bindings/csharp --disable-build-servers --verbosity quiet -warnaserror
@@ -12,6 +14,10 @@ dotnet format whitespace bindings/csharp --folder --verify-no-changes
 
 run() { dotnet "${CARGO_TARGET_DIR:-target}/csharp/bin/$1/debug/$1.dll" "${@:2}" </dev/null; }
 run Tests
+# Mono is what Unity runs. These tests write an Assets folder.
+built=$(realpath "${CARGO_TARGET_DIR:-target}")
+(cd "$built/csharp/bin/Mono/debug" &&
+    LD_LIBRARY_PATH=$(echo "$built"/dist/csharp/Ethogram/Plugins/*/) "$mono/bin/mono" MonoTests.dll)
 run FoxAndDog | diff bindings/csharp/Examples/FoxAndDog/expected.txt -
 run Courier examples/courier/courier.fsm | diff examples/courier/expected.txt -
 run FrozenClient compat/keeper.fsm | diff compat/csharp/expected.txt -

@@ -1,38 +1,35 @@
-//! The C and C++ package: headers, both libraries, and the files that CMake's `find_package` reads.
+//! The C and C++ package: headers, the libraries, and the files that CMake's `find_package` reads.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 
 use crate::dist::{Dist, Result};
 
-const STATIC: &str = if cfg!(target_env = "msvc") { "ethogram_c.lib" } else { "libethogram_c.a" };
-
-/// What Rust's standard library needs of the system, as a CMake list.
-const SYSTEM_LIBRARIES: &str = match () {
-    () if cfg!(windows) => "kernel32;ntdll;userenv;ws2_32;dbghelp",
-    () if cfg!(target_vendor = "apple") => "m",
-    () => "pthread;dl;m",
-};
-
-pub fn shared_library() -> String {
-    format!("{DLL_PREFIX}ethogram_c{DLL_SUFFIX}")
-}
+pub const LIBRARY: &str = "ethogram_c";
 
 pub fn build(dist: &Dist) -> Result {
-    let (built, shared) = (dist.cargo_build(&["--package", "ethogram-c"])?, shared_library());
-    let import_library = cfg!(target_env = "msvc").then(|| format!("{shared}.lib"));
-    for file in [STATIC, &shared].into_iter().chain(import_library.as_deref()) {
+    let (built, platform) = (dist.cargo_build(&["--package", "ethogram-c"])?, &dist.platform);
+    let (archive, shared) = (platform.static_library(LIBRARY), platform.shared_library(LIBRARY));
+    let import = platform.import_library(LIBRARY);
+    for file in [&archive, &shared].into_iter().chain(&import) {
         dist.copy(built.join(file), format!("lib/{file}"))?;
     }
     dist.copy("crates/ethogram-c/include", "include")?;
     dist.copy("crates/ethogram-c/examples", "examples")?;
     dist.copy("crates/ethogram-c/cmake", "lib/cmake/ethogram")?;
 
+    // What Rust's standard library needs of the system, as a CMake list.
+    let system_libraries = match &*platform.os {
+        "windows" => "kernel32;ntdll;userenv;ws2_32;dbghelp",
+        "linux" => "pthread;dl;m",
+        "android" => "dl;m",
+        _ => "m",
+    };
     let facts = [
         ("version", env!("CARGO_PKG_VERSION")),
-        ("static", STATIC),
+        ("static", &archive),
         ("shared", &shared),
-        ("system_libraries", SYSTEM_LIBRARIES),
+        ("import", import.as_ref().unwrap_or(&shared)),
+        ("system_libraries", system_libraries),
     ];
     let facts = facts.map(|(name, value)| format!("set(_ethogram_{name} \"{value}\")\n"));
     Ok(fs::write(dist.folder.join("lib/cmake/ethogram/ethogram-build.cmake"), facts.concat())?)

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use crate::platform::Platform;
+
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The workspace.
@@ -29,37 +31,49 @@ pub fn run(command: &mut Command) -> Result {
     }
 }
 
-/// The build of one part.
+/// How every part is built.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub profile: &'static str,
+    /// Those that every package is given.
+    pub features: &'static str,
+}
+
+/// The build of one part, for one platform at a time.
 pub struct Dist {
     /// The workspace.
     pub root: PathBuf,
     /// `target/dist/PART`, which starts with only the licences.
     pub folder: PathBuf,
+    pub platform: Platform,
     target: PathBuf,
-    profile: &'static str,
-    /// Those that every package is given.
-    features: &'static str,
+    settings: Settings,
 }
 
 impl Dist {
-    pub fn new(part: &str, profile: &'static str, features: &'static str) -> Result<Self> {
+    pub fn new(part: &str, platform: Platform, settings: Settings) -> Result<Self> {
         let target = target()?;
         let folder = target.join("dist").join(part);
         if folder.exists() {
             fs::remove_dir_all(&folder)?;
         }
         fs::create_dir_all(&folder)?;
-        let dist = Self { root: root().to_owned(), folder, target, profile, features };
+        let dist = Self { root: root().to_owned(), folder, platform, target, settings };
         ["LICENSE-APACHE", "LICENSE-MIT"].iter().try_for_each(|file| dist.copy(file, file))?;
         Ok(dist)
     }
 
     /// Runs `cargo build` with these arguments, and gives the folder of its results.
     pub fn cargo_build(&self, arguments: &[&str]) -> Result<PathBuf> {
-        let mut cargo = cargo();
-        cargo.args(["build", "--profile", self.profile, "--target-dir"]).arg(&self.target);
-        self.run(cargo.args(["--features", self.features]).args(arguments))?;
-        Ok(self.target.join(if self.profile == "dev" { "debug" } else { self.profile }))
+        let (Settings { profile, features }, mut cargo) = (self.settings, cargo());
+        let mut built = self.target.clone();
+        cargo.args(["build", "--profile", profile, "--target-dir"]).arg(&self.target);
+        if let Some(triple) = &self.platform.triple {
+            cargo.args(["--target", triple]);
+            built.push(triple);
+        }
+        self.run(cargo.args(["--features", features]).args(arguments))?;
+        Ok(built.join(if profile == "dev" { "debug" } else { profile }))
     }
 
     /// Runs a command in the workspace.

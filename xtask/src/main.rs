@@ -1,7 +1,9 @@
-//! `cargo xtask dist [--debug] [--attach] [PART...]` builds the bindings into `target/dist`.
+//! `cargo xtask dist [--debug] [--attach] [--target TRIPLE].. [PART...]` builds the bindings into
+//! `target/dist`.
 //!
 //! `--debug` is the dev profile, and `--attach` the `debug` feature, which lets the studio attach.
-//! Each part has a module, with a `build` that fills `target/dist/PART`.
+//! Each part has a module, with a `build` that fills `target/dist/PART`. It is called once for each
+//! `--target`, or with none, for this machine.
 //!
 //! `cargo xtask api` checks the public API against its listings.
 
@@ -10,14 +12,20 @@ mod c;
 mod csharp;
 mod dist;
 mod lua;
+mod platform;
+mod unity;
 
 use std::process::ExitCode;
 
-use dist::{Dist, Result};
+use dist::{Dist, Result, Settings};
+use platform::Platform;
 
 type Build = fn(&Dist) -> Result;
 
 const PARTS: &[(&str, Build)] = &[("c", c::build), ("csharp", csharp::build), ("lua", lua::build)];
+
+/// These hold one platform, so each `--target` gets a folder `PART-TRIPLE`. The others gather them.
+const OF_ONE_PLATFORM: &[&str] = &["c", "lua"];
 
 fn main() -> ExitCode {
     let result = match &Vec::from_iter(std::env::args().skip(1))[..] {
@@ -35,24 +43,43 @@ fn main() -> ExitCode {
 fn dist(arguments: &[String]) -> Result {
     let names = Vec::from_iter(PARTS.iter().map(|(name, _)| *name));
     let usage = format!(
-        "usage: cargo xtask dist [--debug] [--attach] [PART...]\n       {}\nparts: {}",
+        "usage: cargo xtask dist [--debug] [--attach] [--target TRIPLE].. [PART...]\n       \
+         {}\nparts: {}",
         api::USAGE,
         names.join(", ")
     );
     let Some((_, options)) = arguments.split_first().filter(|(task, _)| *task == "dist") else {
         return Err(usage.into());
     };
-    let (flags, chosen): (Vec<_>, Vec<_>) =
-        options.iter().map(String::as_str).partition(|it| ["--debug", "--attach"].contains(it));
-    let profile = if flags.contains(&"--debug") { "dev" } else { "release" };
-    let features = if flags.contains(&"--attach") { "debug" } else { "" };
-    if let Some(unknown) = chosen.iter().find(|name| !names.contains(name)) {
-        return Err(format!("there is no part `{unknown}`\n{usage}").into());
+    let mut settings = Settings { profile: "release", features: "" };
+    let (mut platforms, mut chosen) = (Vec::new(), Vec::new());
+    let mut options = options.iter().map(String::as_str);
+    while let Some(option) = options.next() {
+        match option {
+            "--debug" => settings.profile = "dev",
+            "--attach" => settings.features = "debug",
+            "--target" => platforms.push(Platform::new(Some(options.next().ok_or(&*usage)?))?),
+            part if names.contains(&part) => chosen.push(part),
+            unknown => return Err(format!("there is no part `{unknown}`\n{usage}").into()),
+        }
     }
-    for (name, build) in PARTS.iter().filter(|it| chosen.is_empty() || chosen.contains(&it.0)) {
-        let dist = Dist::new(name, profile, features)?;
-        build(&dist)?;
-        println!("built {}", dist.folder.display());
+    if platforms.is_empty() {
+        platforms.push(Platform::new(None)?);
+    }
+    for &(name, build) in PARTS.iter().filter(|it| chosen.is_empty() || chosen.contains(&it.0)) {
+        let is_apart = OF_ONE_PLATFORM.contains(&name);
+        for together in platforms.chunks(if is_apart { 1 } else { platforms.len() }) {
+            let folder = match &together[0].triple {
+                Some(triple) if is_apart => format!("{name}-{triple}"),
+                _ => name.into(),
+            };
+            let mut dist = Dist::new(&folder, together[0].clone(), settings)?;
+            for platform in together {
+                dist.platform = platform.clone();
+                build(&dist)?;
+            }
+            println!("built {}", dist.folder.display());
+        }
     }
     Ok(())
 }

@@ -24,12 +24,32 @@ namespace Ethogram
             World.Check(Native.etho_agent_send(World.Raw, Id, Scope.Name(name), Scope.Values(payload)), Id);
         }
 
+        /// <summary>The same, with no array to collect.</summary>
+        public void Send(
+            string name, Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(World);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            World.Check(Native.etho_agent_send(World.Raw, Id, Scope.Name(name), payload), Id);
+        }
+
         /// <summary>Delivers an event now.</summary>
         public Delivery Dispatch(string name, params Value[] payload)
         {
             using var scope = new Scope(World);
             uint delivery;
             World.Check(Native.etho_agent_dispatch(World.Raw, Id, Scope.Name(name), Scope.Values(payload), &delivery), Id);
+            return (Delivery)delivery;
+        }
+
+        /// <summary>The same, with no array to collect.</summary>
+        public Delivery Dispatch(
+            string name, Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(World);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            uint delivery;
+            World.Check(Native.etho_agent_dispatch(World.Raw, Id, Scope.Name(name), payload, &delivery), Id);
             return (Delivery)delivery;
         }
 

@@ -16,8 +16,8 @@ namespace Ethogram
         public static readonly Hook Departure = call => call.Agent.World.Attachments.departed.Add(call.Agent.Id);
 
         private readonly List<ulong> departed = new List<ulong>();
-        private Dictionary<ulong, object?> contexts = new Dictionary<ulong, object?>();
-        private Dictionary<ulong, Exception> thrown = new Dictionary<ulong, Exception>();
+        private readonly Dictionary<ulong, object?> contexts = new Dictionary<ulong, object?>();
+        private readonly Dictionary<ulong, Exception> thrown = new Dictionary<ulong, Exception>();
 
         public Func<ContextRequest, object?>? Finder { get; set; }
 
@@ -62,8 +62,18 @@ namespace Ethogram
 
         public void CopyFrom(Attachments other)
         {
-            contexts = new Dictionary<ulong, object?>(other.contexts);
-            thrown = new Dictionary<ulong, Exception>(other.thrown);
+            Copy(other.contexts, contexts);
+            Copy(other.thrown, thrown);
+        }
+
+        // It allocates nothing once the copy has been as large.
+        private static void Copy<T>(Dictionary<ulong, T> original, Dictionary<ulong, T> copy)
+        {
+            copy.Clear();
+            foreach (KeyValuePair<ulong, T> entry in original)
+            {
+                copy.Add(entry.Key, entry.Value);
+            }
         }
 
         private object? Find(string machine, string name, ulong key) =>

@@ -60,6 +60,15 @@ namespace Ethogram
             Scope.Check(Native.etho_call_raise(Raw, Scope.Name(name), Scope.Values(payload)));
         }
 
+        /// <summary>The same, with no array to collect.</summary>
+        public void Raise(
+            string name, Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(null);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            Scope.Check(Native.etho_call_raise(Raw, Scope.Name(name), payload));
+        }
+
         /// <summary>Mails an event.</summary>
         public void Send(Agent to, string name, params Value[] payload)
         {
@@ -67,11 +76,31 @@ namespace Ethogram
             Scope.Check(Native.etho_call_send(Raw, to.Id, Scope.Name(name), Scope.Values(payload)));
         }
 
-        /// <summary>Mails an event after a TimeSpan or a number of ticks.</summary>
+        /// <summary>The same, with no array to collect.</summary>
+        public void Send(
+            Agent to, string name,
+            Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(null);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            Scope.Check(Native.etho_call_send(Raw, to.Id, Scope.Name(name), payload));
+        }
+
+        /// <summary>Mails an event after a duration or a number of ticks.</summary>
         public void SendAfter(Value delay, Agent to, string name, params Value[] payload)
         {
             using var scope = new Scope(null);
             Scope.Check(Native.etho_call_send_after(Raw, delay.ToNative(), to.Id, Scope.Name(name), Scope.Values(payload)));
+        }
+
+        /// <summary>The same, with no array to collect.</summary>
+        public void SendAfter(
+            Value delay, Agent to, string name,
+            Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(null);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            Scope.Check(Native.etho_call_send_after(Raw, delay.ToNative(), to.Id, Scope.Name(name), payload));
         }
 
         /// <summary>Mails an event to the other agents of this group.</summary>
@@ -79,6 +108,15 @@ namespace Ethogram
         {
             using var scope = new Scope(null);
             Scope.Check(Native.etho_call_broadcast(Raw, Scope.Name(name), Scope.Values(payload)));
+        }
+
+        /// <summary>The same, with no array to collect.</summary>
+        public void Broadcast(
+            string name, Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(null);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            Scope.Check(Native.etho_call_broadcast(Raw, Scope.Name(name), payload));
         }
 
         /// <summary>Mails an order to change to a state, whatever the receiver's guards and tables say.</summary>

@@ -23,19 +23,25 @@ namespace Ethogram
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate void DestroyEntry(IntPtr data);
 
-        private static readonly void* CallPointer = Pin<CallEntry>(OnCall);
-        private static readonly void* RecordPointer = Pin<RecordEntry>(OnRecord);
-        private static readonly void* ImportPointer = Pin<ImportEntry>(OnImport);
-        private static readonly void* DestroyPointer = Pin<DestroyEntry>(OnDestroy);
+        // A pointer is good only while its delegate lives. These live as long as any Handle can be finalized.
+        private static readonly CallEntry CallDelegate = OnCall;
+        private static readonly RecordEntry RecordDelegate = OnRecord;
+        private static readonly ImportEntry ImportDelegate = OnImport;
+        private static readonly DestroyEntry DestroyDelegate = OnDestroy;
+
+        private static readonly void* CallPointer = (void*)Marshal.GetFunctionPointerForDelegate(CallDelegate);
+        private static readonly void* RecordPointer = (void*)Marshal.GetFunctionPointerForDelegate(RecordDelegate);
+        private static readonly void* ImportPointer = (void*)Marshal.GetFunctionPointerForDelegate(ImportDelegate);
+        private static readonly void* DestroyPointer = (void*)Marshal.GetFunctionPointerForDelegate(DestroyDelegate);
 
         /// <summary>It tells whichever observer the calling world has, and so does not keep that world alive.</summary>
         public static EthoObserver Observer => new EthoObserver { function = RecordPointer };
 
         /// <summary>The library frees it, so it must be the last argument that is made for its call.</summary>
-        public static EthoCallback Of(Hook? hook) =>
-            hook == null ? default : new EthoCallback { function = CallPointer, user = Own(hook) };
+        public static EthoCallback Callback(this Keeper keeper, Hook? hook) =>
+            hook == null ? default : new EthoCallback { function = CallPointer, user = Own(keeper, hook) };
 
-        public static EthoCallback Of(HostAction action, Hook? cancel) => Of(call =>
+        public static EthoCallback Callback(this Keeper keeper, HostAction action, Hook? cancel) => keeper.Callback(call =>
         {
             if (call.Phase == Phase.Cancel)
             {
@@ -47,25 +53,18 @@ namespace Ethogram
             }
         });
 
-        public static EthoResolver Of(ImportSearch search) =>
-            new EthoResolver { function = ImportPointer, user = Own(search) };
+        public static EthoResolver Resolver(this Keeper keeper, ImportSearch search) =>
+            new EthoResolver { function = ImportPointer, user = Own(keeper, search) };
 
-        private static EthoUser Own(object target) =>
-            new EthoUser { data = (void*)GCHandle.ToIntPtr(GCHandle.Alloc(target)), destroy = DestroyPointer };
-
-        // The pointer is good only while its delegate lives, so that is never let go.
-        private static void* Pin<T>(T entry) where T : Delegate
-        {
-            GCHandle.Alloc(entry);
-            return (void*)Marshal.GetFunctionPointerForDelegate(entry);
-        }
+        private static EthoUser Own(Keeper keeper, object target) =>
+            new EthoUser { data = (void*)keeper.Keep(target), destroy = DestroyPointer };
 
         [MonoPInvokeCallback(typeof(CallEntry))]
         private static void OnCall(IntPtr data, EthoCall* call)
         {
             try
             {
-                ((Hook)GCHandle.FromIntPtr(data).Target!)(new Call(call));
+                ((Hook)Keeper.TargetOf(data))(new Call(call));
             }
             catch (Exception exception)
             {
@@ -93,10 +92,10 @@ namespace Ethogram
 
         [MonoPInvokeCallback(typeof(ImportEntry))]
         private static void OnImport(IntPtr data, EthoImport* wanted, EthoSource* found) =>
-            found->text = ((ImportSearch)GCHandle.FromIntPtr(data).Target!).Find(wanted);
+            found->text = ((ImportSearch)Keeper.TargetOf(data)).Find(wanted);
 
         [MonoPInvokeCallback(typeof(DestroyEntry))]
-        private static void OnDestroy(IntPtr data) => GCHandle.FromIntPtr(data).Free();
+        private static void OnDestroy(IntPtr data) => Keeper.Release(data);
     }
 
     /// <summary>Mono and IL2CPP know this attribute by its name alone.</summary>

@@ -5,7 +5,7 @@ using Ethogram.Interop;
 namespace Ethogram
 {
     /// <summary>Definitions of machines, and the callbacks for the externs that they declare.</summary>
-    public sealed unsafe class Library : IDisposable
+    public sealed unsafe partial class Library : IDisposable
     {
         private readonly Handle<EthoLibrary> handle;
 
@@ -38,7 +38,7 @@ namespace Ethogram
             using var scope = new Scope(this);
             var search = new ImportSearch(resolver);
             uint status = Native.etho_library_add_text(
-                handle.Raw, Scope.Name(name), Scope.Bytes(text), resolver == null ? default : Callbacks.Of(search));
+                handle.Raw, Scope.Name(name), Scope.Bytes(text), resolver == null ? default : handle.Keeper.Resolver(search));
             search.Thrown?.Throw();
             Scope.Check(status);
             return this;
@@ -49,6 +49,7 @@ namespace Ethogram
         {
             using var scope = new Scope(this);
             using Handle<EthoBuilder> builder = machine.Handle;
+            handle.Keeper.Include(builder.Keeper);
             Scope.Check(Native.etho_library_add_machine(handle.Raw, builder.Raw));
             return this;
         }
@@ -58,7 +59,7 @@ namespace Ethogram
         {
             using var scope = new Scope(this);
             Hook hook = call => call.Return(function(call));
-            Scope.Check(Native.etho_library_bind_function(handle.Raw, Scope.Name(name), Callbacks.Of(hook)));
+            Scope.Check(Native.etho_library_bind_function(handle.Raw, Scope.Name(name), handle.Keeper.Callback(hook)));
             return this;
         }
 
@@ -66,7 +67,7 @@ namespace Ethogram
         public Library Procedure(string name, Hook procedure)
         {
             using var scope = new Scope(this);
-            Scope.Check(Native.etho_library_bind_function(handle.Raw, Scope.Name(name), Callbacks.Of(procedure)));
+            Scope.Check(Native.etho_library_bind_function(handle.Raw, Scope.Name(name), handle.Keeper.Callback(procedure)));
             return this;
         }
 
@@ -74,7 +75,7 @@ namespace Ethogram
         public Library Action(string name, HostAction action, Hook? cancel = null)
         {
             using var scope = new Scope(this);
-            Scope.Check(Native.etho_library_bind_action(handle.Raw, Scope.Name(name), Callbacks.Of(action, cancel)));
+            Scope.Check(Native.etho_library_bind_action(handle.Raw, Scope.Name(name), handle.Keeper.Callback(action, cancel)));
             return this;
         }
 
@@ -96,13 +97,13 @@ namespace Ethogram
             using var scope = new Scope(this);
             EthoMachines* machines;
             Scope.Check(Native.etho_library_link(handle.Raw, &machines));
-            return new Machines(machines);
+            return new Machines(machines, handle.Keeper);
         }
 
         private Library Set(uint kind, Hook? hook)
         {
             using var scope = new Scope(this);
-            Scope.Check(Native.etho_library_hook(handle.Raw, kind, Callbacks.Of(hook)));
+            Scope.Check(Native.etho_library_hook(handle.Raw, kind, handle.Keeper.Callback(hook)));
             return this;
         }
     }

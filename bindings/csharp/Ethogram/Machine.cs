@@ -10,7 +10,7 @@ namespace Ethogram
     {
         private readonly Handle<EthoMachines> handle;
 
-        internal Machines(EthoMachines* raw) => handle = new Handle<EthoMachines>(raw);
+        internal Machines(EthoMachines* raw, Keeper source) => handle = new Handle<EthoMachines>(raw, source);
 
         /// <summary>What is probably a mistake in their definitions, as text to print.</summary>
         public string Warnings
@@ -25,6 +25,8 @@ namespace Ethogram
         }
 
         internal EthoMachines* Raw => handle.Raw;
+
+        internal Keeper Keeper => handle.Keeper;
 
         /// <summary>One of them. The name is checked when it is used.</summary>
         public Machine this[string name] => new Machine(this, name);

@@ -78,6 +78,19 @@ namespace Ethogram
             return new EthoValues { items = items, count = (nuint)values.Length };
         }
 
+        /// <summary>No field of an event is Nothing, so that stands for a value which was left out.</summary>
+        public static EthoValues Values(in Value first, in Value second, in Value third, in Value fourth)
+        {
+            EthoValue* items = Allocate<EthoValue>(4);
+            (items[0], items[1], items[2], items[3]) = (first.ToNative(), second.ToNative(), third.ToNative(), fourth.ToNative());
+            nuint count = 4;
+            while (count > 1 && items[count - 1].kind == Native.ETHO_TYPE_NOTHING)
+            {
+                count--;
+            }
+            return new EthoValues { items = items, count = count };
+        }
+
         public static EthoVars Vars((string Name, Value Value)[] vars)
         {
             EthoVar* items = Allocate<EthoVar>(vars.Length);

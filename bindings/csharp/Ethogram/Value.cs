@@ -33,7 +33,7 @@ namespace Ethogram
     /// A value of any of the language's types. C#'s own convert into one. As a time, an integer counts ticks. To read
     /// it as another type throws.
     /// </summary>
-    public readonly unsafe struct Value
+    public readonly unsafe partial struct Value
     {
         private const long NanosecondsPerTick = 100;
 
@@ -60,6 +60,9 @@ namespace Ethogram
 
         /// <summary>The duration that it is.</summary>
         public TimeSpan AsDuration => Span(Of(ValueKind.Duration).whole);
+
+        /// <summary>The duration that it is, in seconds.</summary>
+        public double AsSeconds => Of(ValueKind.Duration).whole / 1e9;
 
         /// <summary>The vec2 that it is.</summary>
         public Vector2 AsVec2 => new Vector2(Of(ValueKind.Vec2).numbers.X, numbers.Y);
@@ -96,6 +99,11 @@ namespace Ethogram
 
         /// <summary>An agent.</summary>
         public static implicit operator Value(Agent value) => new Value(ValueKind.Agent, (long)value.Id, reference: value.Home);
+
+        /// <summary>A duration, to the nearest nanosecond. A float means the decimal that it prints as.</summary>
+        public static Value Seconds(double seconds) => double.IsNaN(seconds)
+            ? throw new ArgumentException("A time cannot be NaN.", nameof(seconds))
+            : new Value(ValueKind.Duration, Native.etho_nanoseconds_in(seconds));
 
         /// <summary>Its type and what it holds, for debugging.</summary>
         public override string ToString() => Kind switch

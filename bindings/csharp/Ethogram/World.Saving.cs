@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using Ethogram.Interop;
 
 namespace Ethogram
@@ -16,6 +17,9 @@ namespace Ethogram
 
         internal Attachments Attachments { get; } = new Attachments();
 
+        /// <summary>That of the world which it is of.</summary>
+        internal Keeper? Keeper { get; set; }
+
         /// <summary>Frees it.</summary>
         public void Dispose() => Handle.Dispose();
     }
@@ -25,8 +29,19 @@ namespace Ethogram
     {
         private readonly string description;
 
-        internal Migration(EthoMigration* raw) =>
+        internal Migration(EthoMigration* raw)
+        {
             (AdjustmentCount, description) = ((int)raw->adjustment_count, Scope.Read(raw->description)!);
+            var agents = new Agent[raw->agents.count];
+            for (int index = 0; index < agents.Length; index++)
+            {
+                agents[index] = new Agent(Scope.World, raw->agents.items[index]);
+            }
+            Agents = agents;
+        }
+
+        /// <summary>The agents that were loaded or reloaded, in spawn order.</summary>
+        public IReadOnlyList<Agent> Agents { get; }
 
         /// <summary>How many things had to be adjusted.</summary>
         public int AdjustmentCount { get; }
@@ -44,16 +59,17 @@ namespace Ethogram
             using var scope = new Scope(this);
             EthoSnapshot* raw;
             Check(Native.etho_world_snapshot(Raw, &raw));
-            var snapshot = new Snapshot(new Handle<EthoSnapshot>(raw));
+            var snapshot = new Snapshot(new Handle<EthoSnapshot>(raw)) { Keeper = handle.Keeper };
             snapshot.Attachments.CopyFrom(Attachments);
             return snapshot;
         }
 
-        /// <summary>The same, over an earlier snapshot, whose native memory is used again.</summary>
+        /// <summary>The same, over an earlier snapshot, whose memory is used again.</summary>
         public void SnapshotInto(Snapshot snapshot)
         {
             using var scope = new Scope(this);
             Check(Native.etho_world_snapshot_into(Raw, snapshot.Handle.Raw));
+            snapshot.Keeper = handle.Keeper;
             snapshot.Attachments.CopyFrom(Attachments);
             GC.KeepAlive(snapshot);
         }
@@ -65,6 +81,7 @@ namespace Ethogram
         {
             using var scope = new Scope(this);
             Check(Native.etho_world_restore(Raw, snapshot.Handle.Raw));
+            handle.Keeper.Include(snapshot.Keeper!);
             Attachments.CopyFrom(snapshot.Attachments);
             GC.KeepAlive(snapshot);
         }
@@ -117,6 +134,36 @@ namespace Ethogram
             }
         }
 
+        /// <summary>Some agents as bytes, for <see cref="LoadAgents"/>. They stay here until they are despawned.</summary>
+        public byte[] SaveAgents(params Agent[] agents)
+        {
+            using var scope = new Scope(this);
+            ulong* ids = Scope.Allocate<ulong>(agents.Length);
+            for (int index = 0; index < agents.Length; index++)
+            {
+                ids[index] = agents[index].World == this
+                    ? agents[index].Id
+                    : throw new EthogramException(ErrorKind.Invalid, "the agent belongs to another world");
+            }
+            EthoBytes save;
+            Check(Native.etho_world_save_agents(Raw, new EthoAgents { items = ids, count = (nuint)agents.Length }, &save));
+            return new ReadOnlySpan<byte>(save.data, checked((int)save.length)).ToArray();
+        }
+
+        /// <summary>Adds the agents of a save to those that are here. Contexts come from <see cref="FindContext"/>.</summary>
+        public Migration LoadAgents(ReadOnlySpan<byte> save, params Machines[] machines)
+        {
+            using var scope = new Scope(this);
+            fixed (byte* data = save)
+            {
+                EthoMigration* migration;
+                var bytes = new EthoBytes { data = data, length = (nuint)save.Length };
+                Check(Native.etho_world_load_agents(Raw, bytes, List(machines), &migration));
+                GC.KeepAlive(machines);
+                return new Migration(migration);
+            }
+        }
+
         /// <summary>Moves the running agents, with their contexts, to new versions of their machines.</summary>
         public Migration Reload(params Machines[] machines)
         {
@@ -136,12 +183,13 @@ namespace Ethogram
             Check(Native.etho_world_drop_if_removed(Raw, Scope.Name(machine)));
         }
 
-        private static EthoMachinesList List(Machines[] machines)
+        private EthoMachinesList List(Machines[] machines)
         {
             var items = (EthoMachines**)Scope.Allocate<IntPtr>(machines.Length);
             for (int index = 0; index < machines.Length; index++)
             {
                 items[index] = machines[index].Raw;
+                handle.Keeper.Include(machines[index]);
             }
             return new EthoMachinesList { items = items, count = (nuint)machines.Length };
         }

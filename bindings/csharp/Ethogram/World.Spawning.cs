@@ -54,6 +54,7 @@ namespace Ethogram
             try
             {
                 ulong agent;
+                handle.Keeper.Include(machine.Machines);
                 Attachments.Newcomer = (true, context);
                 uint status = Native.etho_world_spawn(Raw, machine.Machines.Raw, Scope.Name(machine.Name), &options, &agent);
                 if (status == Native.ETHO_OK)

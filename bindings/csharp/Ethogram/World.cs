@@ -58,6 +58,14 @@ namespace Ethogram
         /// <summary>
         /// Ticks one group, or every group. An agent that faults stops no other, and is in the result.
         /// </summary>
+        /// <remarks>A step of <c>1f / 60</c> keeps time exactly as <c>TickHz(60)</c> does.</remarks>
+        public IReadOnlyList<Fault> Tick(double seconds, string? group = null)
+        {
+            using var scope = new Scope(this);
+            return Ticked(Native.etho_world_tick_seconds(Raw, Scope.Name(group), seconds));
+        }
+
+        /// <summary>The same, by a TimeSpan. On Mono, <c>TimeSpan.FromSeconds</c> rounds to milliseconds.</summary>
         public IReadOnlyList<Fault> Tick(TimeSpan step, string? group = null)
         {
             using var scope = new Scope(this);
@@ -98,6 +106,15 @@ namespace Ethogram
         {
             using var scope = new Scope(this);
             Check(Native.etho_world_broadcast(Raw, Scope.Name(name), Scope.Values(payload)));
+        }
+
+        /// <summary>The same, with no array to collect.</summary>
+        public void Broadcast(
+            string name, Value first, Value second = default, Value third = default, Value fourth = default)
+        {
+            using var scope = new Scope(this);
+            EthoValues payload = Scope.Values(first, second, third, fourth);
+            Check(Native.etho_world_broadcast(Raw, Scope.Name(name), payload));
         }
 
         /// <summary>Ends a host action with its result. Returns whether it was still pending.</summary>

@@ -5,7 +5,13 @@ using System.Reflection;
 
 namespace Ethogram.Tests
 {
-    /// <summary>Runs each public method of the test classes. A test framework would need a package.</summary>
+    /// <summary>Each public method of such a class is a test.</summary>
+    [AttributeUsage(AttributeTargets.Class)]
+    internal sealed class SuiteAttribute : Attribute
+    {
+    }
+
+    /// <summary>Runs the tests. A test framework would need a package.</summary>
     internal static class Check
     {
         public static void Equal<T>(T actual, T expected)
@@ -33,14 +39,19 @@ namespace Ethogram.Tests
 
         public static void Fails(ErrorKind kind, Action work) => Equal(Throws<EthogramException>(work).Kind, kind);
 
-        private static int Main(string[] arguments)
+        public static void Collect()
         {
-            if (arguments.Contains("--list-api"))
+            for (int round = 0; round < 3; round++)
             {
-                Console.WriteLine(string.Join("\n", Listing.Entries()));
-                return 0;
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
             }
-            var tests = new[] { typeof(Running), typeof(Failing) }
+        }
+
+        /// <summary>Gives the exit status.</summary>
+        public static int RunAll()
+        {
+            var tests = typeof(Check).Assembly.GetTypes().Where(type => type.IsDefined(typeof(SuiteAttribute)))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToList();
             int failures = 0;
             foreach (MethodInfo test in tests)
@@ -56,13 +67,13 @@ namespace Ethogram.Tests
                 }
             }
             Console.WriteLine($"{tests.Count - failures} passed, {failures} failed");
-            return failures == 0 ? 0 : 1;
+            return failures == 0 && tests.Count > 0 ? 0 : 1;
         }
     }
 
     internal sealed class Pawn : IContext
     {
-        public static readonly TimeSpan Second = TimeSpan.FromSeconds(1);
+        public const float Second = 1;
 
         public string Name { get; set; } = "pawn";
         public bool IsValid { get; set; } = true;

@@ -6,6 +6,7 @@ using static Ethogram.Tests.Pawn;
 
 namespace Ethogram.Tests
 {
+    [Suite]
     internal static class Failing
     {
         public static void AnExceptionFaultsOnlyItsAgentAndIsKept()

@@ -2,12 +2,12 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Numerics;
-using System.Runtime.CompilerServices;
 using static Ethogram.Tests.Check;
 using static Ethogram.Tests.Pawn;
 
 namespace Ethogram.Tests
 {
+    [Suite]
     internal static class Running
     {
         public static void TheStudioSetsAVar()
@@ -21,14 +21,14 @@ namespace Ethogram.Tests
                 $"{{'ask':'set','agent':'{1UL << 32}','variable':'n','value':'2'}}\n";
             studio.GetStream().Write(System.Text.Encoding.UTF8.GetBytes(lines.Replace('\'', '"')));
             bool IsSet() => !world.AnswerStudio() && agent.Get("n").ToString() == "Int 2";
-            Equal(System.Threading.SpinWait.SpinUntil(IsSet, 30 * Second), true);
+            Equal(System.Threading.SpinWait.SpinUntil(IsSet, TimeSpan.FromSeconds(30)), true);
         }
 
         public static void EveryTypeGoesBothWays()
         {
             var all = new Value[]
             {
-                true, long.MinValue, 0.1f, -Second, new Vector2(1, 2), new Vector3(1, 2, 3), "狐\0🦊", default(Agent),
+                true, long.MinValue, 0.1f, TimeSpan.FromSeconds(-1), new Vector2(1, 2), new Vector3(1, 2, 3), "狐\0🦊", default(Agent),
             };
             var builder = Machine.Define<Pawn>("M");
             Array.ForEach(all, value => builder.Var($"my {value.Kind}", value).Shared($"{value.Kind}", value));
@@ -189,30 +189,37 @@ namespace Ethogram.Tests
             Equal((sameHandle.Machine, sameHandle.Context), ("Orc", null));
         }
 
-        public static void WhatIsDroppedIsCollected()
+        public static void AStepInSecondsKeepsTime()
         {
-            using var world = new World();
-            WeakReference[] dropped = Drop(world);
-            for (int round = 0; round < 3; round++)
+            Machine<Pawn> machine = Machine.Define<Pawn>("M").State("A", s => s.After(Value.Seconds(60), "B")).State("B").Build();
+            foreach (int rate in new[] { 60, 120, 400 })
             {
-                GC.Collect();
-                GC.WaitForPendingFinalizers();
+                using var world = new World();
+                Agent agent = world.Spawn(machine, new Pawn());
+                float deltaTime = 1f / rate;
+                int ticks = 0;
+                for (; agent.IsIn("A"); ticks++)
+                {
+                    world.Tick(deltaTime);
+                }
+                Equal((ticks, agent.Now), (60 * rate, TimeSpan.FromMinutes(1)));
             }
-            Equal(string.Join(" ", dropped.Select(it => it.IsAlive)), "False False False");
+            Equal((Value.Seconds(0.7f).AsSeconds, Value.Seconds(0.0125).AsDuration.Ticks), (0.7, 125_000));
+            Fails(ErrorKind.Invalid, () => new World().Tick(float.NaN));
         }
 
-        // A despawned agent's context, a world that its own observer holds, and what a callback holds.
-        [MethodImpl(MethodImplOptions.NoInlining)]
-        private static WeakReference[] Drop(World kept)
+        public static void ChosenAgentsMoveToAnotherWorld()
         {
-            var (despawned, world, held) = (new Pawn(), new World(), new Pawn());
-            kept.Spawn(Define().Build(), despawned).Despawn();
-            world.SetObserver(_ => GC.KeepAlive(world));
-            world.Spawn(Define().Update(Noting(held)).Build(), new Pawn());
-            return new[] { new WeakReference(despawned), new WeakReference(world), new WeakReference(held) };
+            Machine<Pawn> machine = Define().Build();
+            var arrived = new Pawn();
+            using World town = new World(), cave = new World { FindContext = it => it.Key == 9 ? arrived : null };
+            town.Spawn(machine, new Pawn());
+            Agent native = cave.Spawn(machine, new Pawn()), traveller = town.Spawn(machine, new Pawn(), new SpawnOptions { Key = 9 });
+            traveller.Goto("B");
+            Agent moved = cave.LoadAgents(town.SaveAgents(traveller), machine).Agents.Single();
+            cave.Tick(Second);
+            Equal((cave.Agents.SequenceEqual(new[] { native, moved }), arrived.Notes), (true, "B "));
+            Fails(ErrorKind.Invalid, () => town.SaveAgents(native));
         }
-
-        // It is made apart, or it would share a closure with the observer and so hold the world.
-        private static Action<Pawn> Noting(Pawn pawn) => _ => pawn.Notes += "!";
     }
 }

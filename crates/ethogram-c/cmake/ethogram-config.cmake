@@ -19,9 +19,9 @@ set_target_properties(ethogram::static PROPERTIES
 add_library(ethogram::shared SHARED IMPORTED)
 set_target_properties(ethogram::shared PROPERTIES
   IMPORTED_LOCATION "${_ethogram_lib}/${_ethogram_shared}"
-  IMPORTED_IMPLIB "${_ethogram_lib}/${_ethogram_shared}.lib"
+  IMPORTED_IMPLIB "${_ethogram_lib}/${_ethogram_import}"
   INTERFACE_INCLUDE_DIRECTORIES "${_ethogram_root}/include")
 
-foreach(_ethogram_name root lib static shared system_libraries version)
+foreach(_ethogram_name root lib static shared import system_libraries version)
   unset(_ethogram_${_ethogram_name})
 endforeach()

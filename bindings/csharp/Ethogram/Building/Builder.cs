@@ -22,10 +22,7 @@ namespace Ethogram
 
         internal Handle<EthoBuilder> Handle { get; }
 
-        private protected static Hook? Wrap(Hook<T>? hook) => hook == null ? null : call => hook(call.ContextAs<T>(), call);
-
-        private protected static Hook? Wrap(Condition<T>? condition) =>
-            condition == null ? null : call => call.Return(condition(call.ContextAs<T>(), call));
+        private protected Keeper Keeper => Handle.Keeper;
 
         private protected TSelf Done(uint status)
         {

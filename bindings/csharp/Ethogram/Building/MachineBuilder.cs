@@ -10,7 +10,7 @@ namespace Ethogram
     {
         private readonly string name;
 
-        private MachineBuilder(EthoBuilder* raw, string name) : base(new Handle<EthoBuilder>(raw)) => this.name = name;
+        private MachineBuilder(Handle<EthoBuilder> handle, string name) : base(handle) => this.name = name;
 
         /// <summary>Checks and compiles the machine. The builder is spent.</summary>
         public Machine<T> Build()
@@ -20,7 +20,7 @@ namespace Ethogram
             {
                 Done(Native.etho_builder_build(Handle.Raw, &machines));
             }
-            return new Machine<T>(new Machines(machines), name);
+            return new Machine<T>(new Machines(machines, Keeper), name);
         }
 
         /// <summary>The group that its agents are ticked in, unless a spawn names another.</summary>
@@ -63,12 +63,12 @@ namespace Ethogram
         public MachineBuilder<T> Transition(
             string from, Target to, Func<T, bool> condition,
             [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) =>
-            EditState(from, state => state.When(condition, to), file, line);
+            EditState(from, Contextual.Adding(condition, to), file, line);
 
         /// <summary>Removes the transitions from one state to another.</summary>
         public MachineBuilder<T> RemoveTransition(
             string from, string to, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) =>
-            EditState(from, state => state.RemoveTransitionsTo(to), file, line);
+            EditState(from, Contextual.Removing<T>(to), file, line);
 
         /// <summary>Adds to a state at any depth, or changes it.</summary>
         public MachineBuilder<T> EditState(
@@ -93,10 +93,10 @@ namespace Ethogram
             using var scope = new Scope(null);
             EthoBuilder* raw;
             Scope.Check(Native.etho_builder_new(Scope.Name(name), &raw));
-            var builder = new MachineBuilder<T>(raw, name).At(file, line);
+            var builder = new MachineBuilder<T>(new Handle<EthoBuilder>(raw), name).At(file, line);
             builder.Add(Native.ETHO_HOOK_SPAWN, Attachments.Arrival).Add(Native.ETHO_HOOK_DESPAWN, Attachments.Departure);
             return typeof(IContext).IsAssignableFrom(typeof(T))
-                ? builder.Add(Native.ETHO_HOOK_VALID_WHILE, call => call.Return(call.ContextAs<IContext>().IsValid))
+                ? builder.Add(Native.ETHO_HOOK_VALID_WHILE, Contextual.IsValid)
                 : builder;
         }
 
@@ -105,7 +105,7 @@ namespace Ethogram
             using var scope = new Scope(machine);
             EthoBuilder* raw;
             Scope.Check(Native.etho_builder_edit(machine.Machines.Raw, Scope.Name(machine.Name), &raw));
-            return new MachineBuilder<T>(raw, machine.Name).At(file, line);
+            return new MachineBuilder<T>(new Handle<EthoBuilder>(raw, machine.Machines.Keeper), machine.Name).At(file, line);
         }
     }
 }

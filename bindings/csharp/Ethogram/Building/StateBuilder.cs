@@ -2,6 +2,7 @@
 using System;
 using System.Runtime.CompilerServices;
 using Ethogram.Interop;
+using static Ethogram.Contextual;
 
 namespace Ethogram
 {
@@ -75,31 +76,31 @@ namespace Ethogram
         public TSelf Enter(Hook<T> hook) => Add(Native.ETHO_HOOK_ENTER, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Enter(Action<T> hook) => Add(Native.ETHO_HOOK_ENTER, call => hook(call.ContextAs<T>()));
+        public TSelf Enter(Action<T> hook) => Add(Native.ETHO_HOOK_ENTER, Wrap(hook));
 
         /// <summary>Runs in each tick while the state is active.</summary>
         public TSelf Update(Hook<T> hook) => Add(Native.ETHO_HOOK_UPDATE, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Update(Action<T> hook) => Add(Native.ETHO_HOOK_UPDATE, call => hook(call.ContextAs<T>()));
+        public TSelf Update(Action<T> hook) => Add(Native.ETHO_HOOK_UPDATE, Wrap(hook));
 
         /// <summary>Runs when the state is left.</summary>
         public TSelf Exit(Hook<T> hook) => Add(Native.ETHO_HOOK_EXIT, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Exit(Action<T> hook) => Add(Native.ETHO_HOOK_EXIT, call => hook(call.ContextAs<T>()));
+        public TSelf Exit(Action<T> hook) => Add(Native.ETHO_HOOK_EXIT, Wrap(hook));
 
         /// <summary>Runs when a state is pushed above this one.</summary>
         public TSelf Pause(Hook<T> hook) => Add(Native.ETHO_HOOK_PAUSE, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Pause(Action<T> hook) => Add(Native.ETHO_HOOK_PAUSE, call => hook(call.ContextAs<T>()));
+        public TSelf Pause(Action<T> hook) => Add(Native.ETHO_HOOK_PAUSE, Wrap(hook));
 
         /// <summary>Runs when the state above this one is popped.</summary>
         public TSelf Resume(Hook<T> hook) => Add(Native.ETHO_HOOK_RESUME, Wrap(hook));
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf Resume(Action<T> hook) => Add(Native.ETHO_HOOK_RESUME, call => hook(call.ContextAs<T>()));
+        public TSelf Resume(Action<T> hook) => Add(Native.ETHO_HOOK_RESUME, Wrap(hook));
 
         /// <summary>The label that starts when the state is entered: steps that may wait.</summary>
         public TSelf Run(Action<Steps<T>> steps) =>
@@ -121,13 +122,13 @@ namespace Ethogram
             Add(Native.ETHO_TRIGGER_WHEN, null, default, to, condition, action);
 
         /// <summary>The same, with only the context.</summary>
-        public TSelf When(Func<T, bool> condition, Target to) => When((context, _) => condition(context), to);
+        public TSelf When(Func<T, bool> condition, Target to) => When(WithCall(condition), to);
 
-        /// <summary>A transition for when a condition has been true for a TimeSpan or a number of ticks.</summary>
+        /// <summary>A transition for when a condition has been true for a duration or a number of ticks.</summary>
         public TSelf WhenFor(Condition<T> condition, Value time, Target to, Hook<T>? action = null) =>
             Add(Native.ETHO_TRIGGER_WHEN, null, time, to, condition, action);
 
-        /// <summary>A transition for when the state has been active for a TimeSpan or a number of ticks.</summary>
+        /// <summary>A transition for when the state has been active for a duration or a number of ticks.</summary>
         public TSelf After(Value time, Target to, Condition<T>? guard = null, Hook<T>? action = null) =>
             Add(Native.ETHO_TRIGGER_AFTER, null, time, to, guard, action);
 
@@ -139,7 +140,7 @@ namespace Ethogram
         public TSelf Observe(string name, Hook<T> hook)
         {
             using var scope = new Scope(this);
-            return Done(Native.etho_builder_observe(Handle.Raw, Scope.Name(name), Callbacks.Of(Wrap(hook))));
+            return Done(Native.etho_builder_observe(Handle.Raw, Scope.Name(name), Keeper.Callback(Wrap(hook))));
         }
 
         /// <summary>Keeps an event that nothing takes, and offers it again after each change of state.</summary>
@@ -167,7 +168,7 @@ namespace Ethogram
         public TSelf ClearBehaviour() => Done(Native.etho_builder_clear_behaviour(Handle.Raw));
 
         private protected TSelf Add(uint kind, Hook? hook) =>
-            Done(Native.etho_builder_hook(Handle.Raw, kind, Callbacks.Of(hook)));
+            Done(Native.etho_builder_hook(Handle.Raw, kind, Keeper.Callback(hook)));
 
         private TSelf Add(uint trigger, string? name, Value time, Target to, Condition<T>? guard, Hook<T>? action)
         {
@@ -184,7 +185,7 @@ namespace Ethogram
                 urgent = Convert.ToByte(to.IsUrgent),
             };
             var (test, code) = (Wrap(guard), Wrap(action));
-            return Done(Native.etho_builder_transition(Handle.Raw, &transition, Callbacks.Of(test), Callbacks.Of(code)));
+            return Done(Native.etho_builder_transition(Handle.Raw, &transition, Keeper.Callback(test), Keeper.Callback(code)));
         }
     }
 }

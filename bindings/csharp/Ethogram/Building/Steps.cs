@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using Ethogram.Interop;
+using static Ethogram.Contextual;
 
 namespace Ethogram
 {
@@ -14,12 +15,12 @@ namespace Ethogram
         }
 
         /// <summary>Runs code. If that asks for a change of state, the label ends.</summary>
-        public Steps<T> Then(Hook<T> code) => Done(Native.etho_builder_then(Handle.Raw, Callbacks.Of(Wrap(code))));
+        public Steps<T> Then(Hook<T> code) => Done(Native.etho_builder_then(Handle.Raw, Keeper.Callback(Wrap(code))));
 
         /// <summary>The same, with only the context.</summary>
-        public Steps<T> Then(Action<T> code) => Then((context, _) => code(context));
+        public Steps<T> Then(Action<T> code) => Done(Native.etho_builder_then(Handle.Raw, Keeper.Callback(Wrap(code))));
 
-        /// <summary>Waits for a TimeSpan or a number of ticks.</summary>
+        /// <summary>Waits for a duration or a number of ticks.</summary>
         public Steps<T> Wait(Value time)
         {
             using var scope = new Scope(this);
@@ -28,21 +29,20 @@ namespace Ethogram
 
         /// <summary>Waits for a condition, which is asked at once and then in each tick.</summary>
         public Steps<T> WaitUntil(Condition<T> condition) =>
-            Done(Native.etho_builder_wait_until(Handle.Raw, Callbacks.Of(Wrap(condition))));
+            Done(Native.etho_builder_wait_until(Handle.Raw, Keeper.Callback(Wrap(condition))));
 
         /// <summary>Waits for an event that a guard, if there is one, accepts.</summary>
         public Steps<T> WaitFor(string name, Condition<T>? guard = null)
         {
             using var scope = new Scope(this);
-            return Done(Native.etho_builder_wait_for(Handle.Raw, Scope.Name(name), Callbacks.Of(Wrap(guard))));
+            return Done(Native.etho_builder_wait_for(Handle.Raw, Scope.Name(name), Keeper.Callback(Wrap(guard))));
         }
 
         /// <summary>Awaits a host action. Traces and saves show its name.</summary>
         public Steps<T> Action(string name, HostAction<T> action, Hook<T>? cancel = null)
         {
             using var scope = new Scope(this);
-            HostAction run = call => action(call.ContextAs<T>(), call);
-            return Done(Native.etho_builder_action(Handle.Raw, Scope.Name(name), Callbacks.Of(run, Wrap(cancel))));
+            return Done(Native.etho_builder_action(Handle.Raw, Scope.Name(name), Keeper.Callback(Wrap(action), Wrap(cancel))));
         }
 
         /// <summary>Several steps as one, such as one branch of a race.</summary>
@@ -62,14 +62,14 @@ namespace Ethogram
 
         /// <summary>Runs steps if a condition is true.</summary>
         public Steps<T> If(Condition<T> condition, Action<Steps<T>> steps) =>
-            Fill(Native.etho_builder_begin_if(Handle.Raw, Callbacks.Of(Wrap(condition))), this, steps);
+            Fill(Native.etho_builder_begin_if(Handle.Raw, Keeper.Callback(Wrap(condition))), this, steps);
 
         /// <summary>Steps for when the condition of the <see cref="If"/> just before is false.</summary>
         public Steps<T> Else(Action<Steps<T>> steps) => Block(Native.ETHO_BLOCK_ELSE, steps);
 
         /// <summary>Repeats steps for as long as a condition is true before them.</summary>
         public Steps<T> While(Condition<T> condition, Action<Steps<T>> steps) =>
-            Fill(Native.etho_builder_begin_while(Handle.Raw, Callbacks.Of(Wrap(condition))), this, steps);
+            Fill(Native.etho_builder_begin_while(Handle.Raw, Keeper.Callback(Wrap(condition))), this, steps);
 
         private Steps<T> Block(uint kind, Action<Steps<T>> steps) =>
             Fill(Native.etho_builder_begin_block(Handle.Raw, kind), this, steps);

@@ -4,10 +4,16 @@ using System.Runtime.InteropServices;
 
 namespace Ethogram.Interop
 {
-    /// <summary>Owns one native object.</summary>
+    /// <summary>Owns one native object, and the delegates that it may call.</summary>
     internal sealed unsafe class Handle<T> : SafeHandle where T : unmanaged
     {
-        public Handle(T* raw) : base(IntPtr.Zero, ownsHandle: true) => SetHandle((IntPtr)raw);
+        public Handle(T* raw, Keeper? source = null) : base(IntPtr.Zero, ownsHandle: true)
+        {
+            SetHandle((IntPtr)raw);
+            Keeper = new Keeper(source);
+        }
+
+        public Keeper Keeper { get; }
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 

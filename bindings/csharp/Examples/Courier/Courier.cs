@@ -39,7 +39,7 @@ static byte[] FirstHalf(Machines machines)
     ada.Send("order", "tea", 3, 1.5f);
     bo.Send("order", "ink", 1, 0.25f);
     Tick(world, 2);
-    ada.Send("bark", TimeSpan.FromMilliseconds(300));
+    ada.Send("bark", Value.Seconds(0.3f));
     Tick(world, 2);
     return world.Save();
 }
@@ -63,7 +63,7 @@ static void Tick(World world, int times)
 {
     for (int time = 0; time < times; time++)
     {
-        foreach (Fault fault in world.Tick(TimeSpan.FromMilliseconds(100)))
+        foreach (Fault fault in world.Tick(0.1f))
         {
             throw new InvalidOperationException(fault.ToString(), fault.Exception);
         }
