@@ -190,7 +190,7 @@ static void transitions() {
     expect(rig.dispatch(agent, "hit", {2}) == ETHO_DELIVERY_TAKEN);
     rig.tick(1s);
     rig.expect_trace(
-        "event hit(0.5); log ouch; dropped hit(0.5): it was only observed; "
+        "event hit(0.5); log ouch; "
         "event hit(2); log ouch; pause A; log hard; enter B; log push; exit B; resume A; ");
     expect(rig.dispatch(agent, "later") == ETHO_DELIVERY_DEFERRED);
     ready = true;

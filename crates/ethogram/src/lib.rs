@@ -93,9 +93,9 @@ pub use source::Place;
 #[cfg(feature = "lang")]
 pub use testing::{Test, TestFailure};
 pub use time::{Ticks, Time};
-pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger};
+pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger, Warning};
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
-pub use world::{AgentView, Batching, Cx, Delivery, Phase, Status, Ticket, TimeStep};
+pub use world::{AgentView, Batching, Cx, Delivery, Limit, Phase, Status, Ticket, TimeStep};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -23,8 +23,30 @@ pub(crate) const MAIL: usize = 65_536;
 /// Rounds of mail in one tick. Two agents that answer each other go on in the next.
 pub(crate) const ROUNDS: usize = 64;
 
-/// Agents that scripts may spawn in one tick. Stops agents that each spawn two more.
-pub(crate) const SPAWNS_IN_A_TICK: usize = 1 << 20;
+/// The first values of the world's [limits](crate::Limit). Each is far above what a game can do in a
+/// frame, and low enough that a runaway is stopped in seconds and in less than 2 GB.
+pub(crate) const WORK: u64 = 300_000_000;
+pub(crate) const AGENTS: u64 = 1_500_000;
+pub(crate) const LETTERS: u64 = 2_000_000;
+pub(crate) const MEMORY: u64 = 256 << 20;
+
+/// A machine that has less than one part in this many of what a limit bounds is not why it was reached.
+pub(crate) const SMALL_SHARE: u64 = 64;
+
+/// What those limits never deny an agent: work in one call, letters in a queue, and bytes in a new
+/// text. Each run of a hook has as many instructions for free, so that a batch need count none.
+pub(crate) const FREE_WORK: u32 = 4_096;
+pub(crate) const FREE_LETTERS: usize = 16;
+pub(crate) const FREE_BYTES: usize = 256;
+
+/// Tables and groups with no agents that are kept for the next spawn, beyond one for each in use.
+pub(crate) const EMPTY_TABLES: usize = 32;
+
+/// Different warnings in a report. A host that makes names up could otherwise fill it without end.
+pub(crate) const WARNINGS: usize = 100;
+
+/// Timers and threads in an agent past which it keeps its deadlines in a heap, and does not search them.
+pub(crate) const FEW_DEADLINES: u32 = 32;
 
 /// Steps that an agent may take without settling. More is a cycle.
 pub(crate) const STEPS: usize = 1_000;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ethogram::{FromValue, TimeStep, Value};
+use ethogram::{FromValue, Limit, TimeStep, Value};
 
 /// Ten times the crowd that the engine is made for. More is a slip that would eat all memory.
 const MOST_AGENTS: usize = 10_000_000;
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Deliver an event to every agent in that tick, as in '3:hit(10.0)'; repeatable
     #[arg(long = "send", value_name = "TICK:EVENT", value_parser = send)]
     pub sends: Vec<(u64, String)>,
+    /// Set a limit of the world (work, agents, letters or memory), as in 'agents=5000000'; repeatable
+    #[arg(long = "limit", value_name = "NAME=N", value_parser = limit)]
+    pub limits: Vec<(Limit, u64)>,
     /// Print JSON Lines
     #[arg(long, conflicts_with = "quiet")]
     pub json: bool,
@@ -77,4 +80,16 @@ fn send(text: &str) -> Result<(u64, String), &'static str> {
     let parts =
         parts.and_then(|(tick, event)| Some((tick.trim().parse().ok()?, event.trim().into())));
     parts.ok_or("write a tick, a colon and an event, such as `3:jump` or `3:hit(10.0)`")
+}
+
+fn limit(text: &str) -> Result<(Limit, u64), &'static str> {
+    let (name, to) = text.split_once('=').unwrap_or_default();
+    let limit = match name.trim() {
+        "work" => Limit::Work,
+        "agents" => Limit::Agents,
+        "letters" => Limit::Letters,
+        "memory" => Limit::Memory,
+        _ => return Err("write `work`, `agents`, `letters` or `memory`, then `=` and a number"),
+    };
+    Ok((limit, to.trim().parse().map_err(|_| "write a whole number after the `=`")?))
 }

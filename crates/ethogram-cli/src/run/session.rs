@@ -1,5 +1,6 @@
 //! A run in progress: its stage, and what the command does around each tick.
 
+use std::collections::HashSet;
 use std::io;
 
 use ethogram::{Migration, TimeStep};
@@ -21,6 +22,8 @@ pub struct Session {
     step: TimeStep,
     /// Whether it must reach its end even if no one reads its output any more.
     is_saved: bool,
+    /// What the ticks have warned of. Each is shown once.
+    warnings: HashSet<String>,
 }
 
 /// What a run's files hold.
@@ -74,6 +77,9 @@ impl Session {
         for machine in &arguments.drop_if_removed {
             stage.with_world(|world, _| world.drop_if_removed(machine));
         }
+        for &(limit, to) in &arguments.limits {
+            stage.with_world(|world, _| world.set_limit(limit, to));
+        }
         if stage.data().is_some() {
             stage.with_world(|world, _| {
                 world.set_observer(|host, it| {
@@ -82,7 +88,7 @@ impl Session {
             });
         }
         let (step, is_saved) = (arguments.step(), arguments.save.is_some());
-        let mut session = Self { stage, sends, step, is_saved };
+        let mut session = Self { stage, sends, step, is_saved, warnings: HashSet::new() };
         let Some(path) = &arguments.load else {
             let started = session.stage.start();
             session.sends.deliver_at_start(&mut session.stage);
@@ -119,7 +125,13 @@ impl Session {
         self.sends.post(tick, &mut self.stage)?;
         let ticked = self.stage.tick(self.step);
         self.close_tick()?;
-        Ok(ticked.map(drop).map_err(|error| format!("in tick {tick}: {error}"))?)
+        let report = ticked.map_err(|error| format!("in tick {tick}: {error}"))?;
+        for warning in
+            report.warnings().iter().filter(|it| self.warnings.insert(it.message().into()))
+        {
+            terminal::warning(format_args!("in tick {tick}: {warning}"));
+        }
+        Ok(())
     }
 
     fn begin_tick(&mut self, tick: u64) {

@@ -1,15 +1,15 @@
 //! How a run came out: its agents counted by state, and their faults.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
-use ethogram::{Status, Value, World};
+use ethogram::{Fault, Status, Value, World};
 
 use crate::failure::Failure;
 use crate::terminal::{self, count, harmless};
 use crate::trace::Host;
 
-/// Faults that are spelled out. In a crowd, one mistake faults thousands.
+/// Different faults that are spelled out.
 const FAULTS_SHOWN: usize = 10;
 
 /// `reason` is why the run stopped after `tick`.
@@ -44,13 +44,26 @@ pub fn write(world: &World<Host>, tick: u64, reason: &str) -> io::Result<()> {
 
 /// Fails if any agent has faulted. Nothing in a run resets one, so all of them are still there.
 pub fn report_faults(world: &World<Host>) -> Result<(), Failure> {
-    let mut faults = world.agents().filter_map(|agent| agent.fault()).peekable();
-    if faults.peek().is_none() {
-        return Ok(());
+    let (mut mistakes, mut places) = (Vec::<(&Fault, usize)>::new(), HashMap::new());
+    for (machine, fault) in world.agents().filter_map(|it| Some((it.machine(), it.fault()?))) {
+        let at = *places.entry((machine, fault.state(), fault.message())).or_insert(mistakes.len());
+        match mistakes.get_mut(at) {
+            Some((_, others)) => *others += 1,
+            None => mistakes.push((fault, 0)),
+        }
     }
-    faults.by_ref().take(FAULTS_SHOWN).for_each(terminal::error);
-    if let more @ 1.. = faults.count() {
-        terminal::error(format_args!("{} faulted", count(more, "more agent")));
+    let (shown, rest) = mistakes.split_at(mistakes.len().min(FAULTS_SHOWN));
+    for &(fault, others) in shown {
+        match others {
+            0 => terminal::error(fault),
+            _ => terminal::error(format_args!(
+                "{fault} (and so did {})",
+                count(others, "more agent")
+            )),
+        }
     }
-    Err(Failure::Reported)
+    if let more @ 1.. = rest.iter().map(|(_, others)| 1 + others).sum() {
+        terminal::error(format_args!("{} faulted in other ways", count(more, "more agent")));
+    }
+    if mistakes.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -192,17 +192,7 @@ fn a_fault_fails_the_run_even_at_tick_zero() {
     exit 1
     nothing was left to run after tick 0 (0s), with 12 agents
       12 M in S (faulted)
-    ! error: M#0 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#1 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#2 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#3 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#4 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#5 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#6 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#7 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#8 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: M#9 faulted in M.S at a.fsm:1:52: division by zero
-    ! error: 2 more agents faulted
+    ! error: M#0 faulted in M.S at a.fsm:1:52: division by zero (and so did 11 more agents)
     exit 1
     "#);
 }
@@ -212,7 +202,7 @@ fn control_characters_do_not_reach_the_terminal() {
     let sent = guard(r#"--ticks 0 --send 0:feel(Angry,"\u{1b}[2J\n\u{202e}")"#);
     assert_snapshot!(sent + &run(r#"machine M { state "\u{7}" { } }"#, "--ticks 0"), @r#"
     0  Guard#0  -> Patrol, Walk
-       Guard#0  event feel("Angry", "\u{1b}[2J\n\u{202e}")               dropped: it was only observed
+       Guard#0  event feel("Angry", "\u{1b}[2J\n\u{202e}")
        Guard#0  log Angry: \u{1b}[2J\n\u{202e}              guard.fsm:8
 
     stopped after tick 0 (0s), with 1 agent

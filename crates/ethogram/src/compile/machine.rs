@@ -266,6 +266,12 @@ impl<'a> Emitter<'a> {
             urgent: written.urgent,
             trigger,
             guard: self.optional(&written.guard),
+            guard_span: written
+                .guard
+                .iter()
+                .flat_map(|it| &it.block)
+                .next()
+                .map_or(written.span, |it| it.span),
             change: None,
             action: self.optional(&written.action),
             idles_at_target,

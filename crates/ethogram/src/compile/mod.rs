@@ -47,6 +47,8 @@ pub(crate) fn compile(mut module: Module) -> Result<Unit, Problem> {
         programs.iter_mut().for_each(prefer_chains);
         programs.iter_mut().for_each(plain::find);
         for Program { has, layout, rate, .. } in &mut programs {
+            has.timetables =
+                layout.frame.threads + layout.frame.timers > crate::limits::FEW_DEADLINES;
             has.lone_sleeps = (layout.frame.threads, layout.frame.timers, *rate) == (1, 0, 1)
                 && !(has.polling_states || has.polled_waits || has.always);
         }

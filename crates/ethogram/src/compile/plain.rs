@@ -7,7 +7,7 @@ use crate::program::{
 };
 use crate::typed::ROOT;
 
-/// Works routes out ahead, and finds the plain states and the transitions that enter only those.
+/// Finds the plain states and the transitions that enter only those.
 pub(super) fn find(program: &mut Program) {
     for index in 0..program.states.len() {
         let state = &program.states[index];
@@ -18,17 +18,15 @@ pub(super) fn find(program: &mut Program) {
     for index in 0..program.transitions.len() {
         let transition = &program.transitions[index];
         let Some(Change::Go(route)) = &transition.change else { continue };
-        let route = Route { outcome: program.outcome(route), ..route.clone() };
-        let plain = (room > 0).then(|| plain_change(program, transition, &route)).flatten();
+        let plain = (room > 0).then(|| plain_change(program, transition, route)).flatten();
         room = room.saturating_sub(plain.as_ref().map_or(0, |it| it.code.len()));
-        let transition = &mut program.transitions[index];
-        (transition.change, transition.plain) = (Some(Change::Go(route)), plain.map(Box::new));
+        program.transitions[index].plain = plain.map(Box::new);
     }
 }
 
 fn plain_change(program: &Program, transition: &Transition, route: &Route) -> Option<PlainChange> {
     let is_watching = matches!(transition.trigger, Trigger::Watch { .. });
-    let (states, scope) = (route.outcome.clone().filter(|_| !is_watching)?, route.scopes[0]);
+    let (states, scope) = (program.outcome(route).filter(|_| !is_watching)?, route.scopes[0]);
     // The source and its ancestors are sure to be left, and last if they fill the first tracks.
     let mut left = Vec::from_iter(program.path(transition.source).map(|it| program.state(it)));
     left.retain(|state| scope.contains(state.track));

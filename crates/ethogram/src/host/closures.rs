@@ -122,14 +122,6 @@ pub(crate) struct Closures<C: Context + ?Sized> {
 impl<C: Context + ?Sized> Closures<C> {
     #[inline]
     pub fn get(&self, machine: u32, callback: Callback) -> Option<&Closure<C>> {
-        if let Callback::Extern(index) = callback {
-            return self.externs[index as usize].as_ref();
-        }
-        self.get_rare(machine, callback)
-    }
-
-    #[inline(never)]
-    fn get_rare(&self, machine: u32, callback: Callback) -> Option<&Closure<C>> {
         match callback {
             Callback::Extern(index) => &self.externs[index as usize],
             Callback::Cancel(index) => &self.cancels[index as usize],

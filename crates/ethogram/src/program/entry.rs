@@ -20,18 +20,7 @@ impl Program {
     }
 
     /// Replaces the states in the route's scopes with those that it enters.
-    #[inline(always)]
     pub fn follow(&self, route: &Route, tracks: &mut [StateIndex], memory: &[StateIndex]) {
-        match &route.outcome {
-            Some(states) => {
-                let scope = &mut tracks[route.scopes[0].range()];
-                scope.iter_mut().zip(states).for_each(|(track, state)| *track = *state);
-            }
-            None => self.work_out(route, tracks, memory),
-        }
-    }
-
-    fn work_out(&self, route: &Route, tracks: &mut [StateIndex], memory: &[StateIndex]) {
         route.scopes.iter().for_each(|scope| tracks[scope.range()].fill(ROOT));
         route.targets.iter().for_each(|&target| self.mark(tracks, target, memory));
         for scope in &route.scopes {
@@ -49,7 +38,7 @@ impl Program {
         let (&[scope], false) = (&route.scopes[..], self.has.histories) else { return None };
         let mut tracks = [ROOT; 32];
         let tracks = tracks.get_mut(..self.layout.frame.tracks as usize)?;
-        self.work_out(route, tracks, &[]);
+        self.follow(route, tracks, &[]);
         Some(tracks[scope.range()].into())
     }
 

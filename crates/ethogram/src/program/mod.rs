@@ -41,6 +41,10 @@ impl Unit {
         self.events.get(&symbol).map(|&index| &self.module.events[index as usize])
     }
 
+    pub fn declared_groups(&self) -> impl Iterator<Item = &str> {
+        self.module.machines.iter().filter_map(|machine| machine.group.as_deref())
+    }
+
     pub fn find_machine(&self, name: &str) -> Result<u32, Error> {
         let names = || self.programs.iter().map(|program| &**program.name());
         let wanted = composed(name);
@@ -221,6 +225,8 @@ pub(crate) struct Features {
     pub polled_waits: bool,
     /// Whether all that can wake its agents, mail aside, is the sleep of one label.
     pub lone_sleeps: bool,
+    /// Whether its agents have so many timers and threads that they keep a timetable.
+    pub timetables: bool,
     /// Whether its agents that run in bulk go through chains of closures, and not through kernels.
     pub chains: bool,
 }

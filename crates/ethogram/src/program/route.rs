@@ -63,18 +63,12 @@ pub(crate) struct Route {
     pub label: Option<u32>,
     /// The tracks whose states are left or paused.
     pub scopes: SmallVec<[Tracks; 2]>,
-    /// What the first scope will hold, if that is all that changes and is the same for every agent.
-    pub outcome: Option<Box<[StateIndex]>>,
 }
 
 impl Route {
     #[inline]
     pub fn covers(&self, track: u32) -> bool {
         self.scopes.iter().any(|scope| scope.contains(track))
-    }
-
-    pub fn conflicts_with(&self, other: &Self) -> bool {
-        self.scopes.iter().any(|ours| other.scopes.iter().any(|theirs| ours.overlaps(*theirs)))
     }
 }
 

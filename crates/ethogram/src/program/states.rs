@@ -130,6 +130,8 @@ pub(crate) struct Transition {
     pub urgent: bool,
     pub trigger: Trigger,
     pub guard: Option<Address>,
+    /// Where the guard is written, or else the transition.
+    pub guard_span: Span,
     pub change: Option<Change>,
     pub action: Option<Address>,
     pub plain: Option<Box<PlainChange>>,

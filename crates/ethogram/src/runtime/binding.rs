@@ -284,4 +284,8 @@ impl<H: Lent + ?Sized> Host for Lender<'_, '_, '_, H> {
     fn retain_rows(&mut self, table: usize, keep: &[bool]) {
         self.bindings[table].retain_rows(keep);
     }
+
+    fn retain_tables(&mut self, keep: &[bool]) {
+        crate::storage::retain_rows(self.bindings, keep);
+    }
 }

@@ -52,6 +52,7 @@ impl<H: Lent + ?Sized> World<H> {
         let admitted: Vec<_> = checked.into_iter().map(|(it, own)| (self.admit(it), own)).collect();
         links.into_iter().for_each(|(at, to)| values[at] = Word::Agent(Some(admitted[to].0.0)));
         let (engine, mut host) = self.lend(host);
+        engine.common.in_hand.extend_from_slice(&values);
         for ((_, location), own) in &admitted {
             engine.start(&mut host, *location, &values[own.clone()]);
         }

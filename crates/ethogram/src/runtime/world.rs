@@ -10,7 +10,7 @@ use crate::name::{Key, Name};
 use crate::storage::Cold;
 use crate::trace::{Record, Report};
 use crate::value::{Agent, FromValue, IntoValue, StandardFloats};
-use crate::world::{AgentView, Batching, Engine, Status, TimeStep};
+use crate::world::{AgentView, Batching, Engine, Limit, Status, TimeStep};
 
 /// Any number of agents, of any number of machines.
 ///
@@ -109,6 +109,18 @@ impl<H: Lent + ?Sized> World<H> {
     /// Chooses how crowds are run. Every choice gives the same results.
     pub fn set_batching(&mut self, batching: Batching) {
         self.engine.batching = batching;
+    }
+
+    /// Raises or lowers one of the bounds that stop a runaway script. Peers must agree on them, and
+    /// neither a save nor a snapshot holds them.
+    pub fn set_limit(&mut self, limit: Limit, to: u64) {
+        self.engine.common.budget.set_limit(limit, to);
+    }
+
+    /// Has an agent stand still, or go on. While it is suspended it has no turns, its clock, timers
+    /// and waits stop, and its mail waits. Calls such as [`dispatch`](Self::dispatch) still run it.
+    pub fn set_suspended(&mut self, agent: Agent, is_suspended: bool) -> Result<(), Error> {
+        self.engine.set_suspended(agent, is_suspended)
     }
 
     /// How many agents there are.

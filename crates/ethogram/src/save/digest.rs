@@ -129,28 +129,25 @@ impl Digest {
             add!(self, 1, paused.now, paused.base, paused.tick);
             self.frame(program, &queues.paused, paused.frame as usize);
         }
-        for node in queues.inbox.nodes(row) {
-            match queues.inbox.header(node) {
+        for (post, payload) in queues.mail(row) {
+            match post {
                 Post::Event(event) => add!(self, 2, event.0),
                 Post::Force => add!(self, 3),
                 Post::Start => add!(self, 4),
             }
-            self.payload(queues.inbox.payload(node));
+            self.payload(payload);
         }
-        for delayed in &queues.delayed {
-            for (node, letter) in delayed.nodes(row).map(|node| (node, delayed.header(node))) {
-                add!(self, 5, letter.event.0, letter.to.to_bits());
-                self.deadline(letter.deadline);
-                self.payload(delayed.payload(node));
-            }
+        for (letter, payload) in queues.delayed_mail(row) {
+            add!(self, 5, letter.event.0, letter.to.to_bits());
+            self.deadline(letter.deadline);
+            self.payload(payload);
         }
-        for node in queues.deferred.nodes(row) {
-            let deferred = queues.deferred.header(node);
+        for (deferred, payload) in queues.deferred_events(row) {
             add!(self, 6, deferred.event.0, deferred.keeper, deferred.expiry.is_some());
             deferred.expiry.into_iter().for_each(|expiry| self.deadline(expiry));
-            self.payload(queues.deferred.payload(node));
+            self.payload(payload);
         }
-        for (_, push) in queues.pushes.iter(row) {
+        for push in queues.queued_pushes(row) {
             let (to, why) = (push.destination, push.why);
             add!(self, 7, to.state, to.label.unwrap_or(u32::MAX), push.number);
             add!(self, why.trigger, why.operation, why.event.map_or(1, |it| it.0));
@@ -208,8 +205,8 @@ impl Digest {
         }
     }
 
-    fn payload(&mut self, words: impl Iterator<Item = Word>) {
-        words.for_each(|word| self.word(word));
+    fn payload(&mut self, words: &[Word]) {
+        words.iter().for_each(|&word| self.word(word));
         add!(self, u64::MAX);
     }
 

@@ -33,6 +33,8 @@ impl<K: 'static, V: 'static, H: 'static> Empty for HashMap<K, V, BuildHasherDefa
 }
 
 impl<T> Cold<T> {
+    pub const UNUSED: Self = Self(None);
+
     #[inline(always)]
     pub fn in_use(&mut self) -> Option<&mut T> {
         self.0.as_deref_mut()

@@ -34,14 +34,14 @@ impl<T: Footprint> Footprint for Box<T> {
 /// Implements `Clone` field by field, and `Footprint`. `plain` fields own no memory, `owning` ones
 /// have a footprint, and `nested` ones hold items that have. A field that is left out is an error.
 macro_rules! clone_in_place {
-    ($name:ident $(<$parameter:ident>)? {
+    ($name:ident $(<$($parameter:ident),*>)? {
         $(plain: $($plain:tt),*;)?
         $(owning: $($owning:tt),*;)?
         $(nested: $($nested:tt),*;)?
     }) => {
-        clone_in_place!(@clone $name $(<$parameter>)?: $($($plain)*)? $($($owning)*)? $($($nested)*)?);
+        clone_in_place!(@clone $name $(<$($parameter),*>)?: $($($plain)*)? $($($owning)*)? $($($nested)*)?);
 
-        impl$(<$parameter>)? $crate::storage::Footprint for $name$(<$parameter>)? {
+        impl$(<$($parameter),*>)? $crate::storage::Footprint for $name$(<$($parameter),*>)? {
             fn footprint(&self) -> usize {
                 let parts = [
                     $($(self.$owning.footprint(),)*)?
@@ -51,8 +51,8 @@ macro_rules! clone_in_place {
             }
         }
     };
-    (@clone $name:ident $(<$parameter:ident>)?: $($field:tt)*) => {
-        impl$(<$parameter: Clone>)? Clone for $name$(<$parameter>)? {
+    (@clone $name:ident $(<$($parameter:ident),*>)?: $($field:tt)*) => {
+        impl$(<$($parameter: Clone),*>)? Clone for $name$(<$($parameter),*>)? {
             #[allow(clippy::init_numbered_fields)]
             fn clone(&self) -> Self {
                 Self { $($field: self.$field.clone()),* }

@@ -1,5 +1,7 @@
 //! A list for each row, with the nodes of all of them in one pool.
 
+use std::ops::{Index, IndexMut};
+
 use super::{Sparse, clone_in_place};
 
 /// Names an item for as long as it is in its list.
@@ -17,6 +19,16 @@ pub(super) struct List {
     first: Option<Node>,
     last: Option<Node>,
     len: u32,
+}
+
+impl List {
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
+    pub fn first(self) -> Option<Node> {
+        self.first
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +54,7 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
-    fn insert_after(&mut self, list: &mut List, previous: Option<Node>, item: T) {
+    fn insert_after(&mut self, list: &mut List, previous: Option<Node>, item: T) -> Node {
         let next = previous.map_or(list.first, |previous| self.links[previous.index()].next);
         let link = Link { item, previous, next };
         let node = match self.free {
@@ -59,6 +71,7 @@ impl<T: Copy> Pool<T> {
         self.join(list, previous, Some(node));
         self.join(list, Some(node), next);
         list.len += 1;
+        node
     }
 
     fn join(&mut self, list: &mut List, previous: Option<Node>, next: Option<Node>) {
@@ -66,7 +79,7 @@ impl<T: Copy> Pool<T> {
         *next.map_or(&mut list.last, |it| &mut self.links[it.index()].previous) = previous;
     }
 
-    fn remove(&mut self, list: &mut List, node: Node) -> T {
+    pub fn remove(&mut self, list: &mut List, node: Node) -> T {
         let Link { item, previous, next } = self.links[node.index()];
         self.join(list, previous, next);
         self.links[node.index()].next = self.free.replace(node);
@@ -74,8 +87,30 @@ impl<T: Copy> Pool<T> {
         item
     }
 
-    pub fn push_back(&mut self, list: &mut List, item: T) {
-        self.insert_after(list, list.last, item);
+    pub fn push_back(&mut self, list: &mut List, item: T) -> Node {
+        self.insert_after(list, list.last, item)
+    }
+
+    /// Empties `from` into `list`. Both are in the order of `key`, and mostly one follows the other.
+    pub fn merge(&mut self, list: &mut List, from: &mut List, key: impl Fn(&T) -> u64) {
+        if list.len < from.len {
+            std::mem::swap(list, from);
+        }
+        let mut previous = list.last;
+        while let Some(item) = from.last.map(|last| self.remove(from, last)) {
+            while let Some(later) = previous.filter(|&node| key(&self[node]) > key(&item)) {
+                previous = self.previous(later);
+            }
+            self.insert_after(list, previous, item);
+        }
+    }
+
+    pub fn next(&self, node: Node) -> Option<Node> {
+        self.links[node.index()].next
+    }
+
+    pub fn previous(&self, node: Node) -> Option<Node> {
+        self.links[node.index()].previous
     }
 
     pub fn pop_front(&mut self, list: &mut List) -> Option<T> {
@@ -85,6 +120,20 @@ impl<T: Copy> Pool<T> {
     pub fn iter(&self, list: List) -> impl Iterator<Item = (Node, &T)> {
         std::iter::successors(list.first, |node| self.links[node.index()].next)
             .map(|node| (node, &self.links[node.index()].item))
+    }
+}
+
+impl<T> Index<Node> for Pool<T> {
+    type Output = T;
+
+    fn index(&self, node: Node) -> &T {
+        &self.links[node.index()].item
+    }
+}
+
+impl<T> IndexMut<Node> for Pool<T> {
+    fn index_mut(&mut self, node: Node) -> &mut T {
+        &mut self.links[node.index()].item
     }
 }
 
@@ -114,15 +163,15 @@ impl<T: Copy> Lists<T> {
     }
 
     pub fn next(&self, node: Node) -> Option<Node> {
-        self.pool.links[node.index()].next
+        self.pool.next(node)
     }
 
     pub fn get(&self, node: Node) -> &T {
-        &self.pool.links[node.index()].item
+        &self.pool[node]
     }
 
     pub fn get_mut(&mut self, node: Node) -> &mut T {
-        &mut self.pool.links[node.index()].item
+        &mut self.pool[node]
     }
 
     pub fn iter(&self, row: usize) -> impl Iterator<Item = (Node, &T)> {
@@ -133,17 +182,8 @@ impl<T: Copy> Lists<T> {
         self.pool.insert_after(self.lists.entry(row), None, item);
     }
 
-    pub fn push_back(&mut self, row: usize, item: T) {
-        self.pool.push_back(self.lists.entry(row), item);
-    }
-
-    /// Puts the item before those at the end of the list that are `later` than it.
-    pub fn insert_in_order(&mut self, row: usize, item: T, later: impl Fn(&T) -> bool) {
-        let list = self.lists.entry(row);
-        let links = &self.pool.links;
-        let previous = std::iter::successors(list.last, |node| links[node.index()].previous)
-            .find(|node| !later(&links[node.index()].item));
-        self.pool.insert_after(list, previous, item);
+    pub fn push_back(&mut self, row: usize, item: T) -> Node {
+        self.pool.push_back(self.lists.entry(row), item)
     }
 
     pub fn remove(&mut self, row: usize, node: Node) -> T {
@@ -152,10 +192,6 @@ impl<T: Copy> Lists<T> {
 
     pub fn pop_front(&mut self, row: usize) -> Option<T> {
         self.pool.pop_front(self.lists.get_mut(row)?)
-    }
-
-    pub fn clear(&mut self, row: usize) {
-        while self.pop_front(row).is_some() {}
     }
 
     /// The lists of the rows that go must be empty.

@@ -6,22 +6,26 @@
 
 mod alarms;
 mod aligned;
+mod arena;
 mod cold;
 mod grid;
+mod heaps;
 mod in_place;
 mod lists;
-mod mailbox;
+mod piles;
 mod processor;
 mod row_set;
 mod sparse;
 
 pub(crate) use alarms::Alarms;
 pub(crate) use aligned::Aligned;
+pub(crate) use arena::{Arena, Run};
 pub(crate) use cold::{Cold, Empty};
 pub(crate) use grid::Grid;
+pub(crate) use heaps::Heaps;
 pub(crate) use in_place::{Footprint, clone_in_place};
 pub(crate) use lists::{Lists, Node};
-pub(crate) use mailbox::Mailbox;
+pub(crate) use piles::{Found, Piles};
 pub(crate) use processor::{LINE, prefetch, prefetch_item, top_bits};
 pub(crate) use row_set::RowSet;
 pub(crate) use sparse::Sparse;

@@ -14,6 +14,8 @@ impl<T> Default for Sparse<T> {
 }
 
 impl<T: Default + 'static> Sparse<T> {
+    pub const EMPTY: Self = Self(Cold::UNUSED);
+
     #[inline]
     pub fn get(&self, row: usize) -> Option<&T> {
         self.0.get(row)

@@ -4,6 +4,7 @@ mod cause;
 mod record;
 mod refusal;
 mod report;
+mod warning;
 
 pub(crate) use cause::Why;
 pub use cause::{Cause, Operation, Trigger};
@@ -13,6 +14,8 @@ pub(crate) use refusal::Reason;
 pub use refusal::Refusal;
 pub(crate) use report::Notes;
 pub use report::{Fault, Report};
+pub use warning::Warning;
+pub(crate) use warning::unknown_name;
 
 /// Hears each record beside the host's observer, with the number of agents in the world.
 #[cfg(feature = "debug")]

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Refusal;
+use super::{Refusal, Warning};
 use crate::error::{Error, ErrorKind};
+use crate::limits;
 use crate::program::Definition;
 use crate::source::{Place, Span};
 use crate::storage::Empty;
 use crate::typed::{ROOT, StateIndex};
-use crate::value::Agent;
+use crate::value::{Agent, Symbol};
 
 /// An error that stopped one agent. The agent keeps its data and its states, and does nothing until
 /// it is reset or despawned.
@@ -82,21 +83,43 @@ impl Report {
     pub fn refusals(&self) -> &[Refusal] {
         self.0.as_ref().map_or(&[], |notes| &notes.refusals)
     }
+
+    /// The likely mistakes of the tick, and of the calls since the last one: names that no machine in
+    /// the world has, and mail that was lost. Each is there once, and at most 100 are.
+    pub fn warnings(&self) -> &[Warning] {
+        self.0.as_ref().map_or(&[], |notes| &notes.warnings)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
     pub faults: Vec<Fault>,
     pub refusals: Vec<Refusal>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Empty for Notes {
-    const EMPTY: &'static Self = &Self { faults: Vec::new(), refusals: Vec::new() };
+    const EMPTY: &'static Self =
+        &Self { faults: Vec::new(), refusals: Vec::new(), warnings: Vec::new() };
 }
 
 impl Notes {
     pub fn is_empty(&self) -> bool {
-        self.faults.is_empty() && self.refusals.is_empty()
+        self.faults.is_empty() && self.refusals.is_empty() && self.warnings.is_empty()
+    }
+
+    /// `subject` is the kind of mistake and the name that it concerns. A repeat is only counted.
+    pub fn warn(
+        &mut self,
+        subject: (&'static str, Symbol),
+        agent: Option<Agent>,
+        message: impl FnOnce() -> String,
+    ) {
+        if let Some(known) = self.warnings.iter_mut().find(|it| it.subject == subject) {
+            known.count += 1;
+        } else if self.warnings.len() < limits::WARNINGS {
+            self.warnings.push(Warning { subject, agent, message: message(), count: 1 });
+        }
     }
 
     /// Moves the notes into a report. Once the host has dropped `last`, its space is used again.
@@ -104,6 +127,7 @@ impl Notes {
         std::mem::swap(self, Arc::make_mut(last.0.get_or_insert_default()));
         self.faults.clear();
         self.refusals.clear();
+        self.warnings.clear();
         last.clone()
     }
 }

@@ -20,7 +20,7 @@ pub(crate) use data::{
     Clock, Deadline, Deferred, Delayed, Directory, Frames, Location, Marks, Pace, Paused, Pending,
     Post, QueuedPush, Queues, Rows, Slot, Table, Texts, Thread, Timer, Wait, random_stream,
 };
-pub use data::{Status, Ticket, TimeStep};
+pub use data::{Limit, Status, Ticket, TimeStep};
 pub use engine::AgentView;
 pub(crate) use engine::{Engine, Newcomer, declared_group};
 pub(crate) use rules::{Actor, Ask, Callback, Host, Orphan, Repairs, Reply};

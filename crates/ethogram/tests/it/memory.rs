@@ -111,3 +111,35 @@ fn a_small_instance_costs_at_most_2_kib() {
         assert!(bytes <= 2048, "it costs {bytes} bytes: {source}");
     }
 }
+
+#[test]
+fn a_server_that_churns_agents_groups_libraries_and_texts_holds_flat_memory() {
+    let mut world = World::<()>::new(0);
+    let keeper = machine(
+        "event note(said: text); machine Keeper { var last = \"\"; on note(said) { last = said } }",
+    );
+    let keeper = world.spawn(&keeper, &mut ()).unwrap();
+    let mut play = |matches: std::ops::Range<u32>| {
+        for number in matches {
+            let guest = machine(&format!(
+                "event note(said: text); event late
+                machine Guest(host: agent) {{ defer late for 1 tick
+                    update {{ send note(\"{{self}} at {{now}}\") to host; send late; send late after 1s }}
+                    exit {{ send note(\"bye from {number}\") to host }} }}"
+            ));
+            let room = format!("room {number}");
+            let spawns = (0..8).map(|_| guest.agent().group(&*room).set("host", keeper));
+            let guests = world.spawn_all(spawns, &mut ()).unwrap();
+            (0..4).for_each(|_| world.tick(TimeStep::hz(60), &mut ()).check().unwrap());
+            guests.into_iter().for_each(|guest| world.despawn(guest, &mut ()).unwrap());
+            world.tick(TimeStep::hz(60), &mut ()).check().unwrap();
+            assert_eq!(world.get::<String>(keeper, "last").unwrap(), format!("bye from {number}"));
+        }
+    };
+    let first = measure(|| play(0..100)).bytes_max;
+    let later = measure(|| play(100..600)).bytes_max;
+    assert!(
+        later <= first,
+        "{first} bytes at most in 100 matches, and {later} more in the next 500"
+    );
+}

@@ -9,9 +9,9 @@ use crate::program::Trigger;
 use crate::typed::{Body, StateIndex};
 use crate::value::{Type, Word};
 
-/// No statement or expression is more instructions than this. It keeps a kernel's loops from going
-/// on where the interpreter would have faulted the agent.
-const INSTRUCTIONS_IN_A_NODE: usize = 8;
+/// A statement and its expressions are at most this many instructions each. It keeps a kernel's loops
+/// within what the interpreter would have run for free.
+const INSTRUCTIONS_IN_A_NODE: usize = 3;
 
 impl<'a> Planner<'a> {
     pub fn kernel(
@@ -44,8 +44,7 @@ impl<'a> Planner<'a> {
         let value = compile(self);
         let Section { mut written, may_stick, draws_random, nodes, .. } =
             std::mem::take(&mut self.section);
-        let laps =
-            limits::INSTRUCTIONS_WITHOUT_A_WAIT as usize / INSTRUCTIONS_IN_A_NODE / (nodes + 1);
+        let laps = limits::FREE_WORK as usize / (INSTRUCTIONS_IN_A_NODE * (nodes + 1));
         self.kernel.laps = self.kernel.laps.min(laps.saturating_sub(1) as u32);
         self.batch.draws_random |= draws_random;
         let mut body = self.kernel.steps.split_off(start);
@@ -92,8 +91,8 @@ impl<'a> Planner<'a> {
             return self.hand_over(holds, resume(Some(true)));
         };
         let biding = self.fact(Type::Bool, Fact::IsBiding(timer)).strips[0];
-        let stirred = self.logic(BoolLogic::AndNot, holds, biding);
-        self.hand_over(stirred, resume(Some(true)));
+        let ripening = self.logic(BoolLogic::AndNot, holds, biding);
+        self.hand_over(ripening, resume(Some(true)));
         let off = self.fact(Type::Bool, Fact::IsOff(timer)).strips[0];
         let unchanged = self.logic(BoolLogic::Or, holds, off);
         let broken = self.logic(BoolLogic::AndNot, Strip::ACTIVE, unchanged);

@@ -88,32 +88,19 @@ impl AgentWriter<'_, '_> {
             let entries = self.entries(&queues.paused, frame as usize);
             self.parts.push(Part::Paused { entries, now, base, tick });
         }
-        for node in queues.inbox.nodes(row) {
-            let letter =
-                self.letter(queues.inbox.header(node), queues.inbox.payload(node).collect());
+        for (post, payload) in queues.mail(row) {
+            let letter = self.letter(post, payload);
             self.parts.push(letter);
         }
-        for delayed in &queues.delayed {
-            for node in delayed.nodes(row) {
-                let it = delayed.header(node);
-                let message = self.message(it.event, delayed.payload(node));
-                self.parts.push(Part::Delayed {
-                    message,
-                    to: it.to.into(),
-                    deadline: it.deadline.into(),
-                });
-            }
+        for (it, payload) in queues.delayed_mail(row) {
+            let (message, to) = (self.message(it.event, payload), it.to.into());
+            self.parts.push(Part::Delayed { message, to, deadline: it.deadline.into() });
         }
-        for node in queues.deferred.nodes(row) {
-            let it = queues.deferred.header(node);
-            let message = self.message(it.event, queues.deferred.payload(node));
-            self.parts.push(Part::Deferred {
-                message,
-                keeper: it.keeper.into(),
-                expiry: it.expiry.map(Into::into),
-            });
+        for (it, payload) in queues.deferred_events(row) {
+            let (message, keeper) = (self.message(it.event, payload), it.keeper.into());
+            self.parts.push(Part::Deferred { message, keeper, expiry: it.expiry.map(Into::into) });
         }
-        for (_, push) in queues.pushes.iter(row) {
+        for push in queues.queued_pushes(row) {
             let (to, why) = (push.destination, self.why(push.why));
             let ticket = Ticket { number: push.number, epoch: push.epoch };
             self.parts.push(Part::QueuedPush {
@@ -125,9 +112,9 @@ impl AgentWriter<'_, '_> {
         }
     }
 
-    fn letter(&mut self, post: Post, payload: Vec<Word>) -> Part {
+    fn letter(&mut self, post: Post, payload: &[Word]) -> Part {
         match post {
-            Post::Event(event) => Part::Mail(self.message(event, payload.into_iter())),
+            Post::Event(event) => Part::Mail(self.message(event, payload)),
             Post::Force => {
                 let [machine, state] = [0, 1].map(|at| self.texts.position(payload[at].symbol()));
                 Part::Force { machine, state }
@@ -139,9 +126,9 @@ impl AgentWriter<'_, '_> {
         }
     }
 
-    fn message(&mut self, event: Symbol, payload: impl Iterator<Item = Word>) -> Message {
+    fn message(&mut self, event: Symbol, payload: &[Word]) -> Message {
         let event = self.texts.position(event);
-        Message { event, payload: payload.map(|word| self.texts.value(word)).collect() }
+        Message { event, payload: payload.iter().map(|&word| self.texts.value(word)).collect() }
     }
 
     /// Its fault, and its last changes.

@@ -136,7 +136,7 @@ impl<'m> Restorer<'_, 'm> {
         // If its keeper is lost, the states change, and so it is offered again.
         let (keeper, row) = (self.state(keeper)?.0.unwrap_or(ROOT), self.actor.row);
         let deferred = Deferred { event, keeper, expiry: expiry.map(|it| self.deadline(it)) };
-        self.actor.queues_mut().deferred.push(row, deferred, &payload);
+        self.actor.queues_mut().defer(row, deferred, &payload);
         Ok(())
     }
 
@@ -158,10 +158,11 @@ impl<'m> Restorer<'_, 'm> {
             return Ok(());
         };
         let ((number, epoch), why, row) = (self.ticket(ticket), self.why(why)?, self.actor.row);
-        self.actor
-            .queues_mut()
-            .pushes
-            .push_back(row, QueuedPush { destination, why, number, epoch });
+        self.actor.queues_mut().pushes.push(
+            row,
+            destination,
+            QueuedPush { destination, why, number, epoch },
+        );
         Ok(())
     }
 }

@@ -133,10 +133,6 @@ impl Clock {
     }
 }
 
-pub(crate) fn seconds(nanoseconds: i64) -> f32 {
-    (nanoseconds as f64 / SECOND as f64) as f32
-}
-
 /// They sort in the order in which they fire in one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Deadline {
@@ -145,6 +141,12 @@ pub(crate) enum Deadline {
 }
 
 impl Deadline {
+    /// Times and ticks pass at their own rates, so each has a queue to itself.
+    #[inline]
+    pub fn queue(self) -> usize {
+        usize::from(matches!(self, Self::Tick(_)))
+    }
+
     pub fn postpone(&mut self, by_time: i64, by_ticks: i64) {
         match self {
             Self::Time(time) => *time = time.saturating_add(by_time),

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::budget::Budget;
 use super::directory::{Directory, Location};
 use super::outbox::Outbox;
 use super::texts::Texts;
 use crate::storage::Cold;
-use crate::trace::{Names, Notes};
+use crate::trace::{Names, Notes, unknown_name};
 use crate::value::{Agent, Symbol, Value, Word};
 
 #[derive(Debug, Default)]
@@ -22,15 +23,37 @@ pub(crate) struct Common {
     /// The name of each table's machine.
     pub machines: Vec<Arc<str>>,
     pub observed: bool,
+    pub budget: Cold<Budget>,
     /// The studio's timeline, which hears what the observer does.
     #[cfg(feature = "debug")]
     pub tap: Option<Box<dyn crate::trace::Tap>>,
 
     /// The rest is empty, or of no consequence, between calls from the host.
     pub outbox: Cold<Outbox>,
+    /// Words that the engine holds for one agent while it runs another, which a sweep must spare.
+    pub in_hand: Cold<Vec<Word>>,
     pub notes: Cold<Notes>,
     /// Only a tick has a report for refusals to go to.
     pub ticking: bool,
+}
+
+impl Common {
+    /// The groups that the machines of the world's libraries name.
+    pub fn declared_groups(&self) -> impl Iterator<Item = &str> {
+        self.texts.units.iter().flat_map(|unit| unit.declared_groups())
+    }
+
+    /// Warns of an event that has reached an agent, if no library in the world declares it.
+    #[cold]
+    pub fn check_event_name(&mut self, event: Symbol, agent: Agent) {
+        let Self { texts, notes, .. } = self;
+        if texts.units.iter().all(|unit| unit.event(event).is_none()) {
+            let known = texts.units.iter().flat_map(|unit| &unit.module.events).map(|it| &*it.name);
+            notes.warn(("event", event), Some(agent), || {
+                unknown_name("event", texts.get(event), known)
+            });
+        }
+    }
 }
 
 impl Names for Common {

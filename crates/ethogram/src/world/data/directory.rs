@@ -36,19 +36,17 @@ pub(crate) struct Directory {
     pub free: Cold<Vec<u32>>,
     pub spawned: u64,
     pub alive: usize,
-    /// Whether any agent has despawned since the tables were last checked for gaps.
+    /// Whether an agent has gone, or a group has come, since the tables were last tidied.
     pub has_released: bool,
 
     pub names: Sparse<Option<Arc<str>>>,
     pub faults: Sparse<Option<Arc<Fault>>>,
-    /// Letters that are addressed to the agent and not yet delivered.
-    pub undelivered: Sparse<u32>,
     pub histories: Sparse<Option<VecDeque<Past>>>,
 }
 
 clone_in_place!(Directory {
     plain: spawned, alive, has_released;
-    owning: slots, free, names, faults, undelivered, histories;
+    owning: slots, free, names, faults, histories;
 });
 
 impl Directory {
@@ -82,7 +80,6 @@ impl Directory {
         self.has_released = true;
         self.names.take(index);
         self.faults.take(index);
-        self.undelivered.take(index);
         self.histories.take(index);
         // A slot whose generations have run out is retired, so no handle ever comes back to life.
         if let Some(next) = self.slots[index].generation.checked_add(1) {
@@ -100,12 +97,5 @@ impl Directory {
     pub fn get(&self, agent: Agent) -> Option<&Slot> {
         let slot = self.slots.get(agent.slot as usize)?;
         (slot.occupied && slot.generation == agent.generation).then_some(slot)
-    }
-
-    /// Notes that one of an agent's letters is no longer on its way.
-    pub fn delivered(&mut self, slot: u32) {
-        if let Some(count) = self.undelivered.get_mut(slot as usize) {
-            *count = count.saturating_sub(1);
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! What a world holds. Nothing here knows a rule.
 
 mod agenda;
+mod budget;
 mod clock;
 mod columns;
 mod common;
@@ -9,22 +10,30 @@ mod frames;
 mod outbox;
 mod queues;
 mod random;
+mod roots;
 mod table;
+mod tempo;
 mod texts;
 mod ticket;
 
 pub(crate) use agenda::Handover;
+pub use budget::Limit;
+pub(crate) use budget::Work;
 pub use clock::TimeStep;
-pub(crate) use clock::{Clock, Deadline, seconds};
+pub(crate) use clock::{Clock, Deadline};
 #[cfg(feature = "parallel")]
 pub(crate) use columns::Columns;
 pub(crate) use common::Common;
 pub(crate) use directory::{Directory, Location, Slot};
 pub(crate) use frames::{Frames, Marks, Pending, Thread, Timer, Wait};
-pub(crate) use outbox::{Birth, Letter, Receiver};
-pub(crate) use queues::{Deferred, Delayed, Paused, Post, QueuedPush, Queues};
+pub(crate) use outbox::{Birth, Letter};
+pub(crate) use queues::{
+    Alarm, Deferral, Deferred, Delayed, Expiring, Paused, Post, QueuedPush, Queues,
+};
 pub(crate) use random::{between, fraction, happens, random_stream};
+pub(crate) use roots::{Roots, SharedValues};
 pub use table::Status;
 pub(crate) use table::{Pace, Rows, Table};
+pub(crate) use tempo::Tempo;
 pub(crate) use texts::Texts;
 pub use ticket::Ticket;

@@ -1,4 +1,4 @@
-//! The mail that agents have posted since the last round.
+//! The mail that agents have posted, until it is delivered.
 
 use std::ops::Range;
 
@@ -9,41 +9,39 @@ use crate::value::{Agent, Word};
 
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {
-    pub letters: Vec<Letter>,
-    pub words: Vec<Word>,
+    /// The next round, and the one that is being delivered.
+    pub posted: Round,
+    pub arriving: Round,
     /// In spawn order.
     pub births: Vec<Birth>,
-    /// How many of the letters are broadcasts. Each counts as undelivered mail for every agent.
-    pub broadcasts: usize,
-    /// Births since the host last called.
-    pub spawns: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Round {
+    pub letters: Vec<Letter>,
+    pub words: Vec<Word>,
+}
+
+impl Round {
+    const EMPTY: Self = Self { letters: Vec::new(), words: Vec::new() };
 }
 
 impl Empty for Outbox {
-    const EMPTY: &'static Self = &Self {
-        letters: Vec::new(),
-        words: Vec::new(),
-        births: Vec::new(),
-        broadcasts: 0,
-        spawns: 0,
-    };
+    const EMPTY: &'static Self =
+        &Self { posted: Round::EMPTY, arriving: Round::EMPTY, births: Vec::new() };
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Letter {
-    /// The sender's spawn number, then the letter's own place in the outbox.
-    pub order: (u64, usize),
+    /// The sender's spawn number, then the letter's own place in the round.
+    pub order: (u64, u32),
+    pub sender: Agent,
     /// The sender's group.
     pub group: u32,
-    pub to: Receiver,
+    /// A broadcast has none.
+    pub to: Option<Agent>,
     pub post: Post,
-    pub payload: Range<usize>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Receiver {
-    One(Agent),
-    AllBut(Agent),
+    pub payload: Range<u32>,
 }
 
 /// An agent that has a handle and no row yet.

@@ -8,6 +8,7 @@ use super::columns::Columns;
 use super::directory::{Directory, Location};
 use super::frames::Frames;
 use super::queues::Queues;
+use super::tempo::Tempo;
 use crate::program::{Definition, Program};
 use crate::storage::{
     Alarms, Cold, Grid, RowSet, Sparse, clone_in_place, push_sparingly, retain_rows,
@@ -58,8 +59,12 @@ pub(crate) struct Rows {
     /// Seeded at the first draw, since many machines never make one.
     pub random: Sparse<Option<Pcg32>>,
     pub pace: Sparse<Pace>,
-    /// How far ahead of its group's clock an agent's own is, if it came from another group or world.
+    /// How far ahead of its group's clock an agent's own is, if it came from another group or world,
+    /// or has had a tempo of its own.
     pub clock_offsets: Sparse<i64>,
+    pub tempos: Sparse<Tempo>,
+    /// The rows whose tempo is not the default.
+    pub out_of_step: RowSet,
     pub variables: Columns,
     pub frames: Frames,
     /// The tracks that history states remember.
@@ -88,7 +93,7 @@ pub(crate) struct Rows {
 clone_in_place!(Rows {
     plain: table, group, group_name, validated, added, vacant, bulk_rows_wait,
         batch_was_wasted, ticks_of_rest;
-    owning: shared, slots, status, keys, random, pace, clock_offsets, variables, frames, history,
+    owning: shared, slots, status, keys, random, pace, clock_offsets, tempos, out_of_step, variables, frames, history,
         counters, bulk, polling, due, unsettled, time_alarms, tick_alarms, agenda;
     nested: queues;
 });
@@ -145,6 +150,14 @@ impl Rows {
         self.slots.len()
     }
 
+    pub fn living(&self) -> usize {
+        self.len() - self.vacant
+    }
+
+    pub fn is_living(&self, row: usize) -> bool {
+        self.status[row] != Status::Despawned
+    }
+
     /// The time on an agent's own clock.
     #[inline]
     pub fn now(&self, row: usize, clock: &Clock) -> i64 {
@@ -173,7 +186,10 @@ impl Rows {
 
     /// Marks every row whose alarm is due in the tick that `clock` has just begun.
     #[inline(always)]
-    pub fn wake(&mut self, clock: &Clock, space: &mut Cold<Vec<u32>>) {
+    pub fn wake(&mut self, before: &Clock, clock: &Clock, space: &mut Cold<Vec<u32>>) {
+        if !self.out_of_step.is_empty() {
+            self.keep_tempos(before, clock);
+        }
         self.time_alarms.take_due(clock.now, &mut self.due, space);
         self.tick_alarms.take_due(clock.tick, &mut self.due, space);
     }
@@ -194,6 +210,8 @@ impl Rows {
         self.random.retain_rows(keep);
         self.pace.retain_rows(keep);
         self.clock_offsets.retain_rows(keep);
+        self.tempos.retain_rows(keep);
+        self.out_of_step.retain_rows(keep);
         self.variables.retain_rows(keep);
         self.frames.retain_rows(keep);
         self.history.retain_rows(keep);

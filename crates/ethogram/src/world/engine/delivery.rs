@@ -3,67 +3,57 @@
 use super::Engine;
 use crate::limits;
 use crate::value::Agent;
-use crate::world::data::{Location, Post, Receiver, Rows, Status};
+use crate::world::data::Letter;
+use crate::world::data::{Location, Post, Rows, Status};
 use crate::world::rules::{Actor, Host};
 
 impl Engine {
     #[inline(never)]
     pub(super) fn deliver_mail(&mut self, host: &mut dyn Host) {
         let mut round = 0;
-        while !self.common.outbox.letters.is_empty() {
+        while !self.common.outbox.posted.letters.is_empty() {
             round += 1;
-            self.deliver_round(host, round);
-        }
-        self.common.outbox.spawns = 0;
-    }
-
-    fn deliver_round(&mut self, host: &mut dyn Host, round: usize) {
-        self.give_newborn_rows(host);
-        let (outbox, buffers) = (&mut *self.common.outbox, &mut *self.buffers);
-        let mut letters =
-            std::mem::replace(&mut outbox.letters, std::mem::take(&mut buffers.letters));
-        let mut words = std::mem::replace(&mut outbox.words, std::mem::take(&mut buffers.words));
-        letters.sort_unstable_by_key(|letter| letter.order);
-        for letter in letters.drain(..) {
-            let payload = &words[letter.payload.clone()];
-            let hand_over = |actor: &mut Actor<'_>, host: &mut dyn Host| {
-                let is_ready = actor.status() != Status::Starting || letter.post == Post::Start;
-                if round > limits::ROUNDS || actor.rows.group != letter.group || !is_ready {
-                    return actor.keep_letter(letter.post, payload);
-                }
-                actor.scratch.vm.payload.clear();
-                actor.scratch.vm.payload.extend_from_slice(payload);
-                actor.visit(host, |actor, host| actor.open(host, letter.post));
-            };
-            match letter.to {
-                Receiver::One(agent) => self.hand_to(host, agent, hand_over),
-                Receiver::AllBut(sender) => {
-                    self.common.outbox.broadcasts -= 1;
-                    self.in_spawn_order(
-                        letter.group as usize,
-                        host,
-                        Rows::first_listening,
-                        |actor, host, _| {
-                            if actor.agent() != sender && !actor.is_unborn() {
-                                hand_over(actor, host);
-                            }
-                        },
-                    );
-                }
+            self.give_newborn_rows(host);
+            let outbox = &mut *self.common.outbox;
+            std::mem::swap(&mut outbox.posted, &mut outbox.arriving);
+            let (letters, budget) = (&mut outbox.arriving.letters, &self.common.budget);
+            letters
+                .retain(|letter| letter.post == Post::Start || !budget.is_cut_off(letter.sender));
+            letters.sort_unstable_by_key(|letter| letter.order);
+            for at in 0..letters.len() {
+                self.deliver(host, &self.common.outbox.arriving.letters[at].clone(), round);
             }
+            self.common.outbox.arriving.letters.clear();
+            self.common.outbox.arriving.words.clear();
         }
-        words.clear();
-        (self.buffers.letters, self.buffers.words) = (letters, words);
     }
 
-    fn hand_to(
-        &mut self,
-        host: &mut dyn Host,
-        agent: Agent,
-        hand_over: impl Fn(&mut Actor<'_>, &mut dyn Host),
-    ) {
-        if let Some(location) = self.common.directory.get(agent).map(|slot| slot.location) {
-            self.common.directory.delivered(agent.slot);
+    #[inline]
+    fn deliver(&mut self, host: &mut dyn Host, letter: &Letter, round: usize) {
+        let hand_over = |actor: &mut Actor<'_>, host: &mut dyn Host| {
+            let payload = letter.payload.start as usize..letter.payload.end as usize;
+            actor.scratch.vm.payload.clear();
+            actor
+                .scratch
+                .vm
+                .payload
+                .extend_from_slice(&actor.common.outbox.arriving.words[payload]);
+            let is_ready = actor.status() != Status::Starting || letter.post == Post::Start;
+            let is_awake = actor.rows.group == letter.group && !actor.rows.is_suspended(actor.row);
+            match round <= limits::ROUNDS && is_awake && is_ready {
+                true => actor.visit(host, |actor, host| actor.open(host, letter.post)),
+                false => actor.keep_or_drop(host, letter.post),
+            }
+        };
+        let Some(to) = letter.to else {
+            let group = letter.group as usize;
+            return self.in_spawn_order(group, host, Rows::first_listening, |actor, host, _| {
+                if actor.agent() != letter.sender && !actor.is_unborn() {
+                    hand_over(actor, host);
+                }
+            });
+        };
+        if let Some(location) = self.common.directory.get(to).map(|slot| slot.location) {
             hand_over(&mut self.actor(location), host);
         }
     }

@@ -7,6 +7,7 @@ mod repairs;
 mod rewind;
 mod sending;
 mod ticking;
+mod tidying;
 mod variables;
 mod view;
 
@@ -18,9 +19,9 @@ pub use self::view::AgentView;
 use crate::error::{Error, ErrorKind};
 use crate::program::Definition;
 use crate::storage::{Cold, clone_in_place, push_sparingly};
-use crate::value::{Agent, Symbol, SymbolMap, Type, Value, Word, composed};
-use crate::world::data::{Clock, Common, Location, Table};
-use crate::world::rules::{Actor, Call, Host, Scratch};
+use crate::value::{Agent, Symbol, Type, Value, Word, composed};
+use crate::world::data::{Clock, Common, Location, SharedValues, Table};
+use crate::world::rules::{Actor, Call, Elsewhere, Host, Scratch};
 use crate::world::tick::{Batching, Worker};
 
 /// The group of a machine that names none.
@@ -37,7 +38,9 @@ pub(crate) struct Engine {
     /// Moves when all groups are ticked together. A new group starts with a copy of it.
     pub clock: Clock,
     /// The `shared` values that the host has set.
-    pub shared: Cold<SymbolMap<(Arc<str>, Word)>>,
+    pub shared: Cold<SharedValues>,
+    /// Those of them that no machine declared when they were set, until the next tick.
+    unclaimed: Cold<Vec<Arc<str>>>,
     pub common: Common,
     pub batching: Batching,
     /// The rest is working space, which holds nothing between calls from the host.
@@ -69,6 +72,7 @@ impl Engine {
 
     pub fn add_group(&mut self, name: Arc<str>, clock: Clock) -> u32 {
         push_sparingly(&mut self.groups, Group { name, clock, tables: Vec::new() });
+        self.common.directory.has_released = true;
         self.groups.len() as u32 - 1
     }
 
@@ -136,6 +140,10 @@ impl Engine {
                 table.rows.shared[index] = table.definition.unit.fit(word, ty).unwrap_or(word);
             }
         }
+        let is_claimed = self.tables.iter().any(|table| declaration(table).is_some());
+        if !is_claimed && !self.unclaimed.iter().any(|it| **it == *name) {
+            self.unclaimed.push(name.into());
+        }
         self.shared.entry(Symbol::of(name)).or_insert_with(|| (name.into(), word)).1 = word;
         Ok(())
     }
@@ -167,7 +175,9 @@ impl Engine {
 
     #[inline]
     pub fn actor(&mut self, location: Location) -> Actor<'_> {
-        let Table { definition, rows } = &mut self.tables[location.table as usize];
+        let (before, rest) = self.tables.split_at_mut(location.table as usize);
+        let (Table { definition, rows }, after) = rest.split_first_mut().expect("it has a table");
+        let elsewhere = Elsewhere { before, after, shared: &self.shared };
         let clock = &self.groups[rows.group as usize].clock;
         let (program, row) = (definition.program(), location.row as usize);
         Actor {
@@ -177,6 +187,7 @@ impl Engine {
             rows,
             common: &mut self.common,
             scratch: &mut self.scratch,
+            elsewhere,
             row,
             call: Call::default(),
         }
@@ -191,20 +202,5 @@ impl Engine {
         work: impl FnOnce(&mut Actor<'_>, &mut dyn Host) -> T,
     ) -> T {
         self.actor(location).visit(host, work)
-    }
-
-    /// Drops the texts that nothing holds any more.
-    pub fn sweep_texts(&mut self) {
-        let mut in_use: Vec<Symbol> = self.shared.values().map(|(_, word)| word.symbol()).collect();
-        for Table { definition, rows } in &self.tables {
-            for variable in definition.program().variables.iter().filter(|it| it.ty == Type::Text) {
-                let column = &rows.variables.wide[variable.column as usize];
-                in_use.extend(column.iter().map(|&bits| Symbol(bits as u64)));
-            }
-            let words = rows.frames.locals.cells().iter().copied();
-            in_use.extend(words.map(Word::symbol).filter(|&it| it != Symbol::EMPTY));
-            rows.queues.iter().for_each(|queues| queues.symbols(rows.len(), &mut in_use));
-        }
-        self.common.texts.sweep(in_use.into_iter());
     }
 }

@@ -2,12 +2,11 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind};
-use crate::limits;
 use crate::program::Owner;
 use crate::trace::{Notes, Operation, Trigger, Why};
 use crate::typed::{Destination, ROOT};
 use crate::value::{Agent, IntoValues};
-use crate::world::data::{Location, Status, Ticket};
+use crate::world::data::{Location, Status, Tempo, Ticket};
 use crate::world::rules::{Actor, Ask, Host};
 
 impl Engine {
@@ -78,20 +77,28 @@ impl Engine {
             actor.settle(host);
             ticket
         })?;
-        let full = || {
-            Error::new(ErrorKind::Limit, format_args!("{} pushes are queued already", limits::MAIL))
-        };
-        ticket.ok_or_else(full)
+        ticket.map_err(|it| Error::new(ErrorKind::Limit, it))
     }
 
     pub fn cancel_push(&mut self, ticket: Ticket) -> bool {
         let Ok(Location { table, row }) = self.locate(ticket.agent) else { return false };
         let Some(queues) = &mut self.tables[table as usize].rows.queues else { return false };
-        let mut queued = queues.pushes.iter(row as usize);
-        let found = queued.find(|(_, it)| (it.number, it.epoch) == (ticket.number, ticket.epoch));
-        let node = found.map(|(node, _)| node);
-        drop(queued);
-        node.map(|node| queues.pushes.remove(row as usize, node)).is_some()
+        let mut queued = queues.pushes.in_order(row as usize).into_iter();
+        let found =
+            queued.find(|it| (it.item.number, it.item.epoch) == (ticket.number, ticket.epoch));
+        found.map(|found| queues.pushes.remove(row as usize, found)).is_some()
+    }
+
+    pub fn set_suspended(&mut self, agent: Agent, is_suspended: bool) -> Result<(), Error> {
+        let mut actor = self.actor(self.locate(agent)?);
+        let (rows, row) = (&mut *actor.rows, actor.row);
+        // It may have been passed over while it had mail, or something to settle.
+        if rows.is_suspended(row) && !is_suspended && actor.has_work_waiting() {
+            actor.rows.due.insert(row);
+        }
+        actor.rows.set_tempo(row, Tempo { is_suspended, ..actor.rows.tempos.value(row) });
+        actor.schedule();
+        Ok(())
     }
 
     /// Returns whether the action was still pending.

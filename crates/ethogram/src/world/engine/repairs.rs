@@ -34,6 +34,8 @@ impl Engine {
 
     /// No mail is delivered until every agent is whole.
     pub fn repair(&mut self, host: &mut dyn Host, agents: &[(Agent, Repairs)]) {
+        let orphans = agents.iter().flat_map(|(_, repairs)| &repairs.orphans);
+        orphans.for_each(|orphan| self.common.in_hand.push(orphan.memo));
         for (agent, repairs) in agents.iter().filter(|(_, it)| it.are_needed()) {
             if let Ok(location) = self.locate(*agent) {
                 self.visit(host, location, |actor, host| actor.repair(host, repairs));

@@ -2,7 +2,6 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind};
-use crate::limits;
 use crate::name::{Key, Message, Name};
 use crate::value::{Agent, Symbol, composed};
 use crate::world::data::{Location, Post};
@@ -36,30 +35,16 @@ impl Engine {
         definition.fit_payload(event, &mut self.scratch.vm.payload).map(|()| true)
     }
 
-    fn check_room(&self, slot: u32) -> Result<(), Error> {
-        if (self.common.directory.undelivered.value(slot as usize) as usize) < limits::MAIL {
-            return Ok(());
-        }
-        let message = format_args!("an agent already has {} undelivered events", limits::MAIL);
-        Err(Error::new(ErrorKind::Limit, message))
-    }
-
-    fn queue(&mut self, location: Location, event: Symbol) {
-        let payload = std::mem::take(&mut self.scratch.vm.payload);
-        self.actor(location).keep_letter(Post::Event(event), &payload);
-        self.scratch.vm.payload = payload;
-    }
-
     /// The event has been written.
     pub fn send(&mut self, agent: Agent, event: Symbol) -> Result<(), Error> {
         let location = self.locate(agent)?;
         self.check_payload(location.table as usize, event)?;
-        self.check_room(agent.slot)?;
-        self.queue(location, event);
-        Ok(())
+        self.actor(location)
+            .keep_in_hand(Post::Event(event))
+            .map_err(|it| Error::new(ErrorKind::Limit, it))
     }
 
-    /// The event has been written. Either every agent gets it or none does.
+    /// The event has been written. If its payload is wrong for any agent, none gets it.
     pub fn broadcast(&mut self, event: Symbol) -> Result<(), Error> {
         let given = self.scratch.vm.payload.len();
         for table in 0..self.tables.len() {
@@ -67,11 +52,13 @@ impl Engine {
             // Libraries may differ in their defaults, so each receiver adds its own on delivery.
             self.scratch.vm.payload.truncate(given);
         }
-        (0..self.common.directory.slots.len() as u32).try_for_each(|slot| self.check_room(slot))?;
         for table in 0..self.tables.len() as u32 {
             let mut from = 0;
             while let Some(row) = self.tables[table as usize].rows.first_listening(from) {
-                self.queue(Location { table, row: row as u32 }, event);
+                let mut actor = self.actor(Location { table, row: row as u32 });
+                actor
+                    .keep_in_hand(Post::Event(event))
+                    .unwrap_or_else(|it| actor.warn_of_loss(event, &it));
                 from = row + 1;
             }
         }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use super::Engine;
+use super::{DEFAULT_GROUP, Engine};
 use crate::storage::Empty;
-use crate::trace::Report;
-use crate::value::Word;
-use crate::world::data::{Letter, Location, Rows, TimeStep};
+use crate::trace::{Report, unknown_name};
+use crate::value::Symbol;
+use crate::world::data::{Location, Rows, TimeStep};
 use crate::world::rules::{Actor, Host};
 
 /// Space that is kept from tick to tick, and holds nothing between them.
@@ -16,9 +16,7 @@ use crate::world::rules::{Actor, Host};
 pub(crate) struct Buffers {
     /// For each table that has more to do, the spawn number of its next agent, and that agent's location.
     heads: BinaryHeap<Reverse<(u64, u32, u32)>>,
-    pub letters: Vec<Letter>,
-    pub words: Vec<Word>,
-    keep: Vec<bool>,
+    pub keep: Vec<bool>,
     report: Report,
     /// During a restore, the tick that each group had reached.
     pub reached: Vec<(Arc<str>, i64)>,
@@ -27,8 +25,6 @@ pub(crate) struct Buffers {
 impl Empty for Buffers {
     const EMPTY: &'static Self = &Self {
         heads: BinaryHeap::new(),
-        letters: Vec::new(),
-        words: Vec::new(),
         keep: Vec::new(),
         report: Report::NONE,
         reached: Vec::new(),
@@ -40,17 +36,48 @@ impl Engine {
         // A group that a script starts during the tick has its first tick with the next.
         self.clock.advance(step);
         (0..self.groups.len()).for_each(|group| self.tick(group, step, host));
-        self.report()
+        self.end_tick(host)
     }
 
     pub fn tick_group(&mut self, name: &str, step: TimeStep, host: &mut dyn Host) -> Report {
         let group = self.group(name) as usize;
+        if self.groups[group].tables.is_empty() {
+            self.check_group_name(group);
+        }
         self.tick(group, step, host);
-        self.report()
+        self.end_tick(host)
+    }
+
+    #[cold]
+    fn check_group_name(&mut self, group: usize) {
+        let (name, units) = (&*self.groups[group].name, &self.common.texts.units);
+        let in_use = self.groups.iter().filter(|it| !it.tables.is_empty()).map(|it| &*it.name);
+        let known = || units.iter().flat_map(|unit| unit.declared_groups()).chain([DEFAULT_GROUP]);
+        if !units.is_empty() && known().all(|it| it != name) {
+            let message = || unknown_name("group", name, known().chain(in_use));
+            self.common.notes.warn(("group", Symbol::of(name)), None, message);
+        }
+    }
+
+    /// A value may be set before its machine is spawned, so it is not judged until there has been a tick.
+    #[cold]
+    fn check_shared_names(&mut self) {
+        let units = &self.common.texts.units;
+        let known = || units.iter().flat_map(|unit| &unit.module.shared).map(|it| &*it.name);
+        for name in self.unclaimed.drain(..).filter(|name| known().all(|it| it != &**name)) {
+            let message = || unknown_name("shared value", &name, known());
+            self.common.notes.warn(("shared", Symbol::of(&name)), None, message);
+        }
     }
 
     #[inline]
-    fn report(&mut self) -> Report {
+    fn end_tick(&mut self, host: &mut dyn Host) -> Report {
+        if self.common.directory.has_released {
+            self.close_gaps(host);
+        }
+        if !self.unclaimed.is_empty() && !self.tables.is_empty() {
+            self.check_shared_names();
+        }
         if self.common.notes.is_empty() {
             return Report::NONE;
         }
@@ -60,10 +87,11 @@ impl Engine {
     #[inline(always)]
     fn tick(&mut self, index: usize, step: TimeStep, host: &mut dyn Host) {
         let group = &mut self.groups[index];
+        let before = group.clock;
         group.clock.advance(step);
         for &table in &group.tables {
             let table = &mut self.tables[table as usize];
-            table.rows.wake(&group.clock, &mut self.alarm_nodes);
+            table.rows.wake(&before, &group.clock, &mut self.alarm_nodes);
             table.run_batches(&group.clock, &self.common, self.batching, &mut self.workers);
             table.rows.draw_up_agenda();
         }
@@ -131,35 +159,5 @@ impl Engine {
             }
         }
         self.buffers.heads = heads;
-    }
-
-    /// Ends each call from the host that ran an agent: delivers the mail, and tidies up.
-    #[inline]
-    pub fn conclude(&mut self, host: &mut dyn Host) {
-        if !self.common.outbox.letters.is_empty() {
-            self.deliver_mail(host);
-        }
-        if self.common.directory.has_released {
-            self.close_gaps(host);
-        }
-        self.tidy_texts();
-    }
-
-    #[inline]
-    pub fn tidy_texts(&mut self) {
-        if self.common.texts.needs_sweep(self.common.directory.slots.len()) {
-            self.sweep_texts();
-        }
-    }
-
-    #[cold]
-    fn close_gaps(&mut self, host: &mut dyn Host) {
-        self.common.directory.has_released = false;
-        for (index, table) in self.tables.iter_mut().enumerate() {
-            if table.rows.has_many_gaps() {
-                table.rows.close_gaps(&mut self.buffers.keep, &mut self.common.directory);
-                host.retain_rows(index, &self.buffers.keep);
-            }
-        }
     }
 }

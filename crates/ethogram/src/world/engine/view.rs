@@ -89,6 +89,11 @@ impl<'a> AgentView<'a> {
         self.rows.status[self.row]
     }
 
+    /// Whether the host has [suspended](crate::World::set_suspended) it.
+    pub fn is_suspended(&self) -> bool {
+        self.rows.is_suspended(self.row)
+    }
+
     /// What stopped it, if it has faulted.
     pub fn fault(&self) -> Option<&'a Fault> {
         self.common.directory.faults.get(self.agent.slot as usize)?.as_deref()

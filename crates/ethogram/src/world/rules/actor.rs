@@ -10,10 +10,13 @@ use crate::error::Error;
 use crate::limits;
 use crate::name::Key;
 use crate::program::{Definition, Origin, Owner, Program, State};
+use crate::storage::Cold;
 use crate::trace::{Detail, Past, Record, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::value::{Agent, Value};
-use crate::world::data::{Clock, Common, Marks, Queues, Rows, Status, Thread, Ticket, Timer};
+use crate::world::data::{
+    Clock, Common, Marks, Queues, Rows, SharedValues, Status, Table, Thread, Ticket, Timer,
+};
 
 pub(crate) struct Actor<'a> {
     pub definition: &'a Definition,
@@ -22,8 +25,23 @@ pub(crate) struct Actor<'a> {
     pub rows: &'a mut Rows,
     pub common: &'a mut Common,
     pub scratch: &'a mut Scratch,
+    pub elsewhere: Elsewhere<'a>,
     pub row: usize,
     pub call: Call,
+}
+
+/// The rest of the world, for counting its agents and for sweeping. No rule reads it.
+#[derive(Clone, Copy)]
+pub(crate) struct Elsewhere<'a> {
+    pub before: &'a [Table],
+    pub after: &'a [Table],
+    pub shared: &'a Cold<SharedValues>,
+}
+
+impl<'a> Elsewhere<'a> {
+    pub fn tables(self) -> impl Iterator<Item = &'a Table> {
+        self.before.iter().chain(self.after)
+    }
 }
 
 impl<'a> Actor<'a> {

@@ -8,7 +8,7 @@ use super::requests::Ask;
 use crate::program::{Command, Origin, Registers};
 use crate::trace::{Detail, Operation, RecordKind};
 use crate::value::{Agent, Word};
-use crate::world::data::{Post, Receiver, Wait};
+use crate::world::data::{Post, Wait};
 use crate::world::vm::Cursor;
 
 impl Actor<'_> {
@@ -24,7 +24,7 @@ impl Actor<'_> {
         match *command {
             Command::Sleep { site, amount, unit } => {
                 let amount = self.scratch.vm.registers[at.base + amount as usize].whole();
-                self.park(site, Wait::Sleep(self.clock.deadline(self.scratch.base, amount, unit)))
+                self.sleep(site, self.clock.deadline(self.scratch.base, amount, unit))
             }
             Command::Wait(site) => self.wait(host, site, at),
             Command::Join(site) => self.join(site, at),
@@ -79,7 +79,7 @@ impl Actor<'_> {
             }
             Command::Broadcast { event, payload } => {
                 self.write_letter(payload, at);
-                self.post(Receiver::AllBut(self.agent()), Post::Event(event), origin);
+                self.post(None, Post::Event(event), origin);
             }
             Command::Send { event, arguments } => {
                 let to = self.address_letter(arguments, at);

@@ -3,7 +3,7 @@
 use super::actor::Actor;
 use super::host::Host;
 use super::permission::Passes;
-use crate::program::{Change, State, Transition, Trigger};
+use crate::program::{Change, State, Tracks, Transition, Trigger};
 use crate::storage::{Cold, push_sparingly};
 use crate::trace::{self, Operation, Why};
 use crate::typed::{ROOT, StateIndex};
@@ -32,9 +32,14 @@ pub(crate) struct Decision {
     pub answered: Option<(u32, Option<bool>)>,
     /// Whether it has passed over a transition because of a hold.
     pub was_held: bool,
+    /// The first transition whose guard has been false.
+    pub false_guard: Option<u32>,
     /// Decisions are numbered. For the machine and each track, the last that was done with its state.
     number: u64,
     decided: Box<[u64]>,
+    /// Once there are two winners: for each track, the last decision in which one was to leave it.
+    claimed: Cold<Vec<u64>>,
+    claims: usize,
 }
 
 impl Occasion {
@@ -58,6 +63,21 @@ impl Decision {
 }
 
 impl Actor<'_> {
+    /// Whether a winner leaves any of these tracks. It spares a machine with many regions a search of them all.
+    fn is_claimed(&mut self, tracks: &[Tracks]) -> bool {
+        let (entries, Decision { winners, claimed, claims, number, .. }) =
+            (self.entries(), &mut self.scratch.decision);
+        if claimed.len() < entries {
+            claimed.resize(entries, 0);
+        }
+        for &winner in &winners[std::mem::replace(claims, winners.len())..] {
+            scopes(self.program.transition(winner))
+                .iter()
+                .for_each(|it| claimed[it.range()].fill(*number));
+        }
+        tracks.iter().any(|it| claimed[it.range()].contains(number))
+    }
+
     /// Makes one decision among the active states' transitions, and takes what it picks. Returns
     /// whether it took anything.
     #[inline(always)]
@@ -65,6 +85,7 @@ impl Actor<'_> {
         let (entries, has, decision) =
             (self.entries(), &self.program.has, &mut self.scratch.decision);
         (decision.number, decision.was_held) = (decision.number + 1, false);
+        (decision.false_guard, decision.claims) = (None, 0);
         if decision.decided.len() < entries {
             decision.decided = vec![0; entries].into();
         }
@@ -95,9 +116,10 @@ impl Actor<'_> {
             let Some(winner) = urgent.find(|&it| self.is_enabled(host, it)) else { continue };
             let (transition, decision) = (program.transition(winner), &mut self.scratch.decision);
             decision.decides(entry);
-            if decision.winners.iter().any(|&it| conflict(program.transition(it), transition)) {
+            if !decision.winners.is_empty() && self.is_claimed(scopes(transition)) {
                 continue;
             }
+            let decision = &mut self.scratch.decision;
             decision.winners.push(winner);
             let inside = std::slice::from_ref(&state.inner);
             for scope in transition.change.as_ref().map_or(inside, |it| &it.route().scopes) {
@@ -137,15 +159,21 @@ impl Actor<'_> {
     /// declared inside it.
     #[inline(never)]
     fn contest(&mut self, index: u32) {
-        let (program, winners) = (self.program, &mut self.scratch.decision.winners);
-        let new = program.transition(index);
+        let (program, new) = (self.program, self.program.transition(index));
+        if !self.is_claimed(scopes(new)) {
+            return self.scratch.decision.winners.push(index);
+        }
+        let Decision { winners, claimed, claims, .. } = &mut self.scratch.decision;
         let conflicts = |&other: &u32| conflict(program.transition(other), new);
         let yields = |&other: &u32| {
             let other = program.transition(other);
             !other.urgent && program.contains(other.source, new.source)
         };
         if winners.iter().filter(|it| conflicts(it)).all(yields) {
-            winners.retain(|it| !conflicts(it));
+            for loser in winners.extract_if(.., |it| conflicts(it)) {
+                scopes(program.transition(loser)).iter().for_each(|it| claimed[it.range()].fill(0));
+            }
+            *claims = winners.len();
             winners.push(index);
         }
     }
@@ -173,9 +201,9 @@ impl Actor<'_> {
         let checked = self.scratch.decision.checked.len();
         for entry in 0..self.entries() {
             let Some((index, state)) = self.state_at(entry) else { continue };
-            let winners = self.scratch.decision.winners.iter();
-            let mut changes = winners.filter_map(|&it| program.transition(it).change.as_ref());
-            if index != ROOT && changes.any(|change| change.route().covers(state.track)) {
+            if index != ROOT
+                && self.is_claimed(&[Tracks { start: state.track, end: state.track + 1 }])
+            {
                 continue;
             }
             for &candidate in occasion.candidates(index, state) {
@@ -241,7 +269,10 @@ pub(super) fn passes(transition: &Transition) -> Passes {
     if transition.urgent { Passes::EveryHold } else { Passes::NoHold }
 }
 
+fn scopes(transition: &Transition) -> &[Tracks] {
+    transition.change.as_ref().map_or(&[], |change| &change.route().scopes)
+}
+
 fn conflict(one: &Transition, other: &Transition) -> bool {
-    let both = one.change.as_ref().zip(other.change.as_ref());
-    both.is_some_and(|(one, other)| one.route().conflicts_with(other.route()))
+    scopes(one).iter().any(|ours| scopes(other).iter().any(|theirs| ours.overlaps(*theirs)))
 }

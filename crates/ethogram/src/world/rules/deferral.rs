@@ -5,12 +5,15 @@ use super::events::Delivery;
 use super::host::Host;
 use super::scratch::Offers;
 use crate::limits;
-use crate::program::{Defer, Owner, State};
-use crate::storage::Node;
+use crate::program::{Defer, Owner, SiteKind, State};
+use crate::storage::Found;
 use crate::trace::RecordKind;
 use crate::typed::StateIndex;
 use crate::value::Symbol;
-use crate::world::data::{Deadline, Deferred, Marks};
+use crate::world::data::{Deadline, Deferral, Deferred, Expiring, Marks, Thread, Wait, Work};
+
+type Kept = Found<Deferral, Expiring>;
+type Firsts = smallvec::SmallVec<[Kept; 8]>;
 
 impl<'a> Actor<'a> {
     /// The innermost active state that defers the event.
@@ -33,96 +36,84 @@ impl<'a> Actor<'a> {
             self.deadline(amount, time.unit)
         });
         self.trace_event(host, RecordKind::Deferred, event, None);
-        let row = self.row;
-        if self.queues_mut().deferred.len(row) >= limits::MAIL {
-            let message = format_args!("more than {} events are deferred", limits::MAIL);
-            self.fault(self.origin(keeper), message);
-            self.catch_up(host);
-        } else if let Some(queues) = &mut self.rows.queues {
-            queues.deferred.push(row, Deferred { event, keeper, expiry }, &self.scratch.vm.payload);
+        let (row, payload) = (self.row, std::mem::take(&mut self.scratch.vm.payload));
+        let queues = self.queues_mut();
+        let mut count = queues.deferred.len(row);
+        queues.defer(row, Deferred { event, keeper, expiry }, &payload);
+        self.scratch.vm.payload = payload;
+
+        // A state that stays for long must not gather what has expired.
+        while let Some(expired) = self.first_deferred(|this, it| this.has_expired(it)) {
+            self.take_deferred(host, expired, "it was deferred for too long");
+            count = count.saturating_sub(1);
         }
-        if self.scratch.todo.offers.is_none() {
-            self.drop_expired(host);
+        if count >= limits::MAIL
+            && self.spend(Work::Instructions(count as u32), self.origin(keeper))
+        {
+            let all = self.queues_mut().deferred.in_order(row).into_iter();
+            for expired in Vec::from_iter(all.filter(|it| self.has_expired(it))) {
+                self.take_deferred(host, expired, "it was deferred for too long");
+                count -= 1;
+            }
         }
+        if let Some(problem) = self.lack_of_room(count, "events are deferred") {
+            self.fault(self.origin(keeper), format_args!("{problem}"));
+        }
+        self.catch_up(host);
         Delivery::Deferred
     }
 
-    /// A state that stays for long must not gather what has expired. Behind an event that has not,
-    /// they are only looked for when the queue has doubled, so that each costs a constant.
-    fn drop_expired(&mut self, host: &mut dyn Host) {
-        let (row, deferred) = (self.row, &self.queues_mut().deferred);
-        let (count, mut next) = (deferred.len(row), deferred.first(row));
-        let looks_behind = count >= 64 && count.is_power_of_two();
-        while let Some(node) = next {
-            next = self.queues_mut().deferred.next(node);
-            if !self.drop_if_expired(host, node) && !looks_behind {
-                break;
-            }
-        }
+    /// The oldest at the front of a pile that passes a test.
+    fn first_deferred(&self, passes: impl Fn(&Self, &Kept) -> bool) -> Option<Kept> {
+        let firsts = self.queues()?.deferred.firsts(self.row);
+        firsts.filter(|it| passes(self, it)).min_by_key(|it| it.number)
     }
 
-    /// Loads a deferred event's payload, unless the state that keeps it is paused.
-    fn recall_deferred(&mut self, node: Node) -> Option<Deferred> {
-        let deferred = &self.rows.queues.as_ref()?.deferred;
-        self.scratch.vm.payload.clear();
-        self.scratch.vm.payload.extend(deferred.payload(node));
-        Some(deferred.header(node)).filter(|it| !self.is_paused(self.program.state(it.keeper).top))
+    fn is_kept_paused(&self, deferred: &Kept) -> bool {
+        self.is_paused(self.program.state(deferred.kind.keeper).top)
     }
 
-    fn drop_if_expired(&mut self, host: &mut dyn Host, node: Node) -> bool {
+    fn has_expired(&self, deferred: &Kept) -> bool {
         let has_passed = |expiry| match expiry {
             Deadline::Time(time) => time <= self.scratch.base,
             Deadline::Tick(tick) => tick <= self.clock.tick,
         };
-        let expiry = self.queues().and_then(|queues| queues.deferred.header(node).expiry);
-        if !expiry.is_some_and(has_passed) {
-            return false;
-        }
-        let Some(Deferred { event, .. }) = self.recall_deferred(node) else { return false };
-        let row = self.row;
-        self.queues_mut().deferred.remove(row, node);
-        self.drop_event(host, event, "it was deferred for too long");
-        true
+        deferred.item.expiry.is_some_and(has_passed) && !self.is_kept_paused(deferred)
     }
 
-    pub fn postpone_deferred(&mut self, top: StateIndex, time: i64, ticks: i64) {
-        let (program, row) = (self.program, self.row);
-        let deferred = &mut self.queues_mut().deferred;
-        let mut next = deferred.first(row);
-        while let Some(node) = next {
-            let Deferred { keeper, expiry, .. } = deferred.header_mut(node);
-            let keeper = program.state(*keeper);
-            if let Some(expiry) = expiry.as_mut().filter(|_| keeper.top == top && !keeper.keep_time)
-            {
-                expiry.postpone(time, ticks);
-            }
-            next = deferred.next(node);
-        }
+    /// Drops a deferred event.
+    fn take_deferred(&mut self, host: &mut dyn Host, deferred: Kept, reason: &str) {
+        let Some(queues) = &mut self.rows.queues else { return };
+        queues.read(deferred.item.payload, &mut self.scratch.vm.payload);
+        queues.remove_deferred(self.row, deferred);
+        self.drop_event(host, deferred.kind.event, reason);
     }
 
     /// Has every deferred event and kept `FINISHED` offered afresh.
     #[inline]
     pub fn offer_again(&mut self) {
-        let deferred = self.queues().and_then(|queues| queues.deferred.first(self.row));
-        let left = self.queues().map_or(0, |queues| queues.deferred.len(self.row));
-        let has_any = left > 0 || self.program.has.finish_listeners;
-        self.scratch.todo.offers = has_any.then_some(Offers { deferred, left, entry: 0 });
+        let deferred =
+            self.queues().map(|queues| &queues.deferred).filter(|it| !it.is_empty(self.row));
+        let (last, listens) =
+            (deferred.map_or(0, |it| it.arrivals), self.program.has.finish_listeners);
+        self.scratch.todo.offers =
+            (last > 0 || listens).then_some(Offers { from: 0, last, entry: 0 });
     }
 
     /// Goes on offering until something is taken, and returns whether it was.
     #[inline(never)]
     pub fn offer_kept(&mut self, host: &mut dyn Host) -> bool {
         while let Some(offers) = self.scratch.todo.offers {
-            let taken = if let Some(node) = offers.deferred.filter(|_| offers.left > 0) {
-                let deferred = self.queues_mut().deferred.next(node);
-                self.scratch.todo.offers =
-                    Some(Offers { deferred, left: offers.left - 1, ..offers });
-                self.offer_deferred(host, node)
+            let taken = if let Some(deferred) = self.next_to_offer(offers) {
+                let from = offers.from.max(deferred.number + 1);
+                self.scratch.todo.offers = Some(Offers { from, ..offers });
+                self.offer_deferred(host, deferred)
             } else {
                 let marks = self.rows.frames.marks[self.row].iter().enumerate().skip(offers.entry);
                 let pending =
                     marks.filter(|(_, it)| it.has(Marks::PENDING)).map(|(at, _)| at).next();
-                self.scratch.todo.offers = pending.map(|at| Offers { entry: at + 1, ..offers });
+                self.scratch.todo.offers =
+                    pending.map(|at| Offers { from: u64::MAX, entry: at + 1, ..offers });
                 let state = pending.and_then(|entry| self.state_at(entry));
                 state.is_some_and(|(state, _)| self.deliver_finished(host, state))
             };
@@ -133,27 +124,77 @@ impl<'a> Actor<'a> {
         false
     }
 
-    fn offer_deferred(&mut self, host: &mut dyn Host, node: Node) -> bool {
-        if self.drop_if_expired(host, node) {
+    /// Passes over the piles that an offer could only leave as they are.
+    fn next_to_offer(&mut self, Offers { from, last, .. }: Offers) -> Option<Kept> {
+        let mut firsts =
+            Firsts::from_iter(self.queues().filter(|_| from <= last)?.deferred.firsts(self.row));
+        if from == 0 {
+            self.change_keepers(&firsts);
+            firsts = self.queues()?.deferred.firsts(self.row).collect();
+        }
+        let next = |first: Kept| match () {
+            _ if self.is_kept_paused(&first) => None,
+            _ if self.has_expired(&first) => Some(first),
+            _ if self.only_defers(first.kind.event) => None,
+            _ => self.queues_mut().deferred.find_from(first, from),
+        };
+        firsts
+            .into_iter()
+            .filter_map(next)
+            .filter(|it| it.number <= last)
+            .min_by_key(|it| it.number)
+    }
+
+    /// What is deferred stays with the state that defers it now.
+    fn change_keepers(&mut self, firsts: &[Kept]) {
+        let row = self.row;
+        for (at, first) in firsts.iter().enumerate() {
+            let deferrer = self.deferrer(first.kind.event).filter(|_| !self.is_kept_paused(first));
+            let kind =
+                Deferral { keeper: deferrer.map_or(first.kind.keeper, |it| it.0), ..first.kind };
+            // An earlier pile may have taken this one in.
+            let is_there = kind != first.kind
+                || firsts[..at].iter().all(|it| it.kind.event != kind.event)
+                || self.queues_mut().deferred.firsts(row).any(|it| it.is_in_pile_of(first));
+            if is_there {
+                self.queues_mut().deferred.sort_again(row, *first, kind);
+            }
+        }
+    }
+
+    /// Whether an active state defers an event, and neither a transition nor a label waits for it.
+    fn only_defers(&self, event: Symbol) -> bool {
+        let awaits = |thread: &Thread| {
+            thread.wait == Wait::Event
+                && matches!(self.program.site(thread.site).kind, SiteKind::Event { event: it, .. } if it == event)
+        };
+        self.deferrer(event).is_some()
+            && self.active().all(|(_, state)| state.handlers(event).is_empty())
+            && !self.rows.frames.threads[self.row].iter().chain(self.paused_threads()).any(awaits)
+    }
+
+    fn offer_deferred(&mut self, host: &mut dyn Host, deferred: Kept) -> bool {
+        if self.has_expired(&deferred) {
+            self.take_deferred(host, deferred, "it was deferred for too long");
             return false;
         }
-        let Some(Deferred { event, .. }) = self.recall_deferred(node) else { return false };
-        let before = self.scratch.todo.offers;
+        let (Deferral { event, keeper, .. }, row) = (deferred.kind, self.row);
+        if !self.spend(Work::Step, self.origin(keeper)) {
+            self.catch_up(host);
+            return false;
+        }
+        self.rows
+            .queues
+            .iter()
+            .for_each(|it| it.read(deferred.item.payload, &mut self.scratch.vm.payload));
         self.scratch.event = Some(event);
         let taken = self.offer(host, event);
         self.scratch.event = None;
-        if let Some((keeper, _)) = self.deferrer(event).filter(|_| !taken) {
-            self.queues_mut().deferred.header_mut(node).keeper = keeper;
-            return false;
-        }
-        let row = self.row;
-        self.queues_mut().deferred.remove(row, node);
-        // If it changed the states, the offers have begun again, with this very event among them.
-        if self.scratch.todo.offers != before {
-            self.offer_again();
-        }
-        if !taken {
-            self.drop_event(host, event, "nothing took it");
+        if taken {
+            self.queues_mut().remove_deferred(row, deferred);
+        } else if self.deferrer(event).is_none() {
+            self.queues_mut().remove_deferred(row, deferred);
+            self.drop_untaken(host, event);
         }
         taken
     }

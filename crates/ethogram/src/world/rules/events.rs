@@ -66,18 +66,41 @@ impl<'a> Actor<'a> {
         Delivery::Dropped
     }
 
+    /// Drops an event that the last decision was about, with the first guard that stopped it.
+    pub fn drop_untaken(&self, host: &mut dyn Host, event: Symbol) -> Delivery {
+        let Some(guard) = self.scratch.decision.false_guard.filter(|_| self.common.observed) else {
+            return self.drop_event(host, event, "nothing took it");
+        };
+        let (sources, guard) =
+            (&self.definition.unit.module.sources, self.program.transition(guard).guard_span);
+        let words =
+            sources.excerpt(guard).map(|text| Vec::from_iter(text.split_whitespace()).join(" "));
+        let (text, place) =
+            (words.map(|it| format!(" `{it}`")).unwrap_or_default(), sources.place(guard));
+        self.drop_event(
+            host,
+            event,
+            &format!("the guard{text} is false ({}:{})", place.file(), place.line()),
+        )
+    }
+
     /// Delivers an event from outside, whose sender may have declared it differently.
     pub fn receive(&mut self, host: &mut dyn Host, event: Symbol) -> Delivery {
         if !self.is_running() {
             return self.drop_event(host, event, "the agent is not running");
         }
         let Some(declared) = self.definition.unit.event(event) else {
+            let agent = self.agent();
+            self.common.check_event_name(event, agent);
             self.trace_event(host, RecordKind::Event, event, None);
             return self.drop_event(host, event, "the machine has no such event");
         };
         match self.definition.fit_payload(declared, &mut self.scratch.vm.payload) {
             Ok(()) => self.deliver(host, event),
-            Err(error) => self.drop_event(host, event, &error.to_string()),
+            Err(error) => {
+                self.warn_of_loss(event, &error.to_string());
+                self.drop_event(host, event, &error.to_string())
+            }
         }
     }
 
@@ -99,12 +122,10 @@ impl<'a> Actor<'a> {
             Delivery::Dropped
         } else if let Some((keeper, defer)) = self.deferrer(event) {
             self.defer(host, event, keeper, defer)
+        } else if observed {
+            Delivery::Dropped
         } else {
-            self.drop_event(
-                host,
-                event,
-                if observed { "it was only observed" } else { "nothing took it" },
-            )
+            self.drop_untaken(host, event)
         };
         self.scratch.event = None;
         delivery

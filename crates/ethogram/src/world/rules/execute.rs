@@ -4,9 +4,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::actor::Actor;
 use super::host::{Arguments, Callback, Host, Reply};
+use crate::limits;
 use crate::program::{Address, ExternCall, Op, Origin, Owner, Poll};
 use crate::value::{Type, Word};
-use crate::world::data::Wait;
+use crate::world::data::{Wait, Work};
 use crate::world::vm::{Cursor, Stop, Subject, Trap};
 
 impl<'a> Actor<'a> {
@@ -134,7 +135,8 @@ impl<'a> Actor<'a> {
             }
             Stop::OutOfFuel => {
                 copy = *at;
-                self.trap(host, &copy, Trap::NoWait)
+                at.refills += 1;
+                self.refuel(host, &copy)
             }
         };
         (at.address, at.base, at.owner) = (copy.address, copy.base, copy.owner);
@@ -147,7 +149,9 @@ impl<'a> Actor<'a> {
         let agent =
             &mut Subject { definition, program, clock, rows: self.rows, common: self.common, row };
         match self.scratch.vm.step(op, at, agent) {
-            Ok(()) => Continue(()),
+            Ok(0) => Continue(()),
+            Ok(bytes) if self.pay_for_memory(bytes, self.origin_at(at)) => Continue(()),
+            Ok(_) => self.stop(host),
             Err(trap) => self.trap(host, at, trap),
         }
     }
@@ -187,6 +191,26 @@ impl<'a> Actor<'a> {
     #[cold]
     fn trap(&mut self, host: &mut dyn Host, at: &Cursor, trap: Trap) -> ControlFlow<()> {
         self.fault(self.origin_at(at), format_args!("{trap}"));
+        self.stop(host)
+    }
+
+    /// Pays for the next instructions of code that has run its share. It has yet to run the one at `at`.
+    #[cold]
+    fn refuel(&mut self, host: &mut dyn Host, at: &Cursor) -> ControlFlow<()> {
+        let origin = Origin { owner: at.owner, span: self.program.spans[at.address as usize] };
+        let limit = limits::INSTRUCTIONS_WITHOUT_A_WAIT;
+        if at.refills >= limit / limits::FREE_WORK {
+            self.run_away(origin, format_args!("{limit} instructions ran without a wait"));
+        } else if self.spend(Work::Instructions(limits::FREE_WORK), origin)
+            && self.pay_for_memory(0, origin)
+        {
+            return Continue(());
+        }
+        self.stop(host)
+    }
+
+    /// Ends code that has faulted.
+    fn stop(&mut self, host: &mut dyn Host) -> ControlFlow<()> {
         self.catch_up(host);
         Break(())
     }

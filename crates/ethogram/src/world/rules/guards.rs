@@ -16,7 +16,11 @@ impl Actor<'_> {
     pub fn is_enabled(&mut self, host: &mut dyn Host, index: u32) -> bool {
         let transition = self.program.transition(index);
         if matches!(transition.trigger, Trigger::Event | Trigger::After { .. }) {
-            return self.guard_holds(host, transition) && self.is_permitted(host, transition);
+            let holds = self.guard_holds(host, transition);
+            if !holds {
+                self.scratch.decision.false_guard.get_or_insert(index);
+            }
+            return holds && self.is_permitted(host, transition);
         }
         self.is_condition_met(host, index)
     }

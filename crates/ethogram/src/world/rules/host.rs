@@ -82,4 +82,6 @@ pub(crate) trait Host {
     fn add_table(&mut self, sibling: usize, machine: u32) -> bool;
 
     fn retain_rows(&mut self, table: usize, keep: &[bool]);
+
+    fn retain_tables(&mut self, keep: &[bool]);
 }

@@ -8,7 +8,7 @@ use super::host::Host;
 use crate::program::{Address, Local, Owner, Site, SiteKind, State};
 use crate::typed::StateIndex;
 use crate::value::Symbol;
-use crate::world::data::{Thread, Wait};
+use crate::world::data::{Alarm, Deadline, Thread, Wait};
 use crate::world::vm::Cursor;
 
 fn widen(threads: &Range<u32>) -> Range<usize> {
@@ -126,6 +126,16 @@ impl<'a> Actor<'a> {
     #[inline]
     pub fn park(&mut self, site: u32, wait: Wait) -> ControlFlow<()> {
         self.place(site, wait);
+        Break(())
+    }
+
+    #[inline]
+    pub fn sleep(&mut self, site: u32, deadline: Deadline) -> ControlFlow<()> {
+        self.place(site, Wait::Sleep(deadline));
+        self.add_to_timetable(
+            deadline,
+            Alarm::Sleep { thread: self.program.site(site).thread as usize },
+        );
         Break(())
     }
 

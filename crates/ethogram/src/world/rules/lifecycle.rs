@@ -76,14 +76,17 @@ impl Actor<'_> {
         if self.status() == Status::Faulted {
             return;
         }
-        let agent = self.agent();
+        // A crowd that makes one mistake shares one message.
+        let (agent, message) = (self.agent(), message.to_string());
+        let same = self.common.notes.faults.last().filter(|it| *it.message == message);
+        let message = same.map_or_else(|| message.into(), |it| it.message.clone());
         let fault = Fault {
             agent,
             name: self.common.agent_name(agent).unwrap_or_default().into(),
             definition: self.definition.clone(),
             state: origin.owner.state(),
             span: origin.span,
-            message: message.to_string().into(),
+            message,
         };
         self.rows.status[self.row] = Status::Faulted;
         *self.common.directory.faults.entry(agent.slot as usize) = Some(Arc::new(fault.clone()));
@@ -122,11 +125,12 @@ impl Actor<'_> {
                 self.drop_event(host, event, "the agent is not running");
             }
         }
-        if let Some(queues) = &mut self.rows.queues {
-            queues.delayed.iter_mut().for_each(|delayed| delayed.clear(self.row));
-            queues.deferred.clear(self.row);
-            queues.pushes.clear(self.row);
+        for queue in 0..2 {
+            while let Some((event, _)) = self.next_delayed_letter(queue) {
+                self.drop_event(host, event, "its sender stopped before it was due");
+            }
         }
+        self.rows.queues.iter_mut().for_each(|queues| queues.clear(self.row));
         self.rows.due.remove(self.row);
         self.rows.unsettled.remove(self.row);
     }
@@ -174,6 +178,7 @@ impl Actor<'_> {
         self.forget_steps();
         self.rows.status[self.row] = Status::Despawned;
         self.rows.vacant += 1;
+        self.rows.set_tempo(self.row, Default::default());
         self.common.directory.release(self.slot());
     }
 

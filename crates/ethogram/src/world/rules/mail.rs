@@ -4,19 +4,18 @@ use super::actor::Actor;
 use super::host::Host;
 use super::requests::Ask;
 use super::scratch::Afterwards;
-use crate::limits;
 use crate::name::Key;
 use crate::program::{Origin, Owner};
 use crate::trace::{Operation, Reason, Trigger, Why};
 use crate::typed::{Destination, ROOT};
 use crate::value::{Agent, Symbol, Word};
-use crate::world::data::{Birth, Deadline, Delayed, Letter, Post, Receiver, Status};
+use crate::world::data::{Birth, Deadline, Delayed, Letter, Post, Status, Work};
 
 impl Actor<'_> {
     /// The payload is in `scratch.letter`, here and in the methods below.
     pub fn send(&mut self, to: Option<Agent>, post: Post, origin: Origin) {
         if let Some(to) = self.living(to, post) {
-            self.post(Receiver::One(to), post, origin);
+            self.post(Some(to), post, origin);
         }
     }
 
@@ -28,30 +27,19 @@ impl Actor<'_> {
         to
     }
 
-    /// Faults the sender if the receiver has too much mail already.
-    pub fn post(&mut self, to: Receiver, post: Post, origin: Origin) {
-        let (sender, common) = (self.serial(), &mut *self.common);
-        let outbox = &mut common.outbox;
-        let broadcasts = outbox.broadcasts;
-        let (count, others) = match to {
-            Receiver::One(to) => {
-                (Some(common.directory.undelivered.entry(to.slot as usize)), broadcasts)
-            }
-            Receiver::AllBut(_) => (None, broadcasts),
-        };
-        if count.as_deref().map_or(0, |&count| count as usize) + others >= limits::MAIL {
-            let message =
-                format_args!("an agent would have more than {} undelivered events", limits::MAIL);
-            return self.fault(origin, message);
+    /// One with no receiver is a broadcast. Returns whether the sender could pay for it.
+    pub fn post(&mut self, to: Option<Agent>, post: Post, origin: Origin) -> bool {
+        let receivers = if to.is_some() { 1 } else { self.agents_in_its_group() };
+        if !self.spend(Work::Letter(receivers + self.scratch.letter.len()), origin) {
+            return false;
         }
-        match count {
-            Some(count) => *count += 1,
-            None => outbox.broadcasts += 1,
-        }
-        let start = outbox.words.len();
-        outbox.words.extend_from_slice(&self.scratch.letter);
-        let (order, payload) = ((sender, outbox.letters.len()), start..outbox.words.len());
-        outbox.letters.push(Letter { order, group: self.rows.group, to, post, payload });
+        let (serial, sender, round) = (self.serial(), self.agent(), &mut self.common.outbox.posted);
+        let start = round.words.len() as u32;
+        round.words.extend_from_slice(&self.scratch.letter);
+        let (order, payload) =
+            ((serial, round.letters.len() as u32), start..round.words.len() as u32);
+        round.letters.push(Letter { order, sender, group: self.rows.group, to, post, payload });
+        true
     }
 
     pub fn send_later(
@@ -63,24 +51,30 @@ impl Actor<'_> {
     ) {
         let Some(to) = self.living(to, Post::Event(event)) else { return };
         let row = self.row;
-        if self.queues_mut().delayed.iter().map(|it| it.len(row)).sum::<usize>() >= limits::MAIL {
-            return self
-                .fault(origin, format_args!("more than {} events are delayed", limits::MAIL));
-        }
-        if let Some(queues) = &mut self.rows.queues {
+        let delayed = self.queues_mut().delayed.iter().map(|it| it.len(row)).sum();
+        if let Some(problem) = self.lack_of_room(delayed, "events are delayed") {
+            self.fault(origin, format_args!("{problem}"));
+        } else if let Some(queues) = &mut self.rows.queues {
             queues.delay(row, Delayed { event, to, deadline }, &self.scratch.letter);
         }
     }
 
-    /// Sends the first letter of a queue of delayed mail. One to the agent itself acts as a timer.
+    /// Takes the first letter of a queue of delayed mail, and leaves its payload in `vm.payload`.
+    pub fn next_delayed_letter(&mut self, queue: usize) -> Option<(Symbol, Agent)> {
+        let queues = self.rows.queues.as_mut()?;
+        let (_, (event, to, payload)) = queues.delayed[queue].pop(self.row)?;
+        queues.read(payload, &mut self.scratch.vm.payload);
+        queues.free(payload);
+        Some((event, to))
+    }
+
+    /// Sends that letter. One to the agent itself acts as a timer.
     pub fn release_delayed(&mut self, host: &mut dyn Host, queue: usize) {
-        let (scratch, queues) = (&mut *self.scratch, self.rows.queues.as_mut());
-        let letter = queues.and_then(|it| it.delayed[queue].pop(self.row, &mut scratch.vm.payload));
-        let Some(Delayed { event, to, .. }) = letter else { return };
-        (*scratch.letter).clone_from(&scratch.vm.payload);
+        let Some((event, to)) = self.next_delayed_letter(queue) else { return };
         if to == self.agent() {
             self.receive(host, event);
         } else {
+            (*self.scratch.letter).clone_from(&self.scratch.vm.payload);
             self.send(Some(to), Post::Event(event), self.origin(ROOT));
             self.catch_up(host);
         }
@@ -88,25 +82,15 @@ impl Actor<'_> {
 
     /// The new agent gets its row, and starts, in the next round of mail.
     pub fn spawn(&mut self, machine: u32, origin: Origin) -> Option<Agent> {
-        let limit = limits::SPAWNS_IN_A_TICK;
-        if self.common.outbox.spawns >= limit {
-            self.fault(
-                origin,
-                format_args!("scripts spawned more than {limit} agents in one tick"),
-            );
-            return None;
-        }
-        let serial = self.common.directory.spawned;
-        let agent = self.common.directory.allocate();
-        self.post(Receiver::One(agent), Post::Start, origin);
-        if self.common.directory.undelivered.value(agent.slot as usize) == 0 {
-            self.common.directory.release(agent.slot);
+        let (serial, agent) =
+            (self.common.directory.spawned, self.common.directory.upcoming().next()?);
+        if !self.has_room_to_spawn(machine, origin) || !self.post(Some(agent), Post::Start, origin)
+        {
             return None;
         }
         let (definition, parent_table) = (self.definition.sibling(machine), self.rows.table);
         self.common.outbox.births.push(Birth { agent, serial, definition, parent_table });
-        self.common.outbox.spawns += 1;
-        Some(agent)
+        Some(self.common.directory.allocate())
     }
 
     /// Whether the letter that starts it is still in the post, behind the one in hand.
@@ -117,17 +101,52 @@ impl Actor<'_> {
 
     /// Keeps a letter for the agent's next turn.
     pub fn keep_letter(&mut self, post: Post, payload: &[Word]) {
-        let (row, slot) = (self.row, self.slot());
-        self.queues_mut().inbox.push(row, post, payload);
+        let row = self.row;
+        self.queues_mut().keep_letter(row, post, payload);
         self.rows.due.insert(row);
-        *self.common.directory.undelivered.entry(slot as usize) += 1;
+    }
+
+    /// The same for one whose payload is in `vm.payload`, if there is room for it.
+    pub fn keep_in_hand(&mut self, post: Post) -> Result<(), String> {
+        let waiting = self.queues().map_or(0, |queues| queues.inbox.len(self.row));
+        self.lack_of_room(waiting, "events are undelivered").map_or(Ok(()), Err)?;
+        let payload = std::mem::take(&mut self.scratch.vm.payload);
+        self.keep_letter(post, &payload);
+        self.scratch.vm.payload = payload;
+        Ok(())
+    }
+
+    /// A full inbox is neither the sender's fault nor the receiver's, so neither is stopped.
+    pub fn keep_or_drop(&mut self, host: &mut dyn Host, post: Post) {
+        if let Err(problem) = self.keep_in_hand(post) {
+            let name =
+                if post == Post::Force { self.common.texts.intern("force") } else { post.name() };
+            self.warn_of_loss(name.symbol(), &problem);
+            self.drop_event(host, name.symbol(), &problem);
+        }
+    }
+
+    #[cold]
+    pub fn warn_of_loss(&mut self, event: Symbol, problem: &str) {
+        let (agent, name, machine) =
+            (self.agent(), self.common.texts.get(event).to_owned(), self.program.name());
+        let message = || format!("an agent of `{machine}` lost `{name}`: {problem}");
+        self.common.notes.warn(("loss", event), Some(agent), message);
+    }
+
+    /// Whether it is due for something that has no alarm.
+    pub fn has_work_waiting(&self) -> bool {
+        self.rows.unsettled.contains(self.row)
+            || self.queues().is_some_and(|it| it.inbox.len(self.row) > 0)
     }
 
     /// Takes a letter from the inbox, and leaves its payload in `vm.payload`.
     #[inline]
     pub fn next_letter(&mut self) -> Option<Post> {
-        let post = self.rows.queues.as_mut()?.inbox.pop(self.row, &mut self.scratch.vm.payload)?;
-        self.common.directory.delivered(self.rows.slots[self.row]);
+        let queues = self.rows.queues.as_mut()?;
+        let (post, payload) = queues.inbox.pop_front(self.row)?;
+        queues.read(payload, &mut self.scratch.vm.payload);
+        queues.free(payload);
         Some(post)
     }
 

@@ -23,10 +23,12 @@ mod repairs;
 mod requests;
 mod scratch;
 mod settle;
+mod spending;
 mod stack;
 mod timers;
+mod timetable;
 
-pub(crate) use actor::Actor;
+pub(crate) use actor::{Actor, Elsewhere};
 pub use cx::{Cx, Phase};
 pub(crate) use decision::Occasion;
 pub use events::Delivery;

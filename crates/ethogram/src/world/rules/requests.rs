@@ -4,7 +4,6 @@ use super::actor::Actor;
 use super::host::Host;
 use super::permission::Passes;
 use super::scratch::Afterwards;
-use crate::limits;
 use crate::program::{Change, Origin, Owner};
 use crate::trace::{Operation, Reason, Refusal, Why};
 use crate::typed::{Destination, ROOT, StateIndex};
@@ -118,28 +117,28 @@ impl Actor<'_> {
     /// Faults the agent if its queue is full.
     pub fn queue_push_from(&mut self, destination: Destination, origin: Origin) -> Option<Ticket> {
         let ticket = self.queue_push(destination, self.why(origin, Operation::Push));
-        if ticket.is_none() {
-            self.fault(origin, format_args!("more than {} pushes are queued", limits::MAIL));
-        }
-        ticket
+        ticket.map_err(|problem| self.fault(origin, format_args!("{problem}"))).ok()
     }
 
-    /// Gives no ticket if the queue is full.
-    pub fn queue_push(&mut self, destination: Destination, why: Why) -> Option<Ticket> {
+    /// Fails if the queue is full.
+    pub fn queue_push(&mut self, destination: Destination, why: Why) -> Result<Ticket, String> {
         let row = self.row;
-        if self.queues_mut().pushes.len(row) >= limits::MAIL {
-            return None;
-        }
+        let queued = self.queues_mut().pushes.len(row);
+        self.lack_of_room(queued, "pushes are queued").map_or(Ok(()), Err)?;
         let ticket @ Ticket { number, epoch, .. } = self.new_ticket();
         let why = Why { to: destination.state, ..why };
-        self.queues_mut().pushes.push_back(row, QueuedPush { destination, why, number, epoch });
-        Some(ticket)
+        self.queues_mut().pushes.push(
+            row,
+            destination,
+            QueuedPush { destination, why, number, epoch },
+        );
+        Ok(ticket)
     }
 
     /// Makes the first queued push that is allowed now, and returns whether there was one.
     #[inline]
     pub fn grant_queued_push(&mut self, host: &mut dyn Host) -> bool {
-        self.queues().is_some_and(|it| it.pushes.len(self.row) > 0) && self.grant_first_push(host)
+        self.queues().is_some_and(|it| !it.pushes.is_empty(self.row)) && self.grant_first_push(host)
     }
 
     fn grant_first_push(&mut self, host: &mut dyn Host) -> bool {
@@ -147,9 +146,12 @@ impl Actor<'_> {
         let allowed = |push: &QueuedPush| {
             self.judge(&self.plan(Ask::Push(push.destination), ROOT), Passes::NoHold).is_ok()
         };
-        let found = self.queues().and_then(|it| it.pushes.iter(row).find(|(_, it)| allowed(it)));
-        let Some((node, _)) = found else { return false };
-        let QueuedPush { destination, why, .. } = self.queues_mut().pushes.remove(row, node);
+        let firsts = self.queues().into_iter().flat_map(|it| it.pushes.firsts(row));
+        let Some(found) = firsts.filter(|it| allowed(&it.item)).min_by_key(|it| it.number) else {
+            return false;
+        };
+        self.queues_mut().pushes.remove(row, found);
+        let QueuedPush { destination, why, .. } = found.item;
         self.grant(host, Request { ask: Ask::Push(destination), source: ROOT, why });
         true
     }

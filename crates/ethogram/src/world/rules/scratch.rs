@@ -10,10 +10,11 @@ use super::decision::Decision;
 use super::requests::Request;
 use crate::error::Error;
 use crate::source::Span;
-use crate::storage::{Cold, Empty, Node};
+use crate::storage::{Cold, Empty};
 use crate::trace::{Fault, Refusal, Why};
 use crate::typed::StateIndex;
 use crate::value::{Symbol, Word};
+use crate::world::data::{Alarm, Deadline};
 use crate::world::vm::Vm;
 
 #[derive(Debug, Default)]
@@ -32,6 +33,7 @@ pub(crate) struct Scratch {
     /// The payload of an event that is being raised or sent.
     pub letter: Cold<Vec<Word>>,
 
+    pub deadlines: Cold<Vec<(Deadline, Alarm)>>,
     /// Whether code has done more than read and write variables. Only a command, a fault, a
     /// closure's request and an action's new answer set it. Until then the agent has no need to settle,
     /// or to be woken at another time.
@@ -84,9 +86,10 @@ pub(crate) enum Raised {
 /// How far the offering of deferred events and kept `FINISHED`s has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Offers {
-    pub deferred: Option<Node>,
-    /// How many are still to be offered. Those deferred since have just had their chance.
-    pub left: usize,
+    /// The numbers of the deferred events that are still to be offered. Those deferred since have just
+    /// had their chance. `from` is 0 until the offers have begun.
+    pub from: u64,
+    pub last: u64,
     pub entry: usize,
 }
 

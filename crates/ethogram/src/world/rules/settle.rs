@@ -5,10 +5,13 @@ use super::decision::Occasion;
 use super::host::Host;
 use crate::limits;
 use crate::typed::{ROOT, StateIndex};
-use crate::world::data::{Thread, Timer, Wait};
+use crate::world::data::{Thread, Wait, Work};
 
 /// How many of the last steps before the limit are searched for a cycle.
 const TRAIL: usize = 200;
+
+/// So few steps in a row are not worth charging for.
+const FREE_STEPS: usize = 16;
 
 impl Actor<'_> {
     #[inline(always)]
@@ -23,29 +26,38 @@ impl Actor<'_> {
     pub fn has_business(&self) -> bool {
         let (todo, frames) = (&self.scratch.todo, &self.rows.frames);
         let is_ready = |thread: &Thread| matches!(thread.wait, Wait::Ready(_));
-        let is_kept = |timer: &Timer| matches!(timer, Timer::Kept(_));
         self.is_asking()
             || todo.labels_changed
             || !todo.raised.is_empty()
             || todo.offers.is_some()
-            || self.queues().is_some_and(|queues| queues.pushes.len(self.row) > 0)
+            || self.queues().is_some_and(|queues| !queues.pushes.is_empty(self.row))
             || (frames.threads.width() > 0 && frames.threads[self.row].iter().any(is_ready))
-            || (frames.timers.width() > 0 && frames.timers[self.row].iter().any(is_kept))
+            || self.has_kept_timer()
     }
 
     fn take_steps(&mut self, host: &mut dyn Host) {
         // To start each thread, or to work off a queue, is no sign of a cycle.
         let queued =
             self.queues().map_or(0, |it| it.deferred.len(self.row) + it.pushes.len(self.row));
-        let mut steps_left = limits::STEPS + queued + self.program.layout.frame.threads as usize;
+        let most = limits::STEPS + queued + self.program.layout.frame.threads as usize;
+        let mut taken = 0;
         while self.step(host) {
-            if steps_left <= TRAIL {
-                self.note_trail(steps_left);
+            taken += 1;
+            if taken > FREE_STEPS {
+                self.count_step(host, (most + 1).saturating_sub(taken));
             }
-            if steps_left == 0 {
-                self.fault_on_cycle(host);
-            }
-            steps_left = steps_left.saturating_sub(1);
+        }
+    }
+
+    #[cold]
+    fn count_step(&mut self, host: &mut dyn Host, steps_left: usize) {
+        if steps_left <= TRAIL {
+            self.note_trail(steps_left);
+        }
+        if steps_left == 0 {
+            self.fault_on_cycle(host);
+        } else if !self.spend(Work::Step, self.origin(self.leaf())) {
+            self.catch_up(host);
         }
     }
 

@@ -40,6 +40,7 @@ impl Actor<'_> {
 
     fn swap_top(&mut self, frame: u32) {
         if let Some(queues) = &mut self.rows.queues {
+            queues.timetabled.remove(self.row);
             let machine = self.program.layout.machine;
             self.rows.frames.swap_top(self.row, &mut queues.paused, frame as usize, machine);
         }
@@ -181,7 +182,9 @@ impl Actor<'_> {
                 }
             }
         }
-        self.postpone_deferred(paused.top, time, ticks);
+        let (program, row) = (self.program, self.row);
+        let stood_still = |it| program.state(it).top == paused.top && !program.state(it).keep_time;
+        self.queues_mut().postpone_deferred(row, stood_still, time, ticks);
     }
 
     /// What came due during a pause takes effect on the resume, and no longer counts as on time.

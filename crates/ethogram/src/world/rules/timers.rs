@@ -8,20 +8,7 @@ use crate::limits;
 use crate::program::{Owner, State, Transition, Trigger};
 use crate::source::Span;
 use crate::value::Word;
-use crate::world::data::{Deadline, Timer, Wait};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Alarm {
-    /// By the index of its queue.
-    Mail(usize),
-    After {
-        transition: u32,
-        timer: usize,
-    },
-    Sleep {
-        thread: usize,
-    },
-}
+use crate::world::data::{Alarm, Deadline, Timer, Wait};
 
 impl<'a> Actor<'a> {
     #[inline]
@@ -35,11 +22,13 @@ impl<'a> Actor<'a> {
     }
 
     #[inline]
-    pub fn start_timer(&mut self, host: &mut dyn Host, transition: u32) {
-        let transition = self.program.transition(transition);
+    pub fn start_timer(&mut self, host: &mut dyn Host, index: u32) {
+        let transition = self.program.transition(index);
         if let Trigger::After { timer, time } = transition.trigger {
             let amount = self.evaluate(host, time.code, Owner::State(transition.source));
-            self.timers()[timer] = Timer::Running(self.deadline(amount, time.unit));
+            let deadline = self.deadline(amount, time.unit);
+            self.timers()[timer] = Timer::Running(deadline);
+            self.add_to_timetable(deadline, Alarm::After { transition: index, timer });
         }
     }
 
@@ -56,7 +45,7 @@ impl<'a> Actor<'a> {
     #[inline]
     pub fn next_delayed(&self) -> [Option<Deadline>; 2] {
         let Some(queues) = self.queues() else { return [None; 2] };
-        queues.delayed.each_ref().map(|queue| Some(queue.header(queue.first(self.row)?).deadline))
+        queues.delayed.each_ref().map(|queue| Some(queue.peek(self.row)?.0))
     }
 
     #[inline(always)]
@@ -66,9 +55,26 @@ impl<'a> Actor<'a> {
         self.program.layout.frame.timers > 0 && self.rows.frames.timers[self.row].iter().any(is_due)
     }
 
+    /// Gives each running `after`, unless the caller knows that it needs none, and each sleeping thread.
+    #[inline(always)]
+    pub(super) fn each_deadline(&self, with_afters: bool, mut each: impl FnMut(Deadline, Alarm)) {
+        if with_afters {
+            self.afters().for_each(|(transition, _, timer, state)| {
+                if let Timer::Running(deadline) = state {
+                    each(deadline, Alarm::After { transition, timer });
+                }
+            });
+        }
+        for (thread, state) in self.rows.frames.threads[self.row].iter().enumerate() {
+            if let Wait::Sleep(deadline) = state.wait {
+                each(deadline, Alarm::Sleep { thread });
+            }
+        }
+    }
+
     #[inline]
-    fn earliest_due(&self) -> Option<(Deadline, Alarm)> {
-        let mut earliest = None;
+    fn earliest_due(&mut self) -> Option<(Deadline, Alarm)> {
+        let (timetable, mut earliest) = (self.heads_of_timetable(), None);
         let mut consider = |deadline: Deadline, alarm| match earliest {
             _ if !self.clock.has_reached(deadline) => {}
             Some((first, _)) if first < deadline => {}
@@ -76,31 +82,24 @@ impl<'a> Actor<'a> {
                 if first == deadline && self.tie_order(other) < self.tie_order(alarm) => {}
             _ => earliest = Some((deadline, alarm)),
         };
-        if self.is_any_after_due() {
-            self.afters().for_each(|(transition, _, timer, state)| {
-                if let Timer::Running(deadline) = state {
-                    consider(deadline, Alarm::After { transition, timer });
-                }
-            });
-        }
-        for (thread, state) in self.rows.frames.threads[self.row].iter().enumerate() {
-            if let Wait::Sleep(deadline) = state.wait {
-                consider(deadline, Alarm::Sleep { thread });
-            }
+        match timetable {
+            Some(heads) => heads.into_iter().flatten().for_each(|(at, alarm)| consider(at, alarm)),
+            None => self.each_deadline(self.is_any_after_due(), &mut consider),
         }
         if self.queues().is_some() {
-            for (queue, deadline) in self.next_delayed().into_iter().enumerate() {
-                deadline.into_iter().for_each(|deadline| consider(deadline, Alarm::Mail(queue)));
-            }
+            self.next_delayed()
+                .into_iter()
+                .flatten()
+                .for_each(|deadline| consider(deadline, Alarm::Mail));
         }
         earliest
     }
 
     /// Mail goes first, and the rest in source order.
     #[cold]
-    fn tie_order(&self, alarm: Alarm) -> (Option<Span>, Alarm) {
+    pub(super) fn tie_order(&self, alarm: Alarm) -> (Option<Span>, Alarm) {
         let span = match alarm {
-            Alarm::Mail(_) => None,
+            Alarm::Mail => None,
             Alarm::After { transition, .. } => Some(self.program.transition(transition).span),
             // A wait may be written in a function, so it takes its label's place in the order.
             Alarm::Sleep { thread } => {
@@ -134,11 +133,12 @@ impl<'a> Actor<'a> {
                 Alarm::After { transition, timer } => {
                     if self.is_held_back(self.program.transition(transition)) {
                         self.timers()[timer] = Timer::Kept(deadline);
+                        self.drop_timetable();
                         continue;
                     }
                     self.fire(host, transition, timer);
                 }
-                Alarm::Mail(queue) => self.release_delayed(host, queue),
+                Alarm::Mail => self.release_delayed(host, deadline.queue()),
             }
             self.settle(host);
         }
@@ -157,10 +157,17 @@ impl<'a> Actor<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn has_kept_timer(&self) -> bool {
+        let (timers, is_kept) =
+            (&self.rows.frames.timers, |it: &Timer| matches!(it, Timer::Kept(_)));
+        timers.width() > 0 && !self.has_timetable() && timers[self.row].iter().any(is_kept)
+    }
+
     /// Fires the earliest timer that was kept back and no longer is. Returns whether there was one.
     #[inline]
     pub fn fire_kept_timer(&mut self, host: &mut dyn Host) -> bool {
-        if !self.timers().iter().any(|timer| matches!(timer, Timer::Kept(_))) {
+        if !self.has_kept_timer() {
             return false;
         }
         let released = self.afters().filter_map(|(index, transition, timer, state)| match state {

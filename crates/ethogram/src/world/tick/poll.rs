@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::kernel::Resume;
 use crate::program::{Owner, SiteKind, Trigger};
-use crate::world::data::{Thread, Wait, seconds};
+use crate::value::formulas::to_seconds;
+use crate::world::data::{Thread, Wait};
 use crate::world::rules::{Actor, Host, Occasion, Phase};
 
 impl Actor<'_> {
@@ -19,7 +20,7 @@ impl Actor<'_> {
         let polls = pace.phase == self.clock.polling_phase(rate);
         if polls {
             let last = std::mem::replace(&mut pace.last_poll, self.clock.now);
-            self.scratch.vm.dt = seconds(self.clock.now.saturating_sub(last));
+            self.scratch.vm.dt = to_seconds(self.clock.now.saturating_sub(last));
         }
         polls
     }

@@ -28,8 +28,9 @@ impl Actor<'_> {
             false => (Alarms::NEVER, Alarms::NEVER, false),
         };
 
-        let rate = if self.is_running() { program.rate } else { 0 };
-        let validated = self.rows.validated && self.status() != Status::Despawned;
+        let is_awake = !self.rows.is_suspended(self.row);
+        let rate = if self.is_running() && is_awake { program.rate } else { 0 };
+        let validated = self.rows.validated && is_awake && self.status() != Status::Despawned;
         // Even an idle agent takes its Nth ticks, so that `dt` is right once it has work again.
         let has_work = rate > 1 || (rate == 1 && (threads_poll || states_poll));
         let in_bulk = has_work && all_in_bulk && !threads_poll && !validated;
@@ -40,6 +41,7 @@ impl Actor<'_> {
         self.rows.bulk.set(self.row, in_bulk);
         self.rows.polling.set(self.row, validated || (has_work && rate == 1 && !in_bulk));
         if can_wait {
+            let (time, tick) = if is_awake { (time, tick) } else { (Alarms::NEVER, Alarms::NEVER) };
             self.rows.time_alarms.set(self.row, time);
             self.rows.tick_alarms.set(self.row, tick);
         }
@@ -61,15 +63,19 @@ impl Actor<'_> {
 
     /// The earliest time and tick that it waits for, and whether any thread is polled.
     #[inline(always)]
-    fn next_deadlines(&self) -> (i64, i64, bool) {
+    fn next_deadlines(&mut self) -> (i64, i64, bool) {
         let (mut time, mut tick, mut polls) = (Alarms::NEVER, Alarms::NEVER, false);
         let mut wake_at = |deadline| match deadline {
             Deadline::Time(at) => time = time.min(at),
             Deadline::Tick(at) => tick = tick.min(at),
         };
-        for timer in &self.rows.frames.timers[self.row] {
-            if let Timer::Running(deadline) = *timer {
-                wake_at(deadline);
+        if let Some(heads) = self.heads_of_timetable() {
+            heads.into_iter().flatten().for_each(|(deadline, _)| wake_at(deadline));
+        } else {
+            for timer in &self.rows.frames.timers[self.row] {
+                if let Timer::Running(deadline) = *timer {
+                    wake_at(deadline);
+                }
             }
         }
         for thread in &self.rows.frames.threads[self.row] {

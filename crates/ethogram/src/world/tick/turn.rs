@@ -44,6 +44,9 @@ impl Actor<'_> {
     /// The turn of an agent that is due. `begun` is where it goes on, if a batch has begun it.
     #[inline]
     pub(super) fn take_turn(&mut self, host: &mut dyn Host, begun: Option<Resume>) {
+        if self.rows.is_suspended(self.row) {
+            return;
+        }
         self.begin_visit();
         if let Some(resume) = begun {
             self.keep_pace();

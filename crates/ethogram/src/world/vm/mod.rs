@@ -53,8 +53,9 @@ pub(crate) struct Cursor {
     /// The first register of the function that runs, and 0 outside any.
     pub base: usize,
     pub owner: Owner,
-    /// The instructions that it may still run.
+    /// The instructions that it may run before it must pay for more, and how often it has.
     fuel: u32,
+    pub refills: u32,
 }
 
 /// Why the interpreter has stopped.
@@ -67,6 +68,7 @@ pub(crate) enum Stop<'p> {
     Command(&'p Command),
     /// At an instruction for [`Vm::step`].
     Slow(&'p Op),
+    /// Before an instruction that has not been paid for.
     OutOfFuel,
 }
 
@@ -78,7 +80,6 @@ pub(crate) enum Trap {
     LongText,
     HashClash,
     DeepCalls,
-    NoWait,
 }
 
 impl Vm {
@@ -106,7 +107,7 @@ impl Vm {
 impl Cursor {
     #[inline(always)]
     pub fn new(address: Address, owner: Owner) -> Self {
-        Self { address, base: 0, owner, fuel: limits::INSTRUCTIONS_WITHOUT_A_WAIT }
+        Self { address, base: 0, owner, fuel: limits::FREE_WORK, refills: 0 }
     }
 }
 
@@ -120,9 +121,6 @@ impl fmt::Display for Trap {
             Self::LongText => write!(f, "a text is longer than {} bytes", limits::TEXT_BYTES),
             Self::HashClash => f.write_str("two different texts have the same hash"),
             Self::DeepCalls => write!(f, "calls go more than {} deep", limits::CALLS),
-            Self::NoWait => {
-                write!(f, "{} instructions ran without a wait", limits::INSTRUCTIONS_WITHOUT_A_WAIT)
-            }
         }
     }
 }

@@ -40,7 +40,9 @@ impl Vm {
             let Some(op) = rest.split_off_first() else { break Stop::End };
             at.fuel -= 1;
             if at.fuel == 0 {
-                break Stop::OutOfFuel;
+                (at.address, at.fuel) =
+                    ((code.len() - rest.len() - 1) as u32, limits::FREE_WORK + 1);
+                return Stop::OutOfFuel;
             }
             macro_rules! jump_if {
                 ($condition:expr, $to:expr) => {
@@ -124,7 +126,7 @@ impl Vm {
                     jump_if!(test.passes(wide!(column), right), to)
                 }
                 Op::Begin(state) => {
-                    (at.owner, at.fuel) = (Owner::State(state), limits::INSTRUCTIONS_WITHOUT_A_WAIT)
+                    (at.owner, at.fuel, at.refills) = (Owner::State(state), limits::FREE_WORK, 0)
                 }
 
                 Op::End if at.base == 0 => break Stop::End,

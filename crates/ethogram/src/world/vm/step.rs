@@ -8,13 +8,21 @@ use crate::value::Word;
 use crate::world::data::{Common, between, happens};
 
 impl Vm {
-    /// Runs an instruction at which the loop has stopped.
+    /// Runs an instruction at which the loop has stopped. Gives the bytes of what it has built.
     #[inline(always)]
-    pub fn step(&mut self, op: &Op, at: &mut Cursor, agent: &mut Subject<'_>) -> Result<(), Trap> {
+    pub fn step(
+        &mut self,
+        op: &Op,
+        at: &mut Cursor,
+        agent: &mut Subject<'_>,
+    ) -> Result<usize, Trap> {
         // Each function gets a window of registers as wide as the widest needs.
         let window = agent.program.registers.max(1);
         match *op {
-            Op::Compute { to, ref what } => self.compute(what, to, at.base, at.owner, agent)?,
+            Op::Compute { to, ref what } => {
+                self.compute(what, to, at.base, at.owner, agent)?;
+                return Ok(if let Computation::Format(_) = what { self.text.len() } else { 0 });
+            }
             Op::Choose { choose, weights } => {
                 at.address = agent.choose(choose, &self.registers[weights.from(at.base)])
             }
@@ -38,7 +46,7 @@ impl Vm {
                 (at.address, at.base) = (caller.address, at.base - window);
             }
         }
-        Ok(())
+        Ok(0)
     }
 
     #[inline(always)]
@@ -107,8 +115,10 @@ impl Vm {
     pub fn join(&mut self, parts: std::ops::Range<usize>, common: &Common) {
         self.text.clear();
         for &part in &self.registers[parts] {
-            if self.text.len() <= limits::TEXT_BYTES {
-                common.append(&mut self.text, &common.value(part));
+            match part {
+                _ if self.text.len() > limits::TEXT_BYTES => {}
+                Word::Text(symbol) => self.text.push_str(common.text(symbol)),
+                _ => common.append(&mut self.text, &common.value(part)),
             }
         }
     }

@@ -130,7 +130,7 @@ fn an_endless_loop_in_a_batch_faults_only_its_own_agent() {
     let faults = reports.iter().flat_map(|report| report.faults()).map(ToString::to_string);
     assert_eq!(
         Vec::from_iter(faults),
-        ["Crowd#5 faulted in Crowd at crowd.fsm:1:66: 4000000 instructions ran without a wait"]
+        ["Crowd#5 faulted in Crowd at crowd.fsm:1:72: 4000000 instructions ran without a wait"]
     );
     let ticks = world.get_each::<i64>("ticks", agents).map(Result::unwrap);
     assert_eq!(Vec::from_iter(ticks), [2, 2, 2, 2, 2, 1, 2, 2]);

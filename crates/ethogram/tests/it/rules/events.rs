@@ -30,11 +30,7 @@ fn dispatch_tells_what_became_of_an_event() {
         deliveries,
         [Delivery::Taken, Delivery::Deferred, Delivery::Dropped, Delivery::Dropped]
     );
-    assert_eq!(
-        rig.take(),
-        "[deferred back] [dropped next: it was only observed] \
-         [dropped strange: the machine has no such event]"
-    );
+    assert_eq!(rig.take(), "[deferred back] [dropped strange: the machine has no such event]");
 }
 
 #[test]
@@ -112,7 +108,7 @@ fn a_machine_with_its_own_start_transition_begins_in_no_state() {
     started("allow A -> B; on START -> A; state A {}; state B {}", "+A");
     let mut rig = started(
         "on START if flag -> A; on go -> A; state A {}",
-        "[dropped START: nothing took it]",
+        "[dropped START: the guard `flag` is false (test.fsm:1)]",
     );
     assert_eq!(rig.active(), "");
     assert_eq!(rig.dispatch("go"), "+A");
@@ -137,8 +133,8 @@ fn expired_events_do_not_pile_up_behind_one_that_stays() {
     );
     rig.dispatch("back");
     let mut press = || rig.dispatch("next") + &rig.ticks(1, 10);
-    (0..62).for_each(|_| assert_eq!(press(), "[deferred next]"));
+    assert_eq!(press(), "[deferred next]");
     let dropped = " [dropped next: it was deferred for too long]";
-    assert_eq!(press(), format!("[deferred next]{}", dropped.repeat(62)));
+    (0..3).for_each(|_| assert_eq!(press(), format!("[deferred next]{dropped}")));
     assert_eq!(rig.dispatch("go"), format!("-A +B 'kept'{dropped}"));
 }

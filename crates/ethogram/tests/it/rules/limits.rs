@@ -22,8 +22,6 @@ fn the_host_is_told_when_an_agents_mail_is_full_and_none_is_lost() {
 #[test]
 fn a_script_that_passes_a_limit_faults() {
     for (code, message) in [
-        ("repeat 65537 { send go }", "an agent would have more than 65536 undelivered events"),
-        ("repeat 65537 { broadcast go }", "an agent would have more than 65536 undelivered events"),
         ("repeat 65537 { send go after 1s }", "more than 65536 events are delayed"),
         ("repeat 65537 { raise go }", "more than 65536 events are raised"),
         ("repeat 65537 { queue push A }", "more than 65536 pushes are queued"),
@@ -46,14 +44,6 @@ fn deferred_events_have_a_limit_and_up_to_it_are_no_cycle() {
         assert_eq!(fault(&rig).as_deref(), expected);
         assert_eq!(rig.get::<i64>("n"), if expected.is_none() { count } else { 0 });
     }
-}
-
-#[test]
-fn a_mail_storm_ends_in_a_fault() {
-    let mut rig = machine("on go { send go; send go }");
-    rig.world.clear_observer();
-    rig.dispatch("go");
-    assert_eq!(fault(&rig).unwrap(), "an agent would have more than 65536 undelivered events");
 }
 
 #[test]

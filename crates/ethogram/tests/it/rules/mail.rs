@@ -127,7 +127,10 @@ fn delayed_mail_to_another_ends_with_its_sender() {
     let (mut rig, _) =
         ring(r#"on go { send back to other after 1s }; on back { log "back" }"#, "default");
     assert_eq!(rig.dispatch("go") + &rig.ticks(2, 500), "@2 b:'back'");
-    assert_eq!(rig.dispatch("go") + &rig.host(ethogram::World::despawn), "[despawn]");
+    assert_eq!(
+        rig.dispatch("go") + &rig.host(ethogram::World::despawn),
+        "[dropped back: its sender stopped before it was due] [despawn]"
+    );
     assert_eq!(rig.ticks(3, 500), "");
 }
 

@@ -204,7 +204,10 @@ fn a_guard_that_several_regions_reach_is_evaluated_once() {
         state X {}"#,
         "+P +R +S",
     );
-    assert_eq!(rig.dispatch("go"), "?on [dropped go: nothing took it]");
+    assert_eq!(
+        rig.dispatch("go"),
+        r#"?on [dropped go: the guard `ask("on", false)` is false (test.fsm:2)]"#
+    );
     assert_eq!(rig.dispatch("next"), "'once'");
     assert_eq!(rig.ticks(2, 10), "@1 ?when @2 ?when");
 }

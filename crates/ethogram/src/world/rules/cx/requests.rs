@@ -6,7 +6,7 @@ use crate::time::Time;
 use crate::trace::{Operation, Reason};
 use crate::typed;
 use crate::value::{Agent, Symbol, Value, Word, composed};
-use crate::world::data::{Post, Receiver, Ticket};
+use crate::world::data::{Post, Ticket};
 use crate::world::rules::requests::Ask;
 use crate::world::rules::scratch::Afterwards;
 
@@ -100,9 +100,7 @@ impl Cx<'_> {
     /// Mails an event to the other agents of this group.
     pub fn broadcast(&mut self, message: impl Message) {
         if let Some(event) = self.write(message) {
-            self.act(|actor, origin| {
-                actor.post(Receiver::AllBut(actor.agent()), Post::Event(event), origin)
-            });
+            self.act(|actor, origin| _ = actor.post(None, Post::Event(event), origin));
         }
     }
 

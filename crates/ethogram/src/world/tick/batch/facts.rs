@@ -4,7 +4,8 @@ use super::Surroundings;
 use super::steps::Runner;
 use super::workspace::Workspace;
 use crate::kernel::{Block, Fact, Number, Strip};
-use crate::world::data::{Timer, seconds};
+use crate::value::formulas::to_seconds;
+use crate::world::data::Timer;
 
 impl Runner<'_, '_> {
     pub fn read(&mut self, fact: Fact, to: Strip) {
@@ -13,7 +14,9 @@ impl Runner<'_, '_> {
         match fact {
             Fact::Dt => {
                 let (pace, start) = (std::mem::take(&mut self.share.pace), self.share.rows.start);
-                self.fill(to, |row| seconds(clock.now.saturating_sub(pace[row - start].last_poll)));
+                self.fill(to, |row| {
+                    to_seconds(clock.now.saturating_sub(pace[row - start].last_poll))
+                });
                 self.share.pace = pace;
             }
             Fact::Now => {

@@ -1,0 +1,102 @@
+//! Charges an agent for its work, and keeps what it gathers within the world's limits.
+
+use super::actor::Actor;
+use crate::limits;
+use crate::program::Origin;
+use crate::world::data::{Limit, Roots, Table, Work};
+
+impl Actor<'_> {
+    /// Faults the agent, and returns false, if the budget has no room for the work.
+    pub fn spend(&mut self, work: Work, origin: Origin) -> bool {
+        let agent = self.agent();
+        let goes_on = self.common.budget.charge(agent, self.rows.table, work);
+        if !goes_on {
+            self.run_away(origin, format_args!("it used up the work of a tick, by {work}"));
+        }
+        goes_on
+    }
+
+    /// Faults an agent that has done far too much, and withdraws the mail that it has just posted.
+    #[cold]
+    pub fn run_away(&mut self, origin: Origin, message: std::fmt::Arguments<'_>) {
+        let agent = self.agent();
+        self.common.budget.cut_off(agent);
+        self.fault(origin, message);
+    }
+
+    /// The agents in this table if `own`, and in the others that `counts` picks.
+    fn count_agents(&self, own: bool, counts: impl Fn(&Table) -> bool) -> usize {
+        let others = self.elsewhere.tables().filter(|table| counts(table));
+        others.map(|table| table.rows.living()).sum::<usize>()
+            + usize::from(own) * self.rows.living()
+    }
+
+    pub fn agents_in_its_group(&self) -> usize {
+        self.count_agents(true, |table| table.rows.group == self.rows.group)
+    }
+
+    /// In a world that is full, only the machines that have not filled it get new agents.
+    pub fn has_room_to_spawn(&mut self, machine: u32, origin: Origin) -> bool {
+        let (new, limit) = (
+            self.common.budget.count_spawn(self.rows.table),
+            self.common.budget.limit(Limit::Agents),
+        );
+        let has_room = (self.common.directory.alive as u64) < limit || {
+            let spawned = self.definition.sibling(machine);
+            let living =
+                self.count_agents(spawned.is(self.definition), |it| it.definition.is(&spawned));
+            self.common.budget.is_small_share((living + new) as u64, Limit::Agents)
+        };
+        if !has_room {
+            self.fault(origin, format_args!("the world has its limit of {limit} agents"));
+        }
+        has_room
+    }
+
+    /// Why one more cannot wait in a queue of this agent's that has `len`, if it cannot.
+    pub fn lack_of_room(&self, len: usize, what: &str) -> Option<String> {
+        let (all, limit) = (self.queues()?.size() as u64, self.common.budget.limit(Limit::Letters));
+        if len >= limits::MAIL {
+            Some(format!("more than {} {what}", limits::MAIL))
+        } else if len >= limits::FREE_LETTERS && all >= limit {
+            Some(format!("too many {what}: the mail of its machine is at the limit of {limit}"))
+        } else {
+            None
+        }
+    }
+
+    /// Pays for a text or a collection of `bytes` that code has made. No word may be outside the agent
+    /// and its scratch now, since this may sweep.
+    pub fn pay_for_memory(&mut self, bytes: usize, origin: Origin) -> bool {
+        let is_suspect = |this: &Self| {
+            bytes > limits::FREE_BYTES && this.common.texts.is_hoarder(this.rows.table)
+        };
+        // What made its machine a hoarder may be gone by now.
+        if self.common.needs_sweep() || (is_suspect(self) && !self.common.texts.is_freshly_swept())
+        {
+            self.sweep();
+        }
+        if is_suspect(self) {
+            let limit = self.common.budget.limit(Limit::Memory);
+            self.fault(
+                origin,
+                format_args!("texts and collections are at their limit of {limit} bytes"),
+            );
+            return false;
+        }
+        bytes < 64 || self.spend(Work::Copying(bytes), origin)
+    }
+
+    /// Frees the texts that nothing holds any more, in the middle of a call.
+    #[cold]
+    pub fn sweep(&mut self) {
+        let mut roots = Roots::default();
+        roots.add_table(self.program, self.rows);
+        roots.add_all(self.elsewhere.tables(), self.elsewhere.shared);
+        let (scratch, vm) = (&*self.scratch, &self.scratch.vm);
+        roots.add(vm.registers.iter().chain(&vm.payload).chain(&*scratch.letter).copied());
+        roots.add(scratch.todo.raised_words.iter().copied());
+        roots.add(scratch.event.map(crate::value::Word::Text));
+        self.common.sweep(roots);
+    }
+}
