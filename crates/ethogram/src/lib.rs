@@ -94,6 +94,7 @@ pub use source::Place;
 pub use testing::{Test, TestFailure};
 pub use time::{Ticks, Time};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger, Warning};
+pub use typed::Inheritance;
 pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
 pub use world::{AgentView, Batching, Cx, Delivery, Limit, Phase, Status, Ticket, TimeStep};
 

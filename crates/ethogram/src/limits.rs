@@ -12,6 +12,10 @@ pub(crate) const DIAGNOSTICS: usize = 100;
 /// States in one machine, so that a state's index fits 16 bits beside the machine's own.
 pub(crate) const STATES: usize = 65_535;
 
+/// Bytes of text that a library's uses of templates and its heirs may copy. Templates that each use
+/// the last one twice could otherwise ask for exponentially much memory.
+pub(crate) const EXPANDED_BYTES: usize = SOURCE_BYTES;
+
 /// Instructions in one machine. A function that waits is compiled once for each call, so a small
 /// file could otherwise ask for exponentially much code.
 pub(crate) const INSTRUCTIONS: usize = 1 << 23;

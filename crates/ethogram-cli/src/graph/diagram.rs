@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::iter::successors;
 
-use ethogram::{Operation, StateKind, StateOutline, TransitionOutline};
+use ethogram::{Inheritance, Operation, StateKind, StateOutline, TransitionOutline};
 
 use crate::terminal::harmless;
 
@@ -13,6 +14,8 @@ const LONGEST: usize = 1_000;
 pub struct Diagram<'a> {
     pub machine: StateOutline<'a>,
     pub edges: Vec<Edge<'a>>,
+    /// Whether the uses of templates show their states.
+    is_open: bool,
     /// The ends of edges that are no states.
     pub stand_ins: Vec<StandIn>,
 }
@@ -42,8 +45,8 @@ pub enum StandIn {
 }
 
 impl<'a> Diagram<'a> {
-    pub fn of(machine: StateOutline<'a>) -> Self {
-        let mut diagram = Self { machine, edges: Vec::new(), stand_ins: Vec::new() };
+    pub fn of(machine: StateOutline<'a>, is_open: bool) -> Self {
+        let mut diagram = Self { machine, is_open, edges: Vec::new(), stand_ins: Vec::new() };
         diagram.add(machine);
         let mut seen = HashSet::new();
         diagram
@@ -57,22 +60,42 @@ impl<'a> Diagram<'a> {
         diagram
     }
 
+    fn is_closed(&self, state: StateOutline) -> bool {
+        !self.is_open && state.template().is_some()
+    }
+
+    /// Whether it is drawn with its children in it.
+    pub fn is_a_box(&self, state: StateOutline) -> bool {
+        state.children().next().is_some() && !self.is_closed(state)
+    }
+
+    /// What is drawn for it: itself, or the closed use that it is in.
+    pub fn card(&self, node: Node<'a>) -> Node<'a> {
+        let Node::State(state) = node else { return node };
+        let closed = successors(Some(state), StateOutline::parent).filter(|&it| self.is_closed(it));
+        closed.last().map_or(node, Node::State)
+    }
+
+    /// One that stays inside a closed use is left out.
+    fn join(&mut self, from: Node<'a>, to: Node<'a>, caption: &str, is_indirect: bool) {
+        let ends = [from, to].map(|end| end.to_string());
+        let [from, to] = [from, to].map(|end| self.card(end));
+        let cards = [from, to].map(|card| card.to_string());
+        if cards[0] != cards[1] || cards == ends {
+            self.edges.push(Edge { from, to, caption: caption.into(), is_indirect });
+        }
+    }
+
     fn add(&mut self, state: StateOutline<'a>) {
         let from = state.parent().map_or(Node::StandIn(StandIn::Any), |_| Node::State(state));
         if is_history(state) {
-            let caption = String::from("default");
-            let edge = |to| Edge {
-                from,
-                to: Node::State(to),
-                caption: caption.clone(),
-                is_indirect: true,
-            };
-            self.edges.extend(state.initial().map(edge));
+            state.initial().for_each(|to| self.join(from, Node::State(to), "default", true));
         }
         for transition in state.transitions() {
             let (caption, is_indirect) = (edge_caption(&transition), transition.is_statement());
-            let edge = |to| Edge { from, to, caption: caption.clone(), is_indirect };
-            self.edges.extend(ends(from, &transition).into_iter().map(edge));
+            for to in ends(from, &transition) {
+                self.join(from, to, &caption, is_indirect);
+            }
         }
         state.children().for_each(|child| self.add(child));
     }
@@ -114,8 +137,19 @@ pub fn is_history(state: StateOutline) -> bool {
     matches!(state.kind(), StateKind::ShallowHistory | StateKind::DeepHistory)
 }
 
-pub fn has_children(state: StateOutline) -> bool {
-    state.children().next().is_some()
+/// Its name, its template, and what it has to do with the base.
+fn title(state: StateOutline) -> String {
+    let relation = match (state.parent(), state.template()) {
+        (None, _) => state.bases().next().map(|base| format!(" extends {base}")),
+        (_, template) => template.map(|template| format!(" = {template}")),
+    };
+    let mark = match state.inheritance() {
+        Inheritance::Inherited => " (inherited)",
+        Inheritance::Extended => " (extended)",
+        Inheritance::Overridden => " (overridden)",
+        _ => "",
+    };
+    shown(format_args!("{}{}{mark}", state.name(), relation.unwrap_or_default()))
 }
 
 impl Node<'_> {
@@ -123,9 +157,9 @@ impl Node<'_> {
     pub fn caption(&self) -> String {
         match self {
             Self::State(state) => match state.kind() {
-                StateKind::ShallowHistory => format!("(H) {}", shown(state.name())),
-                StateKind::DeepHistory => format!("(H*) {}", shown(state.name())),
-                _ => shown(state.name()),
+                StateKind::ShallowHistory => format!("(H) {}", title(*state)),
+                StateKind::DeepHistory => format!("(H*) {}", title(*state)),
+                _ => title(*state),
             },
             Self::StandIn(StandIn::Any) => "(any state)".into(),
             Self::StandIn(StandIn::Below) => "(the state below)".into(),

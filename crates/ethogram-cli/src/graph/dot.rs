@@ -9,25 +9,25 @@ use std::iter::successors;
 
 use ethogram::{StateKind, StateOutline};
 
-use super::diagram::{Diagram, Edge, Node, has_children, is_history};
+use super::diagram::{Diagram, Edge, Node, is_history};
 
 pub fn write(diagram: &Diagram, out: &mut impl Write) -> io::Result<()> {
     let title = quote(&Node::State(diagram.machine).caption());
     writeln!(out, "digraph {{\n    label={title}; labelloc=t; compound=true")?;
     writeln!(out, "    node [shape=box, style=rounded]")?;
     let mut starts = Vec::new();
-    inside(diagram.machine, "    ", &mut starts, out)?;
+    inside(diagram, diagram.machine, "    ", &mut starts, out)?;
     for node in diagram.stand_ins.iter().copied().map(Node::StandIn) {
         writeln!(out, "    {node} [label={}, shape=plaintext]", quote(&node.caption()))?;
     }
     for (parent, to) in starts {
-        let head = clip("lhead", to, Node::State(parent));
+        let head = clip(diagram, "lhead", to, Node::State(parent));
         writeln!(out, "    start{} -> {to} [arrowhead=vee{head}]", parent.index())?;
     }
     for &Edge { from, to, ref caption, is_indirect } in &diagram.edges {
-        let (tail, head) = (clip("ltail", from, to), clip("lhead", to, from));
+        let (tail, head) = (clip(diagram, "ltail", from, to), clip(diagram, "lhead", to, from));
         for (end, clip) in [(from, &tail), (to, &head)] {
-            if matches!(end, Node::State(state) if has_children(state)) && clip.is_empty() {
+            if matches!(end, Node::State(state) if diagram.is_a_box(state)) && clip.is_empty() {
                 writeln!(out, "    {end} [label=\"\", shape=square, width=0.12, style=solid]")?;
             }
         }
@@ -40,6 +40,7 @@ pub fn write(diagram: &Diagram, out: &mut impl Write) -> io::Result<()> {
 /// An edge inside a cluster would pull its ends into it, so those from the initial markers are
 /// left in `starts`.
 fn inside<'a>(
+    diagram: &Diagram<'a>,
     parent: StateOutline<'a>,
     indent: &str,
     starts: &mut Vec<(StateOutline<'a>, Node<'a>)>,
@@ -47,16 +48,16 @@ fn inside<'a>(
 ) -> io::Result<()> {
     if parent.initial().next().is_some() {
         writeln!(out, "{indent}start{} [shape=point, width=0.15]", parent.index())?;
-        starts.extend(parent.initial().map(|initial| (parent, Node::State(initial))));
+        starts.extend(parent.initial().map(|initial| (parent, diagram.card(Node::State(initial)))));
     }
     for state in parent.children() {
         let (node, is_region) = (Node::State(state), parent.kind() == StateKind::Parallel);
         let (label, style) = (quote(&node.caption()), if is_region { "dashed" } else { "rounded" });
-        if has_children(state) {
+        if diagram.is_a_box(state) {
             writeln!(out, "{indent}subgraph cluster_{node} {{")?;
             writeln!(out, "{indent}    label={label}; style={style}")?;
             writeln!(out, "{indent}    {node} [shape=point, style=invis]")?;
-            inside(state, &format!("{indent}    "), starts, out)?;
+            inside(diagram, state, &format!("{indent}    "), starts, out)?;
             writeln!(out, "{indent}}}")?;
             continue;
         }
@@ -72,11 +73,11 @@ fn inside<'a>(
 }
 
 /// Cuts an edge off at the border of `end`, if that is a cluster which does not hold `other`.
-fn clip(attribute: &str, end: Node, other: Node) -> String {
+fn clip(diagram: &Diagram, attribute: &str, end: Node, other: Node) -> String {
     let Node::State(state) = end else { return String::new() };
     let other = if let Node::State(other) = other { Some(other) } else { None };
     let holds_other = successors(other, StateOutline::parent).any(|it| it.index() == state.index());
-    match has_children(state) && !holds_other {
+    match diagram.is_a_box(state) && !holds_other {
         true => format!(", {attribute}=cluster_{end}"),
         false => String::new(),
     }

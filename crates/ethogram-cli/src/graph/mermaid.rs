@@ -7,11 +7,11 @@ use std::io::{self, Write};
 
 use ethogram::{StateKind, StateOutline};
 
-use super::diagram::{Diagram, Edge, Node, has_children, is_history};
+use super::diagram::{Diagram, Edge, Node, is_history};
 
 pub fn write(diagram: &Diagram, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "stateDiagram-v2")?;
-    inside(diagram.machine, "    ", out)?;
+    inside(diagram, diagram.machine, "    ", out)?;
     for node in diagram.stand_ins.iter().copied().map(Node::StandIn) {
         writeln!(out, "    state \"{}\" as {node}", escape(&node.caption()))?;
     }
@@ -21,9 +21,14 @@ pub fn write(diagram: &Diagram, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-fn inside(parent: StateOutline, indent: &str, out: &mut impl Write) -> io::Result<()> {
+fn inside<'a>(
+    diagram: &Diagram<'a>,
+    parent: StateOutline<'a>,
+    indent: &str,
+    out: &mut impl Write,
+) -> io::Result<()> {
     for initial in parent.initial() {
-        writeln!(out, "{indent}[*] --> {}", Node::State(initial))?;
+        writeln!(out, "{indent}[*] --> {}", diagram.card(Node::State(initial)))?;
     }
     let mut has_region = false;
     for state in parent.children() {
@@ -31,10 +36,10 @@ fn inside(parent: StateOutline, indent: &str, out: &mut impl Write) -> io::Resul
         if is_region && std::mem::replace(&mut has_region, true) {
             writeln!(out, "{indent}--")?;
         }
-        let (node, brace) = (Node::State(state), if has_children(state) { " {" } else { "" });
+        let (node, brace) = (Node::State(state), if diagram.is_a_box(state) { " {" } else { "" });
         writeln!(out, "{indent}state \"{}\" as {node}{brace}", escape(&node.caption()))?;
-        if has_children(state) {
-            inside(state, &format!("{indent}    "), out)?;
+        if diagram.is_a_box(state) {
+            inside(diagram, state, &format!("{indent}    "), out)?;
             writeln!(out, "{indent}}}")?;
         } else if state.kind() == StateKind::Final {
             writeln!(out, "{indent}{node} --> [*]")?;

@@ -28,6 +28,9 @@ pub struct Arguments {
     /// The machine to draw [default: the file's first]
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
+    /// Show the states inside each use of a template
+    #[arg(long)]
+    open: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,7 +43,7 @@ pub fn main(arguments: &Arguments) -> Result<(), Failure> {
     let library = Loader::default().load(&arguments.path)?.library;
     let level = Level::empty(stand_ins::bind(library))?;
     let machine = load::pick(level.machines(), arguments.machine.as_deref(), &arguments.path)?;
-    let diagram = Diagram::of(machine.outline());
+    let diagram = Diagram::of(machine.outline(), arguments.open);
     let mut out = io::BufWriter::new(io::stdout().lock());
     match arguments.format {
         Format::Mermaid => mermaid::write(&diagram, &mut out)?,

@@ -125,3 +125,41 @@ fn names_stay_text_in_dot() {
 "#;
     assert_eq!(graph("--machine Odd --format dot"), expected);
 }
+
+#[test]
+fn a_use_is_one_card_until_it_is_opened_and_what_is_inherited_is_marked() {
+    let text = "
+        template Melee(then: state) {
+            state WindUp { after 1s -> Strike }
+            state Strike { after 2s -> then }
+        }
+        machine Elite extends Knight {
+            extend state Chase { after 1s -> Jab.Strike }
+            override state Jab = Melee(then: Rest)
+        }
+        machine Knight { state Chase { }; state Jab { }; state Rest { } }";
+    let folder = Folder::with(&[("elite.fsm", text)]);
+    let closed = r#"stateDiagram-v2
+    [*] --> s1
+    state "Chase (extended)" as s1
+    state "Jab = Melee (overridden)" as s2
+    state "Rest (inherited)" as s5
+    s1 --> s2 : after 1s
+    s2 --> s5 : after 2s
+"#;
+    assert_eq!(folder.ethogram("graph elite.fsm"), closed);
+    let open = r#"stateDiagram-v2
+    [*] --> s1
+    state "Chase (extended)" as s1
+    state "Jab = Melee (overridden)" as s2 {
+        [*] --> s3
+        state "Jab.WindUp" as s3
+        state "Jab.Strike" as s4
+    }
+    state "Rest (inherited)" as s5
+    s1 --> s4 : after 1s
+    s3 --> s4 : after 1s
+    s4 --> s5 : after 2s
+"#;
+    assert_eq!(folder.ethogram("graph elite.fsm --open"), open);
+}

@@ -108,7 +108,8 @@ impl<C: Context + ?Sized> Writer<C> {
 
     pub fn error(&mut self, code: &'static str, message: &str, help: impl Into<String>) {
         let problem = Problem::error(code, self.span, message).help(help);
-        let problem = problem.within(&self.machine.root.name.text, self.state.as_deref());
+        let problem =
+            problem.within("machine", &self.machine.root.name.text, self.state.as_deref());
         self.library.problems.push(problem);
     }
 

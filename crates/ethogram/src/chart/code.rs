@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Destination, Name, Pattern, TypeName};
 use crate::source::Span;
-use crate::value::{BinaryOp, UnaryOp, Word};
+use crate::value::{BinaryOp, UnaryOp, Word, composed};
 
 pub(crate) type Block = Vec<Stmt>;
 
@@ -164,6 +164,29 @@ pub(crate) enum TimeUnit {
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+}
+
+impl Expr {
+    /// What is before the first dot, and the names after it, as in `guard` and `Jab.WindUp`.
+    pub fn split_path(&self) -> (&Self, Option<Name>) {
+        let ExprKind::Member(owner, member) = &self.kind else { return (self, None) };
+        let (head, path) = owner.split_path();
+        (head, Some(path.map_or_else(|| member.clone(), |path| path.joined(member))))
+    }
+
+    /// The state that it names, where only a state can be meant.
+    pub fn as_state(&self) -> Option<Name> {
+        let (head, rest) = self.split_path();
+        let first = match &head.kind {
+            ExprKind::Name(name) => name.clone(),
+            ExprKind::Text(parts) => match &parts[..] {
+                [TextPart::Literal(text)] => Name { text: composed(text).into(), span: head.span },
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(rest.map_or_else(|| first.clone(), |rest| first.joined(&rest)))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -18,6 +18,12 @@ impl Name {
         Self { text: "".into(), span }
     }
 
+    /// The two with a dot between them.
+    pub fn joined(&self, next: &Self) -> Self {
+        let span = Span { end: next.span.end, ..self.span };
+        Self { text: format!("{}.{}", self.text, next.text).into(), span }
+    }
+
     pub fn is_missing(&self) -> bool {
         self.text.is_empty()
     }

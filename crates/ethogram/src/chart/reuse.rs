@@ -28,8 +28,16 @@ pub(crate) enum Passing {
 pub(crate) struct Use {
     pub template: Name,
     pub arguments: Vec<(Name, Expr)>,
+    pub span: Span,
     /// Whether the parser could read all of the arguments.
     pub is_whole: bool,
+}
+
+impl Use {
+    pub fn argument(&self, parameter: &Variable) -> Option<&Expr> {
+        let mut arguments = self.arguments.iter();
+        arguments.find(|(name, _)| name.text == parameter.name.text).map(|(_, value)| value)
+    }
 }
 
 /// What a declaration does to an inherited one of its name.

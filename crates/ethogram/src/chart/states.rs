@@ -48,6 +48,15 @@ impl State {
             children: Vec::new(),
         }
     }
+
+    /// Whether it has an `on START -> X`.
+    pub fn starts_by_event(&self) -> bool {
+        self.transitions.iter().any(|transition| {
+            matches!(transition.target, Some(Target::States { .. } | Target::Push(_)))
+                && matches!(&transition.trigger, Trigger::On(patterns)
+                    if patterns.iter().any(|pattern| &*pattern.event.text == "START"))
+        })
+    }
 }
 
 /// What sort of state something is.

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::code::{Setting, intern};
+use super::expand::Standing;
 use super::report::Site;
 use super::scope::{self, Callable, Global, Names, Signature};
 use super::skeleton::Skeleton;
@@ -19,7 +20,6 @@ impl<'c> Checker<'c> {
         self.declare_globals();
         self.declare_events();
         self.declare_callables();
-        self.declare_machines();
     }
 
     fn declare_enums(&mut self) {
@@ -102,16 +102,17 @@ impl<'c> Checker<'c> {
         self.scope.functions.len() as u32 - 1
     }
 
-    fn declare_machines(&mut self) {
-        for (index, machine) in self.scope.chart.machines.iter().enumerate() {
+    pub(super) fn declare_machines(&mut self, standings: &'c [Standing]) {
+        let chart = self.scope.chart;
+        let templates = chart.templates.iter().rev().map(|it| (&*it.body.name.text, it)).collect();
+        for (index, (machine, standing)) in chart.machines.iter().zip(standings).enumerate() {
             self.report.site = Site::default();
-            self.scope.machine_names.declare(
-                "machine",
-                &machine.root.name,
-                index,
-                &mut self.report,
-            );
-            let mut skeleton = Skeleton::new(machine, &mut self.report);
+            if !standing.is_trial {
+                let name = &machine.root.name;
+                self.scope.machine_names.declare("machine", name, index, &mut self.report);
+            }
+            let mut skeleton =
+                Skeleton::new(chart, (machine, standing), &templates, &mut self.report);
             self.report.site = skeleton.site(typed::ROOT);
             for written in &machine.functions {
                 let function = self.declare_function(written, Some(index));
@@ -119,6 +120,10 @@ impl<'c> Checker<'c> {
             }
             self.scope.skeletons.push(skeleton);
         }
+    }
+
+    pub(super) fn ty(&mut self, written: &TypeName) -> Option<Type> {
+        self.scope.ty(written, &mut self.report)
     }
 
     pub(super) fn signature(

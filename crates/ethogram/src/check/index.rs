@@ -14,7 +14,7 @@
 
 use super::report::Report;
 use crate::chart::Name;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 use crate::value::Type;
 
 /// The lists are in no fixed order, and may have repeats.
@@ -49,7 +49,7 @@ pub(crate) struct Offer {
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'a> {
     pub text: &'a str,
-    declared: Option<Span>,
+    pub declared: Option<Span>,
 }
 
 impl<'a> From<&'a Name> for Candidate<'a> {
@@ -76,6 +76,26 @@ impl Report<'_> {
         if let Some(index) = &mut self.index {
             index.references.push(Reference { used: used.span, declared: declared.span });
         }
+    }
+
+    /// For a state. In `Jab.WindUp` only `WindUp` is spelt as its declaration is. Then that part
+    /// refers to it, and the result is the place of `Jab`.
+    pub fn refer_to_last_part(
+        &mut self,
+        used: &Name,
+        declared: &Name,
+        sources: &Sources,
+    ) -> Option<Span> {
+        let index = self.index.as_mut()?;
+        let texts = sources.excerpt(used.span).zip(sources.excerpt(declared.span));
+        let rest =
+            texts.and_then(|(used, declared)| used.strip_suffix(declared)?.strip_suffix('.'));
+        let rest = rest.map(|rest| Span { end: used.span.start + rest.len() as u32, ..used.span });
+        let start = rest.map_or(used.span.start, |rest| rest.end + 1);
+        index
+            .references
+            .push(Reference { used: Span { start, ..used.span }, declared: declared.span });
+        rest
     }
 
     pub fn typed(&mut self, span: Span, ty: Option<Type>) {

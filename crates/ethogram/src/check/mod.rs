@@ -7,10 +7,12 @@
 #[cfg(feature = "lang")]
 pub(crate) mod alone;
 mod analysis;
+mod authors;
 mod code;
 mod constants;
 mod declarations;
 mod events;
+mod expand;
 mod graph;
 mod index;
 mod renames;
@@ -23,10 +25,12 @@ mod states;
 mod targets;
 #[cfg(all(test, feature = "lang"))]
 mod tests;
+mod uses;
 mod variables;
 mod written;
 
 pub(crate) use self::analysis::{Node, bodies, descend, nodes};
+use self::expand::Expanded;
 #[cfg(feature = "edit")]
 pub(crate) use self::index::{Index, Reference};
 use self::report::Report;
@@ -41,8 +45,8 @@ use crate::typed::Module;
 /// An item that the parser dropped leaves no trace, so the caller must heed the parser's errors too.
 pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
     let _floats = crate::value::StandardFloats::enter();
-    let (module, report) = run(chart, Report::new());
-    (module.filter(|_| !report.failed()), report.finish())
+    let (module, failed, problems) = run(chart, Report::new());
+    (Some(module).filter(|_| !failed), problems)
 }
 
 /// For an editor: fills `index`, and gives the module with whatever holes its mistakes leave. That is
@@ -52,19 +56,22 @@ pub(crate) fn draft(chart: &Chart, index: &mut Index) -> (Module, Vec<Problem>) 
     let _floats = crate::value::StandardFloats::enter();
     let mut report = Report::new();
     report.index = Some(index);
-    let (module, report) = run(chart, report);
-    (module.unwrap_or_default(), report.finish())
+    let (module, _, problems) = run(chart, report);
+    (module, problems)
 }
 
-fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Option<Module>, Report<'c>) {
+/// Also tells whether anything failed, which a problem of the parser's may have made it do.
+fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Module, bool, Vec<Problem>) {
     size::check(chart, &mut report);
-    if report.failed() {
-        return (None, report);
-    }
+    let expanded = if report.failed() { None } else { expand::expand(chart, &mut report) };
+    let Some(Expanded { chart, standings }) = &expanded else {
+        return (Module::default(), true, report.finish());
+    };
     let module =
         Module { sources: chart.sources.clone(), roots: chart.roots.clone(), ..Module::default() };
     let mut checker = Checker { scope: Scope::new(chart), report, module };
     checker.declarations();
+    checker.declare_machines(standings);
     checker.renames();
     checker.constants();
     checker.shared();
@@ -76,7 +83,8 @@ fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Option<Module>, Report<
 
     let Checker { scope, mut report, mut module } = checker;
     analysis::run(&mut module, &scope, &mut report);
-    (Some(module), report)
+    module.machines.truncate(standings.iter().filter(|it| !it.is_trial).count());
+    (module, report.failed(), report.finish())
 }
 
 /// What the stages share while they turn a chart into a module.

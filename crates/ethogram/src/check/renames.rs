@@ -136,7 +136,8 @@ fn variables<'c>(skeleton: &Skeleton<'c>, report: &mut Report<'c>) {
     let mut claims = Claims::default();
     for variable in &skeleton.variables {
         report.site = skeleton.site(variable.owner);
-        let own = (report.site.state, &*variable.written.name.text);
+        let state = (variable.owner != ROOT).then(|| skeleton.name(variable.owner));
+        let own = (state, &*variable.written.name.text);
         for earlier in &variable.written.was {
             let claimed = match earlier.text.rsplit_once('.') {
                 // In a state, its own bare name can only mean the machine's variable.

@@ -1,6 +1,7 @@
 //! Collects problems, and says in each which machine and state it is in.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
 
 use super::index::{Candidate, Index};
 use crate::chart::Name;
@@ -19,6 +20,21 @@ const LONGEST_SHOWN: usize = 64;
 pub(super) struct Site<'c> {
     pub machine: Option<&'c str>,
     pub state: Option<&'c str>,
+    /// Whether `machine` names a template.
+    pub is_template: bool,
+    /// Problems here are counted, and not shown.
+    pub is_muted: bool,
+    pub copies: Option<Copies<'c>>,
+}
+
+/// Tells a machine's own code from that of its templates and bases, which is checked once more in
+/// each copy.
+#[derive(Clone, Copy)]
+pub(super) struct Copies<'c> {
+    /// The machine's own declaration.
+    pub text: Span,
+    /// The template or base that it names, and that brings other code to this place.
+    pub cause: Option<&'c Name>,
 }
 
 /// The default one makes no suggestions.
@@ -28,6 +44,8 @@ pub(super) struct Report<'c> {
     /// Only an editor asks for one.
     pub index: Option<&'c mut Index>,
     problems: Vec<Problem>,
+    /// Problems in copies, each for the first copy that has it.
+    echoes: BTreeMap<(Span, &'static str), Problem>,
     failures: usize,
     budget: usize,
 }
@@ -39,10 +57,25 @@ impl Report<'_> {
 
     pub fn add(&mut self, mut problem: Problem) {
         self.failures += usize::from(problem.severity == Severity::Error);
-        if let Some(machine) = self.site.machine.map(shorten) {
-            problem = problem.within(&machine, self.site.state.map(shorten).as_deref());
+        let Site { machine, state, is_template, is_muted, copies } = self.site;
+        if is_muted {
+            return;
         }
-        self.problems.push(problem);
+        if let Some(machine) = machine.map(shorten) {
+            let sort = if is_template { "template" } else { "machine" };
+            problem = problem.within(sort, &machine, state.map(shorten).as_deref());
+        }
+        let Some(copies) = copies.filter(|it| !it.text.contains(problem.span)) else {
+            return self.problems.push(problem);
+        };
+        // An heir or a use may well mean to hide a transition or to leave a state out.
+        if problem.severity == Severity::Error || problem.code == "W0107" {
+            if let (None, Some(cause)) = (&problem.related, copies.cause) {
+                let note = format!("it comes of this use of `{}`", shorten(&cause.text));
+                problem = problem.related(cause.span, note);
+            }
+            self.echoes.entry((problem.span, problem.code)).or_insert(problem);
+        }
     }
 
     pub fn error(
@@ -76,6 +109,18 @@ impl Report<'_> {
         candidates: impl IntoIterator<Item = Candidate<'a>>,
         remedy: &str,
     ) -> Option<T> {
+        let help = self.suggestion(what, name, candidates, remedy);
+        self.refuse(code, name.span, format!("unknown {what} `{}`", name.text), help)
+    }
+
+    /// The closest candidate, or else `remedy`.
+    pub fn suggestion<'a>(
+        &mut self,
+        what: &str,
+        name: &Name,
+        candidates: impl IntoIterator<Item = Candidate<'a>>,
+        remedy: &str,
+    ) -> Help {
         let (mut candidates, mut affordable) = (candidates.into_iter(), Vec::new());
         self.offer(name, what, &mut candidates);
         for Candidate { text: candidate, .. } in candidates {
@@ -88,9 +133,7 @@ impl Report<'_> {
             }
             affordable.push(candidate);
         }
-        let help =
-            closest(&name.text, affordable).map_or_else(|| remedy.into(), Help::did_you_mean);
-        self.refuse(code, name.span, format!("unknown {what} `{}`", name.text), help)
+        closest(&name.text, affordable).map_or_else(|| remedy.into(), Help::did_you_mean)
     }
 
     /// Refuses a form that can be read, and not yet be run.
@@ -98,8 +141,23 @@ impl Report<'_> {
         self.refuse("E0303", span, "this form is not supported yet", "write it another way")
     }
 
-    /// Reports whichever of the two declarations comes later.
+    /// Reports whichever of the two declarations comes later, or is not a copy.
     pub fn duplicate(&mut self, what: &str, name: &Name, other: Span) {
+        if let Some(Copies { text, .. }) = self.site.copies
+            && text.contains(name.span) != text.contains(other)
+        {
+            let (own, copied) =
+                if text.contains(other) { (other, name.span) } else { (name.span, other) };
+            let help = match what {
+                "state" => {
+                    "write `override` before it to replace that one, or `extend` to add to it"
+                }
+                _ => "write `override` before it to replace that one, or rename it",
+            };
+            let message = format!("there is a {what} `{}` already", name.text);
+            let problem = Problem::error("E0114", own, message).help(help);
+            return self.add(problem.related(copied, "it comes from here"));
+        }
         let message = format!("{what} `{}` is declared twice", name.text);
         let problem = Problem::error("E0101", name.span.max(other), message)
             .help("rename one of them, or remove it")
@@ -121,7 +179,14 @@ impl Report<'_> {
         self.failures > 0
     }
 
+    /// A mistake in a template or a base shows again in each copy, and one in a use or an heir may
+    /// upset the copy. So what is found in copies counts only if there is no other error.
     pub fn finish(mut self) -> Vec<Problem> {
+        if self.problems.iter().all(|problem| problem.severity != Severity::Error) {
+            let known = HashSet::<_>::from_iter(self.problems.iter().map(|it| (it.span, it.code)));
+            self.problems
+                .extend(self.echoes.into_iter().filter(|it| !known.contains(&it.0)).map(|it| it.1));
+        }
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
         self.problems
     }

@@ -63,6 +63,11 @@ impl<'c, T: Copy> Names<'c, T> {
         self.0.get(name).map(|entry| entry.0)
     }
 
+    /// The meaning, and its declaration.
+    pub fn entry(&self, name: &str) -> Option<(T, &'c Name)> {
+        self.0.get(name).copied()
+    }
+
     /// In no fixed order.
     pub fn all(&self) -> impl Iterator<Item = Candidate<'c>> {
         self.0.values().map(|entry| entry.1.into())

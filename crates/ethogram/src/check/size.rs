@@ -17,7 +17,7 @@ pub(super) fn check<'c>(chart: &'c Chart, report: &mut Report<'c>) {
 
 fn states<'c>(machine: &'c Machine, report: &mut Report<'c>) {
     let name = &machine.root.name;
-    report.site = Site { machine: Some(&name.text), state: None };
+    report.site = Site { machine: Some(&name.text), ..Site::default() };
     blocks(machine.functions.iter().map(|function| Node::Block(&function.body)), report);
     let (mut pending, mut states) = (vec![(&machine.root, 0)], 0);
     while let Some((state, depth)) = pending.pop() {

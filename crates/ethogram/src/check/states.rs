@@ -10,7 +10,14 @@ use crate::value::Type;
 
 impl<'c> Checker<'c> {
     pub(super) fn machines(&mut self) {
-        for (index, written) in self.scope.chart.machines.iter().enumerate() {
+        let chart = self.scope.chart;
+        let templates = chart.templates.iter().map(|it| (it.text, it.body.name.text.clone()));
+        let machines =
+            chart.machines.iter().filter_map(|it| Some((it.text?, it.root.name.text.clone())));
+        self.module.definitions = templates.chain(machines).collect();
+        self.module.definitions.sort();
+        for (index, written) in chart.machines.iter().enumerate() {
+            self.overrides(index);
             let skeleton = &self.scope.skeletons[index];
             let initials = skeleton.indices().zip(skeleton.initials(&mut self.report));
             let variables = 0..skeleton.variables.len();
@@ -18,6 +25,7 @@ impl<'c> Checker<'c> {
             let allow = written.allow.iter().map(|row| allow(skeleton, row, &mut self.report));
             let machine = typed::Machine {
                 allow: allow.collect(),
+                bases: skeleton.bases().map(|base| base.root.name.text.clone()).collect(),
                 variables: variables.map(|variable| self.variable(index, variable)).collect(),
                 states: initials
                     .map(|(state, initial)| self.state(index, state, initial))
@@ -35,6 +43,7 @@ impl<'c> Checker<'c> {
         state: StateIndex,
         initial: Vec<StateIndex>,
     ) -> typed::State {
+        self.variable_arguments(machine, state);
         let (skeleton, setting) =
             (&self.scope.skeletons[machine], Setting::State { machine, state });
         let (at, written) = (skeleton.at(state), skeleton.at(state).written);
@@ -49,17 +58,19 @@ impl<'c> Checker<'c> {
             end: at.end,
             children: at.children.clone(),
             initial,
+            template: written.uses.as_ref().map(|uses| uses.template.text.clone()),
+            inheritance: skeleton.inheritance(state),
             keep_time: written.keep_time,
             blocks: written
                 .blocks
                 .iter()
-                .filter_map(|list| blocks(skeleton, list, &mut self.report))
+                .filter_map(|list| blocks(skeleton, state, list, &mut self.report))
                 .collect(),
-            enter: self.coder(setting).hook(written, HookKind::Enter),
-            update: self.coder(setting).hook(written, HookKind::Update),
-            exit: self.coder(setting).hook(written, HookKind::Exit),
-            pause: self.coder(setting).hook(written, HookKind::Pause),
-            resume: self.coder(setting).hook(written, HookKind::Resume),
+            enter: self.coder(setting).hook(HookKind::Enter),
+            update: self.coder(setting).hook(HookKind::Update),
+            exit: self.coder(setting).hook(HookKind::Exit),
+            pause: self.coder(setting).hook(HookKind::Pause),
+            resume: self.coder(setting).hook(HookKind::Resume),
             labels: written.labels.iter().map(|label| self.label(setting, label)).collect(),
             transitions: written
                 .transitions
@@ -105,8 +116,10 @@ impl<'c> Checker<'c> {
         let action =
             written.action.as_ref().map(|body| self.coder(setting).with(&payload).body(body));
         let skeleton = &self.scope.skeletons[machine];
-        let target =
-            written.target.as_ref().and_then(|target| skeleton.target(target, &mut self.report));
+        let target = written
+            .target
+            .as_ref()
+            .and_then(|target| skeleton.target(state, target, &mut self.report));
         if guard.is_none() && target.is_none() && written.target.is_some() {
             // It must not pass for a transition that is always taken and goes nowhere.
             guard = Some(self.coder(setting).stand_in_body(span));
@@ -128,14 +141,21 @@ impl<'c> Checker<'c> {
 
 /// A side with an unknown name counts as `*`, so that it refuses nothing.
 fn allow(skeleton: &Skeleton, row: &chart::Allow, report: &mut Report) -> typed::Allow {
-    let [from, to] = [&row.from, &row.to].map(|side| skeleton.states(side.as_ref()?, report));
+    let [from, to] = [&row.from, &row.to].map(|side| skeleton.states(ROOT, side.as_ref()?, report));
     typed::Allow { from, to }
 }
 
-fn blocks(skeleton: &Skeleton, written: &chart::Blocks, report: &mut Report) -> Option<Blocks> {
+fn blocks(
+    skeleton: &Skeleton,
+    state: StateIndex,
+    written: &chart::Blocks,
+    report: &mut Report,
+) -> Option<Blocks> {
     match written {
-        chart::Blocks::Only(names) => skeleton.states(names, report).map(Blocks::Only),
-        chart::Blocks::AllExcept(names) => skeleton.states(names, report).map(Blocks::AllExcept),
+        chart::Blocks::Only(names) => skeleton.states(state, names, report).map(Blocks::Only),
+        chart::Blocks::AllExcept(names) => {
+            skeleton.states(state, names, report).map(Blocks::AllExcept)
+        }
     }
 }
 

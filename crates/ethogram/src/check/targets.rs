@@ -2,17 +2,22 @@
 
 use super::report::{Report, shorten};
 use super::skeleton::Skeleton;
-use crate::chart::{self, Name, StateKind, Trigger};
+use crate::chart::{self, Name, StateKind};
 use crate::typed::{ROOT, StateIndex, Target};
 
 impl<'c> Skeleton<'c> {
-    pub(super) fn target(&self, written: &chart::Target, report: &mut Report) -> Option<Target> {
+    pub(super) fn target(
+        &self,
+        from: StateIndex,
+        written: &chart::Target,
+        report: &mut Report,
+    ) -> Option<Target> {
         let (names, restart, label) = match written {
             chart::Target::Pop => return Some(Target::Pop),
-            chart::Target::Push(to) => return self.destination(to, report).map(Target::Push),
+            chart::Target::Push(to) => return self.destination(from, to, report).map(Target::Push),
             chart::Target::States { states, restart, label } => (states, *restart, label),
         };
-        let states = self.states(names, report)?;
+        let states = self.states(from, names, report)?;
         let Some(&last) = states.last() else {
             let span = self.written.root.name.span;
             return report.refuse(
@@ -72,14 +77,7 @@ impl<'c> Skeleton<'c> {
 
     /// Whether this is a machine with its own `on START -> X`.
     fn starts_by_event(&self, state: StateIndex) -> bool {
-        state == ROOT
-            && self.written.root.transitions.iter().any(|transition| {
-                matches!(
-                    transition.target,
-                    Some(chart::Target::States { .. } | chart::Target::Push(_))
-                ) && matches!(&transition.trigger, Trigger::On(patterns)
-                        if patterns.iter().any(|pattern| &*pattern.event.text == "START"))
-            })
+        state == ROOT && self.written.root.starts_by_event()
     }
 
     fn declared_initial(&self, state: StateIndex, report: &mut Report) -> Option<Vec<StateIndex>> {
@@ -94,7 +92,7 @@ impl<'c> Skeleton<'c> {
         if self.kind(state) == StateKind::Parallel {
             return refuse("a parallel state has no `initial`", "give each region its own");
         }
-        let states = self.states(names, report)?;
+        let states = self.states(state, names, report)?;
         let is_history = self.kind(state).is_history();
         let outer = if is_history { self.at(state).parent } else { state };
         if is_history && states.iter().any(|&other| self.is_history_of(outer, other)) {

@@ -75,10 +75,10 @@ impl Problem {
     }
 
     /// Says where it is. A call to the builder has no text to show, so the message must tell.
-    pub fn within(mut self, machine: &str, state: Option<&str>) -> Self {
+    pub fn within(mut self, sort: &str, name: &str, state: Option<&str>) -> Self {
         self.message += &match state {
-            Some(state) => format!(" (in state `{state}` of machine `{machine}`)"),
-            None => format!(" (in machine `{machine}`)"),
+            Some(state) => format!(" (in state `{state}` of {sort} `{name}`)"),
+            None => format!(" (in {sort} `{name}`)"),
         };
         self
     }

@@ -14,8 +14,8 @@ pub use transitions::TransitionOutline;
 use crate::chart::StateKind;
 use crate::host::Context;
 use crate::library::Machine;
-use crate::source::Place;
-use crate::typed::{self, Module, ROOT, StateIndex};
+use crate::source::{Place, Span};
+use crate::typed::{self, Inheritance, Module, ROOT, StateIndex};
 
 /// A state as it was written, or the machine as its own outermost state.
 ///
@@ -71,6 +71,34 @@ impl<'a> StateOutline<'a> {
     /// Where it is declared.
     pub fn place(&self) -> Place<'a> {
         self.module.sources.place(self.state().span)
+    }
+
+    /// The template that it is a use of.
+    pub fn template(&self) -> Option<&'a str> {
+        self.state().template.as_deref()
+    }
+
+    /// Whether it comes from the machine's base, and what the machine does to it.
+    pub fn inheritance(&self) -> Inheritance {
+        self.state().inheritance
+    }
+
+    /// The machine that its machine extends, then the one that that extends, and so on.
+    pub fn bases(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.machine.bases.iter().map(|base| &**base)
+    }
+
+    /// The template or base whose text declares it, unless its machine's own text does.
+    pub fn copied_from(&self) -> Option<&'a str> {
+        self.author_of(self.state().span)
+    }
+
+    fn author_of(&self, span: Span) -> Option<&'a str> {
+        let definitions = &self.module.definitions;
+        let before = definitions
+            .partition_point(|(text, _)| (text.file, text.start) <= (span.file, span.start));
+        let (text, name) = definitions[..before].last()?;
+        (text.contains(span) && !text.contains(self.machine.states[0].span)).then_some(name)
     }
 
     /// The state around it. Only the machine has none.

@@ -163,6 +163,11 @@ impl<'a> TransitionOutline<'a> {
         self.source.module.sources.place(self.span)
     }
 
+    /// The template or base in whose text it is, unless that is its machine's own.
+    pub fn copied_from(&self) -> Option<&'a str> {
+        self.source.author_of(self.span)
+    }
+
     /// The statement, or the transition without its action, if that was written in a text.
     pub fn source(&self) -> Option<&'a str> {
         self.source.module.sources.excerpt(self.span)

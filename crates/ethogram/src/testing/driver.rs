@@ -57,7 +57,9 @@ fn machine(test: typed::Test) -> typed::Machine {
         defers: Vec::new(),
         blocks: Vec::new(),
         keep_time: false,
+        template: None,
+        inheritance: typed::Inheritance::Own,
     };
     let (variables, allow) = (Vec::new(), Vec::new());
-    typed::Machine { states: vec![root], variables, group: None, rate: 0, allow }
+    typed::Machine { states: vec![root], variables, group: None, rate: 0, allow, bases: Vec::new() }
 }

@@ -47,7 +47,7 @@ impl Bench {
 
     pub(super) fn force(&mut self, agent: &Value, machine: &str, state: &str) -> Answer<()> {
         let agent = self.agent(agent)?;
-        if agent.machine() != machine {
+        if !agent.is_a(machine) {
             let reason =
                 format!("`{}` is a `{}`, not a `{machine}`", agent.name(), agent.machine());
             return Err(self.stop(reason).into());

@@ -30,6 +30,8 @@ pub(crate) struct Module {
     /// In the chart's order.
     pub machines: Vec<Machine>,
     pub tests: Vec<Test>,
+    /// The text and name of each machine and template, in source order.
+    pub definitions: Vec<(Span, Arc<str>)>,
 }
 
 impl Module {
@@ -155,6 +157,8 @@ pub(crate) struct Machine {
     pub rate: u32,
     /// Empty if the machine has no table.
     pub allow: Vec<Allow>,
+    /// The machine that it extends, then the one that that extends, and so on.
+    pub bases: Vec<Arc<str>>,
 }
 
 #[derive(Debug)]

@@ -8,4 +8,5 @@ mod states;
 
 pub(crate) use code::*;
 pub(crate) use declarations::*;
+pub use states::Inheritance;
 pub(crate) use states::*;

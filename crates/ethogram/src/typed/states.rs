@@ -42,6 +42,23 @@ pub(crate) struct State {
     pub defers: Vec<Defer>,
     pub blocks: Vec<Blocks>,
     pub keep_time: bool,
+    /// The template that it is a use of. This and the next only tell tools how it was written.
+    pub template: Option<Arc<str>>,
+    pub inheritance: Inheritance,
+}
+
+/// What a state has to do with its machine's base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Inheritance {
+    /// The machine declares it, or the use of a template that it is in.
+    Own,
+    /// It is as the base has it.
+    Inherited,
+    /// The machine adds to it, with `extend`.
+    Extended,
+    /// The machine replaces it, with `override`.
+    Overridden,
 }
 
 #[derive(Debug)]

@@ -10,6 +10,7 @@ mod generate;
 mod layers;
 mod memory;
 mod properties;
+mod reuse;
 mod rig;
 mod rollback;
 mod rules;

@@ -98,8 +98,9 @@ impl Analysis<'_, '_> {
         let mut externs = vec![false; self.module.externs.len()];
         let mut functions: Vec<_> =
             self.module.functions.iter().map(|function| Some(&function.body)).collect();
-        let own =
-            self.code.iter().filter(|code| !matches!(code.role, Role::Function(_) | Role::Test));
+        let own = self.code.iter().filter(|code| {
+            !matches!(code.role, Role::Function(_) | Role::Test) && !code.site.is_template
+        });
         let mut pending: Vec<_> = own.map(|code| code.body).collect();
         while let Some(body) = pending.pop() {
             for node in walk::nodes(&body.block) {

@@ -1,5 +1,7 @@
 //! Warns of states that no code can enter.
 
+use std::collections::HashSet;
+
 use super::allow::targets;
 use super::effects::Effects;
 use super::{Analysis, walk};
@@ -10,15 +12,29 @@ use crate::typed::{Machine, ROOT, StateIndex, StmtKind};
 
 impl<'c> Analysis<'_, 'c> {
     pub(super) fn unreachable_states(&self, effects: &[Effects], report: &mut Report<'c>) {
-        for (index, onward) in self.requested_states().into_iter().enumerate() {
+        let machines = self.module.machines.iter().zip(self.requested_states());
+        let reached = Vec::from_iter(machines.map(|(machine, onward)| reach(machine, &onward)));
+        // A base or a template may have a state that only an heir or a user enters.
+        let states = self.module.machines.iter().flat_map(|machine| &machine.states);
+        let entered = states.zip(reached.iter().flatten()).filter(|it| *it.1).map(|it| it.0.span);
+        let entered = HashSet::<_>::from_iter(entered);
+        for (index, reached) in reached.iter().enumerate() {
             if effects[index].any(Effects::CLOSURE) {
                 continue;
             }
             let (machine, skeleton) = (&self.module.machines[index], &self.scope.skeletons[index]);
-            let reached = reach(machine, &onward);
             report.site = skeleton.site(ROOT);
-            for (state, &is_reached) in machine.states.iter().zip(&reached) {
-                if !is_reached && reached[usize::from(state.parent)] && !state.name.starts_with('_')
+            for (state, &is_reached) in machine.states.iter().zip(reached) {
+                let is_parameter = skeleton.standing.is_trial && state.parent == ROOT;
+                let own_name = match skeleton.standing.is_trial {
+                    true => state.name.rsplit('.').next().unwrap_or_default(),
+                    false => &state.name,
+                };
+                let is_entered_elsewhere =
+                    skeleton.written.text.is_some() && entered.contains(&state.span);
+                if !is_reached
+                    && reached[usize::from(state.parent)]
+                    && !(is_parameter || is_entered_elsewhere || own_name.starts_with('_'))
                 {
                     let message = format!("state `{}` is never entered", state.name);
                     let help = "add a transition to it; if only the host enters it, start its name with `_`";

@@ -58,7 +58,7 @@ impl<'c> Analysis<'_, 'c> {
     pub(super) fn unused(&self, effects: &[Effects], report: &mut Report<'c>) {
         let module = self.module;
         // A file of nothing but declarations is there to be imported.
-        if module.machines.is_empty() {
+        if self.scope.skeletons.iter().all(|it| it.standing.is_trial) {
             return;
         }
         let mut mentions = Mentions::default();
@@ -91,15 +91,23 @@ impl<'c> Analysis<'_, 'c> {
                 self.warn_unused("W0105", "extern", &declared.name, declared.span, report);
             }
         }
+        // A base or a template may have a variable that only an heir or a user mentions.
+        let declaration = |&(machine, variable): &(usize, u32)| {
+            Some(&self.scope.skeletons[machine].variables.get(variable as usize)?.written.name)
+        };
+        let mentioned = mentions.variables.iter().filter_map(declaration);
+        let mentioned = HashSet::<_>::from_iter(mentioned.map(|name| (name.span, &name.text)));
         for (machine, skeleton) in self.scope.skeletons.iter().enumerate() {
-            for (index, variable) in (0..).zip(&skeleton.variables) {
+            for variable in &skeleton.variables {
+                let name = &variable.written.name;
                 let is_read = |name: &String| **name == *variable.written.name.text;
                 let exempt = variable.parameter
+                    || variable.passing.is_some()
+                    || variable.written.public
                     || self.scope.chart.host_variables.iter().any(is_read)
                     || effects[machine].any(Effects::CLOSURE);
-                if !exempt && !mentions.variables.contains(&(machine, index)) {
+                if !exempt && !mentioned.contains(&(name.span, &name.text)) {
                     report.site = skeleton.site(variable.owner);
-                    let name = &variable.written.name;
                     self.warn_unused("W0104", "variable", &name.text, name.span, report);
                 }
             }

@@ -11,7 +11,7 @@ use crate::value::{Type, Word};
 impl<'c> Coder<'_, 'c> {
     fn named_array(&self, written: &chart::Expr) -> Option<Array> {
         if let chart::ExprKind::Name(name) = &written.kind
-            && let Meaning::Global(Global::Constant(constant)) = self.meaning(&name.text)?
+            && let Meaning::Global(Global::Constant(constant)) = self.meaning(name)?
             && let Constant::Array(array) = self.scope.constants[constant]?
         {
             return Some(array);

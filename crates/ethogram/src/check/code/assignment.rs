@@ -110,10 +110,11 @@ impl<'c> Coder<'_, 'c> {
                 (&self.scope.skeletons[machine as usize], variable)
             }
         };
-        let is_parameter = skeleton.variables[variable as usize].parameter;
-        is_parameter.then_some((
-            "a parameter",
-            "it is set at the spawn; make it a `var` to change it later",
-        ))
+        let variable = skeleton.variables.get(variable as usize)?;
+        let help = match variable.parameter {
+            true => "it is set at the spawn; make it a `var` to change it later",
+            false => "it is set on entry; to change the user's variable, write `var` before it",
+        };
+        variable.is_fixed().then_some(("a parameter", help))
     }
 }

@@ -1,7 +1,7 @@
 //! The ways in: one for each sort of body.
 
 use super::{Binding, Coder, Hint, Operand, constant_of};
-use crate::chart::{self, HookKind};
+use crate::chart;
 use crate::check::scope::Constant;
 use crate::source::Span;
 use crate::typed::{Block, Body, Delay, Expr, ExprKind, Stmt, StmtKind};
@@ -18,14 +18,6 @@ impl<'c> Coder<'_, 'c> {
 
     pub fn body(mut self, block: &'c chart::Block) -> Body {
         Body { block: self.block(block), locals: self.fields() }
-    }
-
-    /// All of a state's hooks of one kind, as one.
-    pub fn hook(mut self, state: &'c chart::State, kind: HookKind) -> Option<Body> {
-        let mut hooks = state.hooks.iter().filter(|hook| hook.kind == kind).peekable();
-        hooks.peek()?;
-        let block = hooks.flat_map(|hook| self.block(&hook.body)).collect();
-        Some(Body { block, locals: self.fields() })
     }
 
     pub fn function(mut self, index: usize) -> Body {
@@ -101,10 +93,12 @@ impl<'c> Coder<'_, 'c> {
         self.scope.ty(ty, self.report)
     }
 
+    /// `written` gives the value. Unless it is the variable's first declaration, that gave the type.
     pub fn initial_value(mut self, written: &'c chart::Variable, ty: Option<Type>) -> Body {
-        let span = written.name.span;
+        let (span, is_typed) =
+            (written.name.span, written.ty.is_some() || written.modifier.is_some());
         let value = match (&written.value, ty) {
-            (Some(value), _) if written.ty.is_some() => return self.answer(value, ty),
+            (Some(value), _) if is_typed => return self.answer(value, ty),
             (Some(value), _) => self.any_value(value),
             (None, Some(ty)) => {
                 Operand::new(ExprKind::Constant(self.module.zero(ty)), ty, span).expr
@@ -112,6 +106,23 @@ impl<'c> Coder<'_, 'c> {
             (None, None) => self.stand_in(span),
         };
         self.only(value)
+    }
+
+    /// What a template's parameter holds until its state is entered. A constant argument is given at
+    /// once, so that it is there when a patch adds the parameter to a state that is active.
+    pub fn early_argument(
+        mut self,
+        argument: Option<&'c chart::Expr>,
+        ty: Option<Type>,
+        span: Span,
+    ) -> Body {
+        let report = std::mem::take(self.report);
+        let word = argument.and_then(|argument| constant_of(&self.expect(argument, ty)));
+        *self.report = report;
+        let ty = ty.unwrap_or(Type::Nothing);
+        let kind = ExprKind::Constant(word.unwrap_or_else(|| self.module.zero(ty)));
+        self.locals.clear();
+        self.only(Expr { kind, ty, span })
     }
 
     /// The value of a `const`, or the default of a `shared`.

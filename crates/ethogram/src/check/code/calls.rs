@@ -3,9 +3,11 @@
 use super::conversion::fits;
 use super::{Coder, Operand, constant_of};
 use crate::chart::{self, Callee, ExternKind, Name};
+use crate::check::authors::Author;
 use crate::check::index::{Candidate, built_ins};
 use crate::check::report::{count, shorten};
 use crate::check::scope::{Callable, Names, Signature};
+use crate::check::skeleton::Skeleton;
 use crate::source::Span;
 use crate::typed::{Expr, ExprKind, ROOT};
 use crate::value::{self, Function, Type, Word};
@@ -25,20 +27,44 @@ fn pure_function(name: &str) -> Option<Function> {
 }
 
 impl<'a, 'c> Coder<'a, 'c> {
-    pub(super) fn callable(&self, name: &str) -> Option<Callable> {
-        let own = self.within.and_then(|(skeleton, _)| skeleton.functions.get(name));
-        own.map(Callable::Function).or_else(|| self.scope.callables.get(name))
+    /// The machine whose functions the code at `span` sees. A template sees none, and a base does not
+    /// see those that an heir adds.
+    fn owner_of_functions(&self, span: Span) -> Option<&'a Skeleton<'c>> {
+        let (skeleton, state) = self.within?;
+        match skeleton.author(state, span) {
+            Author::Template(_) => None,
+            Author::Machine { generation: 0 } => Some(skeleton),
+            Author::Machine { generation } => {
+                Some(&self.scope.skeletons[skeleton.standing.bases[generation - 1]])
+            }
+        }
+    }
+
+    /// The function of this machine that a name means, and the declaration that its author knows.
+    fn own_function(&self, name: &Name) -> Option<(Callable, &'c Name)> {
+        let (_, declared) = self.owner_of_functions(name.span)?.functions.entry(&name.text)?;
+        Some((Callable::Function(self.within?.0.functions.get(&name.text)?), declared))
+    }
+
+    pub(super) fn callable(&self, name: &Name) -> Option<Callable> {
+        self.own_function(name).map(|own| own.0).or_else(|| self.scope.callables.get(&name.text))
     }
 
     /// The [`callable`](Self::callable) that a name in the code means, which the index is told of.
     pub(super) fn resolve_callable(&mut self, name: &Name) -> Option<Callable> {
-        let own = self.within.and_then(|(skeleton, _)| skeleton.functions.find(name, self.report));
-        own.map(Callable::Function).or_else(|| self.scope.callables.find(name, self.report))
+        let Some((own, declared)) = self.own_function(name) else {
+            return self.scope.callables.find(name, self.report);
+        };
+        self.report.refer(name, declared);
+        Some(own)
     }
 
     /// All that can be called here.
-    pub(super) fn functions(&self) -> impl Iterator<Item = Candidate<'c>> + use<'a, 'c> {
-        let own = self.within.into_iter().flat_map(|(skeleton, _)| skeleton.functions.all());
+    pub(super) fn functions(
+        &self,
+        span: Span,
+    ) -> impl Iterator<Item = Candidate<'c>> + use<'a, 'c> {
+        let own = self.owner_of_functions(span).into_iter().flat_map(|it| it.functions.all());
         let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
         own.chain(self.scope.callables.all()).chain(built_ins(built_in))
     }
@@ -247,7 +273,7 @@ impl<'a, 'c> Coder<'a, 'c> {
             self.report.error("E0104", name.span, message, "`raise` or `send` it");
             return self.discard_all(written);
         }
-        let candidates = self.functions();
+        let candidates = self.functions(name.span);
         let remedy = "declare it with `fn`, or with `extern fn` if the host supplies it";
         self.report.unknown::<()>("E0104", "function", name, candidates, remedy);
         self.discard_all(written)

@@ -88,7 +88,8 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn in_state(&mut self, state: &chart::Name, span: Span) -> Option<Operand> {
-        let state = self.skeleton(state)?.state(state, self.report)?;
+        let (skeleton, from) = self.skeleton(state)?;
+        let state = skeleton.state(from, state, self.report)?;
         Some(Operand::new(ExprKind::In(state), Type::Bool, span))
     }
 

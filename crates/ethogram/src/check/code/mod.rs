@@ -11,6 +11,7 @@ mod calls;
 mod conversion;
 mod events;
 mod expressions;
+mod hooks;
 mod names;
 mod operators;
 mod statements;
@@ -59,6 +60,11 @@ pub(super) struct Coder<'a, 'c> {
     bindings: Names<'c, Binding>,
     /// Each name in scope, in order, with the binding that it hides.
     hidden: Vec<(&'c str, Option<(Binding, &'c Name)>)>,
+    /// Whether this is an `enter` hook.
+    is_entering: bool,
+    part: Option<hooks::Part>,
+    /// The parameter of a template whose default this is.
+    passing: Option<u32>,
 }
 
 struct Local {
@@ -156,6 +162,9 @@ impl<'c> Checker<'c> {
             locals,
             bindings,
             hidden,
+            is_entering: false,
+            part: None,
+            passing: None,
         }
     }
 }
@@ -199,10 +208,10 @@ impl<'a, 'c> Coder<'a, 'c> {
         self.locals.into_iter().map(field).collect()
     }
 
-    /// The machine whose states the code may name.
-    fn skeleton(&mut self, state: &Name) -> Option<&'a Skeleton<'c>> {
-        if let Some((skeleton, _)) = self.within {
-            return Some(skeleton);
+    /// The machine whose states the code may name, and the state that it is in.
+    fn skeleton(&mut self, state: &Name) -> Option<(&'a Skeleton<'c>, StateIndex)> {
+        if self.within.is_some() {
+            return self.within;
         }
         let help = match self.setting {
             Setting::Test => "write `agent in State`, or `force agent -> Machine.State`",

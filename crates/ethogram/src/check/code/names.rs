@@ -4,10 +4,12 @@
 //! enum that is expected, and last a built-in.
 
 use super::{Binding, Coder, Hint, Operand, Setting, constant_of};
-use crate::chart::{self, Name};
+use crate::chart::{self, Name, Passing};
+use crate::check::authors::Author;
 use crate::check::index::built_ins;
 use crate::check::report::shorten;
 use crate::check::scope::{Constant, Global};
+use crate::check::skeleton::Variable;
 use crate::diagnostic::Help;
 use crate::source::Span;
 use crate::typed::{ExprKind, Place};
@@ -53,30 +55,30 @@ fn built_in(name: &Name) -> Option<Operand> {
 }
 
 impl<'c> Coder<'_, 'c> {
-    pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
-        let variable =
-            || self.within.and_then(|(skeleton, state)| skeleton.visible_variable(state, name));
-        (self.bindings.get(name).map(Meaning::Binding))
-            .or_else(|| variable().map(Meaning::Variable))
-            .or_else(|| self.scope.globals.get(name).map(Meaning::Global))
+    fn visible_variable(&self, name: &Name) -> Option<(u32, &'c Name)> {
+        self.within.and_then(|(skeleton, state)| skeleton.visible_variable(state, name))
+    }
+
+    pub(super) fn meaning(&self, name: &Name) -> Option<Meaning> {
+        (self.bindings.get(&name.text).map(Meaning::Binding))
+            .or_else(|| self.visible_variable(name).map(|found| Meaning::Variable(found.0)))
+            .or_else(|| self.scope.globals.get(&name.text).map(Meaning::Global))
     }
 
     /// The [`meaning`](Self::meaning) of a name in the code, which the index is told of.
     pub(super) fn resolve(&mut self, name: &Name) -> Option<Meaning> {
-        let meaning = self.meaning(&name.text)?;
+        let meaning = self.meaning(name)?;
         match meaning {
             Meaning::Binding(_) => _ = self.bindings.find(name, self.report),
             Meaning::Global(_) => _ = self.scope.globals.find(name, self.report),
-            Meaning::Variable(index) => {
-                self.report.refer(name, &self.within?.0.variables[index as usize].written.name);
-            }
+            Meaning::Variable(_) => self.report.refer(name, self.visible_variable(name)?.1),
         }
         Some(meaning)
     }
 
     pub(super) fn is_bare_variant(&self, written: &chart::Expr) -> bool {
         matches!(&written.kind, chart::ExprKind::Name(name)
-            if self.meaning(&name.text).is_none() && self.scope.variant_owners.contains_key(&*name.text))
+            if self.meaning(name).is_none() && self.scope.variant_owners.contains_key(&*name.text))
     }
 
     pub(super) fn name(&mut self, name: &Name, hint: Hint) -> Option<Operand> {
@@ -118,10 +120,25 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn variable(&mut self, index: u32, span: Span) -> Option<Operand> {
-        let declared = &self.within?.0.variables[index as usize];
-        if matches!(self.setting, Setting::Initial { variable, .. } if index >= variable) {
+        let variables = &self.within?.0.variables;
+        let declared = &variables[index as usize];
+        let is_argument = |it: &Variable| it.passing == Some(Passing::Value);
+        let help = match (self.setting, self.passing) {
+            (Setting::Initial { variable, .. }, _) if index >= variable => {
+                Some("an initial value may use only the variables that are declared before it")
+            }
+            (Setting::Initial { variable, .. }, _)
+                if is_argument(declared) && !is_argument(&variables[variable as usize]) =>
+            {
+                Some("a parameter gets its value when the state is entered; assign this in `enter`")
+            }
+            (_, Some(parameter)) if is_argument(declared) && index >= parameter => {
+                Some("a default may use only the parameters that are declared before it")
+            }
+            _ => None,
+        };
+        if let Some(help) = help {
             let message = format!("`{}` has no value yet", declared.written.name.text);
-            let help = "an initial value may use only the variables that are declared before it";
             return self.report.refuse("E0111", span, message, help);
         }
         Some(Operand::new(ExprKind::Read(Place::Variable(index)), declared.ty?, span))
@@ -144,9 +161,9 @@ impl<'c> Coder<'_, 'c> {
             }
             return self.report.refuse("E0100", name.span, format!("unknown name `{text}`"), help);
         }
-        let variables = within.into_iter().flat_map(|(skeleton, state)| {
-            skeleton.lineage(state).flat_map(|state| skeleton.at(state).variables.all())
-        });
+        let variables = within
+            .into_iter()
+            .flat_map(|(skeleton, state)| skeleton.visible_variables(state, name.span));
         let variants = match hint {
             Hint::Type(Type::Enum(id)) => Some(scope.variants[id.0 as usize].all()),
             _ => None,
@@ -158,43 +175,49 @@ impl<'c> Coder<'_, 'c> {
             .chain(built_ins(AGENT_NAMES))
             .chain(built_ins(CONSTANTS.map(|constant| constant.0)));
         // These are no values, but a value may start with one.
-        let functions = self.functions();
+        let functions = self.functions(name.span);
         self.report.offer(name, "function", functions);
         self.report.offer(name, "enum", scope.enum_names.all());
         if let Some((skeleton, _)) = within {
             self.report.offer(name, "state", skeleton.states_with_data());
         }
-        self.report.unknown(
-            "E0100",
-            "name",
-            name,
-            candidates,
-            "declare it with `var`, `let` or `const`",
-        )
+        let remedy = match within.map(|(skeleton, state)| skeleton.author(state, name.span)) {
+            Some(Author::Template(_)) => {
+                "a template sees nothing of the machine that uses it; declare it, or make it a parameter"
+            }
+            _ => "declare it with `var`, `let` or `const`",
+        };
+        self.report.unknown("E0100", "name", name, candidates, remedy)
     }
 
     /// Help for a name that is no value here, but is something else.
     fn other_meaning(&self, written: &Name) -> Option<Help> {
         let (name, code) =
             (&*written.text, self.scope.sources.excerpt(written.span).unwrap_or(".."));
-        let inside = |owner: &Name| {
-            let help = format!("write `{}.{name}`", shorten(&owner.text));
-            self.rewrite(owner.span, help, |owner| format!("{owner}.{code}"))
+        // The owner's text has quotes if it needs them, but not the name of a template's use.
+        let inside = |owner: &str, declared: Span| {
+            let help = format!("write `{}.{name}`", shorten(owner));
+            match self.spelling(declared).trim_matches('"') == owner {
+                true => self.rewrite(declared, help, |owner| format!("{owner}.{code}")),
+                false => help.into(),
+            }
         };
         if let Some(&id) = self.scope.variant_owners.get(name) {
-            return Some(inside(&self.scope.chart.enums[id.0 as usize].name));
+            let owner = &self.scope.chart.enums[id.0 as usize].name;
+            return Some(inside(&owner.text, owner.span));
         }
-        let skeleton = self.within.map(|(skeleton, _)| skeleton);
-        if let Some(skeleton) = skeleton {
-            if let Some(&owner) = skeleton.data_owners.get(name) {
-                return Some(inside(&skeleton.at(owner).written.name));
+        if let Some((skeleton, from)) = self.within {
+            if let Some(&owner) = skeleton.data_owners.get(name)
+                && let Some(spelt) = skeleton.name_for(from, written.span, owner)
+            {
+                return Some(inside(spelt, skeleton.at(owner).written.name.span));
             }
-            if skeleton.state_names.get(name).is_some() {
+            if skeleton.visible_state(from, written).is_some() {
                 let help = format!("it is a state; `in({name})` tells whether it is active");
                 return Some(Help::replacing(help, format!("in({code})")));
             }
         }
-        self.callable(name).map(|_| format!("it is a function; call it: `{name}(..)`").into())
+        self.callable(written).map(|_| format!("it is a function; call it: `{name}(..)`").into())
     }
 
     pub(super) fn member(
@@ -210,6 +233,9 @@ impl<'c> Coder<'_, 'c> {
             && let Some(found) = self.member_of_item(name, member, span)
         {
             return found;
+        }
+        if let Some(variable) = self.data_in_a_use(owner, member) {
+            return self.variable(variable, span);
         }
         let vector = self.value(owner, Hint::Any)?.expr;
         let axes = match vector.ty {
@@ -245,9 +271,22 @@ impl<'c> Coder<'_, 'c> {
         })
     }
 
+    /// `Jab.WindUp.variable`
+    fn data_in_a_use(&mut self, owner: &chart::Expr, member: &Name) -> Option<u32> {
+        let ((skeleton, from), (head, Some(_))) = (self.within?, owner.split_path()) else {
+            return None;
+        };
+        let is_local = matches!(&head.kind, chart::ExprKind::Name(it) if self.bindings.get(&it.text).is_some());
+        let name = owner.as_state().filter(|_| !is_local)?;
+        let state = skeleton.visible_state(from, &name)?;
+        let variable = skeleton.at(state).variables.find(member, self.report)?;
+        skeleton.refer_to_state(from, &name, state, self.report);
+        Some(variable)
+    }
+
     /// The type of a variable, constant or `shared` value, as far as it is known.
     fn type_of_name(&self, name: &Name) -> Option<Type> {
-        match self.meaning(&name.text)? {
+        match self.meaning(name)? {
             Meaning::Variable(index) => self.within?.0.variables[index as usize].ty,
             Meaning::Global(Global::Shared(index)) => self.scope.shared[index as usize],
             Meaning::Global(Global::Constant(index)) => match self.scope.constants[index]? {
@@ -281,9 +320,8 @@ impl<'c> Coder<'_, 'c> {
         if self.bindings.get(&owner.text).is_some() {
             return None;
         }
-        let state = self
-            .within
-            .and_then(|(skeleton, _)| Some(skeleton.at(skeleton.state_names.get(&owner.text)?)));
+        let found = self.within.and_then(|(skeleton, from)| skeleton.visible_state(from, owner));
+        let state = self.within.zip(found).map(|((skeleton, _), state)| skeleton.at(state));
         let data = state.and_then(|state| Some((state, state.variables.get(&member.text)?)));
         let id = self.scope.enum_names.get(&owner.text);
         let variant = id.and_then(|id| self.variant(id, member, span));
@@ -296,7 +334,8 @@ impl<'c> Coder<'_, 'c> {
             return Some(self.ambiguous(owner, member, span, [first, second]));
         }
         if let Some((state, variable)) = data {
-            self.report.refer(owner, &state.written.name);
+            let (skeleton, from) = self.within?;
+            skeleton.refer_to_state(from, owner, found?, self.report);
             state.variables.find(member, self.report);
             return Some(self.variable(variable, span));
         }
@@ -304,7 +343,7 @@ impl<'c> Coder<'_, 'c> {
             self.scope.enum_names.find(owner, self.report);
             return Some(variant);
         }
-        if self.meaning(&owner.text).is_some() || built_in(owner).is_some() {
+        if self.meaning(owner).is_some() || built_in(owner).is_some() {
             return None;
         }
         let remedy = format!("declare it in `{}`", owner.text);
@@ -323,8 +362,10 @@ impl<'c> Coder<'_, 'c> {
                 return None;
             }
             _ => {
-                let states =
-                    self.within.into_iter().flat_map(|(skeleton, _)| skeleton.state_names.all());
+                let states = self
+                    .within
+                    .into_iter()
+                    .flat_map(|(it, from)| it.visible_states(from, owner.span));
                 let candidates = states.chain(self.scope.enum_names.all());
                 self.report.unknown(
                     "E0100",

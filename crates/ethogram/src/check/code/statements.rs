@@ -4,7 +4,7 @@ use super::{Coder, Hint, Setting, constant_of};
 use crate::chart::{self, Callee, Name, StmtKind as Written, TimeUnit};
 use crate::source::Span;
 use crate::typed::{
-    Block, ChooseArm, Destination, Expr, ExprKind, RaceArm, Stmt, StmtKind, TestStmt,
+    Block, ChooseArm, Destination, Expr, ExprKind, ROOT, RaceArm, Stmt, StmtKind, TestStmt,
 };
 use crate::value::{Type, Word};
 
@@ -14,8 +14,19 @@ impl<'c> Coder<'_, 'c> {
     }
 
     pub(super) fn statement(&mut self, written: &'c chart::Stmt) -> Stmt {
-        let span = written.span;
-        let kind = self.compound(written).unwrap_or_else(|| StmtKind::Expr(self.stand_in(span)));
+        let (span, part) = (written.span, self.part);
+        let mut kind =
+            self.compound(written).unwrap_or_else(|| StmtKind::Expr(self.stand_in(span)));
+        if matches!(
+            written.kind,
+            Written::Loop(_)
+                | Written::While(..)
+                | Written::Repeat(..)
+                | Written::For { .. }
+                | Written::ForRange { .. }
+        ) {
+            kind = self.after_loop(part, kind, span);
+        }
         Stmt { kind, span }
     }
 
@@ -121,7 +132,7 @@ impl<'c> Coder<'_, 'c> {
         let chart::ExprKind::Call(Callee::Named(name), arguments) = &written.kind else {
             return None;
         };
-        let ([value], None) = (&arguments[..], self.callable(&name.text)) else { return None };
+        let ([value], None) = (&arguments[..], self.callable(name)) else { return None };
         Some(match (&*name.text, self.setting) {
             ("log", _) => self.log(value),
             ("wait", _) => StmtKind::Wait(self.time_in(TimeUnit::Duration, value)),
@@ -181,7 +192,7 @@ impl<'c> Coder<'_, 'c> {
                 self.report.refuse("E0207", value.span, "this code has no result to return", help)
             }
             (Some(value), ty) => Some(StmtKind::Return(Some(self.expect(value, ty)))),
-            (None, None | Some(Type::Nothing)) => Some(StmtKind::Return(None)),
+            (None, None | Some(Type::Nothing)) => Some(self.bare_return(span)),
             (None, Some(ty)) => {
                 let help = format!("give a value of type `{}`", self.scope.type_name(ty));
                 self.report.refuse("E0207", span, "this `return` needs a value", help)
@@ -251,7 +262,8 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn destination(&mut self, written: &chart::Destination) -> Option<Destination> {
-        self.skeleton(&written.state)?.destination(written, self.report)
+        let (skeleton, from) = self.skeleton(&written.state)?;
+        skeleton.destination(from, written, self.report)
     }
 
     fn own_label(&mut self, name: &Name) -> Option<u32> {
@@ -268,8 +280,11 @@ impl<'c> Coder<'_, 'c> {
 
     fn force(&mut self, agent: &'c chart::Expr, machine: &Name, state: &Name) -> Option<StmtKind> {
         let agent = self.expect(agent, Some(Type::Agent));
-        self.scope.skeletons[self.scope.machine(machine, self.report)?]
-            .state(state, self.report)?;
+        self.scope.skeletons[self.scope.machine(machine, self.report)?].state(
+            ROOT,
+            state,
+            self.report,
+        )?;
         Some(StmtKind::Force { agent, machine: machine.text.clone(), state: state.text.clone() })
     }
 }

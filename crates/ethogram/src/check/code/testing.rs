@@ -22,8 +22,12 @@ impl<'c> Coder<'_, 'c> {
 
     /// Names were resolved against the local's machine, so no other kind of agent may get into it.
     pub(super) fn keeps_its_machine(&mut self, local: u32, value: &Expr) {
-        let held = self.locals[local as usize].machine;
-        if held.is_some() && value.ty == Type::Agent && self.machine_of(value) != held {
+        let Some(held) = self.locals[local as usize].machine else { return };
+        let is_a = |machine: u32| {
+            machine == held
+                || self.scope.skeletons[machine as usize].standing.bases.contains(&(held as usize))
+        };
+        if value.ty == Type::Agent && !self.machine_of(value).is_some_and(is_a) {
             let message = "this agent may be of another machine than the one that it replaces";
             self.report.error("E0602", value.span, message, "give it a `let` of its own");
         }
@@ -54,7 +58,7 @@ impl<'c> Coder<'_, 'c> {
         let Some(machine) = self.machine_of(&agent) else {
             return self.unknown_agent(written.span);
         };
-        let state = self.scope.skeletons[machine as usize].state(state, self.report)?;
+        let state = self.scope.skeletons[machine as usize].state(ROOT, state, self.report)?;
         Some(Operand::new(ExprKind::AgentIn { agent, machine, state }, Type::Bool, span))
     }
 
@@ -74,15 +78,12 @@ impl<'c> Coder<'_, 'c> {
         member: &Name,
         span: Span,
     ) -> Option<Option<Operand>> {
-        let (agent, state) = match &owner.kind {
-            chart::ExprKind::Member(agent, state) => (&**agent, Some(state)),
-            _ => (owner, None),
-        };
+        let (agent, state) = owner.split_path();
+        let state = state.as_ref();
         let (agent, machine) = self.held_agent(agent)?;
         let skeleton = &self.scope.skeletons[machine as usize];
-        let holder =
-            skeleton.at(state.map_or(Some(ROOT), |it| skeleton.state_names.get(&it.text))?);
-        let variables = &holder.variables;
+        let holder = state.map_or(Some(ROOT), |it| skeleton.state_names.get(&it.text))?;
+        let variables = &skeleton.at(holder).variables;
         // In `agent.name.x`, a vector and a state may share the name.
         let namesake = state.and_then(|name| skeleton.at(ROOT).variables.get(&name.text));
         let Some(variable) = variables.find(member, self.report) else {
@@ -99,7 +100,7 @@ impl<'c> Coder<'_, 'c> {
             if has_component(namesake.and_then(|it| skeleton.variables[it as usize].ty), member) {
                 return Some(self.ambiguous(state, member, span, [STATE_DATA, COMPONENT]));
             }
-            self.report.refer(state, &holder.written.name);
+            skeleton.refer_to_state(ROOT, state, holder, self.report);
         }
         let kind = ExprKind::Read(Place::Member { agent, machine, variable });
         Some(skeleton.variables[variable as usize].ty.map(|ty| Operand::new(kind, ty, span)))

@@ -125,3 +125,38 @@ fn a_long_cycle_is_named_in_short() {
         ]
     );
 }
+
+/// Templates that each use the one before, as often as `body` does.
+fn multiplying(first: &str, levels: usize, body: &str) -> Vec<String> {
+    let level =
+        |at: usize| format!("template T{} {{ {} }}", at + 1, body.replace('@', &format!("T{at}")));
+    let text = format!("template T0 {{ {first} }}\n{}", lines(levels, level));
+    problems(&chart(&text))
+}
+
+#[test]
+fn an_expansion_past_a_limit_is_refused_before_it_is_made() {
+    on_a_small_stack(|| {
+        let sixteen = lines(16, |at| format!("state S{at} = @"));
+        assert_eq!(
+            multiplying("", 1_000, &sixteen),
+            ["E0700 this makes more states than the limit of 65535 (in template `T4`)"]
+        );
+        assert_eq!(
+            multiplying("", 1_000, "state S = @"),
+            ["E0701 this nests states deeper than the limit of 64 (in template `T65`)"]
+        );
+        let long = format!("// {}\n", "-".repeat(1 << 20));
+        assert_eq!(
+            multiplying(&long, 1_000, "state A = @; state B = @"),
+            [
+                "E0703 templates and bases expand to more than the limit of 16 MiB (in template `T4`)"
+            ]
+        );
+        let heirs = lines(1_000, |at| format!("machine M{} extends M{at} {{ }}", at + 1));
+        assert_eq!(
+            problems(&chart(&format!("machine M0 {{ }}\n{heirs}"))),
+            ["E0701 the line of bases is longer than the limit of 64 (in machine `M65`)"]
+        );
+    });
+}

@@ -1,6 +1,6 @@
 //! Each file in `cases/` holds tiny scripts, each under a `=== title` line. A line such as
 //! `//^ E0100 message` expects that problem on the code line above it, and a script must give
-//! exactly the problems that it lists.
+//! exactly the problems that it lists. `UPDATE=1` writes those that are found into the files.
 
 mod limits;
 mod module;
@@ -71,7 +71,13 @@ fn scripts(cases: &str) -> impl Iterator<Item = (&str, &str)> {
     cases.split("=== ").skip(1).map(|case| case.split_once('\n').unwrap())
 }
 
-fn run(cases: &str) {
+fn run(topic: &str, cases: &str) {
+    if std::env::var_os("UPDATE").is_some() {
+        let found =
+            scripts(cases).map(|(title, script)| format!("=== {title}\n{}", annotated(script)));
+        let path = format!("{}/src/check/tests/cases/{topic}.txt", env!("CARGO_MANIFEST_DIR"));
+        return std::fs::write(path, String::from_iter(found)).unwrap();
+    }
     for (title, script) in scripts(cases) {
         let found = annotated(script);
         assert!(found.lines().eq(script.lines()), "{title}: found\n{found}\nexpected\n{script}");
@@ -82,7 +88,7 @@ macro_rules! cases {
     ($($topic:ident),*) => {
         $(#[test]
         fn $topic() {
-            run(include_str!(concat!("cases/", stringify!($topic), ".txt")));
+            run(stringify!($topic), include_str!(concat!("cases/", stringify!($topic), ".txt")));
         })*
 
         const ALL_CASES: &[&str] = &[$(include_str!(concat!("cases/", stringify!($topic), ".txt"))),*];
@@ -100,7 +106,9 @@ cases!(
     cycles,
     test_blocks,
     warnings,
-    reentry
+    reentry,
+    templates,
+    inheritance
 );
 
 #[test]

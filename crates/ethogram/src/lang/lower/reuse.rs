@@ -38,7 +38,8 @@ impl Lowering<'_> {
     pub(super) fn uses(&mut self, state: &Node) -> Option<Box<Use>> {
         let node = state.child(Kind::Use)?;
         let (template, arguments) = (self.name(&node)?, self.settings(&node));
-        let is_whole = arguments.is_some() && !node.is_half_read();
-        Some(Box::new(Use { template, arguments: arguments.unwrap_or_default(), is_whole }))
+        let is_whole = arguments.is_some() && node.descendants().all(|it| it.kind() != Kind::Error);
+        let (arguments, span) = (arguments.unwrap_or_default(), self.span(&node));
+        Some(Box::new(Use { template, arguments, span, is_whole }))
     }
 }

@@ -74,6 +74,12 @@ impl<'a> AgentView<'a> {
         self.definition.program().name()
     }
 
+    /// Whether its machine is the one of that name, or extends it.
+    pub fn is_a(&self, machine: &str) -> bool {
+        let machine = crate::value::composed(machine);
+        self.machine() == machine || self.definition.typed().bases.iter().any(|it| **it == *machine)
+    }
+
     /// The name of the file that declares its machine.
     pub fn file(&self) -> &'a str {
         self.definition.file()

@@ -164,7 +164,8 @@ impl Actor<'_> {
         let why = Why::new(Trigger::Agent, Operation::Force);
         let [machine, state] = [0, 1].map(|at| self.scratch.vm.payload[at].symbol());
         let (text, own) = (self.common.texts.get(state), self.program.state(ROOT));
-        let found = if machine == Symbol::EMPTY || machine == own.symbol {
+        let is_heir = || self.definition.typed().bases.iter().any(|it| Symbol::of(it) == machine);
+        let found = if machine == Symbol::EMPTY || machine == own.symbol || is_heir() {
             let key = Key { text, symbol: state, hint: u32::MAX };
             self.definition.find_state(key).map_err(|error| error.to_string())
         } else {

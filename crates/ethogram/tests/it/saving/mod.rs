@@ -11,6 +11,7 @@ mod migration;
 mod moving;
 mod patches;
 mod removal;
+mod reuse;
 mod unnamed;
 mod values;
 
