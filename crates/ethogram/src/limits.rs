@@ -70,6 +70,19 @@ pub(crate) const TEXT_BYTES: usize = 1 << 20;
 /// Changes kept in an agent's history.
 pub(crate) const HISTORY: usize = 100;
 
+/// Free slots that a world remembers one by one, unless it has more agents than that. It pools the
+/// rest, so that a save is in proportion to what is alive.
+pub(crate) const FREE_SLOTS: usize = 256;
+
+/// Slots in a world that still pools its free ones. Bounds the memory that a few bytes of a save can
+/// ask for.
+pub(crate) const POOLED_SLOTS: usize = 1 << 23;
+
+/// Effects inside called functions that a save lists for one label, and for all the code of a machine.
+/// Each call has its own copy, so these keep a save from growing with the square of the text.
+pub(crate) const LABEL_EFFECTS: usize = 4_096;
+pub(crate) const MACHINE_EFFECTS: usize = 1 << 16;
+
 /// Depth of lists, structs and enums in a saved context. Bounds the recursion of reading one.
 pub(crate) const CONTEXT_NESTING: usize = 256;
 

@@ -70,6 +70,7 @@ impl Digest {
         directory.slots.iter().for_each(|slot| add!(self, slot.generation.get()));
         add!(self, directory.free.len(), engine.groups.len(), engine.shared.len());
         directory.free.iter().for_each(|&slot| add!(self, slot));
+        directory.pool.iter().for_each(|pool| add!(self, pool.generation.get()));
         self.clock(&engine.clock);
         for group in &engine.groups {
             add!(self, Symbol::of(&group.name).0);

@@ -3,7 +3,7 @@
 use super::{MachineSet, Save};
 use crate::error::Error;
 use crate::host::Lent;
-use crate::runtime::World;
+use crate::runtime::{Candidate, World};
 use crate::value::Agent;
 
 impl Save {
@@ -16,7 +16,7 @@ impl Save {
     ) -> Result<Vec<(Agent, String)>, Error> {
         let mut spare = World::new(0);
         spare.droppable.extend(self.0.machines.iter().map(|it| it.name.to_string()));
-        let (successors, _) = spare.successors(&self.0, machines)?;
+        let (successors, _) = spare.successors(&self.0, &Candidate::all(machines))?;
         let files = self.0.agents.iter().filter_map(|agent| {
             let machine = self.0.crowds.get(agent.crowd as usize)?.machine;
             let definition = &successors.get(machine as usize)?.as_ref()?.definition;

@@ -11,7 +11,7 @@ use super::contexts::failure;
 use super::libraries::{self, Occasion};
 use super::removal::Dropped;
 use super::restore::Restored;
-use super::world::{Successors, as_saved};
+use super::world::{Successors, as_saved, units};
 use super::{MachineSet, Migration};
 use crate::error::Error;
 use crate::host::Lent;
@@ -92,7 +92,7 @@ impl<H: Lent + ?Sized> World<H> {
             let (engine, mut host) = self.lend(host);
             engine.give_up(&mut host, &agents, &orphans);
             drop(host);
-            next = self.rehearse(capture::world(&self.engine), &fates)?;
+            next = self.rehearse(capture::world(&self.engine), &fates, candidates)?;
         }
         let Rehearsal { mut world, mut restored, locations, dropped: last } = next;
         [dropped, last].iter().for_each(|it| it.report(&mut restored.reporter));
@@ -122,7 +122,7 @@ impl<H: Lent + ?Sized> World<H> {
                 )));
             }
         }
-        let rehearsal = self.rehearse(capture, &fates)?;
+        let rehearsal = self.rehearse(capture, &fates, candidates)?;
         rehearsal.dropped.check(&self.droppable).map(|()| (fates, rehearsal))
     }
 
@@ -162,7 +162,12 @@ impl<H: Lent + ?Sized> World<H> {
     }
 
     /// A capture is never damaged, so this fails no later if it has not failed at first.
-    fn rehearse(&self, capture: Capture, fates: &Fates<H>) -> Result<Rehearsal<H>, Error> {
+    fn rehearse(
+        &self,
+        capture: Capture,
+        fates: &Fates<H>,
+        given: &[Candidate<H>],
+    ) -> Result<Rehearsal<H>, Error> {
         let successor = |&table: &u32| {
             let old = &self.engine.tables[table as usize].definition;
             let binding = &*self.bindings[table as usize];
@@ -174,7 +179,7 @@ impl<H: Lent + ?Sized> World<H> {
         let successors: Successors<H> = capture.tables.iter().map(successor).collect();
         let dropped = Dropped::of(&capture.model, &successors);
         let (model, mut world) = (&*dropped.out_of(&capture.model), Self::new(0));
-        let restored = world.take_in(model, &successors, as_saved(model))?;
+        let restored = world.take_in(model, &successors, as_saved(model, &units(given)))?;
         let locations = model.agents.iter().map(|it| self.engine.locate(it.handle.into()));
         Ok(Rehearsal { world, restored, locations: locations.collect::<Result<_, _>>()?, dropped })
     }

@@ -58,14 +58,20 @@ impl Dropped {
         }
         let (mut model, dropped) = (model.clone(), HashSet::<_>::from_iter(self.agents()));
         model.agents.retain(|it| !dropped.contains(&it.handle.into()));
+        let next = |it: Agent| Some((it.slot, it.generation.checked_add(1)?.get()));
         for section in &mut model.sections {
-            let Section::World(world) = section else { continue };
-            for Agent { slot, generation } in self.agents() {
-                let next = generation.checked_add(1);
-                if let Some((saved, next)) = world.generations.get_mut(slot as usize).zip(next) {
-                    *saved = next.get();
-                    world.free.push(slot);
+            match section {
+                Section::World(world) => {
+                    for (slot, generation) in self.agents().filter_map(next) {
+                        world.free.push(slot);
+                        world.generations.push(generation);
+                    }
                 }
+                Section::Slots(slots) => {
+                    let spent = self.agents().filter(|&it| next(it).is_none());
+                    slots.retired.extend(spent.map(|it| it.slot));
+                }
+                _ => {}
             }
         }
         Cow::Owned(model)

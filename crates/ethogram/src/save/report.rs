@@ -51,6 +51,8 @@ pub(super) struct Note {
     detail: Option<Arc<str>>,
     advice: Option<Arc<str>>,
     is_loss: bool,
+    /// If not, it depends on what the agent has done or will do outside its label.
+    is_certain: bool,
 }
 
 /// What an [`Adjustment`] was.
@@ -94,9 +96,11 @@ pub enum AdjustmentKind {
     /// The wait at which a label stood is gone. It goes on after the last statement that it had
     /// passed.
     WaitLost,
-    /// A statement that a label had passed is now ahead of it.
+    /// A statement that had run is now ahead of a label, or one that the label had passed is now in
+    /// code that can still run.
     StatementRepeated,
-    /// A statement that was ahead of a label is now behind it.
+    /// A statement that was still to run is now behind a label, or one that was ahead of the label is
+    /// now in code that may not run again.
     StatementSkipped,
     /// An `all` or a `race` has a new branch, which starts now.
     BranchStarted,
@@ -198,6 +202,8 @@ impl fmt::Display for Note {
             ContextFieldLost => write!(f, "the context's field `{it}` is lost"),
             GroupChanged => write!(f, "group `{it}` is joined"),
             WaitLost => write!(f, "label `{it}` loses its wait at `{detail}`, and goes on"),
+            StatementRepeated if !self.is_certain => write!(f, "label `{it}` may repeat {detail}"),
+            StatementSkipped if !self.is_certain => write!(f, "label `{it}` may skip {detail}"),
             StatementRepeated => write!(f, "label `{it}` repeats {detail}"),
             StatementSkipped => write!(f, "label `{it}` skips {detail}"),
             BranchStarted => write!(f, "label `{it}` starts the new branch `{detail}`"),
@@ -227,7 +233,8 @@ pub(super) type Subject<'a> = (Option<&'a Arc<str>>, &'a Arc<str>);
 impl Note {
     pub fn new(kind: AdjustmentKind, (state, name): Subject<'_>) -> Self {
         let (state, name) = (state.cloned(), name.clone());
-        Self { kind, state, name, detail: None, advice: None, is_loss: false }.with_kind(kind)
+        Self { kind, state, name, detail: None, advice: None, is_loss: false, is_certain: true }
+            .with_kind(kind)
     }
 
     pub fn with_kind(&self, kind: AdjustmentKind) -> Self {
@@ -251,6 +258,10 @@ impl Note {
     /// For a kind that is mostly a loss, when it is only what an addition needs.
     pub fn harmless(self) -> Self {
         Self { is_loss: false, ..self }
+    }
+
+    pub fn uncertain(self) -> Self {
+        Self { is_certain: false, ..self }
     }
 
     pub fn advise(self, advice: Option<String>) -> Self {

@@ -14,6 +14,7 @@ use super::{MachineSet, Migration, Save};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
 use crate::library::Machine;
+use crate::program::Unit;
 use crate::runtime::{Candidate, Instance, World};
 use crate::value::Agent;
 
@@ -51,9 +52,10 @@ impl<H: Lent + ?Sized> World<H> {
             let message = "the save holds chosen agents, not a world; use `load_agents`";
             return Err(Error::new(ErrorKind::BadSave, message));
         }
-        let (successors, dropped) = self.successors(&save.0, &machines)?;
+        let given = Candidate::all(&machines);
+        let (successors, dropped) = self.successors(&save.0, &given)?;
         let (model, mut next) = (&*dropped.out_of(&save.0), Self::new(0));
-        let mut restored = next.take_in(model, &successors, as_saved(model))?;
+        let mut restored = next.take_in(model, &successors, as_saved(model, &units(&given)))?;
         let contexts = self.read_contexts(model, &successors, None)?;
         dropped.report(&mut restored.reporter);
 
@@ -78,7 +80,7 @@ impl<H: Lent + ?Sized> World<H> {
         machines: impl MachineSet<H>,
         host: &mut H::Data<'_, '_>,
     ) -> Result<Migration, Error> {
-        let (successors, dropped) = self.successors(&save.0, &machines)?;
+        let (successors, dropped) = self.successors(&save.0, &Candidate::all(&machines))?;
         successors.iter().flatten().try_for_each(|it| self.engine.check_shared(&it.definition))?;
         // The spare world gives out the tickets that this one will.
         let (model, mut spare, own) =
@@ -97,9 +99,8 @@ impl<H: Lent + ?Sized> World<H> {
     pub(super) fn successors(
         &self,
         model: &Model,
-        machines: &impl MachineSet<H>,
+        candidates: &[Candidate<H>],
     ) -> Result<(Successors<H>, Dropped), Error> {
-        let candidates = Candidate::all(machines);
         let given = Vec::from_iter(candidates.iter().map(|it| &it.definition));
         let (saved, mut successors) = (libraries::saved(model)?, vec![None; model.machines.len()]);
         let matched = libraries::pair(model, &saved, &given, Occasion::Load)?;
@@ -164,8 +165,12 @@ impl<H: Lent + ?Sized> World<H> {
     }
 }
 
-pub(super) fn as_saved(model: &Model) -> Placing<'_> {
-    Placing::AsSaved(model.world().expect("the model is of a whole world"))
+pub(super) fn as_saved<'a>(model: &'a Model, given: &'a [&'a Unit]) -> Placing<'a> {
+    Placing::AsSaved(model.world().expect("the model is of a whole world"), given)
+}
+
+pub(super) fn units<H: Lent + ?Sized>(candidates: &[Candidate<H>]) -> Vec<&Unit> {
+    candidates.iter().map(|it| &*it.definition.unit).collect()
 }
 
 impl Save {
@@ -177,9 +182,10 @@ impl Save {
     ) -> Result<Migration, Error> {
         let mut spare = World::new(0);
         spare.droppable.extend(self.0.machines.iter().map(|it| it.name.to_string()));
-        let (successors, dropped) = spare.successors(&self.0, &machines)?;
-        let model = &*dropped.out_of(&self.0);
-        let placing = model.world().map_or(Placing::AsNewcomers, Placing::AsSaved);
+        let given = Candidate::all(&machines);
+        let (successors, dropped) = spare.successors(&self.0, &given)?;
+        let (model, given) = (&*dropped.out_of(&self.0), units(&given));
+        let placing = model.world().map_or(Placing::AsNewcomers, |it| Placing::AsSaved(it, &given));
         let mut reporter = spare.take_in(model, &successors, placing)?.reporter;
         for (agent, machine) in &dropped.0 {
             reporter.add(machine, &lost_machine(machine, None), Some(*agent));

@@ -3,12 +3,13 @@
 mod agent;
 
 use std::collections::{HashMap, HashSet};
+use std::num::NonZeroU32;
 
 use super::describe::{self, Counters};
 use super::model::{self, Crowd, Group, Model, Section, Value};
 use crate::program::{Definition, Register, Unit};
 use crate::value::{Agent, Symbol, SymbolMap, Word};
-use crate::world::{Engine, Location};
+use crate::world::{Directory, Engine, Location, Slot};
 
 pub(super) struct Capture {
     pub model: Model,
@@ -70,15 +71,31 @@ pub(super) fn world(engine: &Engine) -> Capture {
         spawned: directory.spawned,
         tickets: common.tickets,
         epoch: common.epoch,
-        generations: directory.slots.iter().map(|slot| slot.generation.get()).collect(),
+        generations: directory
+            .free
+            .iter()
+            .map(|&slot| directory.handle(slot).generation.get())
+            .collect(),
         free: directory.free.to_vec(),
         shared: shared
             .iter()
             .map(|(name, word)| (name.clone(), writer.texts.value(*word)))
             .collect(),
     };
-    writer.capture.model.sections.push(Section::World(world));
+    writer.capture.model.sections.extend([Section::World(world), Section::Slots(slots(directory))]);
     writer.finish().described()
+}
+
+fn slots(directory: &Directory) -> model::Slots {
+    let is_last = |it: &Slot| !it.occupied && it.generation == NonZeroU32::MAX;
+    let free = directory.free.iter().filter(|&&slot| is_last(&directory.slots[slot as usize]));
+    let free: HashSet<_> = free.collect();
+    let retired = (0..).zip(&directory.slots).filter(|(at, it)| is_last(it) && !free.contains(at));
+    model::Slots {
+        count: directory.slots.len() as u32,
+        pool: directory.pool.map(|it| it.generation),
+        retired: retired.map(|(slot, _)| slot).collect(),
+    }
 }
 
 /// All of them are alive.

@@ -7,10 +7,41 @@ use std::collections::{HashMap, HashSet};
 
 use rmpv::Value;
 
+use super::survey::Sign;
+
 /// Both are whole values within the limit on depth. The fields that are gone are added to `lost`.
-pub(super) fn check(saved: &[u8], now: &[u8], lost: &mut Vec<String>) -> Result<(), String> {
-    let parse = |mut bytes| rmpv::decode::read_value(&mut bytes).map_err(|it| it.to_string());
-    if saved == now { Ok(()) } else { compare(&parse(saved)?, &parse(now)?, lost) }
+pub(super) fn check(
+    mut saved: &[u8],
+    mut now: &[u8],
+    lost: &mut Vec<String>,
+) -> Result<(), String> {
+    if saved == now {
+        return Ok(());
+    }
+    let parse = |bytes: &mut &[u8]| rmpv::decode::read_value(bytes).map_err(|it| it.to_string());
+    compare(&parse(&mut saved)?, &parse(&mut now)?, lost)?;
+    compare_signs(saved.as_chunks().0, now.as_chunks().0)
+}
+
+/// A number has changed if it is gone, and its bits have come with the other sign.
+fn compare_signs(saved: &[Sign], now: &[Sign]) -> Result<(), String> {
+    let mut gains = HashMap::<Sign, isize>::new();
+    saved.iter().for_each(|&it| *gains.entry(it).or_default() -= 1);
+    now.iter().for_each(|&it| *gains.entry(it).or_default() += 1);
+    let has_turned = |&&sign: &&Sign| {
+        let mut opposite = sign;
+        opposite[0] ^= 1;
+        gains[&sign] < 0 && gains.get(&opposite) > Some(&0)
+    };
+    match saved.iter().find(has_turned) {
+        None => Ok(()),
+        Some(&[0, ref bytes @ ..]) => Err(misfit(u128::from_be_bytes(*bytes))),
+        Some(&[_, ref bytes @ ..]) => Err(misfit(i128::from_be_bytes(*bytes))),
+    }
+}
+
+fn misfit(number: impl std::fmt::Display) -> String {
+    format!("the number {number} does not fit its new type")
 }
 
 fn compare(saved: &Value, now: &Value, lost: &mut Vec<String>) -> Result<(), String> {
@@ -31,7 +62,7 @@ fn compare(saved: &Value, now: &Value, lost: &mut Vec<String>) -> Result<(), Str
         (Value::Integer(whole), Value::Binary(_)) => whole.is_u64(),
         _ => true,
     };
-    if fits { Ok(()) } else { Err(format!("the number {saved} does not fit its new type")) }
+    if fits { Ok(()) } else { Err(misfit(saved)) }
 }
 
 type Entry = (Value, Value);

@@ -1,4 +1,4 @@
-//! A context as bytes: MessagePack, with the names of its fields and variants.
+//! A context as bytes: MessagePack, with the names of its fields and variants, and then its [`Sign`]s.
 //!
 //! Types are asked for their human-readable form. Inside a tagged enum or a flattened struct serde
 //! reads no other, so an address or a set of flags there would save and never load.
@@ -8,15 +8,16 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_ignored::Path;
 
-use super::options;
+use super::survey::{self, Sign};
 use crate::limits::CONTEXT_NESTING;
 use crate::runtime::Decoded;
 
 pub(super) fn write(context: &impl Serialize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     let mut serializer = Serializer::new(&mut bytes).with_struct_map().with_human_readable();
-    let written = options::check(context).and_then(|()| context.serialize(&mut serializer));
-    written.map_err(|error| error.to_string())?;
+    let signs = survey::signs(context).map_err(|error| error.to_string())?;
+    context.serialize(&mut serializer).map_err(|error| error.to_string())?;
+    bytes.extend(signs.as_flattened());
     scan(&bytes).map(|()| bytes)
 }
 
@@ -46,7 +47,7 @@ fn scan(mut bytes: &[u8]) -> Result<(), String> {
     let mut deserializer = Deserializer::new(&mut bytes);
     deserializer.set_max_depth(CONTEXT_NESTING + 1);
     match IgnoredAny::deserialize(&mut deserializer) {
-        Ok(_) if bytes.is_empty() => Ok(()),
+        Ok(_) if bytes.len().is_multiple_of(size_of::<Sign>()) => Ok(()),
         Err(decode::Error::DepthLimitExceeded) => {
             Err(format!("it is nested more than {CONTEXT_NESTING} deep"))
         }

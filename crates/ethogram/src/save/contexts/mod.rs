@@ -3,7 +3,7 @@
 mod comparison;
 mod encoding;
 mod handles;
-mod options;
+mod survey;
 
 use std::any::{Any, TypeId};
 use std::collections::HashSet;

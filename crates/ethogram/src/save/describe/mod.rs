@@ -1,13 +1,17 @@
 //! Describes a machine as a save knows it. A load describes the present machine too, under the
 //! names that the save has, and compares the two.
 
+mod effects;
 mod script;
 mod traits;
 mod wording;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use self::effects::Effects;
+pub(super) use self::effects::Passage;
 pub(super) use self::script::Script;
 pub(super) use self::traits::{Counters, counters, timed_transitions};
 use self::wording::Pen;
@@ -17,7 +21,7 @@ use crate::chart::StateKind;
 use crate::check::{Node, nodes};
 use crate::program::Definition;
 use crate::source::Span;
-use crate::typed::{self, Body, Module, NodeId, ROOT, StateIndex};
+use crate::typed::{self, Body, Module, NodeId, ROOT, StateIndex, StmtKind};
 use crate::value::Type;
 
 /// Characters of source text that stand for a wait or a timer in a report.
@@ -28,8 +32,8 @@ pub(super) struct Describer<'a> {
     pub aliases: Aliases,
     /// The code that has been looked up so far, and the body that each node is in.
     nodes: HashMap<NodeId, (Node<'a>, &'a Body)>,
-    /// For each function that has been met, what a call of it can do, and the body that this is in.
-    effects: HashMap<u32, Vec<(Node<'a>, &'a Body)>>,
+    /// For each function that has been met, what a call of it can do.
+    effects: HashMap<u32, Rc<Effects<'a>>>,
 }
 
 /// All that a save holds of a machine whose agents stand at these sites.
@@ -48,10 +52,18 @@ pub(super) fn machine(definition: &Definition, declarations: u32, sites: &[u32])
         let (position, script) = scripts.entry((site.state, site.label)).or_insert_with(|| {
             let script = describer.script(site.state, site.label);
             let (state, label, steps) = (site.state.into(), site.label, script.steps.clone());
-            description.scripts.push(model::Script { state, label, steps });
+            description.scripts.push(model::Script {
+                state,
+                label,
+                steps,
+                unlisted: script.unlisted,
+            });
             (description.scripts.len() as u32 - 1, script)
         });
         description.waits.push(script.wait(*position, index));
+    }
+    if !sites.is_empty() {
+        description.passages = describer.passages().into_iter().map(|it| it.described).collect();
     }
     model::Machine {
         name: program.name().clone(),
@@ -148,6 +160,25 @@ impl<'a> Describer<'a> {
             self.nodes.extend(nodes(&body.block).map(|node| (node.id(), (node, body))));
         }
     }
+}
+
+/// What a report calls a statement or a call.
+fn title(module: &Module, node: Node<'_>) -> String {
+    excerpt(module, node.span()).unwrap_or_else(|| {
+        let called = node.tree().take(2).find_map(Node::called_extern);
+        match (node.statement(), called) {
+            (Some(&StmtKind::WaitFor { event, .. }), _) => {
+                format!("wait for {}", module.events[event as usize].name)
+            }
+            (None | Some(StmtKind::Expr(_)), Some(it)) => module.externs[it].name.to_string(),
+            (statement, _) => statement.map_or("call", keyword).to_owned(),
+        }
+    })
+}
+
+/// A title, and where it is.
+pub(super) fn located(module: &Module, node: Node<'_>) -> Arc<str> {
+    format!("`{}` at line {}", title(module, node), module.sources.place(node.span()).line()).into()
 }
 
 /// The start of the first line under a span. A call to the builder has none.

@@ -1,22 +1,28 @@
 //! Describes a label as a tree of steps, and keeps the way from there back to its code.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Describer, excerpt, keyword};
-use crate::check::{Node, nodes};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::effects::Effects;
+use super::{Describer, keyword, located, title};
+use crate::check::Node;
+use crate::limits;
 use crate::program::{Definition, Label, SiteKind, Source};
 use crate::save::model::{self, Edge, Likeness, Step, StepKind, Wording};
-use crate::typed::{Body, Expr, ExprKind, Place, StateIndex, StmtKind};
-
-/// The most effects that are listed for one call, so that a script stays in proportion to its label.
-const EFFECTS: usize = 32;
+use crate::typed::{Body, Expr, ExprKind, StateIndex, StmtKind};
 
 pub(in crate::save) struct Script<'a> {
     pub definition: &'a Definition,
     pub state: StateIndex,
     pub label: &'a Label,
+    /// Which of its state's labels it is.
+    pub index: u32,
     pub steps: Vec<Step>,
+    pub unlisted: Option<u64>,
+    /// How many more effects of functions can be listed.
+    room: usize,
     /// For each step that is no block.
     pub nodes: Vec<Option<Node<'a>>>,
     /// For each step that the compiler listed, its position here. Calls have been put in between.
@@ -34,11 +40,11 @@ struct Pending {
 }
 
 impl<'a> Describer<'a> {
-    pub fn script(&mut self, state: StateIndex, label: u32) -> Script<'a> {
+    pub fn script(&mut self, state: StateIndex, index: u32) -> Script<'a> {
         let (definition, program) = (self.definition, self.definition.program());
-        let own = &definition.typed().states[usize::from(state)].labels[label as usize].body;
+        let own = &definition.typed().states[usize::from(state)].labels[index as usize].body;
         self.learn(own);
-        let label = &program.state(state).labels[label as usize];
+        let label = &program.state(state).labels[index as usize];
         let (first, count) = (label.steps.start, label.steps.len());
         let mut children = vec![Vec::new(); count];
         for step in label.steps.clone() {
@@ -47,8 +53,19 @@ impl<'a> Describer<'a> {
         }
 
         let (steps, nodes, sources) = Default::default();
-        let positions = vec![0; count];
-        let mut script = Script { definition, state, label, steps, nodes, positions, sources };
+        let (positions, unlisted, room) = (vec![0; count], None, limits::LABEL_EFFECTS);
+        let mut script = Script {
+            definition,
+            state,
+            label,
+            index,
+            steps,
+            unlisted,
+            room,
+            nodes,
+            positions,
+            sources,
+        };
         let mut pending = vec![Pending { step: first, depth: 0, arm: (0, 0) }];
         while let Some(Pending { step, depth, arm }) = pending.pop() {
             let position = script.steps.len();
@@ -85,19 +102,20 @@ impl<'a> Describer<'a> {
         let values = |node: Node<'a>| {
             node.parts().into_iter().rev().filter(|part| part.expression().is_some())
         };
+        let is_condition = matches!(kind, StepKind::Choice | StepKind::Loop);
         let mut pending = Vec::from_iter(values(node).map(|value| (value, node.statement())));
         while let Some((Node::Expr(value), whole_of)) = pending.pop() {
             let kind = match value.kind {
                 ExprKind::Await(..) => continue,
                 ExprKind::Call(it, _) if module.functions[it as usize].is_expanded() => continue,
                 ExprKind::Call(function, _) => {
-                    (!self.effects(function).is_empty()).then_some(StepKind::Deed)
+                    self.effects(function).acts.then_some(StepKind::Deed)
                 }
                 ExprKind::Spawn { .. } => Some(StepKind::Deed),
                 ExprKind::Extern(it, _) if !module.externs[it as usize].closure => match whole_of {
                     Some(StmtKind::Expr(_)) => Some(StepKind::Deed),
                     Some(StmtKind::Let(..)) => Some(StepKind::Question),
-                    _ => None,
+                    _ => is_condition.then_some(StepKind::Effect),
                 },
                 _ => None,
             };
@@ -105,8 +123,10 @@ impl<'a> Describer<'a> {
                 let wording = self.pen(script.state, body).expression(value).finish();
                 script.push(Step { depth: depth + 1, kind, wording }, Some(Node::Expr(value)));
             }
-            if let ExprKind::Call(function, _) = value.kind {
-                self.add_effects(script, function, depth + 2);
+            if let ExprKind::Call(function, _) = value.kind
+                && (kind.is_some() || is_condition)
+            {
+                script.add_effects(&self.effects(function), depth + 1 + u32::from(kind.is_some()));
             }
             pending.extend(values(Node::Expr(value)).map(|inner| (inner, None)));
         }
@@ -171,55 +191,24 @@ impl<'a> Describer<'a> {
             }
         }
     }
-
-    /// What a function, and those that it calls, do besides computing a result.
-    fn effects(&mut self, function: u32) -> &[(Node<'a>, &'a Body)] {
-        let functions = &self.definition.unit.module.functions;
-        self.effects.entry(function).or_insert_with(|| {
-            let (mut pending, mut met) =
-                (vec![function as usize], HashSet::from([function as usize]));
-            let mut effects = Vec::new();
-            while let Some(body) = pending.pop().map(|it| &functions[it].body) {
-                for node in nodes(&body.block) {
-                    effects.extend(has_effect(node).then_some((node, body)));
-                    pending.extend(node.callee().filter(|&callee| met.insert(callee)));
-                }
-            }
-            effects.truncate(EFFECTS);
-            effects
-        })
-    }
-
-    /// Each reads as it would in the label itself, so that it is known when it moves in or out.
-    fn add_effects(&mut self, script: &mut Script<'a>, function: u32, depth: u32) {
-        for (node, body) in self.effects(function).to_vec() {
-            let pen = self.pen(script.state, body);
-            let pen = match (node, node.statement()) {
-                (Node::Expr(value), _) | (_, Some(StmtKind::Expr(value))) => pen.expression(value),
-                (Node::Stmt(statement), _) => pen.statement(statement),
-            };
-            script.push(Step { depth, kind: StepKind::Effect, wording: pen.finish() }, Some(node));
-        }
-    }
-}
-
-/// An extern whose answer is used is taken for a question.
-fn has_effect(node: Node<'_>) -> bool {
-    use StmtKind::*;
-    match node.statement() {
-        None => matches!(node.expression(), Some(ExprKind::Spawn { .. })),
-        Some(Assign { place, .. }) => !matches!(place, Place::Local(_)),
-        Some(Expr(value)) => matches!(value.kind, ExprKind::Extern(..)),
-        Some(Let(..) | Block(_) | If { .. } | Choose { .. } | Log(_) | Return(_)) => false,
-        Some(Loop(_) | While(..) | Repeat(..) | For { .. } | Break | Continue) => false,
-        Some(_) => true,
-    }
 }
 
 impl<'a> Script<'a> {
     fn push(&mut self, step: Step, node: Option<Node<'a>>) {
         self.steps.push(step);
         self.nodes.push(node);
+    }
+
+    fn add_effects(&mut self, effects: &Effects<'a>, depth: u32) {
+        let count = effects.listed.len().min(self.room);
+        for it in &effects.listed[..count] {
+            self.push(Step { depth, kind: StepKind::Effect, wording: it.wording }, Some(it.node));
+        }
+        self.room -= count;
+        if count < effects.listed.len() {
+            let so_far = self.unlisted.unwrap_or(0);
+            self.unlisted = Some(xxh3_64_with_seed(&effects.digest.to_le_bytes(), so_far));
+        }
     }
 
     /// The position of a step that the program names.
@@ -262,20 +251,13 @@ impl<'a> Script<'a> {
     pub fn title(&self, step: u32) -> Arc<str> {
         let module = &self.definition.unit.module;
         let mut nodes = self.nodes[step as usize..].iter().flatten();
-        let Some(&node) = nodes.find(|it| !matches!(it.statement(), Some(StmtKind::Block(_))))
-        else {
-            return "".into();
-        };
-        let built = || {
-            let called = node.tree().take(2).find_map(Node::called_extern);
-            match (node.statement(), called) {
-                (Some(&StmtKind::WaitFor { event, .. }), _) => {
-                    format!("wait for {}", module.events[event as usize].name)
-                }
-                (None | Some(StmtKind::Expr(_)), Some(it)) => module.externs[it].name.to_string(),
-                (statement, _) => statement.map_or("call", keyword).to_owned(),
-            }
-        };
-        excerpt(module, node.span()).unwrap_or_else(built).into()
+        let node = nodes.find(|it| !matches!(it.statement(), Some(StmtKind::Block(_))));
+        node.map(|&node| title(module, node)).unwrap_or_default().into()
+    }
+
+    /// The same with its line.
+    pub fn located(&self, step: usize) -> Arc<str> {
+        let module = &self.definition.unit.module;
+        self.nodes[step].map_or_else(|| self.title(step as u32), |node| located(module, node))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::advice::{gone, rename};
+use super::advice::{advice, gone, rename};
 use super::{Forecaster, library};
 use crate::program::{Program, SiteKind};
 use crate::save::mapping::Plan;
@@ -66,6 +66,11 @@ impl Forecaster<'_> {
                 self.lost_label(site.state.into(), site.label as usize);
                 continue;
             };
+            if let Some(guess) = &label.renamed {
+                let earlier = &old.state(site.state).labels[site.label as usize].name;
+                let advice = advice(&label.script.label.name, earlier);
+                self.report(&guess.clone().advise(Some(advice)));
+            }
             if !label.is_edited() && wait.locals.is_empty() {
                 continue;
             }

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::advice::{gone, rename};
 use super::is_widened;
+use crate::check::nodes;
 use crate::program::Unit;
 use crate::save::describe::Aliases;
 use crate::save::mapping::Library;
 use crate::save::model::{self, Declarations};
 use crate::save::report::{AdjustmentKind, Note, Reporter};
 use crate::source::Span;
-use crate::typed::Module;
+use crate::typed::{Module, StmtKind, Trigger};
 use crate::value::{Symbol, Type, Word};
 
 /// `saved` describes `old`, whose machines are now in `heirs`. What any heir declares is not lost.
@@ -33,10 +34,31 @@ pub(super) fn foresee(
         let concerned = keepers(&heirs, |it| it.shared[at].is_some());
         report(Some(declared.span), concerned.filter_map(|it| shared(it, at)).collect());
     }
+    let handled = handled_events(old);
     for (at, declared) in old.events.iter().enumerate() {
         let concerned = keepers(&heirs, |it| it.events[at].is_some());
-        report(declared.span, concerned.flat_map(|it| event(it, at)).collect());
+        // Mail that nothing would have taken is no loss.
+        let weigh =
+            |note: Note| if handled.contains(&(at as u32)) { note } else { note.harmless() };
+        report(declared.span, concerned.flat_map(|it| event(it, at)).map(weigh).collect());
     }
+}
+
+/// Those that a transition, an `observe` or a `wait for` takes.
+fn handled_events(module: &Module) -> HashSet<u32> {
+    let states = || module.machines.iter().flat_map(|it| &it.states);
+    let triggers = states().flat_map(|it| &it.transitions).flat_map(|it| match &it.trigger {
+        Trigger::On(events) => &events[..],
+        _ => &[],
+    });
+    let observed = states().flat_map(|it| &it.observers).flat_map(|it| &it.events);
+    let labels = states().flat_map(|it| &it.labels).map(|it| &it.body);
+    let code = labels.chain(module.functions.iter().map(|it| &it.body));
+    let awaited = code.flat_map(|it| nodes(&it.block)).filter_map(|it| match it.statement()? {
+        StmtKind::WaitFor { event, .. } => Some(event),
+        _ => None,
+    });
+    triggers.chain(observed).chain(awaited).copied().collect()
 }
 
 /// The heirs that keep something, or all of them if none does.

@@ -53,8 +53,8 @@ pub(super) fn upgrade(
     for (at, wait) in (0..).zip(&saved.waits) {
         let &format1::Wait { state, label, .. } = wait;
         let shape = item(&item(&saved.states, state, "state")?.labels, label, "label")?.shape;
-        let mut add = |steps| {
-            description.scripts.push(model::Script { state, label, steps });
+        let mut add = |steps, unlisted| {
+            description.scripts.push(model::Script { state, label, steps, unlisted });
             description.scripts.len() as u32 - 1
         };
         let now = names.state(state).zip(names.labels[state as usize][label as usize]);
@@ -70,14 +70,14 @@ pub(super) fn upgrade(
                 let body =
                     &definition.typed().states[usize::from(state)].labels[label as usize].body;
                 let (position, has_same_shape) =
-                    (add(script.steps.clone()), shapes.of(body) == shape);
+                    (add(script.steps.clone(), script.unlisted), shapes.of(body) == shape);
                 Label { position, places: places.collect(), script, has_same_shape }
             })
         });
         let found = now.and_then(|label| label.find(wait, waitings.get(&at).copied()));
         description.waits.push(found.unwrap_or_else(|| {
             let steps = vec![Step { depth: 0, kind: StepKind::Block, wording: Wording::default() }];
-            unplaced(wait, add(steps))
+            unplaced(wait, add(steps, None))
         }));
     }
     Ok(labels.values().all(|it| it.has_same_shape))

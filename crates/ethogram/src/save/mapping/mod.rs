@@ -97,13 +97,7 @@ impl<'a> Mapping<'a> {
         check_waits(description)?;
         let (names, library, mut describer) =
             by_names(description, saved.declarations, definition)?;
-        let mut labels = Vec::new();
-        for script in &description.scripts {
-            let label = *item(item(&names.labels, script.state, "state")?, script.label, "label")?;
-            let now = names.state(script.state).zip(label);
-            let now = now.map(|(state, label)| describer.script(state, label));
-            labels.push(now.map(|now| LabelMatch::new(script, now)).transpose()?);
-        }
+        let labels = labels::matches(description, &names, &mut describer)?;
 
         let states =
             || (0..description.states.len()).filter_map(|at| Some((at, names.states[at]?)));

@@ -46,6 +46,8 @@ pub(crate) struct Description {
     pub scripts: Vec<Script>,
     /// Only those at which an agent is waiting.
     pub waits: Vec<Wait>,
+    /// Only if there is a script.
+    pub passages: Vec<Passage>,
 }
 
 /// What the machines of one library have in common.
@@ -194,6 +196,28 @@ pub(crate) struct Script {
     /// Which of that state's labels.
     pub label: u32,
     pub steps: Vec<Step>,
+    /// A hash of the effects that there was no room to list.
+    pub unlisted: Option<u64>,
+}
+
+/// What some of the code of a state does, in no order.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Passage {
+    pub state: u32,
+    pub code: Code,
+    /// The labels that it can jump to.
+    pub jumps: Vec<u32>,
+    /// Of each effect, its wording at [`Likeness::Shape`].
+    pub shapes: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Code {
+    Entering,
+    /// `exit`, and the actions of `on FINISHED`.
+    Ending,
+    Label(u32),
+    Other,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -223,7 +247,8 @@ pub(crate) enum StepKind {
     Deed,
     /// A call of an `extern fn` whose answer a local keeps. It may or may not have an effect.
     Question,
-    /// What a call that cannot wait does inside its function. No thread can stand there.
+    /// What a call that cannot wait does inside its function, or a call of an extern in a
+    /// condition. No thread can stand there.
     Effect,
 }
 

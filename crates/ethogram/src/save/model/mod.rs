@@ -12,6 +12,8 @@ mod agent;
 mod description;
 pub(crate) mod format1;
 
+use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 pub(crate) use agent::*;
@@ -45,6 +47,18 @@ pub(crate) enum Section {
     Declarations(Vec<Declarations>),
     /// There is one for each library that the save's machines are from.
     Library(Library),
+    /// It goes with the `World`.
+    Slots(Slots),
+}
+
+/// A slot that no agent has, and that is neither free nor retired, is pooled.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Slots {
+    pub count: u32,
+    /// The generation of the next handle of each pooled slot.
+    pub pool: Option<NonZeroU32>,
+    /// Their generations have run out.
+    pub retired: Vec<u32>,
 }
 
 /// What tells a library from another that has a machine of the same name.
@@ -63,7 +77,7 @@ pub(crate) struct World {
     pub spawned: u64,
     pub tickets: u64,
     pub epoch: u32,
-    /// For each slot, the generation of its present handle, or of its next.
+    /// For each free slot, the generation of its next handle. Format 1 has one for every slot.
     pub generations: Vec<u32>,
     /// The slots that new agents will take, the next one last.
     pub free: Vec<u32>,
@@ -98,7 +112,7 @@ pub(crate) struct Crowd {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Handle {
     pub slot: u32,
-    pub generation: std::num::NonZeroU32,
+    pub generation: NonZeroU32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -123,7 +137,18 @@ impl Default for Model {
 
 impl From<Model<format1::Machine>> for Model {
     fn from(model: Model<format1::Machine>) -> Self {
-        let Model { seed, texts, machines, groups, crowds, agents, sections } = model;
+        let Model { seed, texts, machines, groups, crowds, agents, mut sections } = model;
+        if let Some(Section::World(world)) =
+            sections.iter_mut().find(|it| matches!(it, Section::World(_)))
+        {
+            let all = std::mem::take(&mut world.generations);
+            world.generations.extend(world.free.iter().filter_map(|&it| all.get(it as usize)));
+            let living = agents.iter().map(|it| it.handle.slot);
+            let used: HashSet<_> = living.chain(world.free.iter().copied()).collect();
+            let count = all.len() as u32;
+            let retired = (0..count).filter(|slot| !used.contains(slot)).collect();
+            sections.push(Section::Slots(Slots { count, pool: None, retired }));
+        }
         let machines = machines.into_iter().map(Machine::from).collect();
         Self { seed, texts, machines, groups, crowds, agents, sections }
     }
@@ -141,6 +166,13 @@ impl Model {
     pub fn world(&self) -> Option<&World> {
         self.sections.iter().find_map(|section| match section {
             Section::World(world) => Some(world),
+            _ => None,
+        })
+    }
+
+    pub fn slots(&self) -> Option<&Slots> {
+        self.sections.iter().find_map(|section| match section {
+            Section::Slots(slots) => Some(slots),
             _ => None,
         })
     }

@@ -32,6 +32,8 @@ impl<'m> Restorer<'_, 'm> {
                 if let Some(plan) =
                     mapping.plan(saved.threads.iter().map(|it| (it.wait, it.waiting)))?
                 {
+                    let label = &mapping.labels[self.wait(first)?.script as usize];
+                    label.iter().flat_map(|it| &it.renamed).for_each(|it| self.report(it));
                     return self.follow(&plan, index, &saved.threads);
                 }
                 self.orphan_actions(saved.threads.iter())?;

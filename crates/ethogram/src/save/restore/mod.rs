@@ -7,13 +7,14 @@
 mod agent;
 mod labels;
 mod queues;
+mod shared;
 mod states;
 mod world;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use self::world::{berths, count, set_up, share};
+use self::world::{berths, count, set_up};
 use super::format1::{self, Upgraded};
 use super::mapping::{Mapping, Saved};
 use super::model::{self, Handle, Known, Model, Value};
@@ -21,7 +22,7 @@ use super::removal::no_such_machine;
 use super::report::Reporter;
 use super::{damaged, item};
 use crate::error::Error;
-use crate::program::Definition;
+use crate::program::{Definition, Unit};
 use crate::value::{Agent, Symbol, Word};
 use crate::world::{Engine, Repairs, Texts, Ticket};
 
@@ -30,8 +31,9 @@ const LARGEST_COUNT: i64 = 1 << 60;
 
 #[derive(Clone, Copy)]
 pub(super) enum Placing<'a> {
-    /// Into an empty engine, with the saved clocks, handles and tickets.
-    AsSaved(&'a model::World),
+    /// Into an empty engine, with the saved clocks, handles and tickets. It has the libraries that
+    /// were given, which may declare `shared` values even if the save has none of their machines.
+    AsSaved(&'a model::World, &'a [&'a Unit]),
     /// Beside the engine's own agents, on its clocks, with new handles and tickets.
     AsNewcomers,
 }
@@ -98,9 +100,9 @@ pub(super) fn restore(
     };
     let mut restored = Restored::default();
     match placing {
-        Placing::AsSaved(world) => {
+        Placing::AsSaved(world, given) => {
             set_up(model, world, engine)?;
-            share(world, engine, &mut translation, &mut restored.reporter)?;
+            shared::restore(world, given, engine, &mut translation, &mut restored.reporter)?;
         }
         Placing::AsNewcomers => {
             let directory = &mut engine.common.directory;
@@ -131,7 +133,7 @@ pub(super) fn restore(
         restored.reporter.migration.agents.push((saved.handle.into(), handle));
         restored.arrivals.extend(repairs.are_needed().then_some((handle, repairs)));
     }
-    if let Placing::AsSaved(_) = placing {
+    if let Placing::AsSaved(..) = placing {
         for (crowd, berth) in model.crowds.iter().zip(berths) {
             let joined = count(crowd.joined)?;
             berth.iter().for_each(|it| engine.tables[it.table as usize].rows.added = joined);

@@ -1,17 +1,16 @@
-//! Restores what the agents have in common: clocks, handles, `shared` values and tables.
+//! Restores what the agents have in common: clocks, handles and tables.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
-use super::{Berth, LARGEST_COUNT, Translation};
+use super::{Berth, LARGEST_COUNT};
 use crate::error::Error;
-use crate::save::mapping::{Library, Mapping, by_name};
-use crate::save::model::{self, Crowd, Model};
-use crate::save::report::{AdjustmentKind, Reporter};
+use crate::limits;
+use crate::save::mapping::Mapping;
+use crate::save::model::{self, Crowd, Handle, Model};
 use crate::save::{damaged, item};
 use crate::value::{Symbol, SymbolMap};
-use crate::world::{Clock, Engine, Location, Slot};
+use crate::world::{Clock, Directory, Engine, Pool, Slot};
 
 pub(super) fn count(count: u64) -> Result<u64, Error> {
     if count <= LARGEST_COUNT as u64 { Ok(count) } else { Err(damaged("a count is too large")) }
@@ -41,105 +40,37 @@ pub(super) fn set_up(
     }
     let common = &mut engine.common;
     (common.seed, common.tickets, common.epoch) = (model.seed, count(world.tickets)?, world.epoch);
+    common.directory.spawned = count(world.spawned)?;
+    handles(model, world, &mut common.directory).ok_or_else(|| damaged("its handles do not agree"))
+}
 
-    let (directory, clash) = (&mut common.directory, || damaged("its handles do not agree"));
-    for &generation in &world.generations {
-        let generation = NonZeroU32::new(generation).ok_or_else(clash)?;
-        directory.slots.push(Slot {
-            generation,
-            occupied: false,
-            location: Location::AWAITED,
-            serial: 0,
-        });
+fn handles(model: &Model, world: &model::World, directory: &mut Directory) -> Option<()> {
+    let &model::Slots { count, pool, ref retired } = model.slots()?;
+    let listed = model.agents.len() + world.free.len() + retired.len();
+    let most = pool.map_or(listed, |_| listed + limits::POOLED_SLOTS);
+    if count as usize > most || world.generations.len() != world.free.len() {
+        return None;
     }
-    let mut used = vec![false; directory.slots.len()];
-    for slot in model.agents.iter().map(|it| it.handle.slot).chain(world.free.iter().copied()) {
-        *used.get_mut(slot as usize).filter(|used| !**used).ok_or_else(clash)? = true;
-    }
-    (directory.spawned, directory.alive) = (count(world.spawned)?, model.agents.len());
-    Vec::clone_from(&mut directory.free, &world.free);
+    directory.slots = vec![Slot::POOLED; count as usize];
+    // Each is taken out of the pool, and only once.
+    let mut claim = |at: u32, slot: Slot| {
+        *directory.slots.get_mut(at as usize).filter(|it| it.is_pooled())? = slot;
+        (!slot.is_pooled()).then_some(())
+    };
     let mut unused = 0..world.spawned;
     for agent in &model.agents {
-        let slot = &mut directory.slots[agent.handle.slot as usize];
-        if slot.generation != agent.handle.generation || !unused.contains(&agent.spawn_number) {
-            return Err(clash());
-        }
-        (slot.occupied, slot.serial, unused.start) =
-            (true, agent.spawn_number, agent.spawn_number + 1);
+        let (Handle { slot, generation }, serial) = (agent.handle, agent.spawn_number);
+        unused.start = unused.contains(&serial).then(|| serial + 1)?;
+        claim(slot, Slot { generation, occupied: true, serial, ..Slot::POOLED })?;
     }
-    Ok(())
-}
-
-/// Sets the `shared` values that the host had set, under the names that the libraries now have for
-/// them. One that does not fit every declaration of its name is left at its default.
-pub(super) fn share(
-    world: &model::World,
-    engine: &mut Engine,
-    translation: &mut Translation<'_>,
-    reporter: &mut Reporter,
-) -> Result<(), Error> {
-    let mut met = HashSet::new();
-    let libraries = translation.mappings.iter().flatten().map(|it| &it.library);
-    let libraries = Vec::from_iter(
-        libraries.filter(|it| met.insert((&raw const *it.saved, &raw const *it.unit))),
-    );
-    let successors = Vec::from_iter(libraries.iter().map(|it| shared_successors(world, it)));
-    let (none, mut refused, mut renamed) = ("".into(), HashSet::new(), Vec::new());
-    for (name, value) in &world.shared {
-        let word = translation.word(*value, &mut engine.common.texts)?;
-        let (mut is_claimed, mut was_declared) = (false, false);
-        for (library, successors) in libraries.iter().zip(&successors) {
-            let Some(&(ty, now)) = successors.get(name) else { continue };
-            was_declared |= ty != model::Type::Unknown;
-            let Some(declared) = now.map(|now| &library.unit.module.shared[now as usize]) else {
-                continue;
-            };
-            is_claimed = true;
-            match library.convert(word, ty, declared.ty) {
-                // It stays an `int`, since another library may declare it as one.
-                Some(fitted) if fitted.ty() != word.ty() => renamed.push((&declared.name, word)),
-                Some(fitted) => renamed.push((&declared.name, fitted)),
-                None => _ = refused.insert(&declared.name),
-            }
-        }
-        if !is_claimed {
-            engine.shared.insert(Symbol::of(name), (name.clone(), word));
-        }
-        if was_declared && !is_claimed {
-            reporter.note(AdjustmentKind::VariableLost, &none, (None, name), None);
-        }
+    let free = world.free.iter().zip(world.generations.iter().copied());
+    for (&slot, generation) in free.chain(retired.iter().map(|slot| (slot, u32::MAX))) {
+        claim(slot, Slot { generation: NonZeroU32::new(generation)?, ..Slot::POOLED })?;
     }
-    engine
-        .shared
-        .extend(renamed.into_iter().map(|(name, word)| (Symbol::of(name), (name.clone(), word))));
-    let declared = libraries
-        .iter()
-        .flat_map(|it| it.unit.module.shared.iter().map(|shared| (it.unit, shared)));
-    for (unit, declared) in declared {
-        let symbol = Symbol::of(&declared.name);
-        let is_unfit =
-            engine.shared.get(&symbol).is_some_and(|it| unit.fit(it.1, declared.ty).is_none());
-        if is_unfit || refused.contains(&declared.name) {
-            engine.shared.remove(&symbol);
-            reporter.note(AdjustmentKind::VariableReset, &none, (None, &declared.name), None);
-        }
-    }
-    Ok(())
-}
-
-/// For each name that a library declared or the host had set, its saved type and its successor.
-fn shared_successors<'a>(
-    world: &'a model::World,
-    library: &Library<'a>,
-) -> HashMap<&'a Arc<str>, (model::Type, Option<u32>)> {
-    let declared = library.saved.shared.iter().map(|it| (&it.name, it.ty));
-    let mut saved = Vec::from_iter(declared);
-    let known: HashSet<_> = saved.iter().map(|it| it.0).collect();
-    let others = world.shared.iter().filter(|it| !known.contains(&it.0));
-    saved.extend(others.map(|it| (&it.0, model::Type::Unknown)));
-    let present = library.unit.module.shared.iter().map(|it| (&it.name, &it.was));
-    let found = by_name(saved.iter().map(|it| it.0), present);
-    saved.into_iter().zip(found).map(|((name, ty), now)| (name, (ty, now))).collect()
+    Vec::clone_from(&mut directory.free, &world.free);
+    directory.pool = pool.map(|generation| Pool { generation, start: 0 });
+    directory.alive = model.agents.len();
+    Some(())
 }
 
 /// One for each crowd, but none if its machine is gone, which matters only if it has agents.

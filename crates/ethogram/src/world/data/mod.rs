@@ -24,7 +24,7 @@ pub(crate) use clock::{Clock, Deadline};
 #[cfg(feature = "parallel")]
 pub(crate) use columns::Columns;
 pub(crate) use common::Common;
-pub(crate) use directory::{Directory, Location, Slot};
+pub(crate) use directory::{Directory, Location, Pool, Slot};
 pub(crate) use frames::{Frames, Marks, Pending, Thread, Timer, Wait};
 pub(crate) use outbox::{Birth, Letter};
 pub(crate) use queues::{

@@ -145,6 +145,8 @@ fn a_value_that_does_not_fit_is_an_error() {
         patched::<u32>(1.5).map(drop),
         patched::<f32>(16_777_217).map(drop),
         patched::<u128>(-1).map(drop),
+        patched::<(u8, u128)>((1, -5_i128)).map(drop),
+        patched::<Option<i128>>(Some(1_u128 << 127)).map(drop),
         patched::<(u8, u8)>((1, 2, 3)).map(drop),
         patched::<Vec<Option<Option<u8>>>>(vec![None, Some(None::<u8>)]).map(drop),
     ];
@@ -155,11 +157,15 @@ fn a_value_that_does_not_fit_is_an_error() {
             "invalid type: floating point `1.5`, expected u32",
             "the number 16777217 does not fit its new type",
             "the number -1 does not fit its new type",
+            "the number -5 does not fit its new type",
+            "the number 170141183460469231731687303715884105728 does not fit its new type",
             "array had incorrect length, expected 2",
             "a `Some(None)` or `Some(())` in it would load as `None`; use an enum or a `bool`",
         ]
     );
     assert!(patched::<f32>(1e39).unwrap_err().ends_with("does not fit its new type"));
+    let wide = (-1_i128, u128::MAX, 7_u128);
+    assert_eq!(patched(wide), Ok(((-1_i128, u128::MAX, 7_i128), "".into())));
     assert_eq!(patched(0.1), Ok((0.1_f32, "".into())));
 }
 

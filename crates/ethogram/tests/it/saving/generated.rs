@@ -103,8 +103,17 @@ fn every_migration_leaves_legal_states_and_ends_each_action_once() {
                 generate::play(seed, round * 6 + frame, &mut world, &machines, &mut trace)
             });
             let old = std::mem::replace(&mut machines, script.link());
+            let paused = world.agents().filter(|it| it.stack().count() > 1);
+            let paused = Vec::from_iter(paused.map(|it| it.agent()));
             let migration = world.reload(&machines, &mut trace).unwrap();
-            assert_eq!(unforeseen(&migration, &old.diff(&machines)), None, "{script:?}");
+            let forecast = old.diff(&machines);
+            // The last patch can have left a paused label between two statements, where no wait is.
+            let is_between = |it: &Adjustment| {
+                let is_paused = |&agent| paused.contains(&agent);
+                round > 0 && it.to_string().contains("` may ") && it.agents().iter().all(is_paused)
+            };
+            let missed = unforeseen(&migration, &forecast).find(|it| !is_between(it));
+            assert!(missed.is_none(), "{missed:?} in {script:?}\n{forecast}");
             kinds.extend(migration.adjustments().iter().map(|it| it.kind()));
             // The first edit changes only numbers. Two calls that swap theirs have swapped places.
             let is_swap =

@@ -5,9 +5,11 @@ mod damage;
 mod exact;
 mod fixtures;
 mod generated;
+mod handles;
 mod labels;
 mod libraries;
 mod migration;
+mod moved_code;
 mod moving;
 mod patches;
 mod removal;
@@ -68,7 +70,10 @@ fn listed(migration: &Migration) -> String {
 }
 
 /// A lost state or label stands for what follows from it.
-fn unforeseen(migration: &Migration, forecast: &Migration) -> Option<String> {
+fn unforeseen<'a>(
+    migration: &'a Migration,
+    forecast: &'a Migration,
+) -> impl Iterator<Item = &'a Adjustment> {
     use AdjustmentKind::*;
     let line = |it: &Adjustment| it.to_string().split(" (").next().unwrap().to_owned();
     let has = |kind, subject: &str| {
@@ -77,18 +82,19 @@ fn unforeseen(migration: &Migration, forecast: &Migration) -> Option<String> {
             .iter()
             .any(|it| it.kind() == kind && it.subject().starts_with(subject))
     };
-    let is_foreseen = |it: &Adjustment| match it.kind() {
+    let is_foreseen = move |it: &Adjustment| match it.kind() {
         StateResumed => has(StateLost, ""),
         PushLost | ForceLost => has(StateLost, &it.subject()) || has(LabelLost, &it.subject()),
         EventLost | FieldLost => has(it.kind(), &it.subject()),
         _ => forecast.adjustments().iter().any(|foreseen| line(foreseen) == line(it)),
     };
-    migration.adjustments().iter().find(|it| !is_foreseen(it)).map(ToString::to_string)
+    migration.adjustments().iter().filter(move |it| !is_foreseen(it))
 }
 
 #[track_caller]
 fn assert_foreseen(migration: &Migration, forecast: &Migration) {
-    assert_eq!(unforeseen(migration, forecast), None, "it is not in the forecast:\n{forecast}");
+    let missed = unforeseen(migration, forecast).next();
+    assert!(missed.is_none(), "{missed:?} is not in the forecast:\n{forecast}");
 }
 
 /// Runs a file for some seconds and patches it. Gives the report, and the trace from then on.

@@ -163,7 +163,7 @@ fn no_statement_is_repeated_or_skipped_unless_the_report_and_the_forecast_name_i
                 "seed {seed}, {changes:?}, after {before:?}:\n{}\n\n{}\n\n{report}",
                 old.text, new.text
             );
-            let unforeseen = unforeseen(&report, &forecast);
+            let unforeseen = unforeseen(&report, &forecast).next();
             assert!(unforeseen.is_none(), "{unforeseen:?} in {context}\n\n{forecast}");
             finish(&mut world, &mut trace, |_, _| ());
             kinds.extend(report.adjustments().iter().map(|it| format!("{:?}", it.kind())));

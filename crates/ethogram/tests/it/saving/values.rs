@@ -1,7 +1,9 @@
 //! Variables, payloads and `shared` values go by name.
 
-use super::{library, machines, patched};
-use crate::rig::Rig;
+use ethogram::World;
+
+use super::{library, listed, machines, patched, through_bytes};
+use crate::rig::{Rig, Trace, observed_world};
 
 #[test]
 fn a_payload_goes_by_the_names_of_its_fields() {
@@ -158,4 +160,45 @@ fn a_rename_with_was_is_no_edit_to_the_code_that_uses_it() {
                 after 4s { y2 += 1 }; after 4s { x2 += 1 } } }"#;
     assert_eq!(patched(old, 1, new), ["", "@1 '2 1' [dropped f(D, 2): nothing took it]"]);
     assert_eq!(machines(old).diff(&machines(new)).to_string(), "");
+}
+
+#[test]
+fn a_shared_value_follows_its_name_in_a_library_that_has_had_no_agent() {
+    let mut world = World::<Trace>::new(0);
+    for (name, value) in [("sky", "Wet"), ("mood", "Grim"), ("unknown", "kept")] {
+        world.set_shared(name, value).unwrap();
+    }
+    let save = through_bytes(world.save().unwrap());
+    let new = machines(
+        "enum Sky { Dry, Rain was Wet }; shared weather was sky = Sky.Dry; shared mood = 0
+        machine M { enter { log \"{weather} {mood}\" } }",
+    );
+    let mut loaded = observed_world(0);
+    let reports = [
+        save.preview::<Trace>(&new),
+        loaded.load(&save, &new, &mut Trace::new()),
+        world.reload(&new, &mut Trace::new()),
+    ];
+    assert_eq!(reports.map(|it| listed(&it.unwrap())), ["VariableReset mood"; 3]);
+    assert_eq!(world.shared::<String>("weather").unwrap(), "Rain");
+    assert_eq!(world.shared::<String>("unknown").unwrap(), "kept");
+    let mut trace = Trace::new();
+    loaded.spawn(new.get("M").unwrap(), &mut trace).unwrap();
+    assert_eq!(trace, ["'Rain 0'"]);
+}
+
+#[test]
+fn to_remove_an_event_is_a_loss_only_if_something_took_it() {
+    for (body, is_loss) in [
+        ("", false),
+        ("enter { broadcast ping }", false),
+        ("on ping { }", true),
+        ("observe ping { }", true),
+        ("fn listen() { wait for ping }; run { listen() }", true),
+    ] {
+        let forecast = machines(&format!("event ping\nmachine M {{ {body} }}"))
+            .diff(&machines("machine M { }"));
+        let dropped = forecast.adjustments().iter().filter(|it| it.subject() == "ping");
+        assert_eq!(Vec::from_iter(dropped.map(|it| it.is_loss())), [is_loss], "{body}");
+    }
 }

@@ -207,9 +207,8 @@ impl Aligner<'_> {
         let (old, new) = (self.old, self.new);
         let count = self.anonymous[&old.steps[step].wording.at(Likeness::Anonymous)];
         let are_joined = |old: usize, new: usize| self.partners.get(old) == Some(&Some(new));
-        let previous = |tree: &Tree, step: usize| match tree.kind(step - 1) {
-            StepKind::Effect => tree.parent(step - 1),
-            _ => step - 1,
+        let previous = |tree: &Tree, step: usize| {
+            (0..step).rfind(|&it| tree.kind(it) != StepKind::Effect).unwrap_or(0)
         };
         let fork = old.parent(old.parent(step));
         let is_in_same_fork = matches!(old.kind(fork), StepKind::All | StepKind::Choice)

@@ -2,7 +2,9 @@
 //!
 //! | file | job |
 //! |---|---|
+//! | `renaming` | knows a label by its statements, if its name is gone |
 //! | `align` | pairs the old steps with the new, once for a label |
+//! | `elsewhere` | finds what has moved to or from other code, likewise once |
 //! | `placing` | puts the threads of one agent at sites of the new code |
 //! | `locals` | gives them their values |
 //! | `crossing` | names what will be repeated or skipped from there |
@@ -11,20 +13,25 @@
 
 mod align;
 mod crossing;
+mod elsewhere;
 mod locals;
 mod placing;
+mod renaming;
 mod tree;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use self::crossing::Groups;
+use self::elsewhere::{Elsewhere, Moves};
 pub(in crate::save) use self::locals::{Carried, Fresh};
 pub(in crate::save) use self::placing::Resume;
 use self::tree::{Progress, Tree};
 use crate::error::Error;
-use crate::save::describe::Script;
-use crate::save::model::{self, Edge, StepKind, Waiting};
+use crate::limits;
+use crate::save::describe::{Describer, Script};
+use crate::save::item;
+use crate::save::mapping::Names;
+use crate::save::model::{self, Description, Edge, StepKind, Waiting};
 use crate::save::report::{AdjustmentKind, Note};
 
 /// A saved thread, without its values.
@@ -58,6 +65,40 @@ pub(in crate::save) struct LabelMatch<'a> {
     sites: HashMap<(usize, Edge), u32>,
     /// If anything has changed.
     groups: Option<Groups>,
+    moves: Moves,
+    /// The guess that it is the same label, if only its statements say so.
+    pub renamed: Option<Note>,
+    /// The guess that nothing has moved among the effects that are not listed.
+    unlisted: Option<Note>,
+}
+
+/// For each saved script, unless its label is gone.
+pub(super) fn matches<'a>(
+    saved: &Description,
+    names: &Names,
+    describer: &mut Describer<'a>,
+) -> Result<Vec<Option<LabelMatch<'a>>>, Error> {
+    let (mut labels, mut elsewhere) = (Vec::new(), None);
+    for script in &saved.scripts {
+        let label = *item(item(&names.labels, script.state, "state")?, script.label, "label")?;
+        let namesake = names.state(script.state).zip(label);
+        let namesake = namesake.map(|(state, label)| describer.script(state, label));
+        let now = renaming::renamed(script, namesake.as_ref(), names, describer).or(namesake);
+        let Some(now) = now else {
+            labels.push(None);
+            continue;
+        };
+        let mut found = LabelMatch::new(script, now)?;
+        if label != Some(found.script.index) {
+            found.guess_name(&saved.states[script.state as usize].labels[script.label as usize]);
+        }
+        if found.groups.is_some() {
+            let all = || Elsewhere::new(&saved.passages, names, describer);
+            elsewhere.get_or_insert_with(all).find_moves(script, &mut found);
+        }
+        labels.push(Some(found));
+    }
+    Ok(labels)
 }
 
 impl Stand<'_> {
@@ -77,7 +118,7 @@ impl Stand<'_> {
 }
 
 impl<'a> LabelMatch<'a> {
-    pub fn new(saved: &model::Script, script: Script<'a>) -> Result<Self, Error> {
+    fn new(saved: &model::Script, script: Script<'a>) -> Result<Self, Error> {
         let (old, new) = (Tree::new(&saved.steps)?, Tree::new(&script.steps)?);
         let partners = align::align(&old, &new);
         let mut origins = vec![None; new.steps.len()];
@@ -89,11 +130,26 @@ impl<'a> LabelMatch<'a> {
             ((step as usize, edge), site)
         });
         let groups = (old.steps != new.steps).then(|| Groups::new(&old, &new));
-        Ok(Self { sites: sites.collect(), script, old, new, partners, origins, groups })
+        let is_unsure =
+            saved.unlisted != script.unlisted || (groups.is_some() && saved.unlisted.is_some());
+        let (sites, (moves, renamed, unlisted)) = (sites.collect(), Default::default());
+        let mut label =
+            Self { sites, script, old, new, partners, origins, groups, moves, renamed, unlisted };
+        if is_unsure {
+            let most = limits::LABEL_EFFECTS;
+            let guess = format!("nothing has moved past the first {most} effects of its calls");
+            label.unlisted = Some(label.note(AdjustmentKind::Guessed).about(&guess.into()));
+        }
+        Ok(label)
+    }
+
+    fn guess_name(&mut self, earlier: &str) {
+        let guess = format!("it is the label that was called `{earlier}`").into();
+        self.renamed = Some(self.note(AdjustmentKind::Guessed).about(&guess));
     }
 
     pub fn is_edited(&self) -> bool {
-        self.groups.is_some()
+        self.groups.is_some() || self.unlisted.is_some()
     }
 
     fn note(&self, kind: AdjustmentKind) -> Note {
@@ -140,6 +196,7 @@ impl<'a> LabelMatch<'a> {
             self.carry_locals(stands, [&before, &after], &mut plan);
             self.note_crossings([&before, &after], &mut plan);
         }
+        plan.notes.extend(self.unlisted.clone());
         // What a `hold` has kept back must get its turn.
         let is_held = plan.threads.iter().any(|&(site, _)| program.site(site).held);
         plan.settles |= !is_held && stands.iter().any(|it| it.wait.held);
@@ -159,7 +216,6 @@ impl<'a> LabelMatch<'a> {
 
     fn note_crossings(&self, [before, after]: [&[Progress]; 2], plan: &mut Plan) {
         let Some(groups) = &self.groups else { return };
-        let module = &self.script.definition.unit.module;
         let mut covered = 0..0;
         let is_over = |it: Option<usize>, progress: &[Progress]| {
             it.is_some_and(|it| progress[it] == Progress::Passed)
@@ -176,13 +232,8 @@ impl<'a> LabelMatch<'a> {
             if is_skipped && plan.locals.iter().any(|it| it.runs(self.new.parent(step))) {
                 continue;
             }
-            let place = self.script.nodes[step].map(|node| module.sources.place(node.span()));
-            let title = self.script.title(step as u32);
-            let detail: Arc<str> = match place {
-                Some(place) => format!("`{title}` at line {}", place.line()).into(),
-                None => title,
-            };
-            plan.notes.push(self.note(kind).about(&detail));
+            plan.notes.push(self.note(kind).about(&self.script.located(step)));
         }
+        self.note_moves([&old, &new], &mut plan.notes);
     }
 }
