@@ -81,7 +81,7 @@ exit 1
 fn one_newcomer_is_not_advised_for_all_that_is_gone() {
     assert_eq!(
         diff("event ring; event knock", "event shout"),
-        "LOSS  event `ring` is dropped\nLOSS  event `knock` is dropped\n\n2 possible losses\nexit 1\n"
+        "note  event `ring` is dropped\nnote  event `knock` is dropped\n\nnothing can be lost from old to new; 2 notes\n"
     );
 }
 
@@ -126,7 +126,10 @@ exit 1
 #[test]
 fn what_an_import_causes_is_listed_once_and_equal_findings_of_two_files_twice() {
     let folder = Folder::with(&[
-        ("old/parts/bell.fsm", "event ring; machine Bell { var rung = 0 }"),
+        (
+            "old/parts/bell.fsm",
+            "event ring; machine Bell { var rung = 0; observe ring { rung += 1 } }",
+        ),
         ("new/parts/bell.fsm", "machine Bell { }"),
     ]);
     for (side, body) in [("old", "var open = true"), ("new", "")] {
@@ -175,11 +178,10 @@ exit 1
 fn a_name_cannot_steer_the_terminal() {
     assert_eq!(
         diff("event \"a\\u{1b}[2J\"", "event \"b\\u{1b}[2J\""),
-        r#"LOSS  event `a␛[2J` is dropped
+        r#"note  event `a␛[2J` is dropped
         if `b\u{1b}[2J` is its new name, write `"b\u{1b}[2J" was "a\u{1b}[2J"`
 
-1 possible loss
-exit 1
+nothing can be lost from old to new; 1 note
 "#
     );
 }

@@ -54,7 +54,7 @@ const RUNS: [(&str, &[&str], &[&str], u64); 4] = [
         "boss",
         &["Boss", "Boss"],
         &["hit(90)", "touched_wall", "hit(5)", "touched_floor"],
-        0xea23_528d_97c2_1986,
+        0x4443_3fd8_428b_3bcb,
     ),
     (
         "gunner",

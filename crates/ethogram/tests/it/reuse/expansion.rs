@@ -202,11 +202,13 @@ fn a_machine_with_templates_and_a_base_runs_as_its_plain_text_does() {
         let texts = texts(seed);
         let [written, plain] = texts.each_ref().map(|text| {
             let (mut rig, mut dice) = (Rig::linked(stocked(text)), Dice::new(seed, "inputs"));
-            Vec::from_iter((0..60).map(|_| match dice.below(6) {
+            let traces = (0..60).map(|_| match dice.below(6) {
                 0 => rig.dispatch("go"),
                 1 => rig.dispatch("back"),
                 _ => rig.ticks(1, 10),
-            }))
+            });
+            // A dropped event ends with the line of its guard, which the two texts do not share.
+            Vec::from_iter(traces.map(|it| it.split(" (test.fsm:").next().unwrap().to_owned()))
         });
         assert_eq!(written, plain, "seed {seed}:\n{}\n{}", texts[0], texts[1]);
         nested_entries += written.concat().matches(".A.A ").count();

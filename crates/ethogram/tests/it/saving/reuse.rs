@@ -14,14 +14,17 @@ fn a_patch_to_a_template_reaches_every_use() {
         "First was A",
     );
     let [report, trace] = patched(&old, 1, &new);
-    assert_eq!((&*report, &*trace), ("", "@2 '8' '8'"));
+    assert_eq!(
+        (&*report, &*trace),
+        ("VariableReset First.more, VariableReset B.more", "@2 '8' '8'")
+    );
 }
 
 #[test]
 fn a_state_that_a_template_loses_is_lost_in_every_use() {
     let old = with_uses(" { state One { after 1s -> Two }; state Two { } }", "A");
     let [report, _] = patched(&old, 1, &with_uses(" { state One { } }", "A"));
-    assert_eq!(report, "StateLost A.Two, StateLost B.Two");
+    assert_eq!(report, "StateLost B.Two, StateLost A.Two, StateEntered A.One, StateEntered B.One");
 }
 
 #[test]
