@@ -78,6 +78,19 @@ pub use build::{Builder, Choose, Code, MachineBuilder, Race, StateBuilder, Steps
 pub use chart::StateKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
+/// Lets an enum of the game's stand for an `enum` of the language, and a struct for a `record`.
+///
+/// Variants and fields go by their names, or by `#[value(rename = "..")]`. [`Library::link`] checks
+/// them against the text.
+///
+/// ```
+/// #[derive(ethogram::Value)]
+/// enum Kind { Grunt, Ogre }
+///
+/// #[derive(ethogram::Value)]
+/// struct Sighting { kind: Kind, at: [f32; 2], #[value(rename = "others")] escort: Vec<ethogram::Agent> }
+/// ```
+pub use ethogram_derive::Value;
 pub use host::{Borrowed, Borrows, Context, Kept, Lent, Outcome, Progress, RunsIn};
 #[cfg(feature = "lang")]
 pub use lang::{Import, Source};
@@ -95,7 +108,10 @@ pub use testing::{Test, TestFailure};
 pub use time::{Ticks, Time};
 pub use trace::{Cause, Fault, Operation, Record, RecordKind, Refusal, Report, Trigger, Warning};
 pub use typed::Inheritance;
-pub use value::{Agent, EnumId, FromValue, FromValues, IntoValue, IntoValues, Type, Value};
+pub use value::{
+    Agent, Element, EnumId, FromValue, FromValues, IntoValue, IntoValues, Shape, ShapeId, Type,
+    Value,
+};
 pub use world::{AgentView, Batching, Cx, Delivery, Limit, Phase, Status, Ticket, TimeStep};
 
 #[cfg(doctest)]

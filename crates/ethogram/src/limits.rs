@@ -67,6 +67,10 @@ pub(crate) const TIMERS_IN_A_TICK: usize = 1_000;
 /// Bytes in a text that a script builds. Stops a loop that doubles one.
 pub(crate) const TEXT_BYTES: usize = 1 << 20;
 
+/// Entries in a collection, with those of the collections inside it. A copy shares its memory, so a
+/// few lines could otherwise make a value that takes for ever to compare, show or save.
+pub(crate) const COLLECTION: usize = 100_000;
+
 /// Changes kept in an agent's history.
 pub(crate) const HISTORY: usize = 100;
 

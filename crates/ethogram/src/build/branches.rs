@@ -44,10 +44,20 @@ impl<C: Context + ?Sized> Steps<C> {
     #[track_caller]
     pub fn choose(self, arms: impl FnOnce(Choose<C>) -> Choose<C>) -> Self {
         let arms = arms(Choose(Calls::new())).0;
-        self.step(|writer| {
-            let Choice { arms, otherwise } = writer.collect(arms);
-            StmtKind::Choose { arms, otherwise, is_best: false }
-        })
+        self.step(|writer| writer.collect(arms).finish(false))
+    }
+
+    /// Runs the arm with the highest weight, or the first of equals.
+    #[track_caller]
+    pub fn choose_best(self, arms: impl FnOnce(Choose<C>) -> Choose<C>) -> Self {
+        let arms = arms(Choose(Calls::new())).0;
+        self.step(|writer| writer.collect(arms).finish(true))
+    }
+}
+
+impl Choice {
+    fn finish(self, is_best: bool) -> StmtKind {
+        StmtKind::Choose { arms: self.arms, otherwise: self.otherwise, is_best }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::chart::{self, Callee, Expr, ExprKind, ExternKind, Stmt, StmtKind, Tim
 use crate::host::{Closure, Context, Outcome, Signature, erase, wrap, wrap_statement};
 use crate::library::Anonymous;
 use crate::time::Time;
-use crate::value::{BinaryOp, FromValues, Type, Word};
+use crate::value::{BinaryOp, FromValues, Shape, Type, Word};
 use crate::world::{Cx, Reply};
 
 /// A closure that a builder takes: `|data, cx| ..`.
@@ -47,7 +47,8 @@ impl<C: Context + ?Sized> Erased<C> {
     pub fn receiver<A: FromValues, R: Outcome>(
         code: impl Fn(&mut C::Data<'_, '_>, &mut Cx<'_>, A) -> R + Send + Sync + 'static,
     ) -> Self {
-        let signature = Signature { result: Some(Type::Nothing), ..Signature::of::<A, R>() };
+        let signature =
+            Signature { result: Shape::Plain(Type::Nothing), ..Signature::of::<A, R>() };
         Self { closure: wrap_statement::<C, A, R>(code), signature }
     }
 }
@@ -65,8 +66,8 @@ impl<C: Context + ?Sized> Delay<C> {
 
     pub fn computed<T: Time>(code: impl Code<C, T>) -> Self {
         let result = match T::UNIT {
-            TimeUnit::Duration => Some(Type::Duration),
-            TimeUnit::Ticks => Some(Type::Int),
+            TimeUnit::Duration => Shape::Plain(Type::Duration),
+            TimeUnit::Ticks => Shape::Plain(Type::Int),
         };
         let signature = Signature { result, ..Signature::of::<(), ()>() };
         let closure = erase::<C>(move |data, cx| Reply::Done(code(data, cx).amount()));
@@ -88,8 +89,8 @@ impl<C: Context + ?Sized> Writer<C> {
             was: Vec::new(),
             kind,
             closure: true,
-            parameters: self.fields(parameters),
-            result: (result != Some(Type::Nothing)).then(|| self.ty(result)),
+            parameters: self.fields(parameters.as_deref()),
+            result: (result != Shape::Plain(Type::Nothing)).then(|| self.ty(&result)),
         };
         let index = self.library.chart.externs.len() as u32;
         self.library.chart.externs.push(declared);

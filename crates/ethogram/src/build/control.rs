@@ -1,12 +1,14 @@
 //! The steps of a label that hold others in sequence: conditions, loops and holds.
 
+use std::sync::Arc;
+
 use super::Steps;
 use super::code::{Code, Erased};
 use super::writer::{Writer, own_name};
 use crate::chart::{Block, Expr, ExprKind, StmtKind};
 use crate::host::{Context, Outcome};
 use crate::name::Name;
-use crate::value::IntoValue;
+use crate::value::{IntoValue, Value};
 
 /// Conditions and loops.
 impl<C: Context + ?Sized> Steps<C> {
@@ -123,12 +125,35 @@ impl<C: Context + ?Sized> Steps<C> {
     ) -> Self {
         let items: Vec<_> = items.into_iter().map(IntoValue::into_value).collect();
         if items.is_empty() {
-            // The language has no empty array, but the steps must still be checked.
+            // Nothing tells the type of the items, but the steps must still be checked.
             return self.repeat(0, steps);
         }
-        let (variable, steps) = (own_name(variable), Self::record(steps));
+        let items = move |writer: &mut Writer<C>| writer.literal(Value::List(items.into()));
+        self.walk(own_name(variable), items, steps)
+    }
+
+    /// The same, with a `Vec` that a closure gives when the loop starts.
+    #[track_caller]
+    pub fn for_each_with<R: Outcome>(
+        self,
+        variable: impl Name,
+        items: impl Code<C, R>,
+        steps: impl FnOnce(Self) -> Self,
+    ) -> Self {
+        let items = Erased::value(items);
+        self.walk(own_name(variable), |writer| writer.call(items), steps)
+    }
+
+    #[track_caller]
+    fn walk(
+        self,
+        variable: Arc<str>,
+        items: impl FnOnce(&mut Writer<C>) -> Expr + Send + 'static,
+        steps: impl FnOnce(Self) -> Self,
+    ) -> Self {
+        let steps = Self::record(steps);
         self.step(move |writer| {
-            let (name, items) = (writer.name(format!("next {variable}")), writer.literals(items));
+            let (name, items) = (writer.name(format!("next {variable}")), items(writer));
             let read = |name| writer.expr(ExprKind::Name(name));
             let place = match variable.rsplit_once('.') {
                 Some((state, data)) => writer
@@ -138,7 +163,7 @@ impl<C: Context + ?Sized> Steps<C> {
             let value = read(name.clone());
             let mut body = vec![writer.stmt(StmtKind::Assign { place, operator: None, value })];
             writer.play(steps, &mut body);
-            StmtKind::For { names: vec![name], items: writer.expr(ExprKind::List(items)), body }
+            StmtKind::For { names: vec![name], items, body }
         })
     }
 

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::code::{Code, Erased};
-use super::state::variable;
+use super::types::{Initial, is_same_literal};
 use super::writer::{BAD_EDIT, MISPLACED, Writer, own_name};
 use super::{Builder, Steps};
-use crate::chart::{self, ExprKind, TextPart};
+use crate::chart;
 use crate::error::Error;
 use crate::host::{Context, Kept, Lifecycle, Outcome};
 use crate::library::{Library, Machine};
 use crate::name::{Name, Names};
 use crate::source::Caller;
-use crate::value::{FromValue, FromValues, IntoValue, Type};
+use crate::value::{FromValue, FromValues, IntoValue, Shape, Type};
 
 /// Builds a [`Machine`]. [`Machine::builder`] and [`Machine::edit`] give one.
 pub type MachineBuilder<C = ()> = Builder<C, OfMachine<C>>;
@@ -106,9 +106,9 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     /// A variable that each spawn must give a value, with [`Spawn::set`](crate::Spawn::set).
     #[track_caller]
     pub fn parameter<T: FromValue>(self, name: impl Name) -> Self {
-        let (name, ty) = (own_name(name), T::TYPE);
+        let (name, ty) = (own_name(name), T::shape());
         self.add(move |writer, _| {
-            let (name, ty) = (writer.name(name), Some(writer.ty(ty)));
+            let (name, ty) = (writer.name(name), Some(writer.ty(&ty)));
             let parameter = chart::Variable::new(name, ty, None);
             writer.machine.parameters.push(parameter);
         })
@@ -117,10 +117,19 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     /// A parameter with a default.
     #[track_caller]
     pub fn parameter_or(self, name: impl Name, default: impl IntoValue) -> Self {
-        let (name, default) = (own_name(name), default.into_value());
+        let (name, default) = (own_name(name), Initial::new(default));
         self.add(|writer, _| {
-            let parameter = variable(writer.name(name), writer.literal(default));
+            let parameter = writer.variable(name, default);
             writer.machine.parameters.push(parameter);
+        })
+    }
+
+    /// A [variable](Self::var) that other agents can read, with [`Cx::get_from`](crate::Cx::get_from).
+    #[track_caller]
+    pub fn public_var(self, name: impl Name, initial: impl IntoValue) -> Self {
+        let (name, initial) = (own_name(name), Initial::new(initial));
+        self.add(|writer, root| {
+            root.variables.push(chart::Variable { public: true, ..writer.variable(name, initial) })
         })
     }
 
@@ -128,11 +137,14 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     /// [`Cx::shared`](crate::Cx::shared). Machines of one library may each declare it, alike.
     #[track_caller]
     pub fn shared(self, name: impl Name, default: impl IntoValue) -> Self {
-        let (name, default) = (own_name(name), default.into_value());
+        let (name, default) = (own_name(name), Initial::new(default));
         self.add(|writer, _| {
-            let new = variable(writer.name(name), writer.literal(default));
+            let new = writer.variable(name, default);
             let shared = &mut writer.library.chart.shared;
-            if !shared.iter().any(|old| is_same_literal(old, &new)) {
+            if !shared.iter().any(|old| {
+                old.name.text == new.name.text
+                    && old.value.iter().zip(&new.value).any(|(old, new)| is_same_literal(old, new))
+            }) {
                 shared.push(new);
             }
         })
@@ -142,17 +154,17 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
     /// a wrong payload is refused. An event with no payload need not be declared.
     #[track_caller]
     pub fn event<P: FromValues>(self, name: impl Name) -> Self {
-        self.declare_event(own_name(name), P::TYPES.map(Vec::from))
+        self.declare_event(own_name(name), P::shapes())
     }
 
     /// The same, with types that are only known when the program runs.
     #[track_caller]
     pub fn event_of(self, name: impl Name, types: impl IntoIterator<Item = Type>) -> Self {
-        self.declare_event(own_name(name), Some(types.into_iter().map(Some).collect()))
+        self.declare_event(own_name(name), Some(types.into_iter().map(Shape::Plain).collect()))
     }
 
     #[track_caller]
-    fn declare_event(self, name: Arc<str>, types: Option<Vec<Option<Type>>>) -> Self {
+    fn declare_event(self, name: Arc<str>, types: Option<Vec<Shape>>) -> Self {
         self.add(move |writer, _| {
             let fields = writer.fields(types.as_deref());
             let event = chart::Event { name: writer.name(name), was: Vec::new(), fields };
@@ -255,16 +267,4 @@ impl<T: Send + Sync + 'static> MachineBuilder<Kept<T>> {
     pub fn new_context(self, new: impl Fn() -> T + Send + Sync + 'static) -> Self {
         self.lifecycle(|lifecycle| lifecycle.new_context = Some(Arc::new(new)))
     }
-}
-
-fn is_same_literal(old: &chart::Variable, new: &chart::Variable) -> bool {
-    let Some((a, b)) = old.value.as_ref().zip(new.value.as_ref()) else { return false };
-    old.name.text == new.name.text
-        && match (&a.kind, &b.kind) {
-            (ExprKind::Literal(a), ExprKind::Literal(b)) => a == b,
-            (ExprKind::Text(a), ExprKind::Text(b)) => {
-                matches!((&a[..], &b[..]), ([TextPart::Literal(a)], [TextPart::Literal(b)]) if a == b)
-            }
-            _ => false,
-        }
 }

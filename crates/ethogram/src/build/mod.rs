@@ -15,6 +15,7 @@ mod state;
 mod steps;
 mod target;
 mod transitions;
+mod types;
 mod waits;
 mod writer;
 

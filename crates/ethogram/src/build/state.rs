@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::code::{Code, Erased};
+use super::types::Initial;
 use super::writer::{Calls, MISPLACED, own_name};
 use super::{Builder, Steps};
 use crate::chart::{self, DEFAULT_LABEL, HookKind, StateKind};
@@ -20,10 +21,6 @@ pub(super) fn record<C: Context + ?Sized>(
     state: impl FnOnce(StateBuilder<C>) -> StateBuilder<C>,
 ) -> Calls<C, chart::State> {
     state(Builder::new(OfState)).calls
-}
-
-pub(super) fn variable(name: chart::Name, value: chart::Expr) -> chart::Variable {
-    chart::Variable::new(name, None, Some(value))
 }
 
 /// Child states.
@@ -131,6 +128,12 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
         self.add(|writer, state| state.blocks.push(chart::Blocks::AllExcept(writer.names(states))))
     }
 
+    /// Lets other agents ask whether one is in this state, with [`Cx::sees_in`](crate::Cx::sees_in).
+    #[track_caller]
+    pub fn public(self) -> Self {
+        self.add(|_, state| state.public = true)
+    }
+
     /// Lets this state's timers run on while it is paused.
     #[track_caller]
     pub fn keep_time(self) -> Self {
@@ -144,9 +147,9 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
     /// machine's as `health`, and a state's as `Patrol.laps`.
     #[track_caller]
     pub fn var(self, name: impl Name, initial: impl IntoValue) -> Self {
-        let (name, initial) = (own_name(name), initial.into_value());
+        let (name, initial) = (own_name(name), Initial::new(initial));
         self.add(|writer, state| {
-            state.variables.push(variable(writer.name(name), writer.literal(initial)));
+            state.variables.push(writer.variable(name, initial));
         })
     }
 
@@ -155,7 +158,11 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
     pub fn var_with<R: Outcome>(self, name: impl Name, initial: impl Code<C, R>) -> Self {
         let (name, initial) = (own_name(name), Erased::value(initial));
         self.add(|writer, state| {
-            state.variables.push(variable(writer.name(name), writer.call(initial)));
+            state.variables.push(chart::Variable::new(
+                writer.name(name),
+                None,
+                Some(writer.call(initial)),
+            ));
         })
     }
 

@@ -126,6 +126,13 @@ impl<C: Context + ?Sized> Steps<C> {
         self.step(|writer| StmtKind::Jump(writer.name(label)))
     }
 
+    /// Withdraws the agent's delayed mail of an event.
+    #[track_caller]
+    pub fn cancel(self, event: impl Name) -> Self {
+        let event = own_name(event);
+        self.step(|writer| StmtKind::Cancel(writer.event(event)))
+    }
+
     /// Ends every wait and host action of the states on the stack. Their labels go on.
     #[track_caller]
     pub fn cancel_waits(self) -> Self {

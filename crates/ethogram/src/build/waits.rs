@@ -107,7 +107,7 @@ impl<C: Context + ?Sized> Steps<C> {
     ) -> Self {
         let code = Erased::<C>::receiver(code);
         self.add(|writer, block| {
-            let fields = 1..=code.signature.parameters.map_or(1, <[_]>::len);
+            let fields = 1..=code.signature.parameters.as_ref().map_or(1, Vec::len);
             let mut names: Vec<_> = fields.map(|at| writer.name(format!("value {at}"))).collect();
             let Some(giver) = block.pop().and_then(|last| bind(last, &mut names)) else {
                 return writer.misplaced("receive", "a step that gives a value");

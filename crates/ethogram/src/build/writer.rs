@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::chart::{self, Expr, ExprKind, Stmt, StmtKind, TextPart};
+use crate::chart::{self, Expr, ExprKind, Stmt, StmtKind};
 use crate::diagnostic::Problem;
 use crate::host::Context;
 use crate::library::Library;
 use crate::name::{Destination, Message, Name};
 use crate::source::{Caller, SourceFile, Span};
-use crate::value::{IntoValues, Type, Value, composed};
+use crate::value::{IntoValues, Value, composed};
 
 /// A method that amends the call before it has no such call to amend.
 pub(super) const MISPLACED: &str = "E0800";
@@ -145,49 +145,12 @@ impl<C: Context + ?Sized> Writer<C> {
         chart::Destination { state: self.name(state), label: label.map(|label| self.name(label)) }
     }
 
-    /// The name of the type that a Rust type stands for, which must be known before it runs.
-    pub fn ty(&mut self, ty: Option<Type>) -> chart::TypeName {
-        let Some(ty) = ty else {
-            let help = "use a type such as `f32` or `String` in place of `Value`";
-            self.error(UNFIT_TYPE, "a type is only known at run time", help);
-            return chart::TypeName::Named(chart::Name::missing(self.span));
-        };
-        chart::TypeName::Named(self.name(ty.to_string()))
-    }
-
-    /// Rust's tuples do not name their parts, so these are numbered.
-    pub fn fields(&mut self, types: Option<&[Option<Type>]>) -> Vec<chart::Field> {
-        let field = |(number, &ty)| chart::Field {
-            name: self.name(format!("field {number}")),
-            was: Vec::new(),
-            ty: self.ty(ty),
-            default: None,
-        };
-        (1_u32..).zip(types.unwrap_or(&[None])).map(field).collect()
-    }
-
     pub fn expr(&self, kind: ExprKind) -> Expr {
         Expr { kind, span: self.span }
     }
 
     pub fn stmt(&self, kind: StmtKind) -> Stmt {
         Stmt { kind, span: self.span }
-    }
-
-    pub fn literal(&mut self, value: Value) -> Expr {
-        if let Value::Nothing | Value::Agent(Some(_)) = value {
-            let message = format!("`{value}` cannot be part of a definition");
-            self.error(UNFIT_TYPE, &message, "give it at the spawn, or from a closure");
-            return self.expr(ExprKind::Invalid);
-        }
-        self.expr(match value.into_word() {
-            Ok(word) => ExprKind::Literal(word),
-            Err(text) => ExprKind::Text(vec![TextPart::Literal(text)]),
-        })
-    }
-
-    pub fn literals(&mut self, values: Vec<Value>) -> Vec<Expr> {
-        values.into_iter().map(|value| self.literal(value)).collect()
     }
 }
 

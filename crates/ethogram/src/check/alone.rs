@@ -31,7 +31,7 @@ fn fold<'c>(
     words: impl FnOnce(&mut Coder<'_, 'c>) -> Option<Vec<Word>>,
 ) -> Result<Vec<Value>, Vec<Problem>> {
     let (scope, report, module) = (Scope::new(chart), Report::new(), Module::default());
-    let mut checker = Checker { scope, report, module };
+    let mut checker = Checker { scope, report, module, origins: Default::default() };
     checker.scope.sources = sources;
     checker.declarations();
     checker.constants();
@@ -40,5 +40,5 @@ fn fold<'c>(
     let words = words(&mut checker.coder(Setting::File));
     let Checker { report, module, .. } = checker;
     let words = words.filter(|_| !report.failed()).ok_or_else(|| report.finish())?;
-    Ok(words.into_iter().map(|word| Value::of(word, |symbol| module.texts.get(&symbol))).collect())
+    Ok(words.into_iter().map(|word| Value::of(word, &module)).collect())
 }

@@ -17,6 +17,7 @@ impl<'c> Checker<'c> {
     pub(super) fn declarations(&mut self) {
         intern(&mut self.module, &"".into());
         self.declare_enums();
+        self.declare_records();
         self.declare_globals();
         self.declare_events();
         self.declare_callables();
@@ -123,7 +124,7 @@ impl<'c> Checker<'c> {
     }
 
     pub(super) fn ty(&mut self, written: &TypeName) -> Option<Type> {
-        self.scope.ty(written, &mut self.report)
+        self.scope.ty(written, &mut self.module, &mut self.report)
     }
 
     pub(super) fn signature(
@@ -135,8 +136,8 @@ impl<'c> Checker<'c> {
         for field in fields.iter().filter(|field| &*field.name.text != "_") {
             names.declare("the name", &field.name, (), &mut self.report);
         }
-        let types = fields.iter().map(|field| self.scope.ty(&field.ty, &mut self.report)).collect();
-        let result = result.map_or(Some(Type::Nothing), |ty| self.scope.ty(ty, &mut self.report));
+        let types = fields.iter().map(|field| self.ty(&field.ty)).collect();
+        let result = result.map_or(Some(Type::Nothing), |ty| self.ty(ty));
         Signature { fields, types, result }
     }
 

@@ -84,7 +84,9 @@ impl<'c> Checker<'c> {
             for (at, field) in written.fields.iter().enumerate() {
                 let Some(value) = &field.default else { continue };
                 let ty = self.scope.events[event as usize].types[at];
-                let Some(word) = self.coder(Setting::File).default(value, ty) else { continue };
+                let Some(word) = self.coder(Setting::File).constant_of_type(value, ty) else {
+                    continue;
+                };
                 let (first, origin) = *known.entry((event, at)).or_insert((word, value.span));
                 if origin != value.span && first != word {
                     let (field, event) = (&field.name.text, &written.name.text);

@@ -15,6 +15,8 @@ mod events;
 mod expand;
 mod graph;
 mod index;
+mod public;
+mod records;
 mod renames;
 mod replaced;
 mod report;
@@ -29,6 +31,8 @@ mod uses;
 mod variables;
 mod written;
 
+use std::collections::BTreeMap;
+
 pub(crate) use self::analysis::{Node, bodies, descend, nodes};
 use self::expand::Expanded;
 #[cfg(feature = "edit")]
@@ -38,7 +42,8 @@ pub(crate) use self::scope::BUILT_IN_EVENTS;
 use self::scope::Scope;
 use crate::chart::Chart;
 use crate::diagnostic::Problem;
-use crate::typed::Module;
+use crate::source::Span;
+use crate::typed::{Module, StateIndex};
 
 /// Gives every problem in the chart in source order, and the module if none of them is an error.
 /// An `Invalid` node also withholds the module, without a problem: the parser has reported it.
@@ -69,19 +74,22 @@ fn run<'c>(chart: &'c Chart, mut report: Report<'c>) -> (Module, bool, Vec<Probl
     };
     let module =
         Module { sources: chart.sources.clone(), roots: chart.roots.clone(), ..Module::default() };
-    let mut checker = Checker { scope: Scope::new(chart), report, module };
+    let mut checker = Checker { scope: Scope::new(chart), report, module, origins: Origins::new() };
     checker.declarations();
     checker.declare_machines(standings);
+    checker.declare_public();
     checker.renames();
     checker.constants();
     checker.shared();
     checker.defaults();
     checker.variable_types();
+    checker.public_types();
     checker.functions();
     checker.machines();
     checker.tests();
+    checker.unknown_types();
 
-    let Checker { scope, mut report, mut module } = checker;
+    let Checker { scope, mut report, mut module, .. } = checker;
     analysis::run(&mut module, &scope, &mut report);
     module.machines.truncate(standings.iter().filter(|it| !it.is_trial).count());
     (module, report.failed(), report.finish())
@@ -92,4 +100,9 @@ struct Checker<'c> {
     scope: Scope<'c>,
     report: Report<'c>,
     module: Module,
+    origins: Origins,
 }
+
+/// For each state of the machine at hand and each other that it asks about with `came_from`, the
+/// variable that keeps the answer and the place that first asks.
+type Origins = BTreeMap<(StateIndex, StateIndex), (u32, Span)>;

@@ -92,6 +92,11 @@ impl Checker<'_> {
             Claims::check(written.variants.iter().map(|it| (&it.name, &it.was)), report);
         }
 
+        Claims::check(chart.records.iter().map(|it| (&it.name, &it.was)), report);
+        for written in &chart.records {
+            Claims::check(written.fields.iter().map(|it| (&it.name, &it.was)), report);
+        }
+
         let events = self.scope.event_declarations.iter().map(|&(_, written)| written);
         Claims::check(events.clone().map(|it| (&it.name, &it.was)), report);
         for written in events {

@@ -136,9 +136,8 @@ impl Report<'_> {
         closest(&name.text, affordable).map_or_else(|| remedy.into(), Help::did_you_mean)
     }
 
-    /// Refuses a form that can be read, and not yet be run.
-    pub fn unsupported<T>(&mut self, span: Span) -> Option<T> {
-        self.refuse("E0303", span, "this form is not supported yet", "write it another way")
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().chain(self.echoes.values()).any(|it| it.severity == Severity::Error)
     }
 
     /// Reports whichever of the two declarations comes later, or is not a copy.

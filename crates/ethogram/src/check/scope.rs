@@ -4,11 +4,12 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::index::{Candidate, built_ins};
-use super::report::{Report, Site, shorten};
+use super::records;
+use super::report::{Report, Site};
 use super::skeleton::Skeleton;
 use crate::chart::{self, Chart, Name, TypeName};
 use crate::source::Span;
-use crate::typed::ROOT;
+use crate::typed::{Module, ROOT};
 use crate::value::{EnumId, Type, Word};
 
 const BUILT_IN_TYPES: [(&str, Type); 8] = [
@@ -81,20 +82,17 @@ pub(super) enum Global {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Constant {
-    /// `truncated` is as in an operand.
-    Value {
-        word: Word,
-        ty: Type,
-        truncated: bool,
-    },
-    Array(Array),
+pub(super) struct Constant {
+    pub word: Word,
+    pub ty: Type,
+    /// As in an operand.
+    pub truncated: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Array {
-    pub index: u32,
-    pub element: Type,
+#[derive(Default)]
+pub(super) struct Record<'c> {
+    pub ty: Option<Type>,
+    pub fields: Names<'c, usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -129,6 +127,13 @@ pub(super) struct Scope<'c> {
     pub variants: Vec<Names<'c, ()>>,
     /// The first enum that has each variant.
     pub variant_owners: HashMap<&'c str, EnumId>,
+    /// These have the chart's indices.
+    pub record_names: Names<'c, usize>,
+    pub records: Vec<Record<'c>>,
+    pub record_indices: HashMap<Type, usize>,
+    /// The first declaration of each, by its machine and its index there.
+    pub public_variables: Names<'c, (usize, usize)>,
+    pub public_states: Names<'c, ()>,
     /// Without the built-in events.
     pub event_names: Names<'c, u32>,
     pub events: Vec<Signature<'c>>,
@@ -153,6 +158,11 @@ impl<'c> Scope<'c> {
             enum_names: Names::default(),
             variants: Vec::new(),
             variant_owners: HashMap::new(),
+            record_names: Names::default(),
+            records: chart.records.iter().map(|_| Record::default()).collect(),
+            record_indices: HashMap::new(),
+            public_variables: Names::default(),
+            public_states: Names::default(),
             event_names: Names::default(),
             events: Vec::new(),
             event_declarations: Vec::new(),
@@ -174,28 +184,35 @@ impl<'c> Scope<'c> {
         machine.map_or_else(Site::default, |machine| self.skeletons[machine].site(ROOT))
     }
 
-    pub fn ty(&self, written: &TypeName, report: &mut Report) -> Option<Type> {
-        let TypeName::Named(name) = written else { return report.unsupported(written.span()) };
+    pub fn ty(&self, written: &TypeName, module: &mut Module, report: &mut Report) -> Option<Type> {
+        match written {
+            TypeName::Named(name) => self.named_type(name, report),
+            TypeName::List(item) => {
+                records::list_of(self.ty(item, module, report)?, written.span(), module, report)
+            }
+            TypeName::Map(entry) => {
+                let [key, value] = entry.each_ref().map(|it| self.ty(it, module, report));
+                records::map_of(key?, value?, written.span(), module, report)
+            }
+        }
+    }
+
+    fn named_type(&self, name: &Name, report: &mut Report) -> Option<Type> {
         if name.is_missing() {
             report.fail_quietly();
             return None;
         }
+        if let Some(record) = self.record_names.find(name, report) {
+            return self.records[record].ty;
+        }
         let built_in =
             BUILT_IN_TYPES.iter().find(|entry| entry.0 == &*name.text).map(|entry| entry.1);
         self.enum_names.find(name, report).map(Type::Enum).or(built_in).or_else(|| {
-            let candidates =
-                built_ins(BUILT_IN_TYPES.map(|entry| entry.0)).chain(self.enum_names.all());
-            let remedy =
-                "the types are bool, int, float, duration, vec2, vec3, text, agent and enums";
+            let declared = self.enum_names.all().chain(self.record_names.all());
+            let candidates = built_ins(BUILT_IN_TYPES.map(|entry| entry.0)).chain(declared);
+            let remedy = "the types are bool, int, float, duration, vec2, vec3, text, agent, enums, records, `[item]` and `[key: value]`";
             report.unknown("E0102", "type", name, candidates, remedy)
         })
-    }
-
-    pub fn type_name(&self, ty: Type) -> String {
-        match ty {
-            Type::Enum(id) => shorten(&self.chart.enums[id.0 as usize].name.text).into(),
-            _ => ty.to_string(),
-        }
     }
 
     pub fn event(&self, name: &Name, report: &mut Report) -> Option<u32> {

@@ -54,6 +54,10 @@ pub(super) struct Variable<'c> {
 }
 
 impl Variable<'_> {
+    pub fn is_public(&self) -> bool {
+        self.written.public || self.latest.public
+    }
+
     pub fn is_fixed(&self) -> bool {
         self.parameter || self.passing == Some(Passing::Value)
     }

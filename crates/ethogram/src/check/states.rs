@@ -23,7 +23,7 @@ impl<'c> Checker<'c> {
             let variables = 0..skeleton.variables.len();
             self.report.site = skeleton.site(ROOT);
             let allow = written.allow.iter().map(|row| allow(skeleton, row, &mut self.report));
-            let machine = typed::Machine {
+            let mut machine = typed::Machine {
                 allow: allow.collect(),
                 bases: skeleton.bases().map(|base| base.root.name.text.clone()).collect(),
                 variables: variables.map(|variable| self.variable(index, variable)).collect(),
@@ -33,6 +33,7 @@ impl<'c> Checker<'c> {
                 group: written.group.as_ref().map(|group| group.text.clone()),
                 rate: written.rate.map_or(1, |(rate, _)| rate),
             };
+            self.remember_origins(&mut machine);
             self.module.machines.push(machine);
         }
     }
@@ -61,6 +62,7 @@ impl<'c> Checker<'c> {
             template: written.uses.as_ref().map(|uses| uses.template.text.clone()),
             inheritance: skeleton.inheritance(state),
             keep_time: written.keep_time,
+            public: written.public,
             blocks: written
                 .blocks
                 .iter()

@@ -181,7 +181,7 @@ impl<'c> Checker<'c> {
         help: &str,
     ) {
         if let Some((found, wanted)) = found.zip(wanted).filter(|(found, wanted)| found != wanted) {
-            let [found, wanted] = [found, wanted].map(|ty| self.scope.type_name(ty));
+            let [found, wanted] = [found, wanted].map(|ty| self.module.type_name(ty));
             let problem =
                 Problem::error("E0200", at, format!("expected `{wanted}`, found `{found}`"));
             self.report.add(problem.help(help).related(declared.span, "it is declared here"));

@@ -1,7 +1,10 @@
 //! Code for expressions.
 
+use super::collections::{is_about_a_collection, needs_sharing};
 use super::emitter::{Emitter, Frame};
-use crate::program::{Command, Computation, ExternCall, Op, Register, Registers, Source};
+use crate::program::{
+    CollectionOp, Command, Computation, ExternCall, Op, Public, Register, Registers, Source,
+};
 use crate::typed::{Block, Body, Expr, ExprKind, Place};
 use crate::value::{BinaryOp, Word};
 
@@ -12,7 +15,7 @@ impl<'a> Emitter<'a> {
     /// A register that holds the expression's value until the next effect.
     pub fn operand(&mut self, expr: &'a Expr) -> Register {
         match expr.kind {
-            ExprKind::Read(Place::Local(local)) => self.local(local),
+            ExprKind::Read(Place::Local(local)) if !expr.ty.is_collection() => self.local(local),
             _ => self.computed(expr),
         }
     }
@@ -66,8 +69,17 @@ impl<'a> Emitter<'a> {
 
     /// Puts the value in `to`, which the expression does not read.
     pub fn value(&mut self, expr: &'a Expr, to: Register) {
+        self.unshared_value(expr, to);
+        if needs_sharing(expr) {
+            self.on_collection(to, CollectionOp::Share);
+        }
+    }
+
+    /// The same for a value that is only looked at.
+    pub fn unshared_value(&mut self, expr: &'a Expr, to: Register) {
         self.nested(expr.span, |this| {
             this.scoped(|this| match &expr.kind {
+                _ if is_about_a_collection(expr) => this.collection_value(expr, to),
                 ExprKind::Chain(first, rest) => this.chain(first, rest, to),
                 ExprKind::If { arms, otherwise } => {
                     this.without_places(|this| this.if_value(arms, otherwise, to));
@@ -113,7 +125,18 @@ impl<'a> Emitter<'a> {
             ExprKind::Elapsed => Computation::Elapsed,
             ExprKind::This => Computation::This,
             &ExprKind::In(state) => Computation::In(state),
-            ExprKind::Alive(agent) => Computation::Alive(self.operand(agent)),
+            ExprKind::Read(Place::TimeScale) => Computation::TimeScale,
+            &ExprKind::CameFrom(state) => {
+                self.program.has.came_from = true;
+                return Command::CameFrom { to, state }.into();
+            }
+            ExprKind::Alive(agent) => return Op::Alive { to, agent: self.operand(agent) },
+            ExprKind::Public { agent, name } | ExprKind::PublicState { agent, name } => {
+                let ty = matches!(expr.kind, ExprKind::Public { .. }).then_some(expr.ty);
+                let (agent, key) = (self.operand(agent), Public::key(self.module, name, ty));
+                self.set(to, self.module.zero(expr.ty));
+                return Command::ReadPublic { to, agent, key }.into();
+            }
             &ExprKind::Component(ref vector, component) => {
                 Computation::Component { vector: self.operand(vector), component }
             }
@@ -122,9 +145,6 @@ impl<'a> Emitter<'a> {
             }
             ExprKind::Builtin(function, arguments) => {
                 Computation::Builtin(*function, self.arguments(arguments))
-            }
-            &ExprKind::Index { array, ref index } => {
-                Computation::Index { array, index: self.operand(index) }
             }
             ExprKind::Format(parts) => Computation::Format(self.arguments(parts)),
             ExprKind::Random(ends) => {
@@ -168,7 +188,10 @@ impl<'a> Emitter<'a> {
             }
             return self.land(decided);
         }
-        self.scoped(|this| this.apply(first, *operator, second, to));
+        self.scoped(|this| match first.ty.is_collection() {
+            true => this.compare_collections(first, *operator, second, to),
+            false => this.apply(first, *operator, second, to),
+        });
         let mut so_far = operator.result(first.ty, second.ty);
         for (operator, next) in others {
             let ty = so_far.expect("operands are checked to suit their operator");
@@ -226,17 +249,24 @@ impl<'a> Emitter<'a> {
 /// Whether evaluating it can neither wait nor change what another operand reads.
 pub(super) fn is_pure(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Call(..) | ExprKind::Extern(..) | ExprKind::Await(..) | ExprKind::If { .. } => {
-            false
-        }
-        ExprKind::Format(parts) | ExprKind::Builtin(_, parts) => parts.iter().all(is_pure),
+        ExprKind::Call(..)
+        | ExprKind::Extern(..)
+        | ExprKind::Await(..)
+        | ExprKind::If { .. }
+        | ExprKind::Over { .. } => false,
+        ExprKind::Format(parts)
+        | ExprKind::Builtin(_, parts)
+        | ExprKind::Collect(parts)
+        | ExprKind::Query(_, parts) => parts.iter().all(is_pure),
         ExprKind::Component(inner, _)
-        | ExprKind::Index { index: inner, .. }
+        | ExprKind::Field(inner, _)
+        | ExprKind::Public { agent: inner, .. }
+        | ExprKind::PublicState { agent: inner, .. }
         | ExprKind::Unary(_, inner)
         | ExprKind::Alive(inner)
         | ExprKind::Chance(inner) => is_pure(inner),
         ExprKind::Chain(first, rest) => is_pure(first) && rest.iter().all(|(_, it)| is_pure(it)),
-        ExprKind::Random(ends) => ends.iter().all(is_pure),
+        ExprKind::Random(ends) | ExprKind::Item(ends) => ends.iter().all(is_pure),
         ExprKind::Spawn { arguments, .. } => arguments.iter().all(|(_, it)| is_pure(it)),
         _ => true,
     }

@@ -9,7 +9,8 @@ use super::has_shortcuts;
 use crate::chart::{DEFAULT_LABEL, StateKind};
 use crate::diagnostic::Problem;
 use crate::program::{
-    Change, Defer, Delay, Extent, Observer, Program, State, Tracks, Transition, Trigger, Variable,
+    Change, Defer, Delay, Extent, Observer, Program, Public, State, Tracks, Transition, Trigger,
+    Variable,
 };
 use crate::typed::{self, FINISHED, Module, ROOT, START, StateIndex, Target};
 use crate::value::{Symbol, SymbolMap};
@@ -100,6 +101,10 @@ impl<'a> Emitter<'a> {
             let column = std::mem::replace(columns, *columns + variable.ty.numbers() as u32);
             let symbol = Symbol::of(&variable.name);
             self.program.variable_indices.insert(symbol, index);
+            if variable.public {
+                let key = Public::key(self.module, &variable.name, Some(variable.ty));
+                self.program.public.push((key, Public::Variable(index)));
+            }
             self.program.variables.push(Variable {
                 name: variable.name.clone(),
                 symbol,
@@ -128,6 +133,11 @@ impl<'a> Emitter<'a> {
             self.program.state_indices.insert(state.symbol, index);
         }
         self.program.states.push(state);
+        if written.public {
+            self.program
+                .public
+                .push((Public::key(self.module, &written.name, None), Public::State(index)));
+        }
 
         let mut end = own;
         let mut child = u32::from(index) + 1;

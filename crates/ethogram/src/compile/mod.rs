@@ -1,8 +1,10 @@
 //! Turns a checked module into programs.
 
+mod collections;
 mod emitter;
 mod expressions;
 mod kernels;
+mod loops;
 mod machine;
 mod places;
 mod plain;

@@ -121,7 +121,10 @@ fn stands_alone(value: &Expr, module: &Module) -> bool {
     Node::Expr(value).tree().all(|node| match node {
         Node::Stmt(statement) => {
             use StmtKind::*;
-            matches!(statement.kind, Let(..) | Assign { .. } | Expr(_) | If { .. } | Log(_))
+            matches!(
+                statement.kind,
+                Let(..) | Assign { .. } | Change { .. } | Expr(_) | If { .. } | Log(_)
+            )
         }
         Node::Expr(expression) => match expression.kind {
             ExprKind::Await(..) => false,

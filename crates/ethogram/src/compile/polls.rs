@@ -152,7 +152,11 @@ impl<'a> Emitter<'a> {
 }
 
 fn can_run_long(node: Node<'_>) -> bool {
-    use StmtKind::{For, Loop, Repeat, While};
+    use StmtKind::{ForEach, ForRange, Loop, Repeat, While};
     node.callee().is_some()
-        || matches!(node.statement(), Some(Loop(_) | While(..) | Repeat(..) | For { .. }))
+        || matches!(
+            node.statement(),
+            Some(Loop(_) | While(..) | Repeat(..) | ForEach { .. } | ForRange { .. })
+        )
+        || matches!(node.expression(), Some(ExprKind::Over { .. }))
 }

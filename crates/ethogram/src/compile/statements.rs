@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use super::emitter::{Emitter, Loop};
-use crate::program::{
-    self, Address, Choose, Command, Comparison, Computation, LAPS, Op, Operands, Register,
-    Registers, SiteKind, Source,
-};
+use super::emitter::Emitter;
+use crate::program::{self, Choose, Command, Computation, Op, Registers, SiteKind, Source};
 use crate::typed::{
     Block, ChooseArm, Expr, ExprKind, Message, NodeId, Place, Stmt, StmtKind, Time,
 };
-use crate::value::{BinaryOp, Symbol, Type, Word};
+use crate::value::{Symbol, Type, Word};
 
 impl<'a> Emitter<'a> {
     pub fn block(&mut self, block: &'a [Stmt]) {
@@ -62,7 +59,11 @@ impl<'a> Emitter<'a> {
                 self.keep_value("#count", register, count);
                 self.counting(|_| register, |_, _| (), body);
             }
-            StmtKind::For { local, array, body } => self.for_each(*local, *array, body),
+            StmtKind::ForEach { locals, items, body } => self.for_entries(locals, items, body),
+            StmtKind::ForRange { local, from, to, body } => self.for_range(*local, from, to, body),
+            StmtKind::Change { place, path, change, arguments } => {
+                self.change(place, path, *change, arguments)
+            }
             StmtKind::Break => {
                 let jump = self.jump();
                 self.innermost_loop().breaks.push(jump);
@@ -72,8 +73,8 @@ impl<'a> Emitter<'a> {
                 self.emit(Op::Jump(next));
             }
             StmtKind::Return(value) => self.return_value(value.as_ref()),
-            StmtKind::Choose { arms, otherwise } => {
-                self.choose(statement.id(), arms, otherwise.as_ref())
+            StmtKind::Choose { arms, otherwise, is_best } => {
+                self.choose(statement.id(), arms, otherwise.as_ref(), *is_best)
             }
             StmtKind::Wait(time) => self.sleep(time),
             StmtKind::WaitUntil(condition) => self.wait_until(condition),
@@ -100,6 +101,7 @@ impl<'a> Emitter<'a> {
             StmtKind::Pop => Command::Pop,
             StmtKind::ClearStack => Command::ClearStack,
             StmtKind::Jump(label) => Command::JumpToLabel(*label),
+            StmtKind::Cancel(event) => Command::CancelMail(self.event(*event)),
             StmtKind::CancelWaits => Command::CancelWaits,
             StmtKind::StopLabels => Command::StopLabels,
             StmtKind::Despawn => Command::Despawn,
@@ -181,6 +183,10 @@ impl<'a> Emitter<'a> {
                 self.emit(Op::Move { to, from });
             }
             (&Place::Variable(variable), None) => self.store(variable, value),
+            (Place::TimeScale, _) => {
+                let from = self.operand(value);
+                self.emit(Command::SetTimeScale(from));
+            }
             (&Place::Local(local), Some(component)) => {
                 let (vector, from) = (self.local(local), self.operand(value));
                 self.emit(Op::Compute {
@@ -218,55 +224,6 @@ impl<'a> Emitter<'a> {
         self.land(done);
     }
 
-    fn innermost_loop(&mut self) -> &mut Loop {
-        self.body.loops.last_mut().expect("`break` and `continue` are checked to be in a loop")
-    }
-
-    /// `head` starts each lap, and gives the jumps by which it ends the loop.
-    fn looping(&mut self, head: impl FnOnce(&mut Self) -> Vec<Address>, body: &'a Block) {
-        let next = self.here();
-        let breaks = head(self);
-        self.body.loops.push(Loop { next, breaks });
-        self.block(body);
-        self.emit(Op::Jump(next));
-        let ended = self.body.loops.pop();
-        self.land(ended.into_iter().flat_map(|ended| ended.breaks));
-    }
-
-    /// Runs `body` as many times as the register from `count` says. `lap` starts each, and is given
-    /// the number of laps before it.
-    fn counting(
-        &mut self,
-        count: impl FnOnce(&mut Self) -> Register,
-        lap: impl FnOnce(&mut Self, Register),
-        body: &'a Block,
-    ) {
-        let left = self.constant(Word::Int(0));
-        self.keep(LAPS, left, Type::Int, Source::FirstLap(Word::Int(1)));
-        let head = |this: &mut Self| {
-            let test = Comparison::of(BinaryOp::Less, false).expect("it compares");
-            let right = this.scoped(count);
-            let done = this.emit(Op::JumpIfWholes { test, left, right, to: 0 });
-            lap(this, left);
-            let right = this.scoped(|this| this.constant(Word::Int(1)));
-            this.emit(Op::AddInts(Operands { to: left, left, right }));
-            vec![done]
-        };
-        self.looping(head, body);
-    }
-
-    fn for_each(&mut self, local: u32, array: u32, body: &'a Block) {
-        let items = &self.module.arrays[array as usize];
-        let length = |this: &mut Self| this.constant(Word::Int(items.len() as i64));
-        let source = items.first().map_or(Source::Other, |&first| Source::FirstLap(first));
-        let lap = |this: &mut Self, laps| {
-            let to = this.temporary();
-            this.emit(Op::Compute { to, what: Computation::Index { array, index: laps } });
-            this.declare_from(local, to, source);
-        };
-        self.counting(length, lap, body);
-    }
-
     fn return_value(&mut self, value: Option<&'a Expr>) {
         let from = value.map(|value| self.operand(value));
         let Some(&(to, _)) = self.body.expansion.as_ref() else {
@@ -279,7 +236,13 @@ impl<'a> Emitter<'a> {
         self.body.expansion.iter_mut().for_each(|(_, returns)| returns.push(jump));
     }
 
-    fn choose(&mut self, node: NodeId, arms: &'a [ChooseArm], otherwise: Option<&'a Block>) {
+    fn choose(
+        &mut self,
+        node: NodeId,
+        arms: &'a [ChooseArm],
+        otherwise: Option<&'a Block>,
+        is_best: bool,
+    ) {
         let limited = arms.iter().any(|arm| arm.streak.is_some() || arm.drought.is_some());
         let counters = limited.then(|| {
             *self.counters.entry(node).or_insert_with(|| {
@@ -290,6 +253,7 @@ impl<'a> Emitter<'a> {
         let choose = self.program.chooses.len();
         self.program.chooses.push(Choose {
             node,
+            is_best,
             arms: Vec::new(),
             otherwise: None,
             end: 0,

@@ -129,13 +129,15 @@ fn send<H: Lent + ?Sized>(
 ) -> Result<(), String> {
     let (engine, key) = (&world.engine, Key::of(&event));
     let to = to.map(protocol::agent).transpose()?;
-    let declared = match to {
+    let (module, declared) = match to {
         Some(agent) => {
-            let found = engine.locate(agent).and_then(|it| engine.definition(it).find_event(key));
-            found.map_err(|error| error.to_string())?
+            let found = engine.locate(agent).map(|it| engine.definition(it));
+            found
+                .and_then(|it| Ok((&it.unit.module, it.find_event(key)?)))
+                .map_err(|error| error.to_string())?
         }
         None => catalogue::units(engine)
-            .find_map(|unit| unit.event(key.symbol))
+            .find_map(|unit| Some((&unit.module, unit.event(key.symbol)?)))
             .ok_or_else(|| format!("no machine has an event `{event}`"))?,
     };
     let (wanted, given) = (declared.fields.len(), payload.len());
@@ -143,7 +145,8 @@ fn send<H: Lent + ?Sized>(
         return Err(format!("`{event}` has {wanted} in its payload, and was given {given}"));
     }
     let values = declared.fields.iter().zip(payload).map(|(field, text)| {
-        read_value(world, field.ty, text).map_err(|error| format!("{}: {error}", field.name))
+        read_value(world, &module.shape(field.ty), text)
+            .map_err(|error| format!("{}: {error}", field.name))
     });
     let message = (event, values.collect::<Result<Vec<_>, _>>()?);
     let sent = match to {
@@ -161,7 +164,9 @@ fn set<H: Lent + ?Sized>(
 ) -> Result<(), String> {
     let (engine, agent) = (&world.engine, protocol::agent(agent)?);
     let location = engine.locate(agent);
-    let found = location.and_then(|it| engine.definition(it).find_variable(Key::of(&variable)));
-    let value = read_value(world, found.map_err(|error| error.to_string())?.1.ty, value)?;
+    let found = location
+        .map(|it| engine.definition(it))
+        .and_then(|it| Ok(it.unit.module.shape(it.find_variable(Key::of(&variable))?.1.ty)));
+    let value = read_value(world, &found.map_err(|error| error.to_string())?, value)?;
     world.set(agent, variable, value).map_err(|error| error.to_string())
 }

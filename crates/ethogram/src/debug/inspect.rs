@@ -265,7 +265,12 @@ impl Inspector<'_> {
     }
 
     fn value(&self, value: model::Value) -> String {
-        brief(self.engine.common.show(&match value {
+        brief(self.engine.common.show(&self.unpacked(value)))
+    }
+
+    fn unpacked(&self, value: model::Value) -> Value {
+        let entry = |&[key, value]: &[model::Value; 2]| (self.unpacked(key), self.unpacked(value));
+        match value {
             model::Value::Nothing => Value::Nothing,
             model::Value::Bool(it) => Value::Bool(it),
             model::Value::Int(it) => Value::Int(it),
@@ -275,7 +280,16 @@ impl Inspector<'_> {
             model::Value::Vec3(it) => Value::Vec3(it),
             model::Value::Text(it) => Value::Text(self.text(it).into()),
             model::Value::Agent(it) => Value::Agent(it.map(Into::into)),
-        }))
+            model::Value::Collection(it) => match &self.model.collections()[it as usize] {
+                model::Collection::List(items) => {
+                    Value::List(items.iter().map(|&it| self.unpacked(it)).collect())
+                }
+                model::Collection::Map(entries) => Value::Map(entries.iter().map(entry).collect()),
+                model::Collection::Record(fields) => Value::record(
+                    fields.iter().map(entry).map(|(name, value)| (name.to_string(), value)),
+                ),
+            },
+        }
     }
 
     fn text(&self, position: u32) -> &str {

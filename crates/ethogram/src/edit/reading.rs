@@ -136,6 +136,15 @@ fn zero(ty: Type, module: &Module) -> String {
         Type::Vec3 => "vec3(0, 0, 0)",
         Type::Text => "\"\"",
         Type::Agent => "none",
+        Type::List(_) => "[]",
+        Type::Map(_) => "[:]",
+        Type::Record(_) => {
+            let record = module.record(ty);
+            let needed = record.fields.iter().filter(|it| it.default.is_none());
+            let fields =
+                needed.map(|it| format!("{}: {}", quote_name(&it.name), zero(it.ty, module)));
+            return format!("{}({})", quote_name(&record.name), Vec::from_iter(fields).join(", "));
+        }
         Type::Enum(id) => {
             let first = module.enums[id.0 as usize].variants.first();
             let name = first.and_then(|symbol| module.texts.get(symbol));

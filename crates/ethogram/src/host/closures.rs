@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::chain::{Chain, Chains, Link};
 use super::{Context, Outcome};
 use crate::program::PollItem;
-use crate::value::{FromValues, Type, Word};
+use crate::value::{FromValues, Shape, Word};
 use crate::world::{Callback, Cx, Reply};
 
 pub(crate) type Closure<C> = Arc<dyn Callable<C>>;
@@ -64,17 +64,18 @@ pub(crate) fn wrap_statement<C: Context + ?Sized, A: FromValues, R: Outcome>(
     })
 }
 
-/// What a closure's Rust types say of it. `None` is a type that is only known at run time.
-#[derive(Clone, Copy, Debug)]
+/// What a closure's Rust types say of it.
+#[derive(Clone, Debug)]
 pub(crate) struct Signature {
-    pub parameters: Option<&'static [Option<Type>]>,
-    pub result: Option<Type>,
+    /// `None` if it takes any number.
+    pub parameters: Option<Vec<Shape>>,
+    pub result: Shape,
     pub takes_time: bool,
 }
 
 impl Signature {
     pub fn of<A: FromValues, R: Outcome>() -> Self {
-        Self { parameters: A::TYPES, result: R::TYPE, takes_time: R::TAKES_TIME }
+        Self { parameters: A::shapes(), result: R::shape(), takes_time: R::TAKES_TIME }
     }
 }
 

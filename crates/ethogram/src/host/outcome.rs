@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::value::{IntoValue, Type, Word};
+use crate::value::{IntoValue, Shape, Type, Word};
 use crate::world::{Cx, Reply};
 
 /// How far a host action has got.
@@ -27,17 +27,19 @@ pub trait Outcome: sealed::Outcome {
 
 #[expect(private_interfaces, reason = "users cannot name this trait, and so cannot call it")]
 pub(crate) mod sealed {
-    use super::{Cx, Display, IntoValue, Progress, Reply, Type, Word};
+    use super::{Cx, Display, IntoValue, Progress, Reply, Shape, Type, Word};
 
     pub trait Outcome {
-        const TYPE: Option<Type>;
         const TAKES_TIME: bool = false;
 
+        fn shape() -> Shape;
         fn reply(self, cx: &mut Cx<'_>) -> Reply;
     }
 
     impl Outcome for () {
-        const TYPE: Option<Type> = Some(Type::Nothing);
+        fn shape() -> Shape {
+            Shape::Plain(Type::Nothing)
+        }
 
         #[inline]
         fn reply(self, _: &mut Cx<'_>) -> Reply {
@@ -46,7 +48,9 @@ pub(crate) mod sealed {
     }
 
     impl<T: IntoValue> Outcome for T {
-        const TYPE: Option<Type> = T::TYPE;
+        fn shape() -> Shape {
+            T::shape()
+        }
 
         #[inline]
         fn reply(self, cx: &mut Cx<'_>) -> Reply {
@@ -55,8 +59,11 @@ pub(crate) mod sealed {
     }
 
     impl<T: Outcome> Outcome for Progress<T> {
-        const TYPE: Option<Type> = T::TYPE;
         const TAKES_TIME: bool = true;
+
+        fn shape() -> Shape {
+            T::shape()
+        }
 
         #[inline]
         fn reply(self, cx: &mut Cx<'_>) -> Reply {
@@ -69,8 +76,11 @@ pub(crate) mod sealed {
     }
 
     impl<T: Outcome, E: Display> Outcome for Result<T, E> {
-        const TYPE: Option<Type> = T::TYPE;
         const TAKES_TIME: bool = T::TAKES_TIME;
+
+        fn shape() -> Shape {
+            T::shape()
+        }
 
         #[inline]
         fn reply(self, cx: &mut Cx<'_>) -> Reply {

@@ -23,7 +23,7 @@ pub(crate) use sweeps::{BoolLogic, Fusion, Sweep, Test};
 
 use crate::source::Span;
 use crate::typed::StateIndex;
-use crate::value::{BinaryOp, Function, Type, UnaryOp, Word};
+use crate::value::{BinaryOp, Function, Symbol, Type, UnaryOp, Word};
 
 /// The kernels of one machine.
 #[derive(Debug, Default)]
@@ -34,6 +34,7 @@ pub(crate) struct Batch {
     pub strips: u32,
     pub uniforms: u32,
     pub draws_random: bool,
+    pub has_one_dt: bool,
 }
 
 /// Hooks and guards of one state that follow each other in a turn.
@@ -71,10 +72,10 @@ pub(crate) enum Action {
         what: Scalar,
         parameters: Vec<Type>,
     },
-    /// Reads an array at each agent's own index.
-    Index(u32),
-    /// The same at an index that is in range, and that everyone has.
-    Element(u32),
+    /// Reads a constant list at each agent's own index.
+    Item(Word),
+    /// Reads what has this key in another agent, or else gives the zero.
+    Public(Symbol, Word),
     /// These two draw for those in the mask, and name the type of their arguments.
     Random(Type),
     Chance(Type),
@@ -113,8 +114,9 @@ pub(crate) enum Uniform {
 /// Something that an agent has, and that is not a variable.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fact {
-    /// With a `rate`, the time since its last update.
+    /// For an agent that has a `time_scale`, or whose machine has a `rate`.
     Dt,
+    TimeScale,
     Now,
     Elapsed(StateIndex),
     In(StateIndex),

@@ -187,7 +187,7 @@ impl<'a> Strips<'a> {
             Type::Vec3 => Word::Vec3(array::from_fn(float)),
             Type::Text | Type::Enum(_) => Word::Text(Symbol(wide() as u64)),
             Type::Agent => Word::Agent(Agent::from_bits(wide() as u64)),
-            Type::Nothing => Word::Nothing,
+            Type::Nothing | Type::List(_) | Type::Map(_) | Type::Record(_) => Word::Nothing,
         }
     }
 
@@ -204,7 +204,7 @@ impl<'a> Strips<'a> {
             Word::Int(value) | Word::Duration(value) => self.set(strips[0], position, value),
             Word::Text(symbol) => self.set(strips[0], position, symbol.0 as i64),
             Word::Agent(it) => self.set(strips[0], position, it.map_or(0, Agent::to_bits) as i64),
-            Word::Nothing => {}
+            Word::Nothing | Word::Collection(_) => {}
         }
     }
 

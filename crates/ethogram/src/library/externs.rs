@@ -6,7 +6,7 @@ use crate::host::Context;
 use crate::program::Unit;
 use crate::source::Place;
 use crate::typed;
-use crate::value::{Type, Value};
+use crate::value::{Shape, Type, Value};
 
 /// An `extern fn` or `extern action`.
 #[derive(Clone, Copy)]
@@ -65,9 +65,14 @@ impl<'a> Extern<'a> {
         self.declared.result
     }
 
-    /// The zero of that type, which is also what a cancelled action gives.
+    /// What is inside the type of a parameter or of the result.
+    pub fn shape(&self, ty: Type) -> Shape {
+        self.unit.module.shape(ty)
+    }
+
+    /// The zero of the result's type, which is also what a cancelled action gives.
     pub fn zero(&self) -> Value {
         let module = &self.unit.module;
-        Value::of(module.zero(self.declared.result), |symbol| module.texts.get(&symbol))
+        Value::of(module.zero(self.declared.result), module)
     }
 }

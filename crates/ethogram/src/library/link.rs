@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::signatures::mismatch;
 use super::{Library, Machines, Named};
 use crate::chart::{Chart, Event, ExternKind};
 use crate::diagnostic::{Diagnostic, Problem, Severity, closest};
 use crate::error::Error;
-use crate::host::{Closures, Context, Signature, chains};
+use crate::host::{Closures, Context, chains};
 use crate::program::Unit;
-use crate::value::Type;
 use crate::{check, compile, typed};
 
 /// `problems` are those that were found while the chart was made.
@@ -97,10 +97,12 @@ impl<C: Context + ?Sized> Library<C> {
                 error("E0902", format!("`{name}` is bound with `.{}`", self::method(*kind)))
                     .help(format!("bind it with `.{method}`, or change its declaration")),
             ),
-            Some(Named { signature, .. }) => mismatch(unit, declared, signature).map(|how| {
-                error("E0903", format!("the closure for `{name}` {how}"))
-                    .help("make the closure's types and the declaration agree")
-            }),
+            Some(Named { signature, .. }) => {
+                mismatch(&unit.module, declared, signature).map(|how| {
+                    error("E0903", format!("the closure for `{name}` {how}"))
+                        .help("make the closure's types and the declaration agree")
+                })
+            }
         }
     }
 }
@@ -110,30 +112,4 @@ fn method(kind: ExternKind) -> &'static str {
         ExternKind::Function => "function",
         ExternKind::Action => "action",
     }
-}
-
-/// Every way in which a closure differs from its declaration.
-fn mismatch(unit: &Unit, declared: &typed::Extern, signature: &Signature) -> Option<String> {
-    let fits = |rust: Option<Type>, ty: Type| {
-        rust.is_none_or(|rust| rust == ty || matches!((rust, ty), (Type::Text, Type::Enum(_))))
-    };
-    let name = |rust: &Option<Type>| rust.map_or("any".to_owned(), |ty| ty.to_string());
-    let mut differences = Vec::new();
-    // Like a handler, a closure may ignore the last arguments, so that an extern can gain some.
-    if let Some(taken) = signature.parameters
-        && (taken.len() > declared.parameters.len()
-            || taken.iter().zip(&declared.parameters).any(|(&rust, field)| !fits(rust, field.ty)))
-    {
-        let given = Vec::from_iter(declared.parameters.iter().map(|it| unit.type_name(it.ty)));
-        let (taken, given) = (Vec::from_iter(taken.iter().map(name)).join(", "), given.join(", "));
-        differences.push(format!("takes ({taken}), but is given ({given})"));
-    }
-    if !fits(signature.result, declared.result) {
-        let (rust, ty) = (name(&signature.result), unit.type_name(declared.result));
-        differences.push(format!("returns {rust}, but must return {ty}"));
-    }
-    if signature.takes_time && declared.kind == ExternKind::Function {
-        differences.push("returns a `Progress`, which only an action may".to_owned());
-    }
-    (!differences.is_empty()).then(|| differences.join("; and "))
 }

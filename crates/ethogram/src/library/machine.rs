@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::host::{Closures, Context};
 use crate::name::{Id, Key, Name};
 use crate::program::{Definition, Unit};
-use crate::value::{IntoValue, Type};
+use crate::value::{IntoValue, Shape, Type};
 use crate::world::Texts;
 
 /// The machines of a linked [`Library`](crate::Library). Cheap to clone.
@@ -75,8 +75,14 @@ impl<C: Context + ?Sized> Machine<C> {
 
     /// Checks a value for a variable, as a spawn or a `set` would, with no world.
     pub fn check_value(&self, variable: impl Name, value: impl IntoValue) -> Result<(), Error> {
-        let word = Texts::default().word(value.into_value());
-        self.definition.argument(Key::of(&variable), word).map(drop)
+        Texts::default()
+            .argument(&self.definition, Key::of(&variable), value.into_value())
+            .map(drop)
+    }
+
+    /// What is inside a type of its library, such as that of a variable.
+    pub fn shape(&self, ty: Type) -> Shape {
+        self.definition.unit.module.shape(ty)
     }
 
     /// The names of its states at every depth, in source order.

@@ -8,6 +8,7 @@ mod load;
 mod machine;
 #[cfg(feature = "debug")]
 mod relink;
+mod signatures;
 mod spawn;
 #[cfg(feature = "lang")]
 mod typed_in;
@@ -83,7 +84,7 @@ impl<C: Context + ?Sized> Default for Library<C> {
 
 impl<C: Context + ?Sized> Clone for Named<C> {
     fn clone(&self) -> Self {
-        Self { closure: self.closure.clone(), ..*self }
+        Self { closure: self.closure.clone(), kind: self.kind, signature: self.signature.clone() }
     }
 }
 

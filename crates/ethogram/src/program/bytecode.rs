@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use crate::chart::TimeUnit;
-use crate::typed::{Destination, StateIndex};
-use crate::value::{BinaryOp, Function, Symbol, Type, UnaryOp, Word};
+use crate::typed::{Change, Destination, Over, Query, StateIndex};
+use crate::value::{BinaryOp, Function, Sort, Symbol, Type, UnaryOp, Word};
 
 pub(crate) type Address = u32;
 pub(crate) type Register = u32;
@@ -86,6 +86,7 @@ pub(crate) enum Op {
     StoreWide { column: Column, bits: i64 },
     Dt { to: Register },
     Now { to: Register },
+    Alive { to: Register, agent: Register },
 
     AddFloats(Operands),
     SubtractFloats(Operands),
@@ -111,6 +112,9 @@ pub(crate) enum Op {
     JumpIfFloat { test: Comparison, left: Register, right: f32, to: Address },
     JumpIfFloatVariable { test: Comparison, column: Column, right: f32, to: Address },
     JumpIfWideVariable { test: Comparison, column: Column, to: Address, right: i64 },
+    /// Begins a lap of a loop over a collection: puts the entry that `laps` counts up to in `into`, or
+    /// as much of it as fits, and counts it. If there is none, it jumps.
+    Next { items: Register, laps: Register, into: Registers, to: Address },
     /// In a [`Poll`](super::Poll), begins the code of a state, with a new count of instructions.
     Begin(StateIndex),
 
@@ -118,6 +122,7 @@ pub(crate) enum Op {
     End,
     Return(Register),
     Compute { to: Register, what: Computation },
+    Collection { to: Register, what: CollectionOp },
     /// Each weight is a number, or `false` where its arm's guard failed.
     Choose { choose: u32, weights: Registers },
     Call { function: u32, to: Register, arguments: Registers },
@@ -134,16 +139,50 @@ pub(crate) enum Computation {
     Elapsed,
     This,
     In(StateIndex),
-    Alive(Register),
+    TimeScale,
     Component { vector: Register, component: u8 },
     WithComponent { vector: Register, component: u8, from: Register },
     Unary(UnaryOp, Register),
     Binary(BinaryOp, Register, Register),
     Builtin(Function, Registers),
-    Index { array: u32, index: Register },
     Format(Registers),
     Random { low: Register, high: Register },
     Chance(Register),
+}
+
+/// Where one of these may find nothing, its `to` holds the zero beforehand.
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub(crate) enum CollectionOp {
+    Collect(Sort, Registers),
+    Item { of: Register, key: Register },
+    Field { of: Register, field: u32 },
+    Query(Query, Registers),
+    AreEqual(Register, Register),
+    /// `values` is a list with a value for each entry, which nothing else holds.
+    Over { what: Over, items: Register, values: Register },
+    /// These four work on the collection in `to`. The arguments are the keys of the path, and then
+    /// those of the change.
+    Edit { edit: u32, arguments: Registers },
+    Share,
+    Lend,
+    GiveBack,
+}
+
+/// A change to a collection, or to something inside it.
+#[derive(Debug)]
+pub(crate) struct Edit {
+    pub path: Vec<Turn>,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Turn {
+    Index,
+    /// With the value of a key that is missing.
+    Key(Word),
+    Field(u32),
+    Component(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -170,6 +209,11 @@ pub(crate) enum Command {
     ClearStack,
     JumpToLabel(u32),
     CancelWaits,
+    CancelMail(Symbol),
+    SetTimeScale(Register),
+    /// Leaves `to` as it is if the agent has nothing public with this key.
+    ReadPublic { to: Register, agent: Register, key: Symbol },
+    CameFrom { to: Register, state: StateIndex },
     StopLabels,
     Despawn,
     Raise { event: Symbol, payload: Registers },
@@ -202,10 +246,16 @@ impl From<Command> for Op {
 impl Op {
     /// Whether the interpreter's loop stops at it.
     pub fn stops(&self) -> bool {
-        use Op::{Call, Choose, Command, Compute, End, Extern, Return};
+        use Op::{Call, Choose, Collection, Command, Compute, End, Extern, Return};
         matches!(
             self,
-            End | Return(_) | Compute { .. } | Choose { .. } | Call { .. } | Extern(_) | Command(_)
+            End | Return(_)
+                | Compute { .. }
+                | Collection { .. }
+                | Choose { .. }
+                | Call { .. }
+                | Extern(_)
+                | Command(_)
         )
     }
 
@@ -214,6 +264,7 @@ impl Op {
         match self {
             Self::Jump(to)
             | Self::JumpIf { to, .. }
+            | Self::Next { to, .. }
             | Self::JumpIfFloats { to, .. }
             | Self::JumpIfFloat { to, .. }
             | Self::JumpIfWholes { to, .. }

@@ -137,6 +137,7 @@ pub(crate) enum Source {
 
 #[derive(Debug)]
 pub(crate) struct Choose {
+    pub is_best: bool,
     pub node: NodeId,
     pub arms: Vec<ChooseArm>,
     pub otherwise: Option<Address>,

@@ -4,7 +4,7 @@ use super::{Definition, Variable};
 use crate::error::{Error, ErrorKind};
 use crate::name::Key;
 use crate::typed::{self, Destination, StateIndex};
-use crate::value::{Type, Word, composed};
+use crate::value::{Word, composed};
 
 impl Definition {
     /// The name of the file that declares it.
@@ -70,54 +70,6 @@ impl Definition {
         self.unit.event(key.symbol).ok_or_else(|| self.unknown("event", key.text, known))
     }
 
-    /// `word` as a value for `what`, which has type `ty`.
-    #[inline]
-    pub fn expect(
-        &self,
-        word: Word,
-        ty: Type,
-        what: std::fmt::Arguments<'_>,
-    ) -> Result<Word, Error> {
-        self.unit.fit(word, ty).ok_or_else(|| self.mismatch(word, ty, what))
-    }
-
-    #[cold]
-    pub fn mismatch(&self, word: Word, ty: Type, what: std::fmt::Arguments<'_>) -> Error {
-        let (module, expected) = (&self.unit.module, self.unit.type_name(ty));
-        let message = match (word, ty) {
-            (Word::Text(_), Type::Enum(id)) => {
-                let variants = module.enums[id.0 as usize].variants.iter();
-                let names: Vec<_> = variants.map(|variant| &*module.texts[variant]).collect();
-                format!("{what} must be a variant of `{expected}`: {}", names.join(", "))
-            }
-            _ => format!("{what} must be of type {expected}, not {}", word.ty()),
-        };
-        Error::new(ErrorKind::WrongType, message)
-    }
-
-    /// Makes a payload fit an event, and adds the defaults of the fields that it leaves out. Values
-    /// past the fields are left for receivers that know them.
-    #[inline]
-    pub fn fit_payload(&self, event: &typed::Event, payload: &mut Vec<Word>) -> Result<(), Error> {
-        if event.fields.is_empty() { Ok(()) } else { self.fit_fields(event, payload) }
-    }
-
-    #[inline(never)]
-    fn fit_fields(&self, event: &typed::Event, payload: &mut Vec<Word>) -> Result<(), Error> {
-        let name = &event.name;
-        let left_out = event.fields.get(payload.len()..).unwrap_or_default();
-        if let Some(missing) = left_out.iter().find(|field| field.default.is_none()) {
-            let (field, ty) = (&missing.name, self.unit.type_name(missing.ty));
-            let message = format_args!("event `{name}` needs a value for `{field}: {ty}`");
-            return Err(Error::new(ErrorKind::WrongType, message));
-        }
-        for (word, field) in payload.iter_mut().zip(&event.fields) {
-            *word = self.expect(*word, field.ty, format_args!("`{}` of `{name}`", field.name))?;
-        }
-        payload.extend(left_out.iter().filter_map(|field| field.default));
-        Ok(())
-    }
-
     /// Checks that values for a spawn, in pairs of a variable's index and its value, leave no
     /// parameter without one.
     pub fn check_parameters(&self, given: &[Word]) -> Result<(), Error> {
@@ -130,13 +82,6 @@ impl Definition {
             let message = format_args!("machine `{machine}` needs a value for `{name}: {ty}`");
             Err(Error::new(ErrorKind::WrongType, message))
         })
-    }
-
-    /// One pair for `check_parameters`.
-    pub fn argument(&self, key: Key<'_>, word: Word) -> Result<[Word; 2], Error> {
-        let (index, variable) = self.find_variable(key)?;
-        let word = self.expect(word, variable.ty, format_args!("`{}`", variable.name))?;
-        Ok([Word::Int(index.into()), word])
     }
 
     /// Whether a row of the `allow` table leads from an active state to the target.

@@ -12,8 +12,8 @@ mod states;
 use std::sync::Arc;
 
 pub(crate) use bytecode::{
-    Address, Column, Command, Comparison, Computation, ExternCall, Op, Operands, Register,
-    Registers,
+    Address, CollectionOp, Column, Command, Comparison, Computation, Edit, ExternCall, Op,
+    Operands, Register, Registers, Turn,
 };
 pub(crate) use labels::{Choose, ChooseArm, Fork, LAPS, Local, MEMO, Site, SiteKind, Source, Step};
 pub(crate) use origin::{Origin, Owner};
@@ -52,8 +52,8 @@ impl Unit {
         found.ok_or_else(|| Error::unknown("the library", "machine", name, names()))
     }
 
-    /// `word` as a value of type `ty`, if it is one. An `int` serves as a `float`, since a host
-    /// such as Lua may not tell them apart.
+    /// `word` as a value of type `ty`, if it is one and is no collection. An `int` serves as a
+    /// `float`, since a host such as Lua may not tell them apart.
     #[inline]
     pub fn fit(&self, word: Word, ty: Type) -> Option<Word> {
         match (word, ty) {
@@ -119,7 +119,12 @@ pub(crate) struct Program {
     pub steps: Vec<Step>,
     pub locals: Vec<Local>,
     pub chooses: Vec<Choose>,
+    pub edits: Vec<Edit>,
+    /// What other agents may read, each by its [key](Public::key).
+    pub public: Vec<(Symbol, Public)>,
     pub batch: Batch,
+    /// The same kernels for agents that each have their own `dt`, if any of them reads it.
+    pub scaled_batch: Option<Batch>,
 
     /// The rows of the `allow` table whose target is `*`.
     pub allow_anywhere: Vec<u32>,
@@ -214,6 +219,7 @@ pub(crate) struct Features {
     pub blocks: bool,
     pub holds: bool,
     pub histories: bool,
+    pub came_from: bool,
     /// A `when` with no target.
     pub watchers: bool,
     pub start_listeners: bool,
@@ -240,6 +246,20 @@ pub(crate) struct Variable {
     pub column: u32,
     pub parameter: bool,
     pub initial: Option<Address>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Public {
+    Variable(u32),
+    State(StateIndex),
+}
+
+impl Public {
+    /// Stands for a variable's name and type, or with no type a state's name. So what another library
+    /// has under the same name is only read if it is of the same type.
+    pub fn key(module: &Module, name: &str, ty: Option<Type>) -> Symbol {
+        Symbol(Symbol::of(name).0 ^ ty.map_or(0, |ty| module.fingerprint(ty)))
+    }
 }
 
 /// How much each agent stores.

@@ -4,7 +4,9 @@
 //! epoch in which a ticket counts the rollbacks of one. They must not see the layout: gaps, stale
 //! locals, or where in its pool a list lies.
 
-use xxhash_rust::xxh3::Xxh3Default;
+use std::collections::HashMap;
+
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::capture::portable;
 use crate::host::Lent;
@@ -12,9 +14,10 @@ use crate::program::Program;
 use crate::runtime::World;
 use crate::trace::Names;
 use crate::typed::ROOT;
-use crate::value::{Agent, Symbol, Word};
+use crate::value::{Agent, Handle, Holder, Symbol, Word};
 use crate::world::{
-    AgentView, Clock, Deadline, Engine, Frames, Post, Queues, Rows, Status, Table, Timer, Wait,
+    AgentView, Clock, Deadline, Engine, Frames, Post, Queues, Rows, Status, Table, Tempo, Texts,
+    Timer, Wait,
 };
 
 impl<H: Lent + ?Sized> World<H> {
@@ -29,7 +32,7 @@ impl<H: Lent + ?Sized> World<H> {
 }
 
 fn checksum(engine: &Engine) -> u64 {
-    let (mut hasher, mut digest) = (Xxh3Default::new(), Digest::default());
+    let (mut hasher, mut digest) = (Xxh3Default::new(), Digest::new(engine));
     digest.world(engine);
     for table in &engine.tables {
         digest.table(table);
@@ -40,30 +43,45 @@ fn checksum(engine: &Engine) -> u64 {
             digest.random(agent);
             digest.memory(agent);
             digest.frame(agent.0, &rows.frames, row);
-            if digest.0.len() > 8192 {
-                hasher.update(&digest.0);
-                digest.0.clear();
+            if digest.bytes.len() > 8192 {
+                hasher.update(&digest.bytes);
+                digest.bytes.clear();
             }
         }
     }
-    hasher.update(&digest.0);
+    hasher.update(&digest.bytes);
     hasher.digest()
 }
 
 type Row<'a> = (&'a Program, &'a Rows, usize);
 
-/// The bytes that are to be hashed.
-#[derive(Default, PartialEq)]
-struct Digest(Vec<u8>);
+struct Digest<'a> {
+    /// What is to be hashed.
+    bytes: Vec<u8>,
+    texts: &'a Texts,
+    /// Whether each wide column of the table at hand holds collections.
+    holds_collections: Vec<bool>,
+    /// The hashes of large collections, by their handles, since many agents may hold one.
+    known: HashMap<u64, u64>,
+}
 
 /// Adds numbers of any type, each as 64 bits.
 macro_rules! add {
     ($digest:expr, $($number:expr),+) => {
-        $digest.0.extend_from_slice([$(($number as u64).to_le_bytes()),+].as_flattened())
+        $digest.bytes.extend_from_slice([$(($number as u64).to_le_bytes()),+].as_flattened())
     };
 }
 
-impl Digest {
+impl<'a> Digest<'a> {
+    fn new(engine: &'a Engine) -> Self {
+        Self {
+            bytes: Vec::new(),
+            texts: &engine.common.texts,
+            holds_collections: Vec::new(),
+            known: HashMap::new(),
+        }
+    }
+
     fn world(&mut self, engine: &Engine) {
         let (common, directory) = (&engine.common, &engine.common.directory);
         add!(self, common.seed, common.tickets, directory.spawned, directory.slots.len());
@@ -94,6 +112,10 @@ impl Digest {
         add!(self, rows.group, rows.added, rows.len() - rows.vacant);
         program.states.iter().for_each(|state| add!(self, state.symbol.0));
         program.variables.iter().for_each(|variable| add!(self, variable.symbol.0));
+        self.holds_collections = vec![false; rows.variables.wide.len()];
+        for variable in program.variables.iter().filter(|it| it.ty.is_collection()) {
+            self.holds_collections[variable.column as usize] = true;
+        }
     }
 
     fn identity(&mut self, engine: &Engine, (program, rows, row): Row<'_>) {
@@ -107,7 +129,15 @@ impl Digest {
         // A true `bool` has the bits of a NaN, and so stays apart from a false one.
         let narrow = |bits| portable(f32::from_bits(bits)).to_bits();
         rows.variables.narrow.iter().for_each(|column| add!(self, narrow(column[row])));
-        rows.variables.wide.iter().for_each(|column| add!(self, column[row]));
+        for (at, column) in rows.variables.wide.iter().enumerate() {
+            match self.holds_collections[at] {
+                true => self.collection(Word::Collection(Handle(column[row] as u64))),
+                false => add!(self, column[row]),
+            }
+        }
+        if let Some(tempo) = rows.tempos.get(row).filter(|&&it| it != Tempo::default()) {
+            add!(self, tempo.scale.to_bits(), tempo.in_force.to_bits(), tempo.is_suspended);
+        }
     }
 
     fn random(&mut self, (_, rows, row): Row<'_>) {
@@ -223,6 +253,23 @@ impl Digest {
             Word::Vec3([x, y, z]) => add!(self, 6, bits(x), bits(y), bits(z)),
             Word::Text(symbol) => add!(self, 7, symbol.0),
             Word::Agent(agent) => add!(self, 8, agent.map_or(0, Agent::to_bits)),
+            Word::Collection(_) => self.collection(word),
+        }
+    }
+
+    fn collection(&mut self, word: Word) {
+        const LARGE: usize = 64;
+        let (contents, start) = (self.texts.contents(word), self.bytes.len());
+        let known = self.known.get(&word.bits()).copied();
+        if known.is_none() {
+            add!(self, 9, contents.words.len());
+            contents.words.iter().for_each(|&word| self.word(word));
+        }
+        if contents.weight > LARGE {
+            let hash = known.unwrap_or_else(|| xxh3_64(&self.bytes[start..]));
+            self.known.insert(word.bits(), hash);
+            self.bytes.truncate(start);
+            add!(self, 10, hash);
         }
     }
 }
@@ -262,22 +309,27 @@ fn visible_difference(runs: [(&Engine, AgentView<'_>); 2]) -> Option<String> {
 }
 
 fn hidden_difference(engines: [&Engine; 2], agent: Agent) -> Option<String> {
-    let differs = |part: fn(&mut Digest, &Engine, Row<'_>)| {
+    let differs = |part: fn(&mut Digest<'_>, &Engine, Row<'_>)| {
         let [was, is] = engines.map(|engine| {
             let location = engine.common.directory.slots[agent.slot as usize].location;
-            let (table, mut digest) = (&engine.tables[location.table as usize], Digest::default());
+            let (table, mut digest) =
+                (&engine.tables[location.table as usize], Digest::new(engine));
+            digest.table(table);
+            digest.bytes.clear();
             part(
                 &mut digest,
                 engine,
                 (table.definition.program(), &table.rows, location.row as usize),
             );
-            digest
+            digest.bytes
         });
         was != is
     };
     let what = if differs(|digest, _, row| digest.random(row)) {
         "its count of random numbers"
-    } else if differs(|digest, _, row| digest.memory(row)) || differs(Digest::identity) {
+    } else if differs(|digest, _, row| digest.memory(row))
+        || differs(|digest, engine, row| digest.identity(engine, row))
+    {
         "its mail, its stack or what it remembers"
     } else if differs(|digest, _, (program, rows, row)| digest.frame(program, &rows.frames, row)) {
         "a timer, or the place or a local of a label"

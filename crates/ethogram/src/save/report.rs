@@ -118,6 +118,9 @@ pub enum AdjustmentKind {
     Guessed,
     /// A kept context had a field that its type no longer has.
     ContextFieldLost,
+    /// Something inside a collection is gone: a field of a record, or an entry with a variant that is
+    /// gone. The rest is kept.
+    PartLost,
     /// A machine is gone, and its agents were [dropped](crate::World::drop_if_removed). They are
     /// listed by the handles that they had.
     MachineLost,
@@ -210,6 +213,7 @@ impl fmt::Display for Note {
             LocalReset => write!(f, "label `{it}` resets {detail}"),
             LocalLost => write!(f, "label `{it}` loses {detail}"),
             FieldLost => write!(f, "the field `{it}` of an event is lost"),
+            PartLost => write!(f, "`{it}` loses a field or an entry"),
             ForceLost => write!(f, "a `force` to `{it}` is dropped"),
             ValueRounded => write!(f, "a large `int` in `{it}` is rounded to a `float`"),
             MachineLost => write!(f, "machine `{it}` is gone, and its agents are dropped"),

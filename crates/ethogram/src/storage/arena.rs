@@ -17,6 +17,10 @@ impl Run {
         self.len as usize
     }
 
+    pub fn capacity(self) -> usize {
+        self.capacity as usize
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len as u32);
     }
@@ -71,9 +75,16 @@ impl<T: Copy> Arena<T> {
         run
     }
 
-    /// A copy of a run, with room for `more` items.
-    pub fn copy(&mut self, run: Run, more: usize, filler: T) -> Run {
-        let copy = Run { len: run.len, ..self.allocate(run.len() + more, filler) };
+    /// With the same room.
+    pub fn copy(&mut self, run: Run) -> Run {
+        match self.get(run).first() {
+            Some(&filler) => self.copy_with_room(run, run.capacity(), filler),
+            None => Run::default(),
+        }
+    }
+
+    fn copy_with_room(&mut self, run: Run, room: usize, filler: T) -> Run {
+        let copy = Run { len: run.len, ..self.allocate(room, filler) };
         let start = run.start as usize;
         self.cells.copy_within(start..start + run.len(), copy.start as usize);
         copy
@@ -82,7 +93,7 @@ impl<T: Copy> Arena<T> {
     #[inline]
     pub fn push(&mut self, run: &mut Run, item: T) {
         if run.len == run.capacity {
-            let larger = self.copy(*run, 1, item);
+            let larger = self.copy_with_room(*run, run.len() + 1, item);
             self.free(std::mem::replace(run, larger));
         }
         self.cells[(run.start + run.len) as usize] = item;

@@ -80,3 +80,39 @@ impl<T> IndexMut<(usize, usize)> for Grid<T> {
         &mut self.cells[row * self.width + cell]
     }
 }
+
+/// A grid that most machines have no cells in. It then takes one word.
+#[derive(Debug, Default)]
+pub(crate) struct RareGrid<T>(Option<Box<Grid<T>>>);
+
+clone_in_place!(RareGrid<T> { nested: 0; });
+
+impl<T: Copy + Default> RareGrid<T> {
+    pub fn new(width: u32) -> Self {
+        Self((width > 0).then(|| Box::new(Grid::new(width))))
+    }
+
+    pub fn push_row(&mut self) {
+        self.0.iter_mut().for_each(|grid| grid.push_row());
+    }
+
+    pub fn retain_rows(&mut self, keep: &[bool]) {
+        self.0.iter_mut().for_each(|grid| grid.retain_rows(keep));
+    }
+}
+
+impl<T> Index<usize> for RareGrid<T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, row: usize) -> &[T] {
+        self.0.as_ref().map_or(&[], |grid| &grid[row])
+    }
+}
+
+impl<T> IndexMut<usize> for RareGrid<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, row: usize) -> &mut [T] {
+        self.0.as_mut().map_or(&mut [], |grid| &mut grid[row])
+    }
+}

@@ -21,7 +21,7 @@ pub(crate) use alarms::Alarms;
 pub(crate) use aligned::Aligned;
 pub(crate) use arena::{Arena, Run};
 pub(crate) use cold::{Cold, Empty};
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, RareGrid};
 pub(crate) use heaps::Heaps;
 pub(crate) use in_place::{Footprint, clone_in_place};
 pub(crate) use lists::{Lists, Node};

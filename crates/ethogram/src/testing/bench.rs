@@ -114,14 +114,21 @@ impl Bench {
             }
             Probe::Force { ref machine, ref state } => self.force(&last(), machine, state)?,
             Probe::Advance => self.advance(last())?,
-            Probe::Given(function) => {
+            Probe::Given(ref pattern) => {
                 let answer = last();
-                self.stand_in.give(function, values, answer);
+                self.stand_in.give(pattern, values, answer);
             }
-            Probe::Finish(action) => {
-                let action = &module.externs[action as usize];
-                let zero = || self.world.engine.common.value(module.zero(action.result));
-                self.finish(&action.name, values.pop().unwrap_or_else(zero))?;
+            Probe::Called(ref pattern) => {
+                return Ok(Value::Bool(self.stand_in.was_called(pattern, &values)));
+            }
+            Probe::Finish(action) => self.finish(
+                &module.externs[action as usize].name,
+                values[0].clone(),
+                values.get(1),
+            )?,
+            Probe::Public(key, zero) => {
+                let found = self.agent(&last()).ok().and_then(|it| it.public(key));
+                return Ok(found.unwrap_or_else(|| Value::of(zero, module)));
             }
             Probe::Read(slot) => return self.read(slot, &last()),
             Probe::Write { slot, component } => {

@@ -19,12 +19,13 @@ pub(super) fn link(chart: &Chart) -> Result<Machines<Bench>, Error> {
     let mut module = module.ok_or_else(|| refuse(problems))?;
 
     // A function that a test calls may read `now` or a `shared` value, so those are rewritten too.
-    let mut rewriter = Rewriter::default();
-    module.functions.iter_mut().for_each(|function| rewriter.body(&mut function.body));
-    module.tests.iter_mut().for_each(|test| rewriter.body(&mut test.body));
-    module.machines = take(&mut module.tests).into_iter().map(machine).collect();
-
+    let (mut functions, mut tests) = (take(&mut module.functions), take(&mut module.tests));
+    let mut rewriter = Rewriter::new(&module);
+    functions.iter_mut().for_each(|function| rewriter.body(&mut function.body));
+    tests.iter_mut().for_each(|test| rewriter.body(&mut test.body));
     let (externs, probes): (Vec<_>, Vec<_>) = rewriter.calls.into_iter().unzip();
+    (module.functions, module.machines) = (functions, tests.into_iter().map(machine).collect());
+
     let mut library = Library::<Bench>::new();
     for (&typed::Extern { ref name, span, .. }, probe) in externs.iter().zip(probes) {
         library = library
@@ -57,6 +58,7 @@ fn machine(test: typed::Test) -> typed::Machine {
         defers: Vec::new(),
         blocks: Vec::new(),
         keep_time: false,
+        public: false,
         template: None,
         inheritance: typed::Inheritance::Own,
     };

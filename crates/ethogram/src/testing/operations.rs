@@ -6,6 +6,7 @@ use super::bench::{Answer, Bench};
 use super::probe::Slot;
 use crate::limits;
 use crate::runtime::World;
+use crate::typed::TIME_SCALE;
 use crate::value::{Agent, Value};
 use crate::world::TimeStep;
 
@@ -68,6 +69,7 @@ impl Bench {
         if time > seconds * 1_000_000_000 || tick > seconds * i64::from(RATE) {
             return Err(self.stop(format_args!("its clock would pass {seconds} seconds")).into());
         }
+        self.stand_in.forget_calls();
         let is_short =
             |world: &World<_>| world.engine.clock.now < time || world.engine.clock.tick < tick;
         while is_short(&self.world) && self.stand_in.fault.is_none() {
@@ -77,9 +79,17 @@ impl Bench {
         Ok(())
     }
 
-    pub(super) fn finish(&mut self, action: &str, result: Value) -> Answer<()> {
+    pub(super) fn finish(
+        &mut self,
+        action: &str,
+        result: Value,
+        only: Option<&Value>,
+    ) -> Answer<()> {
         self.visit_all()?;
-        let pending = || self.world.agents().flat_map(|agent| agent.actions());
+        let only = only.map(|it| self.agent(it)).transpose()?;
+        let agents =
+            || self.world.agents().filter(|it| only.is_none_or(|only| only.agent() == it.agent()));
+        let pending = || agents().flat_map(|agent| agent.actions());
         let tickets = pending().filter(|(name, _)| *name == action).map(|(_, ticket)| ticket);
         let tickets = Vec::from_iter(tickets);
         if tickets.is_empty() {
@@ -87,7 +97,9 @@ impl Bench {
                 Some((other, _)) => format!("`{other}` is awaited"),
                 None => "`advance` until a label awaits it".into(),
             };
-            return Err(self.stop(format_args!("no agent awaits `{action}`")).help(help).into());
+            let who = only
+                .map_or("no agent awaits".into(), |it| format!("`{}` does not await", it.name()));
+            return Err(self.stop(format_args!("{who} `{action}`")).help(help).into());
         }
         for ticket in tickets {
             let finished = self.world.finish(ticket, result.clone(), &mut self.stand_in);
@@ -100,6 +112,7 @@ impl Bench {
         let unit = &self.machines.unit;
         match slot {
             Slot::Shared(shared) => unit.module.shared[shared as usize].name.clone(),
+            Slot::TimeScale => TIME_SCALE.into(),
             Slot::Variable { machine, variable } => {
                 unit.programs[machine as usize].variables[variable as usize].name.clone()
             }
@@ -109,7 +122,7 @@ impl Bench {
     pub(super) fn read(&self, slot: Slot, owner: &Value) -> Answer {
         self.check(match slot {
             Slot::Shared(_) => self.world.shared(&*self.name(slot)),
-            Slot::Variable { .. } => self.agent(owner)?.get(&*self.name(slot)),
+            _ => self.agent(owner)?.get(&*self.name(slot)),
         })
     }
 
@@ -128,7 +141,7 @@ impl Bench {
         let name = self.name(slot);
         let written = match slot {
             Slot::Shared(_) => self.world.set_shared(&*name, value),
-            Slot::Variable { .. } => self.world.set(self.agent(owner)?.agent(), &*name, value),
+            _ => self.world.set(self.agent(owner)?.agent(), &*name, value),
         };
         self.check(written)
     }

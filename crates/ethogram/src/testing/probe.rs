@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::typed::StateIndex;
+use crate::value::{Symbol, Word};
 
 /// Each says what its arguments are, if it has any. Numbers are indices into the module.
 #[derive(Debug)]
@@ -24,10 +25,14 @@ pub(super) enum Probe {
     },
     /// A duration, or a number of ticks.
     Advance,
-    /// The arguments to match, then the answer.
-    Given(u32),
-    /// The result, if the test gives one.
+    /// The values to match, then the answer.
+    Given(Pattern),
+    /// The values to match.
+    Called(Pattern),
+    /// The result, then the agent if the test names one.
     Finish(u32),
+    /// The agent. The word is the zero.
+    Public(Symbol, Word),
     /// The agent of a variable.
     Read(Slot),
     /// The agent of a variable, then the value.
@@ -43,7 +48,7 @@ pub(super) enum Probe {
         machine: u32,
         state: StateIndex,
     },
-    /// The agent, to be written in a text.
+    /// An agent, or a collection that may hold some, to be written in a text.
     NameOf,
     /// The text.
     Log,
@@ -62,4 +67,12 @@ pub(super) enum Probe {
 pub(super) enum Slot {
     Shared(u32),
     Variable { machine: u32, variable: u32 },
+    TimeScale,
+}
+
+/// As in [`Calls`](crate::typed::Calls).
+#[derive(Debug)]
+pub(super) struct Pattern {
+    pub function: u32,
+    pub positions: Vec<Option<usize>>,
 }

@@ -3,23 +3,30 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use super::probe::{Probe, Slot};
+use super::probe::{Pattern, Probe, Slot};
 use crate::chart::ExternKind;
+use crate::program;
 use crate::source::Span;
-use crate::typed::{self, Body, Expr, ExprKind, Field, Place, Stmt, StmtKind, TestStmt};
+use crate::typed::{
+    self, Body, Calls, Expr, ExprKind, Module, Place, Step, Stmt, StmtKind, TestStmt,
+};
 use crate::value::{BinaryOp, Type, Word};
 
 /// Code that needs an agent is left as it is: the checker lets no test reach it.
-#[derive(Default)]
-pub(super) struct Rewriter {
+pub(super) struct Rewriter<'a> {
+    module: &'a Module,
     /// Each call has an extern of its own, which knows its place and its type.
     pub calls: Vec<(typed::Extern, Probe)>,
-    locals: Vec<Field>,
+    locals: Vec<typed::Field>,
     /// Whether this is inside an `expect`, whose values are noted.
     noting: bool,
 }
 
-impl Rewriter {
+impl<'a> Rewriter<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Self { module, calls: Vec::new(), locals: Vec::new(), noting: false }
+    }
+
     fn call(&mut self, probe: Probe, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
         let index = self.calls.len() as u32;
         let declared = typed::Extern {
@@ -69,8 +76,28 @@ impl Rewriter {
             Assign { place: Place::Local(_), value, .. } | Expr(value) | Return(Some(value)) => {
                 self.value(value);
             }
-            Block(body) | Loop(body) | For { body, .. } => self.block(body),
-            While(head, body) | Repeat(head, body) => {
+            Change { path, arguments, .. } => {
+                let keys = path
+                    .iter_mut()
+                    .filter_map(|it| if let Step::Item(key) = it { Some(key) } else { None });
+                keys.chain(arguments).for_each(|value| self.value(value));
+            }
+            Block(body) | Loop(body) => self.block(body),
+            ForRange { from, to, body, .. } => {
+                [from, to].into_iter().for_each(|end| self.value(end));
+                self.block(body);
+            }
+            Choose { arms, otherwise, .. } => {
+                for arm in arms {
+                    arm.guard
+                        .iter_mut()
+                        .chain([&mut arm.weight])
+                        .for_each(|value| self.value(value));
+                    self.block(&mut arm.body);
+                }
+                otherwise.iter_mut().for_each(|body| self.block(body));
+            }
+            While(head, body) | Repeat(head, body) | ForEach { items: head, body, .. } => {
                 self.value(head);
                 self.block(body);
             }
@@ -89,11 +116,11 @@ impl Rewriter {
         use StmtKind::*;
         let (probe, mut arguments) = match kind {
             Assign {
-                place: place @ (Place::Shared(_) | Place::Member { .. }),
+                place: place @ (Place::Shared(_) | Place::Member { .. } | Place::TimeScaleOf(_)),
                 component,
                 value,
             } => {
-                let (slot, mut arguments) = slot(place);
+                let (slot, mut arguments) = slot(place, span);
                 arguments.push(value);
                 (Probe::Write { slot, component }, arguments)
             }
@@ -108,12 +135,14 @@ impl Rewriter {
             Broadcast(message) => (Probe::Broadcast(message.event), message.arguments),
             Force { agent, machine, state } => (Probe::Force { machine, state }, vec![agent]),
             Test(TestStmt::Advance(time)) => (Probe::Advance, vec![time.amount]),
-            Test(TestStmt::Given { function, mut arguments, value }) => {
-                arguments.push(value);
-                (Probe::Given(function), arguments)
+            Test(TestStmt::Given { calls: Calls { function, positions, mut values }, value }) => {
+                values.push(value);
+                (Probe::Given(Pattern { function, positions }), values)
             }
-            Test(TestStmt::Finish { action, value }) => {
-                (Probe::Finish(action), Vec::from_iter(value))
+            Test(TestStmt::Finish { action, value, agent }) => {
+                let ty = self.module.externs[action as usize].result;
+                let zero = typed::Expr { kind: ExprKind::Constant(self.module.zero(ty)), ty, span };
+                (Probe::Finish(action), [value.unwrap_or(zero)].into_iter().chain(agent).collect())
             }
             Test(TestStmt::Expect(mut condition)) => {
                 self.noting = true;
@@ -132,6 +161,12 @@ impl Rewriter {
         self.named_value(expr, None);
     }
 
+    fn unnoted(&mut self, expr: &mut Expr) {
+        let noting = take(&mut self.noting);
+        self.value(expr);
+        self.noting = noting;
+    }
+
     fn named_value(&mut self, expr: &mut Expr, name: Option<Arc<str>>) {
         use ExprKind::*;
         match &mut expr.kind {
@@ -139,13 +174,21 @@ impl Rewriter {
             Format(parts) => {
                 for part in parts {
                     self.value(part);
-                    if part.ty == Type::Agent {
+                    if part.ty == Type::Agent || part.ty.is_collection() {
                         self.wrap(part, Probe::NameOf, Type::Text);
                     }
                 }
             }
-            Component(inner, _) | Index { index: inner, .. } | Unary(_, inner) => self.value(inner),
-            Builtin(_, arguments) | Call(_, arguments) => {
+            Component(inner, _) | Field(inner, _) | Unary(_, inner) => self.value(inner),
+            Item(parts) => parts.iter_mut().for_each(|part| self.value(part)),
+            Over { items, value, .. } => {
+                self.value(items);
+                self.unnoted(value);
+            }
+            Builtin(_, arguments)
+            | Call(_, arguments)
+            | Collect(arguments)
+            | Query(_, arguments) => {
                 arguments.iter_mut().for_each(|argument| self.value(argument));
             }
             Chain(first, rest) => self.chain(first, rest),
@@ -177,9 +220,10 @@ impl Rewriter {
     /// Rewrites an expression whose answer lies in the world under test.
     fn question(&mut self, expr: &mut Expr, name: Option<Arc<str>>) {
         use ExprKind::*;
+        let is_variable = matches!(expr.kind, Public { .. });
         let (probe, arguments) = match replace(&mut expr.kind, Constant(Word::Nothing)) {
-            Read(place @ (Place::Shared(_) | Place::Member { .. })) => {
-                let (slot, arguments) = slot(place);
+            Read(place @ (Place::Shared(_) | Place::Member { .. } | Place::TimeScaleOf(_))) => {
+                let (slot, arguments) = slot(place, expr.span);
                 (Probe::Read(slot), arguments)
             }
             Now => (Probe::Now, Vec::new()),
@@ -188,13 +232,20 @@ impl Rewriter {
                 (Probe::Alive, vec![*agent])
             }
             AgentIn { mut agent, machine, state } => {
-                let noting = take(&mut self.noting);
-                self.value(&mut agent);
-                self.noting = noting;
-                if noting {
+                self.unnoted(&mut agent);
+                if self.noting {
                     self.wrap(&mut agent, Probe::NoteStates, Type::Agent);
                 }
                 (Probe::IsIn { machine, state }, vec![*agent])
+            }
+            Public { mut agent, name } | PublicState { mut agent, name } => {
+                self.unnoted(&mut agent);
+                let key = program::Public::key(self.module, &name, is_variable.then_some(expr.ty));
+                (Probe::Public(key, self.module.zero(expr.ty)), vec![*agent])
+            }
+            Called(Calls { function, positions, mut values }) => {
+                values.iter_mut().for_each(|value| self.value(value));
+                (Probe::Called(Pattern { function, positions }), values)
             }
             Spawn { machine, arguments } => {
                 let (variables, mut values): (_, Vec<_>) = arguments.into_iter().unzip();
@@ -203,7 +254,7 @@ impl Rewriter {
             }
             other => return expr.kind = other,
         };
-        let explains = matches!(probe, Probe::Read(_) | Probe::Now);
+        let explains = matches!(probe, Probe::Read(_) | Probe::Public(..) | Probe::Now);
         *expr = self.call(probe, arguments, expr.ty, expr.span);
         if explains {
             self.note(expr);
@@ -211,13 +262,18 @@ impl Rewriter {
     }
 }
 
-/// With the agent that has it, which is always a local.
-fn slot(place: Place) -> (Slot, Vec<Expr>) {
+/// With the agent that has it.
+fn slot(place: Place, span: Span) -> (Slot, Vec<Expr>) {
+    let held =
+        |local| vec![Expr { kind: ExprKind::Read(Place::Local(local)), ty: Type::Agent, span }];
     match place {
         Place::Shared(shared) => (Slot::Shared(shared), Vec::new()),
         Place::Member { agent, machine, variable } => {
-            (Slot::Variable { machine, variable }, vec![*agent])
+            (Slot::Variable { machine, variable }, held(agent))
         }
-        Place::Local(_) | Place::Variable(_) => unreachable!("{place:?} is the code's own"),
+        Place::TimeScaleOf(agent) => (Slot::TimeScale, held(agent)),
+        Place::Local(_) | Place::Variable(_) | Place::TimeScale => {
+            unreachable!("{place:?} is the code's own")
+        }
     }
 }

@@ -75,6 +75,15 @@ impl RecordKind {
     }
 }
 
+/// Stops taking text once it is past the limit, since a list may hold a long text many times.
+struct Bounded<'a>(&'a mut String);
+
+impl fmt::Write for Bounded<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        (self.0.len() <= crate::limits::TEXT_BYTES).then(|| self.0.push_str(text)).ok_or(fmt::Error)
+    }
+}
+
 /// The world's names for things. A record looks one up only if it is asked.
 pub(crate) trait Names {
     fn agent_name(&self, agent: Agent) -> Option<Cow<'_, str>>;
@@ -83,12 +92,9 @@ pub(crate) trait Names {
 
     /// Adds a value to a text, as `log` writes it.
     fn append(&self, text: &mut String, value: &Value) {
-        match *value {
-            Value::Agent(Some(agent)) => {
-                text.push_str(&self.agent_name(agent).unwrap_or("(despawned)".into()));
-            }
-            _ => _ = fmt::Write::write_fmt(text, format_args!("{value}")),
-        }
+        _ = value.write(&mut Bounded(text), &|text, agent| {
+            text.write_str(&self.agent_name(agent).unwrap_or("(despawned)".into()))
+        });
     }
 
     fn show(&self, value: &Value) -> String {

@@ -35,6 +35,14 @@ pub(crate) enum StmtKind {
         component: Option<u8>,
         value: Expr,
     },
+    /// Changes a local or a variable that is a collection, or what a path leads to inside it. The path
+    /// is evaluated before the arguments, and the place is read after both.
+    Change {
+        place: Place,
+        path: Vec<Step>,
+        change: Change,
+        arguments: Vec<Expr>,
+    },
     /// Evaluated for its effects.
     Expr(Expr),
     Block(Block),
@@ -45,9 +53,16 @@ pub(crate) enum StmtKind {
     Loop(Block),
     While(Expr, Block),
     Repeat(Expr, Block),
-    For {
+    /// Declares a local for a list's item, or for a map's key and perhaps its value.
+    ForEach {
+        locals: Vec<u32>,
+        items: Expr,
+        body: Block,
+    },
+    ForRange {
         local: u32,
-        array: u32,
+        from: Expr,
+        to: Expr,
         body: Block,
     },
     Break,
@@ -57,6 +72,8 @@ pub(crate) enum StmtKind {
     Choose {
         arms: Vec<ChooseArm>,
         otherwise: Option<Block>,
+        /// Whether the highest weight wins, and not one at random.
+        is_best: bool,
     },
     /// The parts of a text, of any type but `Nothing`.
     Log(Vec<Expr>),
@@ -79,6 +96,8 @@ pub(crate) enum StmtKind {
         after: Option<Time>,
     },
     Broadcast(Message),
+    /// Withdraws the agent's delayed mail of an event.
+    Cancel(u32),
     /// By name, since the other agent's machine may come from another library.
     Force {
         agent: Expr,
@@ -109,31 +128,92 @@ pub(crate) enum StmtKind {
 pub(crate) enum TestStmt {
     Advance(Time),
     Expect(Expr),
-    /// `arguments` is empty, or has one for each parameter.
-    Given {
-        function: u32,
-        arguments: Vec<Expr>,
-        value: Expr,
-    },
-    Finish {
-        action: u32,
-        value: Option<Expr>,
-    },
+    Given { calls: Calls, value: Expr },
+    Finish { action: u32, value: Option<Expr>, agent: Option<Expr> },
 }
 
-/// Something that can be read and assigned.
+/// The calls of an extern that a test speaks of.
 #[derive(Debug)]
+pub(crate) struct Calls {
+    pub function: u32,
+    /// For each value, the argument that must be equal to it, or `None` for the caller.
+    pub positions: Vec<Option<usize>>,
+    pub values: Vec<Expr>,
+}
+
+/// The name of [`Place::TimeScale`], which the host uses too.
+pub(crate) const TIME_SCALE: &str = "time_scale";
+
+/// Something that can be read and assigned.
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
     Local(u32),
     Variable(u32),
+    TimeScale,
     /// Only a test assigns it.
     Shared(u32),
-    /// Only in a test: a variable of an agent, whose machine is known.
+    /// These two are only in a test, and of the agent that a local holds.
     Member {
-        agent: Box<Expr>,
+        agent: u32,
         machine: u32,
         variable: u32,
     },
+    TimeScaleOf(u32),
+}
+
+/// Leads from a collection, or a vector, to one of its parts.
+#[derive(Debug)]
+pub(crate) enum Step {
+    /// At a list's index, or at a map's key, which is added if it is missing.
+    Item(Expr),
+    Field(u32),
+    Component(u8),
+}
+
+/// Each names its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// The new value.
+    Set,
+    /// The right operand, as in `+=`.
+    Update(BinaryOp),
+    /// An item, for the end of a list.
+    Add,
+    /// An index and an item.
+    Insert,
+    /// A map's key, or an item, of which a list loses the first. It need not be there.
+    Remove,
+    /// An index.
+    RemoveAt,
+    Clear,
+}
+
+/// The first argument is a collection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Query {
+    Len,
+    /// These two also take a list's item. The first takes a map's key too, and the second gives -1.
+    Contains,
+    IndexOf,
+    Keys,
+    Values,
+    /// An item at random, or the zero.
+    Pick,
+    Shuffled,
+}
+
+/// What is made of a list's items, or a map's keys, once each has been given a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Over {
+    /// These two give the first of equals, or the zero.
+    Highest,
+    Lowest,
+    /// A list, lowest first, in which equals keep their order.
+    Sorted,
+    /// A list of those whose value is true.
+    Where,
+    /// A list of the values.
+    Each,
 }
 
 #[derive(Debug)]
@@ -182,9 +262,18 @@ pub(crate) enum ExprKind {
     /// A text joined from parts of any type but `Nothing`.
     Format(Vec<Expr>),
     Component(Box<Expr>, u8),
-    Index {
-        array: u32,
-        index: Box<Expr>,
+    /// A list's items, a map's keys and values by turns, or the value of each field of a record.
+    Collect(Vec<Expr>),
+    /// A list and an index, or a map and a key.
+    Item(Box<[Expr; 2]>),
+    Field(Box<Expr>, u32),
+    Query(Query, Vec<Expr>),
+    /// `locals` are declared as by a `for`. `value` never waits.
+    Over {
+        what: Over,
+        items: Box<Expr>,
+        locals: Vec<u32>,
+        value: Box<Expr>,
     },
     Unary(UnaryOp, Box<Expr>),
     /// Applied from the left. `&&` and `||` are never mixed with other operators or each other.
@@ -203,7 +292,18 @@ pub(crate) enum ExprKind {
     Elapsed,
     This,
     In(StateIndex),
+    /// Only in an `enter` hook: whether the change that is under way has left or paused a state.
+    CameFrom(StateIndex),
     Alive(Box<Expr>),
+    /// These two read another agent by name, since its machine may come from another library.
+    Public {
+        agent: Box<Expr>,
+        name: Arc<str>,
+    },
+    PublicState {
+        agent: Box<Expr>,
+        name: Arc<str>,
+    },
     /// Between two `int`s, `float`s or durations. `random()` arrives as `random(0.0, 1.0)`.
     Random(Box<[Expr; 2]>),
     /// Of a `float`.
@@ -213,6 +313,8 @@ pub(crate) enum ExprKind {
         machine: u32,
         arguments: Vec<(u32, Expr)>,
     },
+    /// Only in a test: whether one of these has been made since the last `advance` began.
+    Called(Calls),
     /// Only in a test: `agent in State`, for an agent whose machine is known.
     AgentIn {
         agent: Box<Expr>,
@@ -238,5 +340,47 @@ impl Stmt {
 impl Expr {
     pub fn id(&self) -> NodeId {
         NodeId::Expr(std::ptr::from_ref(self).addr())
+    }
+}
+
+// These three give the names that scripts call them by. Saves hash them, so they are for good.
+
+impl Change {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Set => "=",
+            Self::Update(operator) => operator.symbol(),
+            Self::Add => "add",
+            Self::Insert => "insert",
+            Self::Remove => "remove",
+            Self::RemoveAt => "remove_at",
+            Self::Clear => "clear",
+        }
+    }
+}
+
+impl Query {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Len => "len",
+            Self::Contains => "contains",
+            Self::IndexOf => "index_of",
+            Self::Keys => "keys",
+            Self::Values => "values",
+            Self::Pick => "pick",
+            Self::Shuffled => "shuffled",
+        }
+    }
+}
+
+impl Over {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Highest => "highest",
+            Self::Lowest => "lowest",
+            Self::Sorted => "sorted",
+            Self::Where => "where",
+            Self::Each => "each",
+        }
     }
 }

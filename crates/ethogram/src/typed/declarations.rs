@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Body, State, StateIndex};
+use super::{Body, Record, Shapes, State, StateIndex};
 use crate::chart::ExternKind;
 use crate::source::{Sources, Span};
-use crate::value::{Symbol, SymbolMap, Type, Word};
+use crate::value::{Constant, Handle, Sort, Symbol, SymbolMap, Type, Word};
 
 /// Indices of the two events that every module has.
 pub(crate) const START: u32 = 0;
@@ -18,8 +18,11 @@ pub(crate) struct Module {
     pub roots: Vec<u32>,
     /// The text behind every `Word::Text` in the module, variants included.
     pub texts: SymbolMap<Arc<str>>,
-    pub arrays: Vec<Vec<Word>>,
+    /// The same for every `Word::Collection`.
+    pub constants: SymbolMap<Arc<Constant>>,
     pub enums: Vec<Enum>,
+    pub records: Vec<Record>,
+    pub shapes: Shapes,
     pub shared: Vec<Shared>,
     /// `START` and `FINISHED`, then the declared events.
     pub events: Vec<Event>,
@@ -39,6 +42,7 @@ impl Module {
     pub fn type_name(&self, ty: Type) -> String {
         match ty {
             Type::Enum(id) => self.enums[id.0 as usize].name.to_string(),
+            _ if ty.is_collection() => self.shape(ty).to_string(),
             _ => ty.to_string(),
         }
     }
@@ -61,6 +65,9 @@ impl Module {
             Type::Text => Word::Text(Symbol::EMPTY),
             Type::Agent => Word::Agent(None),
             Type::Enum(id) => Word::Text(self.enums[id.0 as usize].variants[0]),
+            Type::List(_) => Word::Collection(Handle::empty(Sort::List)),
+            Type::Map(_) => Word::Collection(Handle::empty(Sort::Map)),
+            Type::Record(_) => self.record(ty).zero,
         }
     }
 }
@@ -171,6 +178,8 @@ pub(crate) struct Variable {
     pub was: Vec<Arc<str>>,
     pub ty: Type,
     pub parameter: bool,
+    /// Whether other agents may read it.
+    pub public: bool,
     /// Returns the initial value. It neither waits nor asks for a change of state. Only a parameter
     /// has none, and then each spawn must give it.
     pub initial: Option<Body>,

@@ -42,6 +42,8 @@ pub(crate) struct State {
     pub defers: Vec<Defer>,
     pub blocks: Vec<Blocks>,
     pub keep_time: bool,
+    /// Whether other agents may ask if one is in it.
+    pub public: bool,
     /// The template that it is a use of. This and the next only tell tools how it was written.
     pub template: Option<Arc<str>>,
     pub inheritance: Inheritance,

@@ -1,9 +1,9 @@
 //! Several values at once: the arguments of a call, or the payload of an event.
 
-use super::{FromValue, IntoValue, Type, Value};
+use super::{FromValue, IntoValue, Shape, Type, Value};
 
 pub(crate) mod sealed {
-    use super::{Type, Value};
+    use super::{Shape, Type, Value};
 
     pub trait Give {
         fn give(self, each: &mut dyn FnMut(Value));
@@ -12,6 +12,8 @@ pub(crate) mod sealed {
     pub trait Take: Sized {
         /// `None` for a list of any length.
         const TYPES: Option<&[Option<Type>]>;
+
+        fn shapes() -> Option<Vec<Shape>>;
 
         /// Ignores values past those that it needs.
         fn take(values: impl Iterator<Item = Value>) -> Option<Self>;
@@ -42,6 +44,10 @@ impl<T: IntoValue> sealed::Give for T {
 impl<T: FromValue> sealed::Take for T {
     const TYPES: Option<&[Option<Type>]> = Some(&[T::TYPE]);
 
+    fn shapes() -> Option<Vec<Shape>> {
+        Some(vec![T::shape()])
+    }
+
     #[inline]
     fn take(mut values: impl Iterator<Item = Value>) -> Option<Self> {
         T::from_value(values.next()?)
@@ -63,6 +69,10 @@ impl sealed::Give for &[Value] {
 impl sealed::Take for Vec<Value> {
     const TYPES: Option<&[Option<Type>]> = None;
 
+    fn shapes() -> Option<Vec<Shape>> {
+        None
+    }
+
     fn take(values: impl Iterator<Item = Value>) -> Option<Self> {
         Some(values.collect())
     }
@@ -78,6 +88,10 @@ macro_rules! tuples {
 
         impl<$($part: FromValue),*> sealed::Take for ($($part,)*) {
             const TYPES: Option<&[Option<Type>]> = Some(&[$($part::TYPE),*]);
+
+            fn shapes() -> Option<Vec<Shape>> {
+                Some(vec![$($part::shape()),*])
+            }
 
             #[inline]
             fn take(mut _values: impl Iterator<Item = Value>) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use super::{Symbol, Type};
+use super::{Handle, Symbol, Type};
 
 /// A handle to an agent in a world. It goes stale when the agent despawns, and never comes to mean
 /// another.
@@ -40,6 +40,7 @@ pub(crate) enum Word {
     /// A text, or an enum's variant by its name.
     Text(Symbol),
     Agent(Option<Agent>),
+    Collection(Handle),
 }
 
 impl Word {
@@ -55,7 +56,26 @@ impl Word {
             Self::Vec3(_) => Type::Vec3,
             Self::Text(_) => Type::Text,
             Self::Agent(_) => Type::Agent,
+            Self::Collection(handle) => Type::of_sort(handle.sort()),
         }
+    }
+
+    /// Tells apart the words of one type, unless they are vectors.
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        match self {
+            Self::Int(bits) | Self::Duration(bits) => bits as u64,
+            Self::Text(Symbol(bits)) | Self::Collection(Handle(bits)) => bits,
+            Self::Agent(agent) => agent.map_or(0, Agent::to_bits),
+            Self::Bool(flag) => flag.into(),
+            Self::Float(number) => number.to_bits().into(),
+            Self::Nothing | Self::Vec2(_) | Self::Vec3(_) => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn handle(self) -> Handle {
+        if let Self::Collection(handle) = self { handle } else { Handle(0) }
     }
 
     // The checker has seen to it that these are only asked of a word of the right type, or of the

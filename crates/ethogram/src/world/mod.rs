@@ -18,7 +18,8 @@ mod vm;
 
 pub(crate) use data::{
     Clock, Deadline, Deferred, Delayed, Directory, Frames, Location, Marks, Pace, Paused, Pending,
-    Pool, Post, QueuedPush, Queues, Rows, Slot, Table, Texts, Thread, Timer, Wait, random_stream,
+    Pool, Post, QueuedPush, Queues, Rows, Slot, Table, Tempo, Texts, Thread, Timer, Wait,
+    random_stream,
 };
 pub use data::{Limit, Status, Ticket, TimeStep};
 pub use engine::AgentView;

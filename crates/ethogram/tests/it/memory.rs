@@ -25,6 +25,20 @@ machine Busy {
 }
 machine Spark { run { wait 2 ticks; despawn } }";
 
+/// Changes collections of every sort, within the sizes that they have had.
+const HOARDER: &str = "record Job { worth: int, steps: [int] = [] }
+event give(jobs: [Job])
+machine Hoarder {
+    public var threat: [int: float]; var jobs: [Job]; var n = 0
+    update {
+        n += 1; threat[n % 24] += 3
+        for who, amount in threat { if amount > 1 { threat[who] -= 0.125 } else { threat.remove(who) } }
+        jobs.add(Job(worth: threat.highest())); jobs[0].steps.add(len(self.threat))
+        if len(jobs) > 4 { jobs = jobs.sorted(it => it.worth); send give(jobs); jobs.clear() }
+    }
+    on give(given) { n += len(given) }
+}";
+
 fn machine(source: &str) -> Machine {
     let library = Library::parse("memory.fsm", source).unwrap().action("step", |_, cx, ()| {
         if cx.tick() % 2 == 0 { Progress::Done(1) } else { Progress::Running }
@@ -44,7 +58,7 @@ fn ticks(world: &mut World, count: u32) {
 
 #[test]
 fn a_steady_tick_allocates_nothing() {
-    for source in [GRAZER, BUSY] {
+    for source in [GRAZER, BUSY, HOARDER] {
         let (mut world, _) = crowd(source, 100);
         ticks(&mut world, 400);
         let before = world.checksum();

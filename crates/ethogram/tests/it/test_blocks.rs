@@ -256,3 +256,42 @@ fn each_run_has_a_new_world_and_the_seed_decides_the_dice() {
     assert_eq!(results(1), results(1));
     assert!(results(1).contains(&true) && results(1).contains(&false));
 }
+
+#[test]
+fn a_test_speaks_of_one_agent_and_asks_what_was_called() {
+    let body = "let a = spawn Guard(); let b = spawn Guard()
+        given sees(_) = true for a; given sees(9) = false for a; advance 1 tick
+        expect a.near && !a.far && !b.near
+        finish walk = 1 for b; advance 1 tick; expect a.Patrol.steps == 0 && b.Patrol.steps == 6
+        send hurt(35, b) to a; advance 1 tick
+        expect called shout(\"ow\", b) by a; expect called flinch(); expect called shout(_, _)
+        expect !called shout(_, a); expect !(called flinch() by b)
+        advance 1 tick; expect !called flinch()
+        a.time_scale = 0.5; expect a.time_scale == 0.5 && b.time_scale == 1";
+    passes(body);
+    let failure = run(
+        "let a = spawn Guard(); spawn Guard(); send hurt(1, a) to a; advance 1 tick; finish flinch; finish flinch for a",
+    );
+    assert_eq!(
+        failure.unwrap_err().diagnostic().message(),
+        "the test stopped: `a` does not await `flinch`"
+    );
+}
+
+#[test]
+fn a_test_reads_and_changes_collections() {
+    let source = r#"record Job { worth: int }; shared route: [int]
+        machine M { public var rank = 2; var jobs: [Job]; var crew: [agent] }
+        test "t" {
+            let a = spawn M(jobs: [Job(worth: 1)]); let b = spawn M(crew: [a, a])
+            a.jobs[0].worth += 2; a.jobs.add(Job(worth: 5)); route.add(4)
+            for member in b.crew { expect member.rank == 2 }
+            expect a.jobs.each(it => it.worth) == [3, 5] && route == [4]
+            expect "{b.crew}" == "[a, a]"
+            expect b.crew == []
+        }"#;
+    let failure =
+        Library::<()>::parse("t.fsm", source).unwrap().tests().unwrap()[0].run(0).unwrap_err();
+    assert_eq!(failure.diagnostic().message(), "expected `b.crew == []`");
+    assert!(failure.to_string().contains("`b.crew` is [a, a]"), "{failure}");
+}

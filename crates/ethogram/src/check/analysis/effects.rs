@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use super::walk::Node;
-use crate::typed::{ExprKind, Module, Place, StmtKind, TestStmt};
+use crate::typed::{self, ExprKind, Module, Place, StmtKind, TestStmt};
 use crate::value::Word;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -79,9 +79,11 @@ fn of_statement(kind: &StmtKind) -> (Effects, &'static str) {
         CancelWaits => (Effects::STOP, "`cancel waits`"),
         StopLabels => (Effects::STOP, "`stop labels`"),
         Despawn => (Effects::STOP, "`despawn`"),
-        Choose { .. } => (Effects::VARIES, "`choose`"),
+        Choose { is_best: false, .. } => (Effects::VARIES, "`choose`"),
+        Cancel(_) => (Effects::NONE, "`cancel`"),
         Raise(_) => (Effects::NONE, "`raise`"),
-        Assign { place: Place::Variable(_), .. } => (Effects::VARIES, "an assignment"),
+        Assign { place: Place::Variable(_) | Place::TimeScale, .. }
+        | Change { place: Place::Variable(_), .. } => (Effects::VARIES, "an assignment"),
         Send { .. } | Broadcast(_) | Force { .. } => return (Effects::MAIL, "mail"),
         Test(TestStmt::Advance(_)) => return (Effects::TEST, "`advance`"),
         Test(TestStmt::Expect(_)) => return (Effects::TEST, "`expect`"),
@@ -95,7 +97,10 @@ fn of_statement(kind: &StmtKind) -> (Effects, &'static str) {
         | Loop(_)
         | While(..)
         | Repeat(..)
-        | For { .. }
+        | ForEach { .. }
+        | ForRange { .. }
+        | Change { .. }
+        | Choose { .. }
         | Break
         | Continue
         | Return(_)
@@ -115,6 +120,10 @@ fn of_expression(kind: &ExprKind, module: &Module) -> (Effects, &'static str) {
         Extern(index, _) => (host(*index), "an extern"),
         Random(_) => (Effects::VARIES, "`random`"),
         Chance(_) => (Effects::VARIES, "`chance`"),
+        Query(typed::Query::Pick, _) => (Effects::VARIES, "`pick`"),
+        Query(typed::Query::Shuffled, _) => (Effects::VARIES, "`shuffled`"),
+        Read(Place::TimeScale) => (Effects::NONE, "`time_scale`"),
+        Called(_) => return (Effects::TEST, "`called`"),
         Dt => (Effects::NONE, "`dt`"),
         Elapsed => (Effects::NONE, "`elapsed`"),
         This => (Effects::NONE, "`self`"),
@@ -125,7 +134,14 @@ fn of_expression(kind: &ExprKind, module: &Module) -> (Effects, &'static str) {
         | Payload(_)
         | Format(_)
         | Component(..)
-        | Index { .. }
+        | Collect(_)
+        | Item(_)
+        | Field(..)
+        | Query(..)
+        | Over { .. }
+        | CameFrom(_)
+        | Public { .. }
+        | PublicState { .. }
         | Unary(..)
         | Chain(..)
         | If { .. }

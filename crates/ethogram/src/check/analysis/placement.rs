@@ -53,6 +53,7 @@ impl Rules {
             Part::TickBody => Self { no_waiting: Some("`every tick`"), ..self },
             Part::WaitCondition => Self::question("the condition or time of a wait"),
             Part::Weight => Self::question("the weight or guard of a `choose`"),
+            Part::Score => Self::question("the value after a `=>`"),
             _ => self,
         }
     }

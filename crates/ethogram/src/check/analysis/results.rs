@@ -51,17 +51,21 @@ fn reaches_its_end(block: &[Stmt]) -> bool {
         StmtKind::If { arms, otherwise } => {
             arms.iter().map(|arm| &arm.1).chain([otherwise]).any(|body| reaches_its_end(body))
         }
-        StmtKind::Choose { arms, otherwise } => {
+        StmtKind::Choose { arms, otherwise, is_best } => {
             arms.iter().map(|arm| &arm.body).chain(otherwise).any(|body| reaches_its_end(body))
-                || otherwise.is_none() && !arms.iter().any(is_always_open)
+                || otherwise.is_none() && !arms.iter().any(|arm| is_always_open(arm, *is_best))
         }
         _ => Node::Stmt(stmt).unbroken_loop().is_none(),
     })
 }
 
-fn is_always_open(ChooseArm { weight: Expr { kind, .. }, guard, .. }: &ChooseArm) -> bool {
+fn is_always_open(
+    ChooseArm { weight: Expr { kind, .. }, guard, .. }: &ChooseArm,
+    is_best: bool,
+) -> bool {
     guard.is_none()
         && match *kind {
+            _ if is_best => true,
             ExprKind::Constant(Word::Int(weight)) => weight > 0,
             ExprKind::Constant(Word::Float(weight)) => weight > 0.0 && weight.is_finite(),
             _ => false,

@@ -40,7 +40,7 @@ impl Mentions {
                 | StmtKind::Broadcast(message)
                 | StmtKind::Send { message, .. },
             ) => Some(message.event),
-            Some(StmtKind::WaitFor { event, .. }) => Some(*event),
+            Some(StmtKind::WaitFor { event, .. } | StmtKind::Cancel(event)) => Some(*event),
             _ => None,
         });
         self.variables.extend(match node.place() {
@@ -103,7 +103,7 @@ impl<'c> Analysis<'_, 'c> {
                 let is_read = |name: &String| **name == *variable.written.name.text;
                 let exempt = variable.parameter
                     || variable.passing.is_some()
-                    || variable.written.public
+                    || variable.is_public()
                     || self.scope.chart.host_variables.iter().any(is_read)
                     || effects[machine].any(Effects::CLOSURE);
                 if !exempt && !mentioned.contains(&(name.span, &name.text)) {

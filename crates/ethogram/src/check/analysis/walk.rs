@@ -3,7 +3,9 @@
 use std::iter::from_fn;
 
 use crate::source::Span;
-use crate::typed::{Destination, Expr, ExprKind, NodeId, Place, Stmt, StmtKind, TestStmt};
+use crate::typed::{
+    Calls, Destination, Expr, ExprKind, NodeId, Place, Step, Stmt, StmtKind, TestStmt,
+};
 use crate::value::Word;
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub(crate) enum Part {
     WaitCondition,
     /// The weight or guard of an arm of `choose`.
     Weight,
+    /// The value that each item of a collection is given.
+    Score,
 }
 
 /// The statements, and all inside them, in source order.
@@ -110,9 +114,8 @@ impl<'a> Node<'a> {
     /// What it reads or assigns.
     pub fn place(self) -> Option<&'a Place> {
         match (self.statement(), self.expression()) {
-            (Some(StmtKind::Assign { place, .. }), _) | (_, Some(ExprKind::Read(place))) => {
-                Some(place)
-            }
+            (Some(StmtKind::Assign { place, .. } | StmtKind::Change { place, .. }), _)
+            | (_, Some(ExprKind::Read(place))) => Some(place),
             _ => None,
         }
     }
@@ -181,12 +184,22 @@ impl<'a> Parts<'a> {
                     parts.values(Plain, [condition]).block(Plain, body)
                 })
                 .block(Plain, otherwise),
-            Loop(body) | For { body, .. } => self.block(LoopBody, body),
-            While(head, body) | Repeat(head, body) => {
+            Loop(body) => self.block(LoopBody, body),
+            Change { path, arguments, .. } => {
+                let keys = path
+                    .iter()
+                    .filter_map(|it| if let Step::Item(key) = it { Some(key) } else { None });
+                self.values(Plain, keys.chain(arguments))
+            }
+            ForRange { from, to, body, .. } => self.values(Plain, [from, to]).block(LoopBody, body),
+            While(head, body) | Repeat(head, body) | ForEach { items: head, body, .. } => {
                 self.values(Plain, [head]).block(LoopBody, body)
             }
-            Return(value) | Test(TestStmt::Finish { value, .. }) => self.values(Plain, value),
-            Choose { arms, otherwise } => arms
+            Return(value) => self.values(Plain, value),
+            Test(TestStmt::Finish { value, agent, .. }) => {
+                self.values(Plain, value.iter().chain(agent))
+            }
+            Choose { arms, otherwise, .. } => arms
                 .iter()
                 .fold(self, |parts, arm| {
                     parts
@@ -210,25 +223,30 @@ impl<'a> Parts<'a> {
             All(branches) => self.block(Branch, branches),
             EveryTick(body) => self.block(TickBody, body),
             Test(TestStmt::Advance(time)) => self.values(Plain, [&time.amount]),
-            Test(TestStmt::Given { arguments, value, .. }) => {
-                self.values(Plain, arguments).values(Plain, [value])
+            Test(TestStmt::Given { calls, value }) => {
+                self.values(Plain, &calls.values).values(Plain, [value])
             }
             Break | Continue | Goto(_) | Push(_) | QueuePush(_) | Pop | ClearStack | Jump(_)
-            | CancelWaits | StopLabels | Despawn => self,
+            | CancelWaits | StopLabels | Cancel(_) | Despawn => self,
         }
     }
 
     fn of_expression(&mut self, expr: &'a Expr) -> &mut Self {
         use ExprKind::*;
-        use Part::Plain;
+        use Part::{Plain, Score};
         match &expr.kind {
             Format(values)
+            | Collect(values)
+            | Called(Calls { values, .. })
+            | Query(_, values)
             | Builtin(_, values)
             | Call(_, values)
             | Extern(_, values)
             | Await(_, values) => self.values(Plain, values),
             Component(inner, _)
-            | Index { index: inner, .. }
+            | Field(inner, _)
+            | Public { agent: inner, .. }
+            | PublicState { agent: inner, .. }
             | Unary(_, inner)
             | Alive(inner)
             | Chance(inner)
@@ -243,11 +261,13 @@ impl<'a> Parts<'a> {
                 })
                 .block(Plain, &otherwise.0)
                 .values(Plain, [&otherwise.1]),
-            Random(ends) => self.values(Plain, ends.iter()),
+            Over { items, value, .. } => self.values(Plain, [&**items]).values(Score, [&**value]),
+            Random(ends) | Item(ends) => self.values(Plain, ends.iter()),
             Spawn { arguments, .. } => {
                 self.values(Plain, arguments.iter().map(|argument| &argument.1))
             }
-            Constant(_) | Read(_) | Payload(_) | Dt | Now | Elapsed | This | In(_) => self,
+            Constant(_) | Read(_) | Payload(_) | Dt | Now | Elapsed | This | In(_)
+            | CameFrom(_) => self,
         }
     }
 }

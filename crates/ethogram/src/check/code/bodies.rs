@@ -43,6 +43,9 @@ impl<'c> Coder<'_, 'c> {
                     chart::ExprKind::If { arms, otherwise } => {
                         this.branch(arms, otherwise, Self::returning)
                     }
+                    chart::ExprKind::Match(matched) => {
+                        this.match_statement(matched, Self::returning, last.span)
+                    }
                     _ => this.bracketed(value).unwrap_or_else(|| match this.result {
                         None => StmtKind::Expr(this.discard(value)),
                         result => StmtKind::Return(Some(this.expect(value, result))),
@@ -90,7 +93,7 @@ impl<'c> Coder<'_, 'c> {
                 "add `= value` or `: type`",
             );
         };
-        self.scope.ty(ty, self.report)
+        self.scope.ty(ty, self.module, self.report)
     }
 
     /// `written` gives the value. Unless it is the variable's first declaration, that gave the type.
@@ -129,9 +132,6 @@ impl<'c> Coder<'_, 'c> {
     pub fn constant(mut self, written: &'c chart::Variable) -> Option<Constant> {
         let failures = self.report.failures();
         let operand = match (&written.ty, &written.value) {
-            (None, Some(value)) if self.is_array(value) => {
-                return self.array(value).map(Constant::Array);
-            }
             (None, Some(value)) => self.value(value, Hint::Any),
             (Some(_), Some(value)) => {
                 let ty = self.declared_type(written);
@@ -139,7 +139,7 @@ impl<'c> Coder<'_, 'c> {
             }
             (_, None) => {
                 let ty = self.declared_type(written)?;
-                return Some(Constant::Value { word: self.module.zero(ty), ty, truncated: false });
+                return Some(Constant { word: self.module.zero(ty), ty, truncated: false });
             }
         };
         let Some(Operand { expr, truncated, .. }) = operand else {
@@ -148,11 +148,11 @@ impl<'c> Coder<'_, 'c> {
         };
         self.report.typed(written.name.span, Some(expr.ty));
         let word = self.folded(&expr, failures)?;
-        Some(Constant::Value { word, ty: expr.ty, truncated })
+        Some(Constant { word, ty: expr.ty, truncated })
     }
 
-    /// The default of an event's field.
-    pub fn default(mut self, written: &'c chart::Expr, ty: Option<Type>) -> Option<Word> {
+    /// Such as the default of a field.
+    pub fn constant_of_type(&mut self, written: &'c chart::Expr, ty: Option<Type>) -> Option<Word> {
         let failures = self.report.failures();
         let value = self.expect(written, ty);
         self.folded(&value, failures)

@@ -13,7 +13,7 @@ use crate::typed::{Expr, ExprKind, ROOT};
 use crate::value::{self, Function, Type, Word};
 
 /// The built-ins that are not pure functions of values.
-const SPECIAL: [&str; 4] = ["random", "chance", "alive", "len"];
+const SPECIAL: [&str; 5] = ["random", "chance", "alive", "len", "came_from"];
 
 const RANDOM: &[value::Signature] = &[
     (&[], Type::Float),
@@ -66,7 +66,8 @@ impl<'a, 'c> Coder<'a, 'c> {
     ) -> impl Iterator<Item = Candidate<'c>> + use<'a, 'c> {
         let own = self.owner_of_functions(span).into_iter().flat_map(|it| it.functions.all());
         let built_in = Function::ALL.iter().map(|entry| entry.0).chain(SPECIAL);
-        own.chain(self.scope.callables.all()).chain(built_ins(built_in))
+        let declared = self.scope.callables.all().chain(self.scope.record_names.all());
+        own.chain(declared).chain(built_ins(built_in))
     }
 
     /// What a callee means unless it is built in, and its name.
@@ -104,6 +105,19 @@ impl<'a, 'c> Coder<'a, 'c> {
                 let help = self.rewrite(span, help, |call| format!("await {call}"));
                 self.report.error("E0209", span, message, help);
                 return self.discard_all(written);
+            }
+            (None, name) if self.scope.record_names.get(&name.text).is_some() => {
+                if let Some(first) = written.first() {
+                    let help = format!("write `{}(field: value)`", name.text);
+                    self.report.error(
+                        "E0202",
+                        first.span,
+                        "a record takes its values by name",
+                        help,
+                    );
+                    return self.discard_all(written);
+                }
+                return self.record(name, &[], super::Hint::Any, span);
             }
             (None, name) => return self.built_in_call(name, written, span),
         };
@@ -151,7 +165,10 @@ impl<'a, 'c> Coder<'a, 'c> {
         self.discard_all(written)
     }
 
-    pub(super) fn discard_all<T>(&mut self, written: &'c [chart::Expr]) -> Option<T> {
+    pub(super) fn discard_all<T>(
+        &mut self,
+        written: impl IntoIterator<Item = &'c chart::Expr>,
+    ) -> Option<T> {
         for each in written {
             self.discard(each);
         }
@@ -193,13 +210,14 @@ impl<'a, 'c> Coder<'a, 'c> {
             ("random", ..) => RANDOM,
             ("chance", ..) => &[(&[Type::Float], Type::Bool)],
             ("alive", ..) => &[(&[Type::Agent], Type::Bool)],
-            ("len", [array], _) => return self.length(array, span),
+            ("came_from", ..) => return self.came_from(written, span),
+            ("len", [collection], _) => return self.length(collection, span),
             ("len", ..) => {
                 return self.report.refuse(
                     "E0202",
                     span,
-                    "`len` takes one array",
-                    "write `len(ARRAY)`",
+                    "`len` takes one list or map",
+                    "write `len(items)`",
                 );
             }
             _ => return self.unknown_function(name, written),
@@ -250,7 +268,7 @@ impl<'a, 'c> Coder<'a, 'c> {
             return Some((arguments.collect::<Option<_>>()?, result));
         }
         let list = |types: &[Type]| {
-            let names: Vec<_> = types.iter().map(|&ty| self.scope.type_name(ty)).collect();
+            let names: Vec<_> = types.iter().map(|&ty| self.type_name(ty)).collect();
             format!("`({})`", names.join(", "))
         };
         let given: Vec<_> = operands.iter().map(|operand| operand.expr.ty).collect();

@@ -62,11 +62,7 @@ impl<'c> Coder<'_, 'c> {
 
     /// Looks for mistakes in an expression whose surroundings had one, and gives a stand-in.
     pub(super) fn discard(&mut self, written: &'c chart::Expr) -> Expr {
-        if self.is_array(written) {
-            self.array(written);
-        } else {
-            self.expression(written, Hint::Lost);
-        }
+        self.expression(written, Hint::Lost);
         self.stand_in(written.span)
     }
 
@@ -132,7 +128,7 @@ impl<'c> Coder<'_, 'c> {
     }
 
     fn mismatch(&mut self, found: &Expr, wanted: Type, help: Help) -> Option<Expr> {
-        let [wanted, ty] = [wanted, found.ty].map(|ty| self.scope.type_name(ty));
+        let [wanted, ty] = [wanted, found.ty].map(|ty| self.type_name(ty));
         self.report.refuse("E0200", found.span, format!("expected `{wanted}`, found `{ty}`"), help)
     }
 
@@ -174,8 +170,9 @@ impl<'c> Coder<'_, 'c> {
             (Type::Float | Type::Bool, Type::Int) => format!("write `int({code})`"),
             (Type::Int | Type::Float, Type::Bool) => format!("compare it: `{code} != 0`"),
             (Type::Agent, Type::Bool) => format!("write `alive({code})` or `{code} != none`"),
+            (Type::List(_) | Type::Map(_), Type::Bool) => format!("write `len({code}) > 0`"),
             (_, Type::Text) => format!("put it in a text: `\"{{{code}}}\"`"),
-            _ => format!("give a value of type `{}`", self.scope.type_name(wanted)),
+            _ => format!("give a value of type `{}`", self.type_name(wanted)),
         }
     }
 

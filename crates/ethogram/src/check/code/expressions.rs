@@ -15,16 +15,16 @@ impl<'c> Coder<'_, 'c> {
         let span = written.span;
         match &written.kind {
             Written::Literal(word) => Some(Operand::literal(*word, span)),
-            Written::Text(parts) => self.text(parts, span),
-            Written::List(_) => self.array_as_value(span),
-            Written::Map(_)
-            | Written::Record { .. }
-            | Written::Method(_)
-            | Written::Match(_)
-            | Written::Called(_) => self.report.unsupported(span),
+            Written::Text(parts) => self.text(parts, hint, span),
+            Written::List(items) => self.list(items, hint, span),
+            Written::Map(entries) => self.map(entries, hint, span),
+            Written::Record { record, fields } => self.record(record, fields, hint, span),
+            Written::Method(call) => self.method(call, span),
+            Written::Match(matched) => self.match_value(matched, hint, span),
+            Written::Called(calls) => self.called(calls, span),
             Written::Name(name) => self.name(name, hint),
             Written::Member(owner, member) => self.member(owner, member, span),
-            Written::Index(array, index) => self.element(array, index, span),
+            Written::Index(of, key) => self.item(of, key, span),
             Written::Unary(operator, operand) => self.unary(*operator, operand, span),
             Written::Chain(first, rest) => self.chain(first, rest, span),
             Written::Call(callee, arguments) => self.call(callee, arguments, span),
@@ -56,17 +56,26 @@ impl<'c> Coder<'_, 'c> {
     }
 
     /// Checks each, even after one has failed.
-    pub(super) fn values(&mut self, written: &'c [chart::Expr]) -> Option<Vec<Operand>> {
+    pub(super) fn values(
+        &mut self,
+        written: impl IntoIterator<Item = &'c chart::Expr>,
+    ) -> Option<Vec<Operand>> {
         let (mut operands, mut hint) = (Vec::new(), Hint::Any);
         for each in written {
             let operand = self.value(each, hint);
             hint = operand.as_ref().map(|operand| operand.expr.ty).into();
-            operands.extend(operand);
+            operands.push(operand);
         }
-        (operands.len() == written.len()).then_some(operands)
+        operands.into_iter().collect()
     }
 
-    fn text(&mut self, written: &'c [TextPart], span: Span) -> Option<Operand> {
+    fn text(&mut self, written: &'c [TextPart], hint: Hint, span: Span) -> Option<Operand> {
+        // A builder holds a variant as the host does, by its name.
+        if let ([TextPart::Literal(text)], Hint::Type(Type::Enum(_)), None) =
+            (written, hint, self.scope.sources.excerpt(span))
+        {
+            return self.name(&chart::Name { text: text.clone(), span }, hint);
+        }
         let kind = match written {
             [] => self.literal_text(&"".into(), span).kind,
             [TextPart::Literal(text)] => self.literal_text(text, span).kind,
@@ -98,21 +107,13 @@ impl<'c> Coder<'_, 'c> {
         &mut self,
         arms: &'c [(chart::Expr, chart::Block)],
         otherwise: Option<&'c chart::Block>,
-        mut hint: Hint,
+        hint: Hint,
         span: Span,
     ) -> Option<Operand> {
         let conditions: Vec<_> =
             arms.iter().map(|arm| self.expect(&arm.0, Some(Type::Bool))).collect();
-        let (mut blocks, mut values) = (Vec::new(), Vec::new());
-        for block in arms.iter().map(|arm| &arm.1).chain(otherwise) {
-            let (block, value) = self.scoped(|this| this.valued_block(block, hint, span));
-            if let Hint::Any = hint {
-                hint = value.as_ref().map(|value| value.expr.ty).into();
-            }
-            blocks.push(block);
-            values.push(value);
-        }
-        let values = values.into_iter().collect::<Option<_>>()?;
+        let (blocks, values) =
+            self.valued_blocks(arms.iter().map(|arm| &arm.1).chain(otherwise), hint, span)?;
         if otherwise.is_none() {
             return self.report.refuse(
                 "E0203",
@@ -124,7 +125,27 @@ impl<'c> Coder<'_, 'c> {
         self.join(conditions, blocks, values, span)
     }
 
-    fn join(
+    /// Checks each, even after one has failed.
+    pub(super) fn valued_blocks(
+        &mut self,
+        written: impl IntoIterator<Item = &'c chart::Block>,
+        mut hint: Hint,
+        span: Span,
+    ) -> Option<(Vec<Block>, Vec<Operand>)> {
+        let (mut blocks, mut values) = (Vec::new(), Vec::new());
+        for block in written {
+            let (block, value) = self.scoped(|this| this.valued_block(block, hint, span));
+            if let Hint::Any = hint {
+                hint = value.as_ref().map(|value| value.expr.ty).into();
+            }
+            blocks.push(block);
+            values.push(value);
+        }
+        Some((blocks, values.into_iter().collect::<Option<_>>()?))
+    }
+
+    /// There is one more block than there are conditions.
+    pub(super) fn join(
         &mut self,
         conditions: Vec<Expr>,
         blocks: Vec<Block>,
@@ -168,7 +189,7 @@ impl<'c> Coder<'_, 'c> {
         if !last.is_some_and(|last| matches!(last.kind, chart::StmtKind::Invalid)) {
             let (span, help) =
                 (last.map_or(span, |last| last.span), "end each branch in an expression");
-            self.report.error("E0203", span, "this branch of the `if` gives no value", help);
+            self.report.error("E0203", span, "this branch gives no value", help);
         }
         (self.block(block), None)
     }

@@ -4,25 +4,28 @@
 //! calls. So that they still see the shape of faulty code, only the faulty expression or statement
 //! gives way to a stand-in.
 
-mod arrays;
 mod assignment;
 mod bodies;
 mod calls;
+mod collections;
 mod conversion;
 mod events;
 mod expressions;
 mod hooks;
+mod matching;
+mod methods;
 mod names;
 mod operators;
+mod others;
 mod statements;
 mod testing;
 
 use std::sync::Arc;
 
-use super::Checker;
-use super::report::{Report, Site};
+use super::report::{Report, Site, shorten};
 use super::scope::{Names, Scope};
 use super::skeleton::Skeleton;
+use super::{Checker, Origins};
 use crate::chart::Name;
 use crate::source::Span;
 use crate::typed::{Expr, ExprKind, Field, Module, ROOT, StateIndex};
@@ -51,6 +54,7 @@ pub(super) struct Coder<'a, 'c> {
     scope: &'a Scope<'c>,
     report: &'a mut Report<'c>,
     module: &'a mut Module,
+    origins: &'a mut Origins,
     setting: Setting,
     /// The machine, and the state whose variables are visible bare.
     within: Option<(&'a Skeleton<'c>, StateIndex)>,
@@ -142,7 +146,7 @@ pub(super) fn intern(module: &mut Module, text: &Arc<str>) -> Symbol {
 
 impl<'c> Checker<'c> {
     pub(super) fn coder(&mut self, setting: Setting) -> Coder<'_, 'c> {
-        let Self { scope, report, module } = self;
+        let Self { scope, report, module, origins } = self;
         let within = match setting {
             Setting::File | Setting::Test => None,
             Setting::Function(machine) => Some((&scope.skeletons[machine], ROOT)),
@@ -156,6 +160,7 @@ impl<'c> Checker<'c> {
             scope,
             report,
             module,
+            origins,
             setting,
             within,
             result: Some(Type::Nothing),
@@ -174,6 +179,10 @@ impl<'a, 'c> Coder<'a, 'c> {
     fn stand_in(&mut self, span: Span) -> Expr {
         self.report.fail_quietly();
         Operand::of(Word::Nothing, span).expr
+    }
+
+    fn type_name(&self, ty: Type) -> String {
+        shorten(&self.module.type_name(ty)).into()
     }
 
     fn bind(&mut self, name: &'c Name, binding: Binding) {

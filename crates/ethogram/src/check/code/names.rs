@@ -12,10 +12,10 @@ use crate::check::scope::{Constant, Global};
 use crate::check::skeleton::Variable;
 use crate::diagnostic::Help;
 use crate::source::Span;
-use crate::typed::{ExprKind, Place};
+use crate::typed::{ExprKind, Place, TIME_SCALE};
 use crate::value::{CONSTANTS, EnumId, Symbol, Type, Word};
 
-const AGENT_NAMES: [&str; 4] = ["dt", "now", "elapsed", "self"];
+const AGENT_NAMES: [&str; 5] = ["dt", "now", "elapsed", "self", TIME_SCALE];
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,6 @@ pub(super) enum Meaning {
 }
 
 pub(super) const STATE_DATA: &str = "a state's variable";
-pub(super) const COMPONENT: &str = "a vector's component";
 
 fn axes(ty: Type) -> &'static [&'static str] {
     match ty {
@@ -36,16 +35,13 @@ fn axes(ty: Type) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn has_component(ty: Option<Type>, member: &Name) -> bool {
-    ty.is_some_and(|ty| axes(ty).contains(&&*member.text))
-}
-
 fn built_in(name: &Name) -> Option<Operand> {
     let (kind, ty) = match &*name.text {
         "dt" => (ExprKind::Dt, Type::Float),
         "now" => (ExprKind::Now, Type::Duration),
         "elapsed" => (ExprKind::Elapsed, Type::Duration),
         "self" => (ExprKind::This, Type::Agent),
+        TIME_SCALE => (ExprKind::Read(Place::TimeScale), Type::Float),
         text => {
             let &(_, value) = CONSTANTS.iter().find(|constant| constant.0 == text)?;
             (ExprKind::Constant(Word::Float(value)), Type::Float)
@@ -98,13 +94,11 @@ impl<'c> Coder<'_, 'c> {
                 (ExprKind::Read(Place::Shared(shared)), self.scope.shared[shared as usize])
             }
             Some(Meaning::Global(Global::Constant(constant))) => {
-                return match self.scope.constants[constant]? {
-                    Constant::Value { word, ty, truncated } => Some(Operand {
-                        truncated,
-                        ..Operand::new(ExprKind::Constant(word), ty, span)
-                    }),
-                    Constant::Array(_) => self.array_as_value(span),
-                };
+                let Constant { word, ty, truncated } = self.scope.constants[constant]?;
+                return Some(Operand {
+                    truncated,
+                    ..Operand::new(ExprKind::Constant(word), ty, span)
+                });
             }
             None => {
                 let variant = match hint {
@@ -240,16 +234,25 @@ impl<'c> Coder<'_, 'c> {
         let vector = self.value(owner, Hint::Any)?.expr;
         let axes = match vector.ty {
             Type::Vec2 | Type::Vec3 => axes(vector.ty),
-            Type::Agent if matches!(self.setting, Setting::Test) => {
-                return self.unknown_agent(owner.span);
+            Type::Record(_) => return self.field(vector, member, span),
+            Type::Agent if matches!(self.setting, Setting::Test) && &*member.text == TIME_SCALE => {
+                let ExprKind::Read(Place::Local(agent)) = vector.kind else {
+                    return self.unknown_agent(owner.span);
+                };
+                return Some(Operand::new(
+                    ExprKind::Read(Place::TimeScaleOf(agent)),
+                    Type::Float,
+                    span,
+                ));
             }
+            Type::Agent => return self.public_variable(vector, member, span),
             ty => {
-                let message =
-                    format!("`{}` has no member `{}`", self.scope.type_name(ty), member.text);
+                let message = format!("`{}` has no member `{}`", self.type_name(ty), member.text);
                 let help = match ty {
-                    _ if matches!(vector.kind, ExprKind::This) => "leave out `self.`",
-                    Type::Agent => "another agent's variables are its own; send it an event",
-                    _ => "only vectors, enums and states have members",
+                    Type::List(_) | Type::Map(_) => {
+                        "its size is `len(..)`, and its methods take brackets"
+                    }
+                    _ => "only records, vectors, agents, enums and states have members",
                 };
                 return self.report.refuse("E0108", member.span, message, help);
             }
@@ -289,11 +292,21 @@ impl<'c> Coder<'_, 'c> {
         match self.meaning(name)? {
             Meaning::Variable(index) => self.within?.0.variables[index as usize].ty,
             Meaning::Global(Global::Shared(index)) => self.scope.shared[index as usize],
-            Meaning::Global(Global::Constant(index)) => match self.scope.constants[index]? {
-                Constant::Value { ty, .. } => Some(ty),
-                Constant::Array(_) => None,
-            },
+            Meaning::Global(Global::Constant(index)) => Some(self.scope.constants[index]?.ty),
             Meaning::Binding(_) => None,
+        }
+    }
+
+    /// What a message calls the member of a value, if its type has one of this name.
+    pub(super) fn what_member(&self, ty: Type, member: &Name) -> Option<&'static str> {
+        let (scope, name) = (self.scope, &*member.text);
+        match ty {
+            Type::Record(_) => scope.records[scope.record_indices[&ty]]
+                .fields
+                .get(name)
+                .map(|_| "a record's field"),
+            Type::Agent => scope.public_variables.get(name).map(|_| "another agent's variable"),
+            _ => axes(ty).contains(&name).then_some("a vector's component"),
         }
     }
 
@@ -328,7 +341,7 @@ impl<'c> Coder<'_, 'c> {
         let readings = [
             data.map(|_| STATE_DATA),
             variant.as_ref().map(|_| "an enum's variant"),
-            has_component(self.type_of_name(owner), member).then_some(COMPONENT),
+            self.type_of_name(owner).and_then(|ty| self.what_member(ty, member)),
         ];
         if let [first, second, ..] = Vec::from_iter(readings.into_iter().flatten())[..] {
             return Some(self.ambiguous(owner, member, span, [first, second]));

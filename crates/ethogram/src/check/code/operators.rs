@@ -5,7 +5,7 @@ use super::{Coder, Hint, Operand, constant_of};
 use crate::chart;
 use crate::source::Span;
 use crate::typed::{Expr, ExprKind};
-use crate::value::{BinaryOp, Trap, Type, UnaryOp, Word};
+use crate::value::{BinaryOp, Holder, Trap, Type, UnaryOp, Word};
 
 /// A chain as far as it has been read. While `rest` is empty, constants fold into `first`.
 pub(super) struct Links {
@@ -40,11 +40,8 @@ impl<'c> Coder<'_, 'c> {
     ) -> Option<Operand> {
         let Operand { expr, truncated, as_float } = self.value(written, Hint::Any)?;
         let Some(ty) = operator.result(expr.ty) else {
-            let message = format!(
-                "`{}` does not take `{}`",
-                operator.symbol(),
-                self.scope.type_name(expr.ty)
-            );
+            let message =
+                format!("`{}` does not take `{}`", operator.symbol(), self.type_name(expr.ty));
             let help = match operator {
                 UnaryOp::Negate => "it takes a number, a duration or a vector".into(),
                 UnaryOp::Not => self.remedy(expr.span, expr.ty, Type::Bool),
@@ -68,9 +65,10 @@ impl<'c> Coder<'_, 'c> {
         span: Span,
     ) -> Option<Operand> {
         if let [(operator @ (BinaryOp::Equal | BinaryOp::NotEqual), second)] = rest
-            && self.is_bare_variant(first)
+            && (self.is_bare_variant(first)
+                || matches!(first.kind, chart::ExprKind::List(_) | chart::ExprKind::Map(_)))
         {
-            return self.compare_variant(first, *operator, second, span);
+            return self.compare_from_the_right(first, *operator, second, span);
         }
         let mut links = self.value(first, Hint::Any).map(Links::new);
         for (operator, written) in rest {
@@ -80,8 +78,8 @@ impl<'c> Coder<'_, 'c> {
         links.map(|links| links.finish(span))
     }
 
-    /// In `Calm == mood`, the right side tells which enum is meant.
-    fn compare_variant(
+    /// In `Calm == mood` and `[] == seen`, the right side tells the type of the left.
+    fn compare_from_the_right(
         &mut self,
         left: &'c chart::Expr,
         operator: BinaryOp,
@@ -121,6 +119,10 @@ impl<'c> Coder<'_, 'c> {
             return Some(Links { ty, ..links });
         };
         let span = Span { end: right.expr.span.end, ..links.first.expr.span };
+        if links.ty.is_collection() {
+            let holds = self.module.are_equal(a, b) == (operator == BinaryOp::Equal);
+            return Some(Links::new(Operand::of(Word::Bool(holds), span)));
+        }
         let word = self.untrapped(operator.apply(a, b), span)?;
         let inexact =
             operator == BinaryOp::Divide && BinaryOp::Remainder.apply(a, b) != Ok(Word::Int(0));
@@ -162,10 +164,11 @@ impl<'c> Coder<'_, 'c> {
             (Type::Text, _) | (_, Type::Text) if operator == BinaryOp::Add => {
                 "join values inside a text: `\"{a}{b}\"`".into()
             }
+            (Type::List(_), _) if operator == BinaryOp::Add => "use `add`: `list.add(item)`".into(),
             (a, b) if a != b => "give both sides the same type".into(),
             _ => "convert one side, or use another operator".into(),
         };
-        let [a, b] = [links.ty, right.ty].map(|ty| self.scope.type_name(ty));
+        let [a, b] = [links.ty, right.ty].map(|ty| self.type_name(ty));
         self.report.refuse("E0201", span, format!("`{symbol}` does not take `{a}` and `{b}`"), help)
     }
 }

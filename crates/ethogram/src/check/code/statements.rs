@@ -1,5 +1,6 @@
 //! Statements.
 
+use super::methods::is_change;
 use super::{Coder, Hint, Setting, constant_of};
 use crate::chart::{self, Callee, Name, StmtKind as Written, TimeUnit};
 use crate::source::Span;
@@ -36,6 +37,9 @@ impl<'c> Coder<'_, 'c> {
             Written::Expr(chart::Expr {
                 kind: chart::ExprKind::If { arms, otherwise }, ..
             }) => self.branch(arms, otherwise, Self::block),
+            Written::Expr(chart::Expr { kind: chart::ExprKind::Match(matched), span }) => {
+                self.match_statement(matched, Self::block, *span)
+            }
             Written::Block(body) => StmtKind::Block(self.block(body)),
             Written::Loop(body) => StmtKind::Loop(self.block(body)),
             Written::While(condition, body) => {
@@ -44,16 +48,15 @@ impl<'c> Coder<'_, 'c> {
             Written::Repeat(times, body) => {
                 StmtKind::Repeat(self.expect(times, Some(Type::Int)), self.block(body))
             }
-            Written::For { names, items, body } if names.len() == 1 => {
-                self.scoped(|this| this.for_loop(&names[0], items, body))
+            Written::For { names, items, body } => {
+                self.scoped(|this| this.for_each(names, items, body))
             }
-            Written::For { .. }
-            | Written::ForRange { .. }
-            | Written::Choose { is_best: true, .. } => {
-                return self.report.unsupported(written.span);
+            Written::ForRange { name, ends, body } => {
+                self.scoped(|this| this.for_range(name, ends, body))
             }
-            Written::Choose { arms, otherwise, .. } => StmtKind::Choose {
-                arms: arms.iter().map(|arm| self.choose_arm(arm)).collect(),
+            &Written::Choose { ref arms, ref otherwise, is_best } => StmtKind::Choose {
+                is_best,
+                arms: arms.iter().map(|arm| self.choose_arm(arm, is_best)).collect(),
                 otherwise: otherwise.as_ref().map(|body| self.block(body)),
             },
             Written::Race(arms) => self.race(arms, written.span)?,
@@ -103,15 +106,11 @@ impl<'c> Coder<'_, 'c> {
             Written::Expect(condition) => {
                 StmtKind::Test(TestStmt::Expect(self.condition(condition)))
             }
-            Written::Given { call, value } if call.agent.is_none() => {
-                StmtKind::Test(self.given(&call.function, &call.arguments, value)?)
+            Written::Given { call, value } => StmtKind::Test(self.given(call, value)?),
+            Written::Finish { action, value, agent } => {
+                StmtKind::Test(self.finish(action, value.as_ref(), agent.as_deref())?)
             }
-            Written::Finish { action, value, agent: None } => {
-                StmtKind::Test(self.finish(action, value.as_ref())?)
-            }
-            Written::Given { .. } | Written::Finish { .. } | Written::Cancel(_) => {
-                return self.report.unsupported(span);
-            }
+            Written::Cancel(event) => StmtKind::Cancel(self.scope.event(event, self.report)?),
             Written::Invalid => return None,
             Written::Block(_)
             | Written::Loop(_)
@@ -127,8 +126,16 @@ impl<'c> Coder<'_, 'c> {
         })
     }
 
-    /// The statement that a call such as `wait(t)` stands for, unless a function has that name.
+    /// The statement that a call stands for: `list.add(item)`, or one such as `wait(t)` unless a
+    /// function has that name.
     pub(super) fn bracketed(&mut self, written: &'c chart::Expr) -> Option<StmtKind> {
+        if let chart::ExprKind::Method(call) = &written.kind
+            && is_change(call)
+        {
+            return self
+                .change(call, written.span)
+                .or_else(|| Some(StmtKind::Expr(self.stand_in(written.span))));
+        }
         let chart::ExprKind::Call(Callee::Named(name), arguments) = &written.kind else {
             return None;
         };
@@ -171,18 +178,47 @@ impl<'c> Coder<'_, 'c> {
         }
     }
 
-    fn for_loop(
+    fn for_each(
         &mut self,
-        name: &'c Name,
+        names: &'c [Name],
         written: &'c chart::Expr,
         body: &'c chart::Block,
     ) -> StmtKind {
-        let array = self.array(written);
-        let local = self.declare(name, array.map(|array| array.element), Some("a loop's variable"));
-        match array {
-            Some(array) => StmtKind::For { local, array: array.index, body: self.block(body) },
+        let items = self.variants(written).or_else(|| self.list_or_map(written));
+        let locals = self.entry_names(names, items.as_ref().map(|it| it.ty));
+        match items {
+            Some(items) => StmtKind::ForEach { locals, items, body: self.block(body) },
             None => StmtKind::Repeat(self.stand_in(written.span), self.block(body)),
         }
+    }
+
+    /// The list of an enum's variants, if that is what is named.
+    fn variants(&mut self, written: &chart::Expr) -> Option<Expr> {
+        let chart::ExprKind::Name(name) = &written.kind else { return None };
+        let id = self
+            .meaning(name)
+            .is_none()
+            .then(|| self.scope.enum_names.find(name, self.report))??;
+        let variants = Vec::from_iter(
+            self.module.enums[id.0 as usize].variants.iter().map(|&it| Word::Text(it)),
+        );
+        let ty = self.module.list_of(Type::Enum(id));
+        Some(Expr {
+            kind: ExprKind::Constant(self.module.constant(ty, &variants)),
+            ty,
+            span: name.span,
+        })
+    }
+
+    fn for_range(
+        &mut self,
+        name: &'c Name,
+        ends: &'c [chart::Expr; 2],
+        body: &'c chart::Block,
+    ) -> StmtKind {
+        let [from, to] = ends.each_ref().map(|end| self.expect(end, Some(Type::Int)));
+        let local = self.declare(name, Some(Type::Int), Some("a loop's variable"));
+        StmtKind::ForRange { local, from, to, body: self.block(body) }
     }
 
     fn return_statement(&mut self, value: Option<&'c chart::Expr>, span: Span) -> Option<StmtKind> {
@@ -194,15 +230,17 @@ impl<'c> Coder<'_, 'c> {
             (Some(value), ty) => Some(StmtKind::Return(Some(self.expect(value, ty)))),
             (None, None | Some(Type::Nothing)) => Some(self.bare_return(span)),
             (None, Some(ty)) => {
-                let help = format!("give a value of type `{}`", self.scope.type_name(ty));
+                let help = format!("give a value of type `{}`", self.type_name(ty));
                 self.report.refuse("E0207", span, "this `return` needs a value", help)
             }
         }
     }
 
-    fn choose_arm(&mut self, arm: &'c chart::ChooseArm) -> ChooseArm {
+    fn choose_arm(&mut self, arm: &'c chart::ChooseArm, is_best: bool) -> ChooseArm {
         ChooseArm {
-            weight: self.weight(&arm.weight).unwrap_or_else(|| self.stand_in(arm.weight.span)),
+            weight: self
+                .weight(&arm.weight, is_best)
+                .unwrap_or_else(|| self.stand_in(arm.weight.span)),
             guard: arm.guard.as_ref().map(|guard| self.condition(guard)),
             streak: arm.streak.as_ref().and_then(|limit| self.pick_limit("streak", limit)),
             drought: arm.drought.as_ref().and_then(|limit| self.pick_limit("drought", limit)),
@@ -210,7 +248,7 @@ impl<'c> Coder<'_, 'c> {
         }
     }
 
-    fn weight(&mut self, written: &'c chart::Expr) -> Option<Expr> {
+    fn weight(&mut self, written: &'c chart::Expr, is_score: bool) -> Option<Expr> {
         let mut weight = self.value(written, Hint::Any)?;
         self.restore_fraction(&mut weight)?;
         let is_negative = match constant_of(&weight.expr) {
@@ -218,7 +256,7 @@ impl<'c> Coder<'_, 'c> {
             Some(Word::Float(weight)) => weight < 0.0,
             _ => false,
         };
-        if is_negative {
+        if is_negative && !is_score {
             return self.report.refuse(
                 "E0304",
                 written.span,

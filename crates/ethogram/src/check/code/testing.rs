@@ -1,11 +1,11 @@
 //! What only a `test` can say: looking inside an agent, and playing the host's part.
 
-use super::names::{COMPONENT, STATE_DATA, has_component};
+use super::names::STATE_DATA;
 use super::{Binding, Coder, Hint, Operand, Setting};
-use crate::chart::{self, ExternKind, Name};
+use crate::chart::{self, CallPattern, ExternKind, Name};
 use crate::check::scope::Callable;
 use crate::source::Span;
-use crate::typed::{Expr, ExprKind, Place, ROOT, TestStmt};
+use crate::typed::{Calls, Expr, ExprKind, Place, ROOT, TIME_SCALE, TestStmt};
 use crate::value::Type;
 
 impl<'c> Coder<'_, 'c> {
@@ -44,31 +44,20 @@ impl<'c> Coder<'_, 'c> {
         state: &Name,
         span: Span,
     ) -> Option<Operand> {
-        if !matches!(self.setting, Setting::Test) {
-            let help = format!("an agent sees only its own states: `in({})`", state.text);
-            return self.report.refuse(
-                "E0600",
-                span,
-                "only a test can ask for an agent's state",
-                help,
-            );
-        }
         let agent = self.value(written, Hint::Any)?;
         let agent = Box::new(self.convert(agent, Type::Agent)?);
         let Some(machine) = self.machine_of(&agent) else {
-            return self.unknown_agent(written.span);
+            return self.public_state(agent, state, span);
         };
         let state = self.scope.skeletons[machine as usize].state(ROOT, state, self.report)?;
         Some(Operand::new(ExprKind::AgentIn { agent, machine, state }, Type::Bool, span))
     }
 
     /// A local that holds an agent of a known machine, and that machine.
-    fn held_agent(&mut self, written: &chart::Expr) -> Option<(Box<Expr>, u32)> {
+    fn held_agent(&mut self, written: &chart::Expr) -> Option<(u32, u32)> {
         let chart::ExprKind::Name(name) = &written.kind else { return None };
         let Binding::Local(local) = self.bindings.find(name, self.report)? else { return None };
-        let machine = self.locals[local as usize].machine?;
-        let kind = ExprKind::Read(Place::Local(local));
-        Some((Box::new(Expr { kind, ty: Type::Agent, span: name.span }), machine))
+        Some((local, self.locals[local as usize].machine?))
     }
 
     /// `agent.variable` or `agent.State.variable`. The outer `None` says that it is neither.
@@ -87,7 +76,7 @@ impl<'c> Coder<'_, 'c> {
         // In `agent.name.x`, a vector and a state may share the name.
         let namesake = state.and_then(|name| skeleton.at(ROOT).variables.get(&name.text));
         let Some(variable) = variables.find(member, self.report) else {
-            if namesake.is_some() {
+            if namesake.is_some() || (state.is_none() && &*member.text == TIME_SCALE) {
                 return None;
             }
             if state.is_none() {
@@ -97,8 +86,9 @@ impl<'c> Coder<'_, 'c> {
             return Some(self.report.unknown("E0108", "variable", member, variables.all(), remedy));
         };
         if let Some(state) = state {
-            if has_component(namesake.and_then(|it| skeleton.variables[it as usize].ty), member) {
-                return Some(self.ambiguous(state, member, span, [STATE_DATA, COMPONENT]));
+            let ty = namesake.and_then(|it| skeleton.variables[it as usize].ty);
+            if let Some(other) = ty.and_then(|ty| self.what_member(ty, member)) {
+                return Some(self.ambiguous(state, member, span, [STATE_DATA, other]));
             }
             skeleton.refer_to_state(ROOT, state, holder, self.report);
         }
@@ -108,32 +98,58 @@ impl<'c> Coder<'_, 'c> {
 
     pub(super) fn given(
         &mut self,
-        name: &Name,
-        arguments: &'c [chart::Expr],
+        written: &'c CallPattern,
         value: &'c chart::Expr,
     ) -> Option<TestStmt> {
-        let function = self.host_code(name, ExternKind::Function)?;
-        let value = self.host_answer(name, function, value)?;
-        let arguments = match arguments {
-            [] => Vec::new(),
-            _ => {
-                self.arguments(name, &self.scope.externs[function as usize], arguments, name.span)?
-            }
+        let function = self.host_code(&written.function, ExternKind::Function)?;
+        let value = self.host_answer(&written.function, function, value)?;
+        Some(TestStmt::Given { calls: self.calls(function, written)?, value })
+    }
+
+    pub(super) fn called(&mut self, written: &'c CallPattern, span: Span) -> Option<Operand> {
+        let kind = match self.callable(&written.function) {
+            Some(Callable::Extern(index)) => self.extern_kind(index),
+            _ => ExternKind::Function,
         };
-        Some(TestStmt::Given { function, arguments, value })
+        let function = self.host_code(&written.function, kind)?;
+        Some(Operand::new(ExprKind::Called(self.calls(function, written)?), Type::Bool, span))
+    }
+
+    fn calls(&mut self, function: u32, written: &'c CallPattern) -> Option<Calls> {
+        let (name, signature) = (&written.function, &self.scope.externs[function as usize]);
+        if ![0, signature.types.len()].contains(&written.arguments.len()) {
+            self.arguments(name, signature, &written.arguments, name.span)?;
+        }
+        let (mut positions, mut values) = (Vec::new(), Vec::new());
+        for (at, (argument, &ty)) in written.arguments.iter().zip(&signature.types).enumerate() {
+            if !matches!(&argument.kind, chart::ExprKind::Name(name) if &*name.text == "_") {
+                positions.push(Some(at));
+                values.push(self.expect(argument, ty));
+            }
+        }
+        if let Some(agent) = &written.agent {
+            positions.push(None);
+            values.push(self.expect(agent, Some(Type::Agent)));
+        }
+        Some(Calls { function, positions, values })
     }
 
     pub(super) fn finish(
         &mut self,
         name: &Name,
         value: Option<&'c chart::Expr>,
+        agent: Option<&'c chart::Expr>,
     ) -> Option<TestStmt> {
         let action = self.host_code(name, ExternKind::Action)?;
         let value = match value {
             Some(value) => Some(self.host_answer(name, action, value)?),
             None => None,
         };
-        Some(TestStmt::Finish { action, value })
+        Some(TestStmt::Finish {
+            action,
+            value,
+            agent: agent.map(|it| self.expect(it, Some(Type::Agent))),
+        })
     }
 
     fn host_code(&mut self, name: &Name, kind: ExternKind) -> Option<u32> {

@@ -107,6 +107,7 @@ cases!(
     test_blocks,
     warnings,
     reentry,
+    collections,
     templates,
     inheritance
 );

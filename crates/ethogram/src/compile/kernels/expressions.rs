@@ -3,6 +3,7 @@
 use super::planner::{Planner, Value, for_each_agent};
 use crate::compile::expressions::is_pure;
 use crate::kernel::{Action, BoolLogic, Fact, Scalar, Uniform};
+use crate::program::Public;
 use crate::typed::{Block, Expr, ExprKind, Place};
 use crate::value::{BinaryOp, Function, Type, Word};
 
@@ -15,9 +16,13 @@ impl<'a> Planner<'a> {
     fn evaluate(&mut self, expr: &'a Expr) -> Value {
         let ty = expr.ty;
         match &expr.kind {
+            _ if ty.is_collection() => self.give_up(expr),
             ExprKind::Constant(word) => Value { ty, ..self.constant(*word) },
             ExprKind::Read(place) => self.place(place),
-            ExprKind::Dt if self.program.rate == 1 => self.uniform(ty, Uniform::Dt),
+            ExprKind::Dt if self.program.rate == 1 && !self.is_scaled => {
+                self.batch.has_one_dt = true;
+                self.uniform(ty, Uniform::Dt)
+            }
             ExprKind::Dt => self.fact(ty, Fact::Dt),
             ExprKind::Now => self.fact(ty, Fact::Now),
             ExprKind::Elapsed => self.fact(ty, Fact::Elapsed(self.state)),
@@ -26,14 +31,28 @@ impl<'a> Planner<'a> {
             ExprKind::Component(vector, component) => {
                 Value::of(ty, self.value(vector).strips[usize::from(*component)])
             }
-            ExprKind::Index { array, index } => {
-                let index = self.value(index);
-                self.perform(Action::Index(*array), &[index], ty)
+            ExprKind::Item(parts) => match **parts {
+                [Expr { kind: ExprKind::Constant(list), ty: Type::List(_), .. }, ref index] => {
+                    let index = self.value(index);
+                    self.perform(Action::Item(list), &[index], ty)
+                }
+                _ => self.give_up(expr),
+            },
+            ExprKind::Public { agent, name } | ExprKind::PublicState { agent, name } => {
+                let of_variable = matches!(expr.kind, ExprKind::Public { .. }).then_some(ty);
+                let action = Action::Public(
+                    Public::key(self.module, name, of_variable),
+                    self.module.zero(ty),
+                );
+                let (agent, value) = (self.value(agent), self.temporary(ty));
+                self.emit(action, &agent.strips, &value.strips, Some(self.mask()));
+                value
             }
             ExprKind::Unary(operator, operand) => {
                 let operand = self.value(operand);
                 self.componentwise(Scalar::Unary(*operator), &[operand], ty)
             }
+            ExprKind::Chain(first, _) if first.ty.is_collection() => self.give_up(expr),
             ExprKind::Chain(first, rest) => self.chain(first, rest),
             ExprKind::If { arms, otherwise } => self.if_value(arms, otherwise, ty),
             ExprKind::Builtin(function, arguments) => {
@@ -60,11 +79,13 @@ impl<'a> Planner<'a> {
                 let probability = self.value(probability);
                 self.perform(Action::Chance(probability.ty), &[probability], ty)
             }
-            other => {
-                self.stick(self.describe(other), expr.span);
-                self.temporary(ty)
-            }
+            _ => self.give_up(expr),
         }
+    }
+
+    fn give_up(&mut self, expr: &Expr) -> Value {
+        self.stick(self.describe(&expr.kind), expr.span);
+        self.temporary(expr.ty)
     }
 
     fn describe(&self, expr: &ExprKind) -> String {
@@ -75,7 +96,8 @@ impl<'a> Planner<'a> {
             },
             ExprKind::Alive(_) => "`alive`, which asks about another agent".into(),
             ExprKind::Spawn { .. } => "`spawn`".into(),
-            _ => "the building of a text".into(),
+            ExprKind::Format(_) => "the building of a text".into(),
+            _ => "a list, a map or a record".into(),
         }
     }
 
@@ -83,10 +105,13 @@ impl<'a> Planner<'a> {
         match *place {
             Place::Local(local) => self.section.frame.locals[local as usize].clone(),
             Place::Variable(variable) => self.variable(variable),
+            Place::TimeScale => self.fact(Type::Float, Fact::TimeScale),
             Place::Shared(shared) => {
                 self.uniform(self.module.shared[shared as usize].ty, Uniform::Shared(shared))
             }
-            Place::Member { .. } => unreachable!("only a test reads another agent"),
+            Place::Member { .. } | Place::TimeScaleOf(_) => {
+                unreachable!("only a test reads another agent")
+            }
         }
     }
 

@@ -17,16 +17,27 @@ use crate::typed::{Module, ROOT, StateIndex};
 pub(super) fn add_to(programs: &mut [Program], module: &Module) {
     let mut budget = limits::LIBRARY_KERNEL_NODES;
     for (program, machine) in programs.iter_mut().zip(&module.machines) {
-        let transitions = machine.states.iter().flat_map(|state| &state.transitions).collect();
-        let mut planner = Planner::new(module, machine, program, transitions, &mut budget);
         let parts = parts_in_turn_order(program);
-        let mut compiled = Vec::new();
-        for parts in parts.chunk_by(|one, other| one.0 == other.0) {
-            let state = parts[0].0;
-            compiled.push((state, planner.kernel(state, parts.iter().map(|&(_, part)| part))));
-        }
-        let batch = planner.batch;
+        let plan = |is_scaled, budget: &mut usize| {
+            let transitions = machine.states.iter().flat_map(|state| &state.transitions).collect();
+            let mut planner = Planner {
+                is_scaled,
+                ..Planner::new(module, machine, program, transitions, budget)
+            };
+            let compiled =
+                Vec::from_iter(parts.chunk_by(|one, other| one.0 == other.0).map(|parts| {
+                    (parts[0].0, planner.kernel(parts[0].0, parts.iter().map(|&(_, part)| part)))
+                }));
+            (planner.batch, compiled)
+        };
+        let mut same_budget = budget;
+        let (batch, compiled) = plan(false, &mut budget);
+        let scaled = batch.has_one_dt.then(|| plan(true, &mut same_budget));
         install(program, batch, compiled);
+        program.scaled_batch = scaled.map(|(batch, compiled)| {
+            let kept = compiled.into_iter().filter(|&(state, _)| program.state(state).runs_in_bulk);
+            Batch { kernels: kept.map(|(_, (kernel, _))| kernel).collect(), ..batch }
+        });
     }
 }
 

@@ -39,6 +39,8 @@ pub(super) struct Planner<'a> {
     /// By the program's indices.
     pub transitions: Vec<&'a typed::Transition>,
     pub batch: Batch,
+    /// Whether each agent has a `dt` of its own.
+    pub is_scaled: bool,
     /// How many more nodes the library's kernels may have.
     pub budget: &'a mut usize,
 
@@ -93,6 +95,7 @@ impl<'a> Planner<'a> {
             program,
             transitions,
             batch,
+            is_scaled: false,
             budget,
             state,
             kernel,

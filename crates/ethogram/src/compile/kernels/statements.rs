@@ -4,7 +4,7 @@ use super::planner::{Frame, Planner, Value};
 use crate::kernel::{Action, BoolLogic, Obstacle, Scalar, Strip, Uniform};
 use crate::limits;
 use crate::source::Span;
-use crate::typed::{Block, Body, Expr, Place, Stmt, StmtKind};
+use crate::typed::{Block, Body, Expr, ExprKind, Place, Stmt, StmtKind};
 use crate::value::{BinaryOp, Type, Word};
 
 impl<'a> Planner<'a> {
@@ -104,6 +104,12 @@ impl<'a> Planner<'a> {
                 let value = self.value(value);
                 self.section.frame.locals[*local as usize] = self.copy(&value);
             }
+            (StmtKind::Assign { place: Place::TimeScale, value, .. }, _) => {
+                let scales = [self.value(value), self.place(&Place::TimeScale)];
+                let differs = self.compute(Scalar::Binary(BinaryOp::NotEqual), &scales, Type::Bool);
+                let changing = self.logic(BoolLogic::And, self.mask(), differs.strips[0]);
+                self.under(changing, |this| this.stick("a change of `time_scale`", statement.span));
+            }
             (StmtKind::Assign { place, component, value }, _) => {
                 self.store(place, *component, value)
             }
@@ -124,7 +130,25 @@ impl<'a> Planner<'a> {
                 let count = self.copy(&count);
                 self.counting(count, |_, _| (), body);
             }
-            (StmtKind::For { local, array, body }, _) => self.for_each(*local, *array, body),
+            (
+                StmtKind::ForEach {
+                    locals,
+                    items: Expr { kind: ExprKind::Constant(list), ty: ty @ Type::List(_), .. },
+                    body,
+                },
+                _,
+            ) if !self.module.item_type(*ty).is_collection() => {
+                let (item, length) = (self.module.item_type(*ty), self.module.items(*list).len());
+                let lap = |this: &mut Self, laps: Value| {
+                    this.section.frame.locals[locals[0] as usize] =
+                        this.perform(Action::Item(*list), &[laps], item);
+                };
+                let length = self.constant(Word::Int(length as i64));
+                self.counting(length, lap, body);
+            }
+            (StmtKind::ForRange { local, from, to, body }, _) => {
+                self.for_range(*local, [from, to], body)
+            }
             (StmtKind::Break, Some(place)) => self.leave(place),
             (StmtKind::Continue, Some(place)) => self.leave(place + 1),
             (StmtKind::Return(value), _) => self.return_value(value.as_ref(), statement.span),
@@ -217,16 +241,22 @@ impl<'a> Planner<'a> {
         self.looping(more, start_lap, body);
     }
 
-    fn for_each(&mut self, local: u32, array: u32, body: &'a Block) {
-        let items = &self.module.arrays[array as usize];
-        let Some(ty) = items.first().map(|item| item.ty()) else { return };
-        let length = self.constant(Word::Int(items.len() as i64));
-        let lap = |this: &mut Self, laps: Value| {
-            let element = this.temporary(ty);
-            this.emit(Action::Element(array), &laps.strips, &element.strips, None);
-            this.section.frame.locals[local as usize] = element;
+    fn for_range(&mut self, local: u32, ends: [&'a Expr; 2], body: &'a Block) {
+        let [next, end] = ends.map(|it| {
+            let value = self.value(it);
+            self.copy(&value)
+        });
+        let one = self.constant(Word::Int(1));
+        let more = |this: &mut Self| {
+            Some(this.compute(Scalar::Binary(BinaryOp::Less), &[next.clone(), end], Type::Bool))
         };
-        self.counting(length, lap, body);
+        let lap = |this: &mut Self| {
+            this.section.frame.locals[local as usize] = this.copy(&next);
+            let after =
+                this.compute(Scalar::Binary(BinaryOp::Add), &[next.clone(), one], Type::Int);
+            this.assign(&next, &after, None);
+        };
+        self.looping(more, lap, body);
     }
 
     fn return_value(&mut self, value: Option<&'a Expr>, span: Span) {
@@ -252,7 +282,8 @@ fn returns(block: &[Stmt]) -> bool {
         | StmtKind::Loop(body)
         | StmtKind::While(_, body)
         | StmtKind::Repeat(_, body)
-        | StmtKind::For { body, .. } => returns(body),
+        | StmtKind::ForEach { body, .. }
+        | StmtKind::ForRange { body, .. } => returns(body),
         _ => false,
     })
 }
@@ -261,7 +292,11 @@ fn describe(statement: &StmtKind) -> &'static str {
     match statement {
         StmtKind::Choose { .. } => "`choose`",
         StmtKind::Raise(_) => "`raise`",
-        StmtKind::Send { .. } | StmtKind::Broadcast(_) | StmtKind::Force { .. } => "mail",
+        StmtKind::Send { .. }
+        | StmtKind::Broadcast(_)
+        | StmtKind::Force { .. }
+        | StmtKind::Cancel(_) => "mail",
+        StmtKind::Change { .. } | StmtKind::ForEach { .. } => "a list, a map or a record",
         StmtKind::Jump(_) | StmtKind::CancelWaits | StmtKind::StopLabels => "a change to a label",
         StmtKind::Despawn => "`despawn`",
         _ => "a change of state",

@@ -7,7 +7,7 @@ use crate::trace::{Past, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::value::{Agent, Symbol, Word};
 use crate::world::{
-    Directory, Frames, Pace, Paused, Post, Queues, Rows, Status, Thread, Timer, Wait,
+    Directory, Frames, Pace, Paused, Post, Queues, Rows, Status, Tempo, Thread, Timer, Wait,
 };
 
 pub(super) struct AgentWriter<'a, 'e> {
@@ -55,12 +55,14 @@ impl AgentWriter<'_, '_> {
         let random = rows.random.get(row).and_then(Option::as_ref);
         let (key, offset) = (rows.keys.value(row), rows.clock_offsets.value(row));
         let Pace { phase, last_poll } = rows.pace.value(row);
+        let tempo @ Tempo { scale, in_force, is_suspended } = rows.tempos.value(row);
         let parts = [
             name.map(Part::Name),
             (key != 0).then_some(Part::Key(key)),
             random.map(|it| Part::Random { state: it.state(), stream: it.stream() }),
             (self.program.rate > 1).then_some(Part::Pace { phase, last_poll }),
             (offset != 0).then_some(Part::ClockOffset(offset)),
+            (tempo != Tempo::default()).then_some(Part::Tempo { scale, in_force, is_suspended }),
             rows.unsettled.contains(row).then_some(Part::Unsettled),
         ];
         self.parts.extend(parts.into_iter().flatten());

@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use std::num::NonZeroU32;
 
 use super::describe::{self, Counters};
-use super::model::{self, Crowd, Group, Model, Section, Value};
+use super::model::{self, Collection, Crowd, Group, Model, Section, Value};
 use crate::program::{Definition, Register, Unit};
-use crate::value::{Agent, Symbol, SymbolMap, Word};
+use crate::value::{Agent, Holder, Sort, Symbol, SymbolMap, Word};
 use crate::world::{Directory, Engine, Location, Slot};
 
 pub(super) struct Capture {
@@ -38,11 +38,15 @@ pub(super) struct Met {
     waits: HashMap<u32, (u32, Vec<Register>)>,
 }
 
-/// The model's list of texts.
+/// The model's lists of texts and of collections.
 struct Texts<'a> {
     source: &'a crate::world::Texts,
     list: Vec<std::sync::Arc<str>>,
     positions: SymbolMap<u32>,
+    collections: Vec<Collection>,
+    /// Equal collections are written once, whether or not they share their memory.
+    by_handle: HashMap<u64, u32>,
+    by_bytes: HashMap<Vec<u8>, u32>,
 }
 
 struct Writer<'a> {
@@ -137,6 +141,9 @@ impl<'a> Writer<'a> {
                 source: &common.texts,
                 list: Vec::new(),
                 positions: SymbolMap::default(),
+                collections: Vec::new(),
+                by_handle: HashMap::new(),
+                by_bytes: HashMap::new(),
             },
             definitions: HashMap::new(),
             groups: HashMap::new(),
@@ -148,6 +155,8 @@ impl<'a> Writer<'a> {
     fn finish(self) -> Bare {
         let Self { engine, mut capture, texts, .. } = self;
         (capture.model.seed, capture.model.texts) = (engine.common.seed, texts.list);
+        let collections = Some(texts.collections).filter(|it| !it.is_empty());
+        capture.model.sections.extend(collections.map(Section::Collections));
         capture
     }
 
@@ -231,7 +240,28 @@ impl Texts<'_> {
             Word::Vec3(value) => Value::Vec3(value.map(portable)),
             Word::Text(symbol) => Value::Text(self.position(symbol)),
             Word::Agent(agent) => Value::Agent(agent.map(Into::into)),
+            Word::Collection(_) => Value::Collection(self.collection(word)),
         }
+    }
+
+    fn collection(&mut self, word: Word) -> u32 {
+        if let Some(&known) = self.by_handle.get(&word.bits()) {
+            return known;
+        }
+        let values =
+            Vec::from_iter(self.source.contents(word).words.iter().map(|&it| self.value(it)));
+        let collection = match word.handle().sort() {
+            Sort::List => Collection::List(values),
+            Sort::Map => Collection::Map(values.as_chunks().0.into()),
+            Sort::Record => Collection::Record(values.as_chunks().0.into()),
+        };
+        let bytes = postcard::to_allocvec(&collection).expect("it has only numbers");
+        let position = *self.by_bytes.entry(bytes).or_insert_with(|| {
+            self.collections.push(collection);
+            self.collections.len() as u32 - 1
+        });
+        self.by_handle.insert(word.bits(), position);
+        position
     }
 }
 

@@ -159,10 +159,12 @@ fn has_effect(node: Node<'_>) -> bool {
     use StmtKind::*;
     match node.statement() {
         None => matches!(node.expression(), Some(ExprKind::Spawn { .. } | ExprKind::Await(..))),
-        Some(Assign { place, .. }) => !matches!(place, Place::Local(_)),
+        Some(Assign { place, .. } | Change { place, .. }) => !matches!(place, Place::Local(_)),
         Some(Expr(value)) => matches!(value.kind, ExprKind::Extern(..)),
         Some(Let(..) | Block(_) | If { .. } | Choose { .. } | Log(_) | Return(_)) => false,
-        Some(Loop(_) | While(..) | Repeat(..) | For { .. } | Break | Continue) => false,
+        Some(
+            Loop(_) | While(..) | Repeat(..) | ForEach { .. } | ForRange { .. } | Break | Continue,
+        ) => false,
         Some(_) => true,
     }
 }

@@ -102,6 +102,19 @@ pub(super) fn declarations(module: &Module) -> Declarations {
         name: it.name.clone(),
         fields: it.fields.iter().map(|it| field(&it.name, it.ty)).collect(),
     };
+    let shape = |ty| match ty {
+        Type::List(_) => model::Shape::List(module.item_type(ty).into()),
+        Type::Map(_) => {
+            model::Shape::Map(module.entry_types(ty).0.into(), module.entry_types(ty).1.into())
+        }
+        _ => {
+            let typed::Record { name, fields, .. } = module.record(ty);
+            model::Shape::Record(
+                name.clone(),
+                fields.iter().map(|it| field(&it.name, it.ty)).collect(),
+            )
+        }
+    };
     let externs = module.externs.iter().filter(|it| !it.closure).map(|it| it.name.clone());
     Declarations {
         enums: module.enums.iter().map(listed).collect(),
@@ -109,6 +122,7 @@ pub(super) fn declarations(module: &Module) -> Declarations {
         shared: module.shared.iter().map(|it| field(&it.name, it.ty)).collect(),
         callables: module.functions.iter().map(|it| it.name.clone()).chain(externs).collect(),
         machines: module.machines.iter().map(|it| it.states[0].name.clone()).collect(),
+        shapes: module.collection_types().map(shape).collect(),
     }
 }
 
@@ -141,6 +155,7 @@ impl From<Type> for model::Type {
             Type::Text => Self::Text,
             Type::Agent => Self::Agent,
             Type::Enum(id) => Self::Enum(id.0),
+            Type::List(id) | Type::Map(id) | Type::Record(id) => Self::Collection(id.0),
         }
     }
 }

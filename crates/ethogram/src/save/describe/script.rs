@@ -142,7 +142,7 @@ impl<'a> Describer<'a> {
             Expr(_) | Block(_) | Hold(_) => StepKind::Wrapper,
             If { .. } | Choose { .. } | Race(_) => StepKind::Choice,
             All(_) => StepKind::All,
-            Loop(_) | While(..) | Repeat(..) | For { .. } => StepKind::Loop,
+            Loop(_) | While(..) | Repeat(..) | ForEach { .. } | ForRange { .. } => StepKind::Loop,
             Let(..) => StepKind::Let,
             Log(_) => StepKind::Log,
             Wait(_) => StepKind::Sleep,

@@ -12,7 +12,8 @@ use crate::check::Node;
 use crate::program::Definition;
 use crate::save::model::{Likeness, Wording};
 use crate::typed::{
-    self, Destination, Expr, ExprKind, Message, Module, Place, StateIndex, Stmt, StmtKind, Target,
+    self, Destination, Expr, ExprKind, Message, Module, Place, StateIndex, Step, Stmt, StmtKind,
+    Target,
 };
 use crate::value::{Function, Symbol, Type, Word};
 
@@ -133,7 +134,10 @@ impl<'a> Pen<'a> {
                 self.named(Named::Variable(it), &machine.variables[it as usize].name)
             }
             Place::Shared(it) => self.named(Named::Shared(it), &module.shared[it as usize].name),
-            Place::Member { .. } => unreachable!("only a test reads another agent"),
+            Place::TimeScale => self.name("time_scale"),
+            Place::Member { .. } | Place::TimeScaleOf(_) => {
+                unreachable!("only a test reads another agent")
+            }
         }
     }
 
@@ -194,19 +198,27 @@ impl<'a> Pen<'a> {
             }
             While(condition, _) => self.subject("loop").expression(condition),
             Repeat(value, _) | WaitUntil(value) => self.subject(word).expression(value),
-            For { local, array, .. } => self.subject(word).local(*local).array(*array),
+            ForEach { locals, items, .. } => self.subject(word).local(locals[0]).expression(items),
+            ForRange { local, from, to, .. } => {
+                self.subject(word).local(*local).expressions([from, to])
+            }
+            Cancel(event) => acting(self).event(*event),
+            Change { place, path, change, arguments } => {
+                let pen = match *place {
+                    Place::Local(local) => self.subject(word).local(local),
+                    _ => acting(self).place(place),
+                };
+                let pen = path.iter().fold(pen, |pen, step| match step {
+                    Step::Item(key) => pen.word("index").expression(key),
+                    Step::Field(_) => pen.word("field"),
+                    Step::Component(axis) => pen.write(Likeness::Shape, [b'.', *axis]),
+                });
+                pen.word(change.name()).expressions(arguments)
+            }
             Return(value) => self.subject(word).expressions(value),
             Wait(time) => self.subject(word).expression(&time.amount),
             _ => self.subject(word),
         }
-    }
-
-    /// An array has lost its name, and may be long. Its length and its ends stand for it.
-    fn array(self, array: u32) -> Self {
-        let items = &self.module.arrays[array as usize];
-        let pen = self.write(Likeness::Anonymous, (items.len() as u64).to_le_bytes());
-        let ends = items.first().into_iter().chain(items.last());
-        ends.filter(|it| it.ty() != Type::Text).fold(pen, |pen, &it| pen.constant(it, it.ty()))
     }
 
     fn constant(self, word: Word, ty: Type) -> Self {
@@ -228,6 +240,14 @@ impl<'a> Pen<'a> {
                     _ => self.name(text),
                 }
             }
+            // It has lost its name, and may be long. Its length and its ends stand for it.
+            Word::Collection(_) => {
+                let items = self.module.items(word);
+                let pen = self.write(Likeness::Anonymous, (items.len() as u64).to_le_bytes());
+                let ends = items.first().into_iter().chain(items.last());
+                ends.filter(|it| it.ty() != Type::Text)
+                    .fold(pen, |pen, &it| pen.constant(it, it.ty()))
+            }
             Word::Nothing | Word::Agent(_) => self.word("none"),
         }
     }
@@ -248,13 +268,23 @@ impl<'a> Pen<'a> {
             }
             In(state) => self.state(state).word("in"),
             Component(_, component) => self.write(Likeness::Shape, [b'.', component]),
-            Index { array, .. } => self.word("index").array(array),
             Unary(operator, _) => self.word(operator.symbol()),
             Chain(_, ref rest) => rest.iter().fold(self, |pen, link| pen.word(link.0.symbol())),
             Builtin(function, _) => {
                 let name = Function::ALL.iter().find(|it| it.1 == function);
                 self.word(name.map_or("", |it| it.0))
             }
+            Collect(_) => self.word("collect"),
+            Item(_) => self.word("index"),
+            Field(ref record, field) => {
+                let field = &module.record(record.ty).fields[field as usize];
+                // By its earlier name if it has one, so that a rename is no change.
+                self.word(field.was.first().unwrap_or(&field.name))
+            }
+            Query(query, _) => self.word(query.name()),
+            Over { what, .. } => self.word(what.name()),
+            CameFrom(state) => self.state(state).word("came from"),
+            Public { .. } | PublicState { .. } => self.word("public"),
             Payload(_) => self.word("payload"),
             Format(_) => self.word("format"),
             If { .. } => self.word("if"),
@@ -265,7 +295,7 @@ impl<'a> Pen<'a> {
             Alive(_) => self.word("alive"),
             Random(_) => self.name("random"),
             Chance(_) => self.name("chance"),
-            AgentIn { .. } => unreachable!("only a test reads another agent"),
+            AgentIn { .. } | Called(_) => unreachable!("only a test reads another agent"),
         };
         Node::Expr(expression).parts().into_iter().fold(pen, |pen, part| match part {
             Node::Stmt(statement) => pen.statement(statement),
@@ -286,7 +316,9 @@ pub(in crate::save) fn keyword(statement: &StmtKind) -> &'static str {
         Loop(_) => "loop",
         While(..) => "while",
         Repeat(..) => "repeat",
-        For { .. } => "for",
+        ForEach { .. } | ForRange { .. } => "for",
+        Change { .. } => "change",
+        Cancel(_) => "cancel",
         Break => "break",
         Continue => "continue",
         Return(_) => "return",

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::advice::{gone, rename};
-use super::is_widened;
 use crate::check::nodes;
 use crate::program::Unit;
 use crate::save::describe::Aliases;
@@ -78,7 +77,13 @@ pub(super) fn conversion(
     loss: Note,
 ) -> Option<Note> {
     match library.convert_all(types.0, types.1) {
-        Ok(()) => is_widened(types).then(|| loss.with_kind(AdjustmentKind::ValueRounded)),
+        Ok(is_widened) => is_widened.then(|| loss.with_kind(AdjustmentKind::ValueRounded)),
+        Err(gone) if types.1.is_collection() && library.can_become(types.0, types.1) => {
+            let advice = gone.map(|it| {
+                format!("it can hold `{it}`, which is gone; if that has a new name, add `was {it}`")
+            });
+            Some(loss.with_kind(AdjustmentKind::PartLost).advise(advice))
+        }
         Err(variant) => {
             Some(loss.advise(variant.and_then(|it| variant_advice(library, it, types))))
         }
@@ -91,7 +96,7 @@ fn variant_advice(library: &Library<'_>, lost: &str, types: (model::Type, Type))
     let variants = module.enums[now.0 as usize].variants.iter().map(|it| &module.texts[it]);
     let gone = known
         .iter()
-        .filter(|it| library.convert(Word::Text(Symbol::of(it)), types.0, types.1).is_none());
+        .filter(|it| library.convert_plain(Word::Text(Symbol::of(it)), types.0, types.1).is_none());
     let why = format!("it can hold `{lost}`, which is gone");
     Some(match rename(lost, gone, variants.filter(|it| !known.contains(it))) {
         Some(advice) => format!("{why}; {advice}"),
@@ -139,7 +144,9 @@ fn event(library: &Library<'_>, at: usize) -> Vec<Note> {
             notes.push(lost.advise(advice));
             continue;
         };
-        let is_dropped = now.default.is_none() && library.convert_all(field.ty, now.ty).is_err();
+        let is_dropped = now.default.is_none()
+            && library.convert_all(field.ty, now.ty).is_err()
+            && !(now.ty.is_collection() && library.can_become(field.ty, now.ty));
         let loss = if is_dropped { dropped.clone().about(&now.name) } else { lost };
         notes.extend(conversion(library, (field.ty, now.ty), loss));
     }

@@ -174,7 +174,3 @@ impl Forecaster<'_> {
         }
     }
 }
-
-fn is_widened((saved, ty): (model::Type, Type)) -> bool {
-    (saved, ty) == (model::Type::Int, Type::Float)
-}

@@ -40,7 +40,7 @@ impl<'a> Shapes<'a> {
             If { arms, otherwise } => {
                 with_arms("if", arms.iter().map(|arm| &arm.1).chain([otherwise]))
             }
-            Choose { arms, otherwise } => {
+            Choose { arms, otherwise, .. } => {
                 with_arms("choose", arms.iter().map(|arm| &arm.body).chain(otherwise))
             }
             Race(arms) => with_arms("race", arms.iter().map(|arm| &arm.body)),

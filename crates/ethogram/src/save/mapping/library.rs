@@ -1,14 +1,16 @@
-//! Matches what a library declares, and so fits saved values and payloads to the present types.
+//! Matches what a library declares with what it declared when it was saved.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::names::{alias, by_name};
+use super::values::Conversions;
 use crate::program::Unit;
 use crate::save::describe::{Aliases, Named};
-use crate::save::model::{self, Declarations};
+use crate::save::model::Declarations;
 use crate::typed;
-use crate::value::{Symbol, SymbolMap, Type, Word};
+use crate::value::{Symbol, SymbolMap};
 
 pub(in crate::save) struct Library<'a> {
     pub saved: &'a Declarations,
@@ -16,17 +18,18 @@ pub(in crate::save) struct Library<'a> {
     /// Whether all payloads mean what they did.
     pub has_same_events: bool,
     /// By position in the saved declarations.
-    enums: Vec<Option<u32>>,
+    pub(super) enums: Vec<Option<u32>>,
     pub shared: Vec<Option<u32>>,
     pub events: Vec<Option<EventMatch>>,
     /// The position of each saved event.
     positions: SymbolMap<u32>,
     /// For each saved enum, what its variants have become in its successor.
-    variants: Vec<SymbolMap<Symbol>>,
+    pub(super) variants: Vec<SymbolMap<Symbol>>,
     /// For each present enum, its variants by their earlier names and their own.
-    meanings: Vec<SymbolMap<Symbol>>,
+    pub(super) meanings: Vec<SymbolMap<Symbol>>,
     /// The present events, likewise.
     event_meanings: SymbolMap<u32>,
+    pub(super) conversions: RefCell<Conversions>,
 }
 
 pub(in crate::save) struct EventMatch {
@@ -61,7 +64,8 @@ impl<'a> Library<'a> {
         let mut library = Self {
             saved,
             unit,
-            has_same_events: (&now.events, &now.enums) == (&saved.events, &saved.enums),
+            has_same_events: (&now.events, &now.enums, &now.shapes)
+                == (&saved.events, &saved.enums, &saved.shapes),
             enums: by_name(
                 saved.enums.iter().map(|it| &it.name),
                 module.enums.iter().map(|it| (&it.name, &it.was)),
@@ -72,6 +76,7 @@ impl<'a> Library<'a> {
             variants: Vec::new(),
             meanings: module.enums.iter().map(variants).collect(),
             event_meanings: meanings(events),
+            conversions: RefCell::default(),
         };
         library.match_variants(aliases);
         library.match_events(aliases);
@@ -123,35 +128,6 @@ impl<'a> Library<'a> {
     /// The present event that has this name, or had it.
     pub fn event_by_name(&self, name: Symbol) -> Option<u32> {
         self.event_meanings.get(&name).copied()
-    }
-
-    /// Whether every value of a saved type can be converted. If not, it gives a variant that cannot.
-    pub fn convert_all(&self, saved: model::Type, ty: Type) -> Result<(), Option<&'a Arc<str>>> {
-        let model::Type::Enum(position) = saved else {
-            let is_widened = (saved, ty) == (model::Type::Int, Type::Float);
-            return if saved == ty.into() || is_widened { Ok(()) } else { Err(None) };
-        };
-        let fails = |it: &&Arc<str>| self.convert(Word::Text(Symbol::of(it)), saved, ty).is_none();
-        let variant = self.saved.enums[position as usize].variants.iter().find(fails);
-        variant.map_or(Ok(()), |it| Err(matches!(ty, Type::Enum(_)).then_some(it)))
-    }
-
-    /// A saved value as one of a present type, if it can be one.
-    pub fn convert(&self, word: Word, saved: model::Type, ty: Type) -> Option<Word> {
-        use model::Type::{Enum, Text, Unknown};
-        let by_name = |id: u32| self.meanings[id as usize].get(&word.symbol());
-        let variant = match (saved, ty) {
-            (_, Type::Nothing) => return Some(word),
-            (Unknown | Enum(_), Type::Enum(_)) if word.ty() != Type::Text => None,
-            (Unknown, Type::Enum(id)) => by_name(id.0),
-            (Enum(saved), Type::Enum(id)) => match *self.enums.get(saved as usize)? {
-                Some(successor) if successor != id.0 => None,
-                _ => self.variants[saved as usize].get(&word.symbol()).or_else(|| by_name(id.0)),
-            },
-            (Enum(_), _) | (Text, Type::Enum(_)) => None,
-            _ => return self.unit.fit(word, ty),
-        };
-        variant.map(|&variant| Word::Text(variant))
     }
 }
 

@@ -9,6 +9,7 @@ mod likeness;
 mod names;
 mod payloads;
 mod unnamed;
+mod values;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -22,7 +23,6 @@ use self::labels::LabelMatch;
 pub(super) use self::labels::{Fresh, Plan, Resume, Stand};
 pub(super) use self::library::Library;
 pub(super) use self::names::{Names, by_name};
-pub(super) use self::payloads::is_rounded;
 pub(super) use self::unnamed::successor as home_successor;
 use self::unnamed::{Fate, Timers};
 use super::describe::{Aliases, Describer, role};

@@ -7,6 +7,7 @@ use crate::save::model::{self, Field};
 use crate::save::report::{AdjustmentKind, Note};
 use crate::typed::Event;
 use crate::value::{Symbol, Word};
+use crate::world::Texts;
 
 impl Mapping<'_> {
     /// Gives nothing if it has to be dropped.
@@ -14,6 +15,7 @@ impl Mapping<'_> {
         &self,
         (name, symbol): (&Arc<str>, Symbol),
         payload: Vec<Word>,
+        texts: &mut Texts,
         notes: &mut Vec<Note>,
     ) -> Option<(Symbol, Vec<Word>)> {
         let (library, events) = (&self.library, &self.definition.unit.module.events);
@@ -22,7 +24,7 @@ impl Mapping<'_> {
             Some(at) => library.events[at].as_ref().ok_or(lost).and_then(|found| {
                 let (event, fields) =
                     (&events[found.index as usize], &library.saved.events[at].fields);
-                self.by_name((name, fields), &found.fields, event, &payload, notes)
+                self.by_name((name, fields), &found.fields, event, &payload, texts, notes)
             }),
             None if self.saved.guesses.is_some() => {
                 let event = library.event_by_name(symbol).map(|index| &events[index as usize]);
@@ -30,7 +32,7 @@ impl Mapping<'_> {
                 let event =
                     event.filter(|it| it.fields.is_empty() || payload.len() <= it.fields.len());
                 event.ok_or(lost).and_then(|event| {
-                    let fitted = self.by_name((name, &[]), &[], event, &payload, notes)?;
+                    let fitted = self.by_name((name, &[]), &[], event, &payload, texts, notes)?;
                     let guess = Note::new(AdjustmentKind::Guessed, (None, name));
                     let is_read = !payload.is_empty() && !event.fields.is_empty();
                     notes.extend(is_read.then(|| guess.about(&self.order_guess)));
@@ -50,6 +52,7 @@ impl Mapping<'_> {
         successors: &[Option<u32>],
         event: &Event,
         payload: &[Word],
+        texts: &mut Texts,
         notes: &mut Vec<Note>,
     ) -> Result<(Symbol, Vec<Word>), Note> {
         let mut values = vec![None; event.fields.len()];
@@ -57,15 +60,14 @@ impl Mapping<'_> {
         for ((field, &now), &word) in saved.iter().zip(successors).zip(payload) {
             let note = |kind| Note::new(kind, (Some(name), &field.name));
             let convert = |now: u32| {
-                let fitted = self.library.convert(word, field.ty, event.fields[now as usize].ty)?;
+                let fitted =
+                    self.library.convert(word, field.ty, event.fields[now as usize].ty, texts)?;
                 Some((now as usize, fitted))
             };
             match now.and_then(convert) {
                 Some((now, fitted)) => {
-                    remarks.extend(
-                        is_rounded(word, fitted).then(|| note(AdjustmentKind::ValueRounded)),
-                    );
-                    values[now] = Some(fitted);
+                    remarks.extend(fitted.losses().map(note));
+                    values[now] = Some(fitted.word);
                 }
                 None => remarks.push(note(AdjustmentKind::FieldLost)),
             }
@@ -75,7 +77,8 @@ impl Mapping<'_> {
         let unnamed = payload.get(saved.len()..).filter(|_| is_in_place).unwrap_or_default();
         let later = values.iter_mut().zip(&event.fields).skip(saved.len());
         for ((value, field), &word) in later.zip(unnamed) {
-            *value = self.library.convert(word, model::Type::Unknown, field.ty);
+            *value =
+                self.library.convert(word, model::Type::Unknown, field.ty, texts).map(|it| it.word);
             if value.is_none() {
                 return Err(Note::new(AdjustmentKind::EventLost, (None, name)).about(&field.name));
             }
@@ -90,9 +93,4 @@ impl Mapping<'_> {
         notes.extend(remarks);
         Ok((event.symbol, fitted))
     }
-}
-
-/// Whether a conversion has cost an `int` its last digits.
-pub(in crate::save) fn is_rounded(saved: Word, fitted: Word) -> bool {
-    matches!((saved, fitted), (Word::Int(whole), Word::Float(float)) if float as i128 != whole.into())
 }

@@ -157,6 +157,12 @@ pub(crate) enum Part {
     Context(Vec<u8>),
     /// In MessagePack, with the names of fields and variants.
     NamedContext(Vec<u8>),
+    /// Its `time_scale`, and the one that held in the last tick.
+    Tempo {
+        scale: f32,
+        in_force: f32,
+        is_suspended: bool,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -59,6 +59,15 @@ pub(crate) struct Declarations {
     /// Functions and externs.
     pub callables: Vec<Arc<str>>,
     pub machines: Vec<Arc<str>>,
+    pub shapes: Vec<Shape>,
+}
+
+/// What is inside the type of a collection.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Shape {
+    List(Type),
+    Map(Type, Type),
+    Record(Arc<str>, Vec<Field>),
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -79,7 +88,7 @@ pub(crate) struct Field {
     pub ty: Type,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Type {
     /// Only the value can tell.
     Unknown,
@@ -92,6 +101,8 @@ pub(crate) enum Type {
     Text,
     Agent,
     Enum(u32),
+    /// One of the declarations' shapes.
+    Collection(u32),
 }
 
 #[derive(Clone, Serialize, Deserialize)]

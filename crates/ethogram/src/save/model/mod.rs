@@ -49,6 +49,16 @@ pub(crate) enum Section {
     Library(Library),
     /// It goes with the `World`.
     Slots(Slots),
+    /// What each [`Value::Collection`] holds. One holds only those that are before it.
+    Collections(Vec<Collection>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Collection {
+    List(Vec<Value>),
+    Map(Vec<[Value; 2]>),
+    /// Each field's name is a text.
+    Record(Vec<[Value; 2]>),
 }
 
 /// A slot that no agent has, and that is neither free nor retired, is pooled.
@@ -126,6 +136,7 @@ pub(crate) enum Value {
     Vec3([f32; 3]),
     Text(u32),
     Agent(Option<Handle>),
+    Collection(u32),
 }
 
 impl Default for Model {
@@ -158,6 +169,14 @@ impl Model {
     pub fn declarations(&self) -> &[Declarations] {
         let found = self.sections.iter().find_map(|section| match section {
             Section::Declarations(all) => Some(&all[..]),
+            _ => None,
+        });
+        found.unwrap_or_default()
+    }
+
+    pub fn collections(&self) -> &[Collection] {
+        let found = self.sections.iter().find_map(|section| match section {
+            Section::Collections(all) => Some(&all[..]),
             _ => None,
         });
         found.unwrap_or_default()

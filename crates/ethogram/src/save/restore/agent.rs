@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use super::{Berth, Translation};
 use crate::error::Error;
 use crate::limits;
-use crate::save::mapping::{Mapping, is_rounded};
+use crate::save::mapping::Mapping;
 use crate::save::model::{self, Change, Part, Value};
 use crate::save::report::{AdjustmentKind, Note, Reporter, Subject};
 use crate::save::{damaged, item};
@@ -15,7 +15,7 @@ use crate::source::Span;
 use crate::trace::{Fault, Past, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::value::{Type, Word};
-use crate::world::{Actor, Deadline, Pace, Repairs, Status, random_stream};
+use crate::world::{Actor, Deadline, Pace, Repairs, Status, Tempo, random_stream};
 
 pub(super) struct Restorer<'a, 'm> {
     pub actor: Actor<'a>,
@@ -73,8 +73,9 @@ impl<'m> Restorer<'_, 'm> {
 
     /// `holder` is named in the report, if the value is a handle that is lost.
     pub fn word(&mut self, value: Value, holder: Subject<'_>) -> Result<Word, Error> {
-        let word = self.translation.word(value, &mut self.actor.common.texts)?;
-        if matches!((value, word), (Value::Agent(Some(_)), Word::Agent(None))) {
+        let (word, has_lost_a_handle) =
+            self.translation.word(value, &mut self.actor.common.texts)?;
+        if has_lost_a_handle {
             self.note(AdjustmentKind::HandleLost, holder);
         }
         Ok(word)
@@ -88,11 +89,9 @@ impl<'m> Restorer<'_, 'm> {
         holder: Subject<'_>,
     ) -> Result<Option<Word>, Error> {
         let word = self.word(value, holder)?;
-        let fitted = self.mapping.library.convert(word, saved, ty);
-        if fitted.is_some_and(|fitted| is_rounded(word, fitted)) {
-            self.note(AdjustmentKind::ValueRounded, holder);
-        }
-        Ok(fitted)
+        let fitted = self.mapping.library.convert(word, saved, ty, &mut self.actor.common.texts);
+        fitted.iter().flat_map(|it| it.losses()).for_each(|loss| self.note(loss, holder));
+        Ok(fitted.map(|it| it.word))
     }
 
     pub fn time(&self, time: i64) -> i64 {
@@ -193,6 +192,12 @@ impl<'m> Restorer<'_, 'm> {
                         (i64::from(phase) - self.berth.ticks).rem_euclid(rate.into()) as u32;
                     *self.actor.rows.pace.entry(row) =
                         Pace { phase, last_poll: self.time(last_poll) };
+                }
+                Part::Tempo { scale, in_force, is_suspended } => {
+                    if ![scale, in_force].iter().all(|it| (0.0..=f32::MAX).contains(it)) {
+                        return Err(damaged("an agent's time scale is out of range"));
+                    }
+                    self.actor.rows.set_tempo(row, Tempo { scale, in_force, is_suspended });
                 }
                 Part::ClockOffset(offset) => clock_offset = offset,
                 Part::Unsettled if self.actor.is_running() => self.actor.settle_next_turn(),

@@ -140,7 +140,7 @@ impl<'m> Restorer<'_, 'm> {
             self.repairs.orphans.push(Orphan {
                 ticket: Ticket { agent: self.actor.agent(), number, epoch },
                 action: wait.action.as_ref().and_then(|name| *self.mapping.actions.get(name)?),
-                memo: memo.unwrap_or(Ok(Word::Nothing))?,
+                memo: memo.transpose()?.map_or(Word::Nothing, |(word, _)| word),
             });
         }
         Ok(())

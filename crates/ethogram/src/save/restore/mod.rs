@@ -17,13 +17,14 @@ use std::collections::HashMap;
 use self::world::{berths, count, set_up};
 use super::format1::{self, Upgraded};
 use super::mapping::{Mapping, Saved};
-use super::model::{self, Handle, Known, Model, Value};
+use super::model::{self, Collection, Handle, Known, Model, Value};
 use super::removal::no_such_machine;
 use super::report::Reporter;
 use super::{damaged, item};
 use crate::error::Error;
+use crate::limits;
 use crate::program::{Definition, Unit};
-use crate::value::{Agent, Symbol, Word};
+use crate::value::{Agent, Holder, Sort, Symbol, Word};
 use crate::world::{Engine, Repairs, Texts, Ticket};
 
 /// No count of ticks, tickets or spawns gets this far, and from here none can overflow.
@@ -60,6 +61,9 @@ struct Translation<'a> {
     model: &'a Model,
     /// For each of the model's texts that has been needed.
     symbols: Vec<Option<Symbol>>,
+    collections: &'a [Collection],
+    /// For each of those that has been needed: its word, whether it has lost a handle, and its depth.
+    made: Vec<Option<(Word, bool, usize)>>,
     /// Only for newcomers.
     handles: Option<HashMap<Handle, Agent>>,
     mappings: &'a [Option<Mapping<'a>>],
@@ -93,6 +97,8 @@ pub(super) fn restore(
     let mut translation = Translation {
         model,
         symbols: vec![None; model.texts.len()],
+        collections: model.collections(),
+        made: vec![None; model.collections().len()],
         handles: None,
         mappings: &mappings,
         crowds: OnceCell::new(),
@@ -197,8 +203,18 @@ impl<'a> Translation<'a> {
             .get_or_insert_with(|| texts.intern(text.clone()).symbol()))
     }
 
-    fn word(&mut self, value: Value, texts: &mut Texts) -> Result<Word, Error> {
-        Ok(match value {
+    /// Also tells whether it has, or has inside it, a handle of an agent that did not come along.
+    fn word(&mut self, value: Value, texts: &mut Texts) -> Result<(Word, bool), Error> {
+        self.word_within(value, limits::NESTING, texts)
+    }
+
+    fn word_within(
+        &mut self,
+        value: Value,
+        depth: usize,
+        texts: &mut Texts,
+    ) -> Result<(Word, bool), Error> {
+        let word = match value {
             Value::Nothing => Word::Nothing,
             Value::Bool(value) => Word::Bool(value),
             Value::Int(value) => Word::Int(value),
@@ -208,6 +224,52 @@ impl<'a> Translation<'a> {
             Value::Vec3(value) => Word::Vec3(value),
             Value::Text(position) => Word::Text(self.symbol(position, texts)?),
             Value::Agent(handle) => Word::Agent(handle.and_then(|it| self.handle(it))),
-        })
+            Value::Collection(position) => return self.collection(position, depth, texts),
+        };
+        Ok((word, matches!((value, word), (Value::Agent(Some(_)), Word::Agent(None)))))
+    }
+
+    fn collection(
+        &mut self,
+        position: u32,
+        depth: usize,
+        texts: &mut Texts,
+    ) -> Result<(Word, bool), Error> {
+        let (sort, values) = match item(self.collections, position, "collection")? {
+            Collection::List(items) => (Sort::List, &items[..]),
+            Collection::Map(entries) => (Sort::Map, entries.as_flattened()),
+            Collection::Record(fields) => (Sort::Record, fields.as_flattened()),
+        };
+        let inside = match self.made[position as usize] {
+            Some((word, has_lost, own)) if own <= depth => return Ok((word, has_lost)),
+            None if depth > 0 => depth - 1,
+            _ => return Err(damaged("its collections are nested too deep")),
+        };
+        let (mut words, mut has_lost) = (Vec::new(), false);
+        for entry in values.chunks(sort.width()) {
+            let (first, is_lost) = self.word_within(entry[0], inside, texts)?;
+            has_lost |= is_lost;
+            match entry.get(1) {
+                None => words.push(first),
+                // What was known of an agent that stayed behind is of no use.
+                Some(_) if is_lost => {}
+                Some(&value) => {
+                    let (value, is_lost) = self.word_within(value, inside, texts)?;
+                    has_lost |= is_lost;
+                    words.extend([first, value]);
+                }
+            }
+        }
+        texts.pending.extend(words);
+        let word = texts.collect(sort, 0);
+        if texts.contents(word).weight > limits::COLLECTION {
+            return Err(damaged("a collection is too large"));
+        }
+        let depths = values.iter().filter_map(|it| match *it {
+            Value::Collection(inner) => Some((*self.made.get(inner as usize)?)?.2),
+            _ => None,
+        });
+        self.made[position as usize] = Some((word, has_lost, 1 + depths.max().unwrap_or(0)));
+        Ok((word, has_lost))
     }
 }

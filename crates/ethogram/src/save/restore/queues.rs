@@ -58,7 +58,8 @@ impl<'m> Restorer<'_, 'm> {
         let event = self.translation.symbol(message.event, &mut self.actor.common.texts)?;
         let payload = message.payload.iter().map(|&value| self.word(value, (None, name)));
         let (payload, mut notes) = (payload.collect::<Result<_, _>>()?, Vec::new());
-        let fitted = receiver.message((name, event), payload, &mut notes);
+        let fitted =
+            receiver.message((name, event), payload, &mut self.actor.common.texts, &mut notes);
         notes.iter().for_each(|note| self.report(note));
         Ok(fitted)
     }
@@ -125,11 +126,9 @@ impl<'m> Restorer<'_, 'm> {
             return Ok(());
         };
         let definition = self.actor.definition;
-        if definition
-            .unit
-            .event(event)
-            .is_none_or(|it| definition.fit_payload(it, &mut payload).is_err())
-        {
+        if definition.unit.event(event).is_none_or(|it| {
+            self.actor.common.texts.fit_payload(&definition.unit, it, &mut payload).is_err()
+        }) {
             self.note(AdjustmentKind::EventLost, (None, self.text(message.event)?));
             return Ok(());
         }

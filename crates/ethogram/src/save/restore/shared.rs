@@ -11,7 +11,7 @@ use crate::save::mapping::{Library, by_name};
 use crate::save::model::{self, Declarations};
 use crate::save::report::{AdjustmentKind, Reporter};
 use crate::typed::Shared;
-use crate::value::{Symbol, Type};
+use crate::value::{Symbol, Word};
 use crate::world::Engine;
 
 /// What one library makes of the saved values.
@@ -49,23 +49,25 @@ pub(super) fn restore(
 
     let (none, mut refused, mut renamed) = ("".into(), Vec::new(), Vec::new());
     for (name, value) in &world.shared {
-        let word = translation.word(*value, &mut engine.common.texts)?;
+        let (word, _) = translation.word(*value, &mut engine.common.texts)?;
         let mut heirs = Vec::from_iter(known.iter().filter_map(|it| it.heir(name)));
         if heirs.is_empty() {
             heirs.extend(others.iter().filter_map(|it| it.heir(name)));
         }
         for &(library, ty, declared) in &heirs {
-            match library.convert(word, ty, declared.ty) {
-                // It stays an `int`, since another library may declare it as one.
-                Some(fitted) if fitted.ty() != word.ty() => renamed.push((&declared.name, word)),
-                Some(fitted) => {
-                    // The world knows the variants only of libraries that have had an agent.
-                    if let Type::Enum(_) = declared.ty {
-                        engine.common.texts.intern(library.unit.module.text(fitted.symbol()));
-                    }
-                    renamed.push((&declared.name, fitted));
-                }
-                None => refused.push(&declared.name),
+            let Some(fitted) = library.convert(word, ty, declared.ty, &mut engine.common.texts)
+            else {
+                refused.push(&declared.name);
+                continue;
+            };
+            // It stays an `int`, since another library may declare it as one.
+            if matches!(word, Word::Int(_)) {
+                renamed.push((&declared.name, word));
+            } else {
+                fitted
+                    .losses()
+                    .for_each(|loss| reporter.note(loss, &none, (None, &declared.name), None));
+                renamed.push((&declared.name, fitted.word));
             }
         }
         if heirs.is_empty() {
@@ -81,7 +83,9 @@ pub(super) fn restore(
     for unit in known.iter().map(|it| it.library.unit) {
         let is_unfit = |declared: &&Shared| {
             let value = engine.shared.get(&Symbol::of(&declared.name));
-            value.is_some_and(|it| unit.fit(it.1, declared.ty).is_none())
+            value.is_some_and(|it| {
+                engine.common.texts.fit(unit, it.1, declared.ty, format_args!("")).is_err()
+            })
         };
         refused.extend(unit.module.shared.iter().filter(is_unfit).map(|it| &it.name));
     }

@@ -1,8 +1,13 @@
 //! Agents' variables, a column for each number, so that one instruction can sweep many agents.
 
-use crate::program::{Layout, Variable};
+use super::{Rows, Texts};
+use crate::error::Error;
+use crate::name::Key;
+use crate::program::{Definition, Layout, Variable};
 use crate::storage::{Aligned, clone_in_place};
-use crate::value::{Agent, Symbol, Type, Word};
+use crate::typed::TIME_SCALE;
+use crate::value::FromValue;
+use crate::value::{Agent, Handle, Symbol, Type, Word};
 
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
@@ -50,6 +55,9 @@ impl Columns {
             Type::Duration => Word::Duration(self.wide[column][row]),
             Type::Text | Type::Enum(_) => Word::Text(Symbol(self.wide[column][row] as u64)),
             Type::Agent => Word::Agent(Agent::from_bits(self.wide[column][row] as u64)),
+            Type::List(_) | Type::Map(_) | Type::Record(_) => {
+                Word::Collection(Handle(self.wide[column][row] as u64))
+            }
             Type::Nothing => Word::Nothing,
         }
     }
@@ -75,7 +83,27 @@ impl Columns {
             Word::Int(value) | Word::Duration(value) => self.wide[column][row] = value,
             Word::Text(symbol) => self.wide[column][row] = symbol.0 as i64,
             Word::Agent(agent) => self.wide[column][row] = agent.map_or(0, Agent::to_bits) as i64,
+            Word::Collection(handle) => self.wide[column][row] = handle.0 as i64,
             Word::Nothing => {}
         }
+    }
+}
+
+impl Rows {
+    /// A variable, or else the `time_scale`.
+    #[inline]
+    pub fn read<T: FromValue>(
+        &self,
+        definition: &Definition,
+        row: usize,
+        key: Key<'_>,
+        texts: &Texts,
+    ) -> Result<T, Error> {
+        let word = match definition.find_variable(key) {
+            Ok((_, variable)) => self.variables.get(variable, row),
+            Err(_) if key.text == TIME_SCALE => Word::Float(self.tempos.value(row).scale),
+            Err(error) => return Err(error),
+        };
+        texts.read(word, key.text)
     }
 }

@@ -1,16 +1,19 @@
 //! What a world holds. Nothing here knows a rule.
 
 mod agenda;
+mod board;
 mod budget;
 mod clock;
 mod columns;
 mod common;
 mod directory;
+mod fitting;
 mod frames;
+mod heap;
 mod outbox;
 mod queues;
 mod random;
-mod roots;
+mod sweep;
 mod table;
 mod tempo;
 mod texts;
@@ -31,7 +34,7 @@ pub(crate) use queues::{
     Alarm, Deferral, Deferred, Delayed, Expiring, Paused, Post, QueuedPush, Queues,
 };
 pub(crate) use random::{between, fraction, happens, random_stream};
-pub(crate) use roots::{Roots, SharedValues};
+pub(crate) use sweep::SharedValues;
 pub use table::Status;
 pub(crate) use table::{Pace, Rows, Table};
 pub(crate) use tempo::Tempo;

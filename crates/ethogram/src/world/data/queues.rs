@@ -2,7 +2,7 @@
 
 use super::clock::Deadline;
 use super::frames::Frames;
-use super::roots::Roots;
+use super::sweep::Roots;
 use crate::program::Extent;
 use crate::source::Span;
 use crate::storage::{Arena, Found, Heaps, Lists, Piles, RowSet, Run, clone_in_place};
@@ -81,6 +81,22 @@ impl Queues {
     ) {
         let payload = self.store(payload);
         self.delayed[deadline.queue()].push(row, deadline, (event, to, payload));
+    }
+
+    /// Drops a row's delayed mail of an event. Gives how many letters it had to look at.
+    pub fn cancel(&mut self, row: usize, event: Symbol) -> usize {
+        let searched = self.delayed.iter().map(|it| it.len(row)).sum();
+        for delayed in &mut self.delayed {
+            delayed.retain(row, |_, (it, _, payload)| {
+                if it == event {
+                    self.stored -= 1 + payload.len();
+                    self.payloads.free(payload);
+                }
+                it != event
+            });
+        }
+        self.timetabled.remove(row);
+        searched
     }
 
     pub fn defer(

@@ -11,7 +11,7 @@ use super::queues::Queues;
 use super::tempo::Tempo;
 use crate::program::{Definition, Program};
 use crate::storage::{
-    Alarms, Cold, Grid, RowSet, Sparse, clone_in_place, push_sparingly, retain_rows,
+    Alarms, Cold, RareGrid, RowSet, Sparse, clone_in_place, push_sparingly, retain_rows,
 };
 use crate::typed::StateIndex;
 use crate::value::{Agent, Word};
@@ -68,9 +68,9 @@ pub(crate) struct Rows {
     pub variables: Columns,
     pub frames: Frames,
     /// The tracks that history states remember.
-    pub history: Grid<StateIndex>,
+    pub history: RareGrid<StateIndex>,
     /// For each limited arm of a `choose`: its picks in a row, or if negative, its misses.
-    pub counters: Grid<i32>,
+    pub counters: RareGrid<i32>,
     pub queues: Option<Box<Queues>>,
 
     /// Rows with work in every tick: those whose work can all be done in bulk, and the rest.
@@ -113,8 +113,8 @@ impl Table {
             group,
             variables: Columns::new(layout),
             frames: Frames::new(layout.frame),
-            history: Grid::new(layout.history),
-            counters: Grid::new(layout.counters),
+            history: RareGrid::new(layout.history),
+            counters: RareGrid::new(layout.counters),
             ..Rows::default()
         };
         shared.into_iter().for_each(|word| rows.shared.push(word));

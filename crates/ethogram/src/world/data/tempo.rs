@@ -40,6 +40,11 @@ impl Rows {
         self.tempos.get(row).is_some_and(|tempo| tempo.is_suspended)
     }
 
+    #[inline(always)]
+    pub fn dt(&self, row: usize, clock: &Clock) -> f32 {
+        self.tempos.get(row).map_or(clock.dt, |tempo| clock.dt * tempo.in_force)
+    }
+
     pub fn set_tempo(&mut self, row: usize, tempo: Tempo) {
         if tempo != self.tempos.value(row) {
             *self.tempos.entry(row) = tempo;
@@ -71,6 +76,7 @@ impl Rows {
         let offset = self.clock_offsets.entry(row);
         *offset = offset.saturating_sub(time);
         self.pace.get_mut(row).into_iter().for_each(|pace| later(&mut pace.last_poll));
+        later(&mut self.frames.entered[row][0]);
         self.frames.postpone(row, time, ticks);
         let alarm = self.time_alarms.get(row);
         if alarm != Alarms::NEVER {
@@ -90,9 +96,12 @@ impl Rows {
 }
 
 impl Frames {
+    /// All but the entry of the machine itself, which only the top frame has.
     fn postpone(&mut self, row: usize, time: i64, ticks: i64) {
         let postpone = |deadline: &mut Deadline| deadline.postpone(time, ticks);
-        self.entered[row].iter_mut().for_each(|entered| *entered = entered.saturating_add(time));
+        self.entered[row][1..]
+            .iter_mut()
+            .for_each(|entered| *entered = entered.saturating_add(time));
         for timer in &mut self.timers[row] {
             if let Timer::Running(it) | Timer::Kept(it) | Timer::Counting(it) = timer {
                 postpone(it);

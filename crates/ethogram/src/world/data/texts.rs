@@ -1,44 +1,51 @@
-//! The text behind each symbol in a world.
+//! The texts and collections that the words of a world stand for.
 //!
-//! Constants stay in the units that hold them. Texts that scripts build or the host passes in are
-//! kept here, and swept once they have doubled in number, so that a word can stay `Copy`.
+//! Constants stay in the units that hold them. What scripts build or the host passes in is kept here,
+//! and swept once it has doubled, so that a word can stay `Copy`.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::roots::Roots;
+use super::heap::Heap;
+use super::sweep::LastSweep;
 use crate::error::{Error, ErrorKind};
+use crate::limits;
 use crate::name::{Key, Name};
 use crate::program::{Definition, Unit};
-use crate::storage::{Cold, Empty, clone_in_place, push_sparingly};
-use crate::value::{FromValue, IntoValues, Symbol, SymbolMap, Value, Word};
+use crate::storage::{Cold, clone_in_place, push_sparingly};
+use crate::value::{
+    Constant, Contents, FromValue, Handle, Holder, IntoValues, Sort, Symbol, SymbolMap, Value,
+    Word, composed,
+};
 
 #[derive(Debug, Default)]
 pub(crate) struct Texts {
     pub units: Vec<Arc<Unit>>,
     pub dynamic: Cold<SymbolMap<Arc<str>>>,
-    bytes: usize,
-    last_sweep: Cold<Sweep>,
+    pub(super) text_bytes: usize,
+    pub heap: Cold<Heap>,
+    /// The constant collections of units that have gone.
+    pub(super) orphans: Cold<SymbolMap<Arc<Constant>>>,
+    pub last_sweep: Cold<LastSweep>,
+    /// The words of collections that are being made, innermost last. It is empty otherwise.
+    pub pending: Cold<Vec<Word>>,
 }
 
-clone_in_place!(Texts { plain: bytes; owning: units, dynamic, last_sweep; });
+clone_in_place!(Texts { plain: text_bytes; owning: units, dynamic, heap, orphans, last_sweep, pending; });
 
-#[derive(Debug, Default)]
-struct Sweep {
-    /// What it kept, in texts and in bytes, and how many words it had to search.
-    kept: (usize, usize),
-    searched: usize,
-    /// If that was more than the limit, the tables that held much of it.
-    hoarders: Vec<u32>,
-    /// Whether it was in the present call from the host.
-    is_fresh: bool,
-}
+impl Holder for Texts {
+    fn find_text(&self, symbol: Symbol) -> Option<&Arc<str>> {
+        let constant = self.units.iter().find_map(|unit| unit.module.texts.get(&symbol));
+        constant.or_else(|| self.dynamic.get(&symbol))
+    }
 
-clone_in_place!(Sweep { plain: kept, searched, is_fresh; owning: hoarders; });
-
-impl Empty for Sweep {
-    const EMPTY: &'static Self =
-        &Self { kept: (0, 0), searched: 0, hoarders: Vec::new(), is_fresh: false };
+    #[inline(always)]
+    fn contents(&self, word: Word) -> Contents<'_> {
+        match (word.handle().place(), word.handle().constant()) {
+            (Some(place), _) => self.heap.contents(place),
+            (_, Some(hash)) => self.constant(hash).map(|it| it.contents()).unwrap_or_default(),
+            _ => Contents::default(),
+        }
+    }
 }
 
 impl Texts {
@@ -52,25 +59,30 @@ impl Texts {
     pub fn retain_units(&mut self, keep: impl Fn(&Arc<Unit>) -> bool) {
         for unit in Vec::from_iter(self.units.extract_if(.., |unit| !keep(unit))) {
             unit.module.texts.values().for_each(|text| _ = self.intern(text.clone()));
+            unit.module
+                .constants
+                .iter()
+                .for_each(|(&hash, it)| _ = self.orphans.insert(hash, it.clone()));
         }
     }
 
-    fn find(&self, symbol: Symbol) -> Option<&Arc<str>> {
-        let constant = self.units.iter().find_map(|unit| unit.module.texts.get(&symbol));
-        constant.or_else(|| self.dynamic.get(&symbol))
+    #[cold]
+    pub(super) fn constant(&self, hash: Symbol) -> Option<&Arc<Constant>> {
+        let constant = self.units.iter().find_map(|unit| unit.module.constants.get(&hash));
+        constant.or_else(|| self.orphans.get(&hash))
     }
 
     pub fn get(&self, symbol: Symbol) -> &str {
-        self.find(symbol).map_or("", |text| text)
+        self.find_text(symbol).map_or("", |text| text)
     }
 
     /// Gives `Nothing`, which fits no type, if another text has the same 64-bit hash.
     pub fn intern(&mut self, text: impl AsRef<str> + Into<Arc<str>>) -> Word {
         let symbol = Symbol::of(text.as_ref());
-        match self.find(symbol) {
+        match self.find_text(symbol) {
             Some(known) if **known != *text.as_ref() => return Word::Nothing,
             None if symbol != Symbol::EMPTY => {
-                self.bytes += text.as_ref().len();
+                self.text_bytes += text.as_ref().len();
                 self.dynamic.insert(symbol, text.into());
             }
             _ => {}
@@ -80,12 +92,97 @@ impl Texts {
 
     #[inline]
     pub fn word(&mut self, value: Value) -> Word {
-        value.into_word().unwrap_or_else(|text| self.intern(text))
+        value.into_word().unwrap_or_else(|value| self.word_at_depth(value, 0))
+    }
+
+    /// What lies deeper than any type can becomes `Nothing`.
+    fn word_at_depth(&mut self, value: Value, depth: usize) -> Word {
+        let start = self.pending.len();
+        let mut add = |value: Value| {
+            let word = self.word_at_depth(value, depth + 1);
+            self.pending.push(word);
+        };
+        let sort = match value {
+            _ if depth > limits::NESTING => return Word::Nothing,
+            Value::Text(text) => return self.intern(text),
+            Value::List(items) => {
+                items.iter().cloned().for_each(add);
+                Sort::List
+            }
+            Value::Map(entries) => {
+                entries.iter().cloned().flat_map(<[_; 2]>::from).for_each(add);
+                Sort::Map
+            }
+            Value::Record(fields) => {
+                for (name, value) in fields.iter() {
+                    add(Value::Text(composed(name).into()));
+                    add(value.clone());
+                }
+                Sort::Record
+            }
+            plain => return plain.into_word().unwrap_or_default(),
+        };
+        self.collect(sort, start)
+    }
+
+    /// Takes the pending words from `start` on. Of a map's equal keys, the last gives the value.
+    pub fn collect(&mut self, sort: Sort, start: usize) -> Word {
+        if self.pending.len() == start {
+            return Word::Collection(Handle::empty(sort));
+        }
+        let pending = std::mem::take(&mut self.pending);
+        let (words, all_at_once) =
+            (&pending[start..], if sort == Sort::Map { 2 } else { usize::MAX });
+        let (first, entries) = words.split_at(all_at_once.min(words.len()));
+        let weight = self.weigh(sort, first);
+        let collection = self.heap.store(sort, first, weight);
+        for &[key, value] in entries.as_chunks().0 {
+            self.put(collection, key, value);
+        }
+        self.heap.share(collection);
+        self.pending = pending;
+        self.pending.truncate(start);
+        collection
+    }
+
+    /// Sets the value at a key of an owned map.
+    pub fn put(&mut self, map: Word, key: Word, value: Word) {
+        let (contents, weight) = (self.contents(map), self.contents(value).weight);
+        match contents.find(key) {
+            Some(at) => {
+                let growth =
+                    weight as isize - self.contents(contents.words[at + 1]).weight as isize;
+                self.heap.replace(map, at + 1, value, growth);
+            }
+            None => {
+                let end = contents.words.len();
+                self.heap.insert(map, end, &[key, value], 1 + weight);
+            }
+        }
+    }
+
+    /// The collection, or else a copy of it, in a form that its holder may change.
+    #[inline(always)]
+    pub fn own(&mut self, collection: Word) -> Word {
+        match collection.handle().place() {
+            Some(place) if self.heap.is_owned(place) => collection,
+            _ => self.copy(collection.handle()),
+        }
+    }
+
+    fn copy(&mut self, handle: Handle) -> Word {
+        if let Some(place) = handle.place() {
+            return self.heap.copy(handle.sort(), place);
+        }
+        let constant = handle.constant().and_then(|hash| self.constant(hash)).cloned();
+        let Contents { words, weight, .. } =
+            constant.as_ref().map(|it| it.contents()).unwrap_or_default();
+        self.heap.store(handle.sort(), words, weight)
     }
 
     #[inline]
     pub fn value(&self, word: Word) -> Value {
-        Value::of(word, |symbol| self.find(symbol))
+        Value::of(word, self)
     }
 
     /// Replaces `words` with the values.
@@ -104,7 +201,7 @@ impl Texts {
     ) -> Result<(), Error> {
         let start = words.len();
         for (name, value) in values {
-            words.extend(definition.argument(Key::of(&name), self.word(value))?);
+            words.extend(self.argument(definition, Key::of(&name), value)?);
         }
         definition.check_parameters(&words[start..])
     }
@@ -118,44 +215,5 @@ impl Texts {
                 format_args!("`{what}` is the {} {value}, which is no `{wanted}`", word.ty());
             Error::new(ErrorKind::WrongType, message)
         })
-    }
-
-    /// A sweep reads every agent, so it waits until there is as much to gain.
-    #[inline]
-    pub fn needs_sweep(&self, agents: usize) -> bool {
-        let ((texts, bytes), cost) = (self.last_sweep.kept, agents.max(self.last_sweep.searched));
-        self.dynamic.len() > 2 * texts + cost + 256
-            || self.bytes > 2 * bytes + (cost << 4) + (1 << 20)
-    }
-
-    /// Whether too much is held, and much of it by the agents of a table.
-    #[inline]
-    pub fn is_hoarder(&self, table: u32) -> bool {
-        self.last_sweep.hoarders.contains(&table)
-    }
-
-    pub fn is_freshly_swept(&self) -> bool {
-        self.last_sweep.is_fresh
-    }
-
-    #[inline]
-    pub fn end_call(&mut self) {
-        self.last_sweep.in_use().into_iter().for_each(|sweep| sweep.is_fresh = false);
-    }
-
-    /// Keeps the texts that the roots name.
-    pub fn sweep(&mut self, roots: &Roots, limit: u64, is_small: impl Fn(usize) -> bool) {
-        let (mut all, mut held) = (std::mem::take(&mut self.dynamic), BTreeMap::<_, usize>::new());
-        for &(word, table) in &roots.words {
-            if let Some((symbol, text)) = all.remove_entry(&word.symbol()) {
-                *held.entry(table).or_default() += text.len();
-                self.dynamic.insert(symbol, text);
-            }
-        }
-        self.bytes = held.values().sum();
-        held.retain(|_, &mut bytes| self.bytes as u64 > limit && !is_small(bytes));
-        let (kept, hoarders) =
-            ((self.dynamic.len(), self.bytes), held.into_keys().flatten().collect());
-        *self.last_sweep = Sweep { kept, searched: roots.searched, hoarders, is_fresh: true };
     }
 }

@@ -99,10 +99,11 @@ impl Engine {
             return known;
         }
         let index = self.tables.len() as u32;
-        let declared = definition.unit.module.shared.iter();
-        let shared = declared.map(|it| {
+        let shared = definition.unit.module.shared.iter().map(|it| {
             let set = self.shared.get(&Symbol::of(&it.name));
-            set.and_then(|(_, word)| definition.unit.fit(*word, it.ty)).unwrap_or(it.default)
+            let mut fit =
+                |word| self.common.texts.fit(&definition.unit, word, it.ty, format_args!(""));
+            set.and_then(|&(_, word)| fit(word).ok()).unwrap_or(it.default)
         });
         let mut table = Table::new(definition.clone(), index, group, shared.collect());
         table.rows.validated = bind();
@@ -115,10 +116,15 @@ impl Engine {
     }
 
     /// Checks the `shared` values that were set before this machine came against its declarations.
-    pub fn check_shared(&self, definition: &Definition) -> Result<(), Error> {
+    pub fn check_shared(&mut self, definition: &Definition) -> Result<(), Error> {
         for declared in definition.unit.module.shared.iter().filter(|_| !self.shared.is_empty()) {
             if let Some((name, word)) = self.shared.get(&Symbol::of(&declared.name)) {
-                definition.expect(*word, declared.ty, format_args!("shared `{name}`"))?;
+                self.common.texts.fit(
+                    &definition.unit,
+                    *word,
+                    declared.ty,
+                    format_args!("shared `{name}`"),
+                )?;
             }
         }
         Ok(())
@@ -130,14 +136,19 @@ impl Engine {
             let mut declared = table.definition.unit.module.shared.iter().enumerate();
             declared.find(|(_, it)| &*it.name == name).map(|(index, it)| (index, it.ty))
         };
-        for table in &self.tables {
-            if let Some((_, ty)) = declaration(table) {
-                table.definition.expect(word, ty, format_args!("shared `{name}`"))?;
-            }
-        }
-        for table in &mut self.tables {
-            if let Some((index, ty)) = declaration(table) {
-                table.rows.shared[index] = table.definition.unit.fit(word, ty).unwrap_or(word);
+        // No table gets it unless all can take it.
+        for is_checked in [false, true] {
+            for table in &mut self.tables {
+                let Some((index, ty)) = declaration(table) else { continue };
+                let fitted = self.common.texts.fit(
+                    &table.definition.unit,
+                    word,
+                    ty,
+                    format_args!("shared `{name}`"),
+                )?;
+                if is_checked {
+                    table.rows.shared[index] = fitted;
+                }
             }
         }
         let is_claimed = self.tables.iter().any(|table| declaration(table).is_some());
@@ -145,6 +156,7 @@ impl Engine {
             self.unclaimed.push(name.into());
         }
         self.shared.entry(Symbol::of(name)).or_insert_with(|| (name.into(), word)).1 = word;
+        self.tidy_texts();
         Ok(())
     }
 

@@ -113,9 +113,10 @@ impl Engine {
         let common = &mut self.common;
         common.texts.load(result, &mut self.scratch.letter);
         let word = self.scratch.letter.first().copied().unwrap_or_default();
-        let definition = self.definition(location);
-        let action = &definition.unit.module.externs[index as usize];
-        let word = definition.expect(
+        let unit = &self.tables[location.table as usize].definition.unit;
+        let action = &unit.module.externs[index as usize];
+        let word = common.texts.fit(
+            unit,
             word,
             action.result,
             format_args!("the result of `{}`", action.name),

@@ -32,7 +32,10 @@ impl Engine {
     fn check_payload(&mut self, table: usize, event: Symbol) -> Result<bool, Error> {
         let definition = &self.tables[table].definition;
         let Some(event) = definition.unit.event(event) else { return Ok(false) };
-        definition.fit_payload(event, &mut self.scratch.vm.payload).map(|()| true)
+        self.common
+            .texts
+            .fit_payload(&definition.unit, event, &mut self.scratch.vm.payload)
+            .map(|()| true)
     }
 
     /// The event has been written.

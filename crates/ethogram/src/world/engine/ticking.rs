@@ -8,7 +8,7 @@ use super::{DEFAULT_GROUP, Engine};
 use crate::storage::Empty;
 use crate::trace::{Report, unknown_name};
 use crate::value::Symbol;
-use crate::world::data::{Location, Rows, TimeStep};
+use crate::world::data::{Common, Location, Rows, Table, TimeStep};
 use crate::world::rules::{Actor, Host};
 
 /// Space that is kept from tick to tick, and holds nothing between them.
@@ -35,6 +35,7 @@ impl Engine {
     pub fn tick_all(&mut self, step: TimeStep, host: &mut dyn Host) -> Report {
         // A group that a script starts during the tick has its first tick with the next.
         self.clock.advance(step);
+        self.fill_board();
         (0..self.groups.len()).for_each(|group| self.tick(group, step, host));
         self.end_tick(host)
     }
@@ -44,8 +45,20 @@ impl Engine {
         if self.groups[group].tables.is_empty() {
             self.check_group_name(group);
         }
+        self.fill_board();
         self.tick(group, step, host);
         self.end_tick(host)
+    }
+
+    #[inline]
+    fn fill_board(&mut self) {
+        let Common { board, directory, texts, .. } = &mut self.common;
+        board.in_use().into_iter().for_each(|board| board.clear());
+        for Table { definition, rows } in &self.tables {
+            if !definition.program().public.is_empty() {
+                board.post(definition.program(), rows, directory, texts);
+            }
+        }
     }
 
     #[cold]

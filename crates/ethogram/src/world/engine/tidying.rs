@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::{DEFAULT_GROUP, Engine};
 use crate::limits;
 use crate::storage::retain_rows;
-use crate::world::data::Roots;
 use crate::world::rules::Host;
 
 impl Engine {
@@ -29,14 +28,12 @@ impl Engine {
         if self.common.needs_sweep() {
             self.sweep();
         }
-        self.common.texts.end_call();
+        self.common.texts.last_sweep.in_use().into_iter().for_each(|it| it.is_fresh = false);
     }
 
     #[cold]
     fn sweep(&mut self) {
-        let mut roots = Roots::default();
-        roots.add_all(self.tables.iter(), &self.shared);
-        self.common.sweep(roots);
+        self.common.sweep(|roots| roots.add_all(self.tables.iter(), &self.shared));
     }
 
     #[cold]

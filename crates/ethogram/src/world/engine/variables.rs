@@ -37,9 +37,9 @@ impl Engine {
     }
 
     pub fn set(&mut self, agent: Agent, key: Key<'_>, value: Value) -> Result<(), Error> {
-        let is_text = matches!(value, Value::Text(_));
+        let takes_memory = matches!(value, Value::Text(_)) || value.ty().is_collection();
         self.actor(self.locate(agent)?).set_variable(key, value)?;
-        if is_text {
+        if takes_memory {
             self.tidy_texts();
         }
         Ok(())
@@ -62,6 +62,7 @@ impl Engine {
                 self.set_known(agent, name, value, &mut known)?;
             }
             if is_last {
+                self.tidy_texts();
                 return Ok(());
             }
         }

@@ -163,8 +163,13 @@ impl<'a> AgentView<'a> {
     /// Reads a variable or a parameter. A state's data is named like `Patrol.laps`.
     #[inline]
     pub fn get<T: FromValue>(&self, variable: impl Name) -> Result<T, Error> {
-        let (_, variable) = self.definition.find_variable(Key::of(&variable))?;
-        self.common.texts.read(self.rows.variables.get(variable, self.row), &variable.name)
+        self.rows.read(self.definition, self.row, Key::of(&variable), &self.common.texts)
+    }
+
+    /// The public variable or state with this key, if it has it.
+    #[cfg(feature = "lang")]
+    pub(crate) fn public(&self, key: crate::value::Symbol) -> Option<Value> {
+        Some(self.common.value(self.rows.find_public(self.definition.program(), self.row, key)?))
     }
 
     /// Its parameters, its machine's variables and its states' data, with their names.

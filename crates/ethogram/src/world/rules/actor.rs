@@ -6,16 +6,16 @@
 
 use super::host::{Call, Host};
 use super::scratch::Scratch;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::limits;
 use crate::name::Key;
 use crate::program::{Definition, Origin, Owner, Program, State};
 use crate::storage::Cold;
 use crate::trace::{Detail, Past, Record, RecordKind, Why};
-use crate::typed::{ROOT, StateIndex};
-use crate::value::{Agent, Value};
+use crate::typed::{ROOT, StateIndex, TIME_SCALE};
+use crate::value::{Agent, Type, Value};
 use crate::world::data::{
-    Clock, Common, Marks, Queues, Rows, SharedValues, Status, Table, Thread, Ticket, Timer,
+    Clock, Common, Marks, Queues, Rows, SharedValues, Status, Table, Tempo, Thread, Ticket, Timer,
 };
 
 pub(crate) struct Actor<'a> {
@@ -30,7 +30,7 @@ pub(crate) struct Actor<'a> {
     pub call: Call,
 }
 
-/// The rest of the world, for counting its agents and for sweeping. No rule reads it.
+/// The rest of the world, for counting its agents, for sweeping, and for what is read between ticks.
 #[derive(Clone, Copy)]
 pub(crate) struct Elsewhere<'a> {
     pub before: &'a [Table],
@@ -41,6 +41,11 @@ pub(crate) struct Elsewhere<'a> {
 impl<'a> Elsewhere<'a> {
     pub fn tables(self) -> impl Iterator<Item = &'a Table> {
         self.before.iter().chain(self.after)
+    }
+
+    pub fn table(self, index: u32) -> Option<&'a Table> {
+        let index = index as usize;
+        self.before.get(index).or_else(|| self.after.get(index.checked_sub(self.before.len() + 1)?))
     }
 }
 
@@ -172,15 +177,41 @@ impl<'a> Actor<'a> {
 
     #[inline]
     pub fn set_variable(&mut self, key: Key<'_>, value: Value) -> Result<(), Error> {
-        self.set_variable_at(self.definition.find_variable(key)?.0 as usize, value)
+        match self.definition.find_variable(key) {
+            Ok((index, _)) => self.set_variable_at(index as usize, value),
+            Err(_) if key.text == TIME_SCALE => {
+                let (texts, what) = (&mut self.common.texts, format_args!("`{TIME_SCALE}`"));
+                let word = texts.word(value);
+                let scale = texts.fit(&self.definition.unit, word, Type::Float, what)?;
+                self.set_time_scale(scale.float())
+            }
+            Err(error) => Err(error),
+        }
     }
 
     #[inline(always)]
     pub fn set_variable_at(&mut self, index: usize, value: Value) -> Result<(), Error> {
         let (variable, word) = (&self.program.variables[index], self.common.texts.word(value));
-        let word =
-            self.definition.expect(word, variable.ty, format_args!("`{}`", variable.name))?;
+        let word = self.common.texts.fit(
+            &self.definition.unit,
+            word,
+            variable.ty,
+            format_args!("`{}`", variable.name),
+        )?;
         self.rows.variables.set(variable, self.row, word);
+        Ok(())
+    }
+
+    /// It takes effect with the next tick.
+    pub fn set_time_scale(&mut self, scale: f32) -> Result<(), Error> {
+        if !(0.0..=f32::MAX).contains(&scale) {
+            let message = format_args!(
+                "`time_scale` must be a finite number that is not negative, not {scale}"
+            );
+            return Err(Error::new(ErrorKind::WrongType, message));
+        }
+        self.rows
+            .set_tempo(self.row, Tempo { scale: scale.abs(), ..self.rows.tempos.value(self.row) });
         Ok(())
     }
 

@@ -52,22 +52,18 @@ impl Actor<'_> {
         let unit = &self.definition.unit;
         match unit.fit(word, unit.module.externs[index as usize].result) {
             Some(word) => word,
-            None => self.fault_on_result(host, index, word, origin),
+            None => self.fit_result(host, index, word, origin),
         }
     }
 
     #[cold]
-    fn fault_on_result(
-        &mut self,
-        host: &mut dyn Host,
-        index: u32,
-        word: Word,
-        origin: Origin,
-    ) -> Word {
+    fn fit_result(&mut self, host: &mut dyn Host, index: u32, word: Word, origin: Origin) -> Word {
         let declared = &self.definition.unit.module.externs[index as usize];
         let what = format_args!("the result of `{}`", declared.name);
-        let error = self.definition.mismatch(word, declared.result, what);
-        self.fault(origin, format_args!("{error}"));
+        match self.common.texts.fit(&self.definition.unit, word, declared.result, what) {
+            Ok(word) => return word,
+            Err(error) => self.fault(origin, format_args!("{error}")),
+        }
         self.catch_up(host);
         Word::Nothing
     }

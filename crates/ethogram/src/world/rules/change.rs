@@ -8,7 +8,7 @@ use super::host::Host;
 use super::scratch::Raised;
 use crate::chart::StateKind;
 use crate::program::{Change, Owner, State, Tracks};
-use crate::storage::push_sparingly;
+use crate::storage::{Cold, push_sparingly};
 use crate::trace::{Detail, RecordKind, Why};
 use crate::typed::{ROOT, StateIndex};
 use crate::world::data::{Marks, Status, Timer};
@@ -19,6 +19,8 @@ pub(crate) struct Changing {
     /// While states are changing: why, and the tracks as they will be.
     pub cause: Option<Why>,
     pub next: Vec<StateIndex>,
+    /// If the machine asks with `came_from`, the states that it leaves or pauses.
+    pub left: Cold<Vec<StateIndex>>,
     /// Those of one step do not overlap.
     scopes: Vec<Scope>,
     /// Whether the states have changed since this was last cleared.
@@ -86,6 +88,9 @@ impl Actor<'_> {
         if count > 1 {
             self.scratch.change.scopes.sort_unstable_by_key(|scope| scope.tracks);
         }
+        if self.program.has.came_from {
+            self.note_what_is_left(kind);
+        }
         for at in (0..count).rev() {
             let Scope { tracks, why, .. } = self.scratch.change.scopes[at];
             self.scratch.change.cause = Some(why);
@@ -105,7 +110,24 @@ impl Actor<'_> {
             }
         }
         self.scratch.change.scopes.clear();
+        self.scratch.change.left.in_use().into_iter().for_each(Vec::clear);
         self.changed();
+    }
+
+    #[cold]
+    fn note_what_is_left(&mut self, kind: &Change) {
+        let Changing { left, scopes, .. } = &mut self.scratch.change;
+        left.extend(
+            scopes.iter().flat_map(|it| &self.rows.frames.tracks[self.row][it.tracks.range()]),
+        );
+        if let (Change::Replace(_), Some(queues)) = (kind, &self.rows.queues) {
+            left.extend(
+                queues
+                    .stack
+                    .iter(self.row)
+                    .flat_map(|(_, it)| &queues.paused.tracks[it.frame as usize]),
+            );
+        }
     }
 
     #[inline]

@@ -20,7 +20,13 @@ impl Actor<'_> {
         command: &Command,
         at: &mut Cursor,
     ) -> ControlFlow<()> {
-        self.scratch.has_acted |= !matches!(command, Command::Log(_) | Command::Closure { .. });
+        self.scratch.has_acted |= !matches!(
+            command,
+            Command::Log(_)
+                | Command::Closure { .. }
+                | Command::ReadPublic { .. }
+                | Command::CameFrom { .. }
+        );
         match *command {
             Command::Sleep { site, amount, unit } => {
                 let amount = self.scratch.vm.registers[at.base + amount as usize].whole();
@@ -40,6 +46,18 @@ impl Actor<'_> {
             }
             Command::Closure { index, arguments, pushed } => {
                 self.closure(host, index, arguments, pushed, at)
+            }
+            Command::ReadPublic { to, agent, key } => {
+                let other = self.scratch.vm.registers[at.base + agent as usize].agent();
+                if let Some(word) = other.and_then(|other| self.read_public(other, key)) {
+                    self.scratch.vm.registers[at.base + to as usize] = word;
+                }
+                Continue(())
+            }
+            Command::CameFrom { to, state } => {
+                let has_left = self.scratch.change.left.contains(&state);
+                self.scratch.vm.registers[at.base + to as usize] = Word::Bool(has_left);
+                Continue(())
             }
             Command::Log(_) if !self.common.observed => Continue(()),
             _ => self.act(host, command, at),
@@ -71,6 +89,14 @@ impl Actor<'_> {
                 ends_the_code = true;
             }
             Command::QueuePush(destination) => _ = self.queue_push_from(destination, origin),
+            Command::SetTimeScale(from) => {
+                if let Err(error) =
+                    self.set_time_scale(self.scratch.vm.registers[at.base + from as usize].float())
+                {
+                    self.fault(origin, format_args!("{error}"));
+                }
+            }
+            Command::CancelMail(event) => self.cancel_mail(event, origin),
             Command::CancelWaits => self.cancel_waits(host),
             Command::StopLabels => self.stop_labels(host),
             Command::Raise { event, payload } => {

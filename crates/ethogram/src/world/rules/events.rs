@@ -95,7 +95,11 @@ impl<'a> Actor<'a> {
             self.trace_event(host, RecordKind::Event, event, None);
             return self.drop_event(host, event, "the machine has no such event");
         };
-        match self.definition.fit_payload(declared, &mut self.scratch.vm.payload) {
+        match self.common.texts.fit_payload(
+            &self.definition.unit,
+            declared,
+            &mut self.scratch.vm.payload,
+        ) {
             Ok(()) => self.deliver(host, event),
             Err(error) => {
                 self.warn_of_loss(event, &error.to_string());

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::program::{Address, ExternCall, Op, Origin, Owner, Poll};
 use crate::value::{Type, Word};
 use crate::world::data::{Wait, Work};
-use crate::world::vm::{Cursor, Stop, Subject, Trap};
+use crate::world::vm::{Cursor, Effort, Stop, Subject, Trap};
 
 impl<'a> Actor<'a> {
     /// Runs a hook or an action, unless the agent has stopped.
@@ -35,7 +35,7 @@ impl<'a> Actor<'a> {
         owner: Owner,
     ) -> Option<usize> {
         let (code, mut at) = (&self.program.code[..], self.begin_code(address, owner));
-        match self.scratch.vm.run(code, &mut at, (self.rows, self.row), self.clock) {
+        match self.scratch.vm.run(code, &mut at, (self.rows, self.row), (self.clock, self.common)) {
             Stop::End => None,
             Stop::Return(register) => Some(register),
             stop => self.execute_on(host, code, Some(stop), at).0,
@@ -62,7 +62,12 @@ impl<'a> Actor<'a> {
             if let Some(Break(result)) = stop.map(|stop| self.attend(host, stop, &mut at)) {
                 return (result, at.address);
             }
-            stop = Some(self.scratch.vm.run(code, &mut at, (self.rows, self.row), self.clock));
+            stop = Some(self.scratch.vm.run(
+                code,
+                &mut at,
+                (self.rows, self.row),
+                (self.clock, self.common),
+            ));
         }
     }
 
@@ -77,7 +82,12 @@ impl<'a> Actor<'a> {
         let code = &self.program.code[..poll.end as usize];
         let mut at = self.begin_code(poll.start, leaf);
         loop {
-            let stop = self.scratch.vm.run(code, &mut at, (self.rows, self.row), self.clock);
+            let stop = self.scratch.vm.run(
+                code,
+                &mut at,
+                (self.rows, self.row),
+                (self.clock, self.common),
+            );
             let flow = self.attend(host, stop, &mut at);
             if self.scratch.has_acted {
                 return Some(self.finish_item(host, poll, at, flow.is_break()));
@@ -131,7 +141,9 @@ impl<'a> Actor<'a> {
             }
             Stop::Slow(op) => {
                 copy = *at;
-                self.step_slowly(host, op, &mut copy)
+                let goes_on = self.step_slowly(host, op, &mut copy);
+                (at.fuel, at.refills) = (copy.fuel, copy.refills);
+                goes_on
             }
             Stop::OutOfFuel => {
                 copy = *at;
@@ -145,15 +157,20 @@ impl<'a> Actor<'a> {
 
     #[inline(never)]
     fn step_slowly(&mut self, host: &mut dyn Host, op: &Op, at: &mut Cursor) -> ControlFlow<()> {
-        let Self { definition, program, clock, row, .. } = *self;
-        let agent =
-            &mut Subject { definition, program, clock, rows: self.rows, common: self.common, row };
+        let Self { program, clock, row, .. } = *self;
+        let agent = &mut Subject { program, clock, rows: self.rows, common: self.common, row };
         match self.scratch.vm.step(op, at, agent) {
-            Ok(0) => Continue(()),
-            Ok(bytes) if self.pay_for_memory(bytes, self.origin_at(at)) => Continue(()),
+            Ok(Effort::NONE) => Continue(()),
+            Ok(effort) if self.pay_for(effort, at) => Continue(()),
             Ok(_) => self.stop(host),
             Err(trap) => self.trap(host, at, trap),
         }
+    }
+
+    fn pay_for(&mut self, Effort { bytes, instructions }: Effort, at: &mut Cursor) -> bool {
+        let (origin, owed) = (self.origin_at(at), at.count(instructions));
+        (owed == 0 || self.spend(Work::Instructions(owed), origin))
+            && (bytes == 0 || self.pay_for_memory(bytes, origin))
     }
 
     #[inline(always)]

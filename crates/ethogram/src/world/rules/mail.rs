@@ -59,6 +59,13 @@ impl Actor<'_> {
         }
     }
 
+    /// Withdraws its delayed mail of an event.
+    pub fn cancel_mail(&mut self, event: Symbol, origin: Origin) {
+        let Some(queues) = &mut self.rows.queues else { return };
+        let searched = queues.cancel(self.row, event);
+        self.spend(Work::Instructions(searched as u32), origin);
+    }
+
     /// Takes the first letter of a queue of delayed mail, and leaves its payload in `vm.payload`.
     pub fn next_delayed_letter(&mut self, queue: usize) -> Option<(Symbol, Agent)> {
         let queues = self.rows.queues.as_mut()?;

@@ -19,6 +19,7 @@ mod lifecycle;
 mod mail;
 mod permission;
 mod plain;
+mod reading;
 mod repairs;
 mod requests;
 mod scratch;

@@ -39,7 +39,7 @@ impl Actor<'_> {
     fn run_plain(&mut self, code: &[Op]) {
         if !code.is_empty() {
             let at = &mut Cursor::new(0, Owner::State(ROOT));
-            self.scratch.vm.run(code, at, (self.rows, self.row), self.clock);
+            self.scratch.vm.run(code, at, (self.rows, self.row), (self.clock, self.common));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::actor::Actor;
 use crate::limits;
 use crate::program::Origin;
-use crate::world::data::{Limit, Roots, Table, Work};
+use crate::world::data::{Limit, Table, Work};
 
 impl Actor<'_> {
     /// Faults the agent, and returns false, if the budget has no room for the work.
@@ -69,10 +69,11 @@ impl Actor<'_> {
     /// and its scratch now, since this may sweep.
     pub fn pay_for_memory(&mut self, bytes: usize, origin: Origin) -> bool {
         let is_suspect = |this: &Self| {
-            bytes > limits::FREE_BYTES && this.common.texts.is_hoarder(this.rows.table)
+            bytes > limits::FREE_BYTES
+                && this.common.texts.last_sweep.hoarders.contains(&this.rows.table)
         };
         // What made its machine a hoarder may be gone by now.
-        if self.common.needs_sweep() || (is_suspect(self) && !self.common.texts.is_freshly_swept())
+        if self.common.needs_sweep() || (is_suspect(self) && !self.common.texts.last_sweep.is_fresh)
         {
             self.sweep();
         }
@@ -87,16 +88,16 @@ impl Actor<'_> {
         bytes < 64 || self.spend(Work::Copying(bytes), origin)
     }
 
-    /// Frees the texts that nothing holds any more, in the middle of a call.
+    /// Frees the texts and collections that nothing holds any more, in the middle of a call.
     #[cold]
     pub fn sweep(&mut self) {
-        let mut roots = Roots::default();
-        roots.add_table(self.program, self.rows);
-        roots.add_all(self.elsewhere.tables(), self.elsewhere.shared);
         let (scratch, vm) = (&*self.scratch, &self.scratch.vm);
-        roots.add(vm.registers.iter().chain(&vm.payload).chain(&*scratch.letter).copied());
-        roots.add(scratch.todo.raised_words.iter().copied());
-        roots.add(scratch.event.map(crate::value::Word::Text));
-        self.common.sweep(roots);
+        self.common.sweep(|roots| {
+            roots.add_table(self.program, self.rows);
+            roots.add_all(self.elsewhere.tables(), self.elsewhere.shared);
+            roots.add(vm.registers.iter().chain(&vm.payload).chain(&*scratch.letter).copied());
+            roots.add(scratch.todo.raised_words.iter().copied());
+            roots.add(scratch.event.map(crate::value::Word::Text));
+        });
     }
 }

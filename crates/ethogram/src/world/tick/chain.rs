@@ -42,8 +42,12 @@ impl Actor<'_> {
                 .for_each(|(leaf, tracks)| *leaf = tracks.iter().copied().fold(ROOT, u16::max)),
         }
         self.call.arguments = Arguments::NONE;
+        let are_in_step = self.rows.out_of_step.is_empty();
         for at in set_bits(rows) {
             self.row = first + at;
+            if !are_in_step {
+                self.scratch.vm.dt = self.rows.dt(self.row, self.clock);
+            }
             if let Some(chain) = &chains[usize::from(leaves[at % 64])]
                 && let Some(resume) = run(first + at, chain, Cx::of(self))
             {

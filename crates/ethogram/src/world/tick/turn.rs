@@ -24,7 +24,8 @@ impl Actor<'_> {
     #[inline(always)]
     pub(super) fn begin_visit(&mut self) {
         let scratch = &mut *self.scratch;
-        (scratch.base, scratch.vm.dt, scratch.has_acted) = (self.clock.now, self.clock.dt, false);
+        (scratch.base, scratch.vm.dt, scratch.has_acted) =
+            (self.clock.now, self.rows.dt(self.row, self.clock), false);
         scratch.tickets_before_the_turn = self.common.tickets;
         scratch.vm.prepare(self.program);
     }
@@ -98,7 +99,10 @@ impl Actor<'_> {
     /// There is a bit for each row from this one. Leaves `row` at the last.
     #[inline(never)]
     pub(super) fn take_quiet_turns(&mut self, host: &mut dyn Host, rows: u64) {
-        let (first, always_polls) = (self.row, !self.rows.validated && self.program.rate == 1);
+        let (first, always_polls) = (
+            self.row,
+            !self.rows.validated && self.program.rate == 1 && self.rows.out_of_step.is_empty(),
+        );
         let has_waits = self.program.has.polled_waits;
         self.begin_visit();
         for at in set_bits(rows) {

@@ -9,16 +9,16 @@ impl Subject<'_> {
     /// Picks an arm by its weight, and returns where to go on.
     #[inline(never)]
     pub(super) fn choose(&mut self, index: u32, weights: &[Word]) -> Address {
-        let (choose, roll) =
-            (&self.program.chooses[index as usize], self.rows.draw(self.row, self.common));
+        let choose = &self.program.chooses[index as usize];
+        let roll = (!choose.is_best).then(|| self.rows.draw(self.row, self.common));
         let counters = match choose.counters {
             Some(first) => &mut self.rows.counters[self.row][first as usize..][..weights.len()],
             None => &mut [],
         };
         let arms = Arms { arms: &choose.arms, weights, counters };
         let picked = (arms.most_overdue())
-            .or_else(|| arms.weighted(roll, |arm| !arms.is_at_streak(arm)))
-            .or_else(|| arms.weighted(roll, |_| choose.otherwise.is_none()));
+            .or_else(|| arms.pick(roll, |arm| !arms.is_at_streak(arm)))
+            .or_else(|| arms.pick(roll, |_| choose.otherwise.is_none()));
 
         for (arm, (counter, &weight)) in counters.iter_mut().zip(weights).enumerate() {
             *counter = match weight {
@@ -56,6 +56,20 @@ impl Arms<'_> {
             (by >= 0).then_some((by, arm))
         };
         self.open().rev().filter_map(overdue).max_by_key(|&(by, _)| by).map(|(_, arm)| arm)
+    }
+
+    /// With no roll, the first of those with the highest weight, of which NaN is the lowest.
+    fn pick(&self, roll: Option<u64>, may_win: impl Fn(usize) -> bool + Clone) -> Option<usize> {
+        let Some(roll) = roll else {
+            let rank = |arm: usize| Some(self.weights[arm]).filter(|it| !it.number().is_nan());
+            let beats = |arm: usize, best: usize| match (rank(arm), rank(best)) {
+                (Some(score), Some(best)) => super::queries::order(score, best).is_gt(),
+                (score, _) => score.is_some(),
+            };
+            let arms = self.open().filter(|&arm| may_win(arm));
+            return arms.reduce(|best, arm| if beats(arm, best) { arm } else { best });
+        };
+        self.weighted(roll, may_win)
     }
 
     fn weighted(&self, roll: u64, may_win: impl Fn(usize) -> bool + Clone) -> Option<usize> {

@@ -4,13 +4,15 @@
 //! at a command such as `goto`, it stops and says why. Whoever ran it acts on that, and runs it on.
 
 mod choose;
+mod edits;
+mod queries;
 mod run;
 mod step;
 
 use std::fmt;
 
 use crate::limits;
-use crate::program::{Address, Command, Definition, ExternCall, Op, Owner, Program};
+use crate::program::{Address, Command, ExternCall, Op, Owner, Program};
 use crate::storage::{Cold, reserve_sparingly};
 use crate::value::Word;
 use crate::world::data::{Clock, Common, Rows};
@@ -26,6 +28,8 @@ pub(crate) struct Vm {
     pub payload: Vec<Word>,
     /// The text that was joined last.
     pub text: Cold<String>,
+    /// The numbers of a collection's entries, while they are sorted.
+    order: Cold<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +41,6 @@ struct Call {
 
 /// The agent whose code is run.
 pub(crate) struct Subject<'a> {
-    pub definition: &'a Definition,
     pub program: &'a Program,
     pub clock: &'a Clock,
     pub rows: &'a mut Rows,
@@ -54,7 +57,7 @@ pub(crate) struct Cursor {
     pub base: usize,
     pub owner: Owner,
     /// The instructions that it may run before it must pay for more, and how often it has.
-    fuel: u32,
+    pub fuel: u32,
     pub refills: u32,
 }
 
@@ -72,12 +75,25 @@ pub(crate) enum Stop<'p> {
     OutOfFuel,
 }
 
+/// What one instruction has cost, beyond itself.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Effort {
+    /// Of the memory that it has taken.
+    pub bytes: usize,
+    pub instructions: usize,
+}
+
+impl Effort {
+    pub const NONE: Self = Self { bytes: 0, instructions: 0 };
+}
+
 /// Why code cannot go on.
 #[derive(Clone, Copy)]
 pub(crate) enum Trap {
     Arithmetic(crate::value::Trap),
     Index { index: i64, length: usize },
     LongText,
+    LargeCollection,
     HashClash,
     DeepCalls,
 }
@@ -109,6 +125,15 @@ impl Cursor {
     pub fn new(address: Address, owner: Owner) -> Self {
         Self { address, base: 0, owner, fuel: limits::FREE_WORK, refills: 0 }
     }
+
+    /// Counts work as so many instructions. Gives how many of those must be paid for at once.
+    pub fn count(&mut self, instructions: usize) -> u32 {
+        let instructions = u32::try_from(instructions).unwrap_or(u32::MAX);
+        let owed = instructions.saturating_sub(self.fuel - 1);
+        self.fuel -= instructions - owed;
+        self.refills = self.refills.saturating_add(owed / limits::FREE_WORK);
+        owed
+    }
 }
 
 impl fmt::Display for Trap {
@@ -116,7 +141,10 @@ impl fmt::Display for Trap {
         match self {
             Self::Arithmetic(trap) => trap.fmt(f),
             Self::Index { index, length } => {
-                write!(f, "index {index} is outside an array of {length}")
+                write!(f, "index {index} is outside a list of {length}")
+            }
+            Self::LargeCollection => {
+                write!(f, "a collection has more than {} entries", limits::COLLECTION)
             }
             Self::LongText => write!(f, "a text is longer than {} bytes", limits::TEXT_BYTES),
             Self::HashClash => f.write_str("two different texts have the same hash"),

@@ -4,8 +4,8 @@
 use super::{Cursor, Stop, Vm};
 use crate::limits;
 use crate::program::{Op, Operands, Owner};
-use crate::value::Word;
-use crate::world::data::{Clock, Rows};
+use crate::value::{Holder, Word};
+use crate::world::data::{Clock, Common, Rows};
 
 impl Vm {
     /// Runs `code` from the cursor on, and leaves that after the last instruction that it read.
@@ -15,7 +15,7 @@ impl Vm {
         code: &'p [Op],
         at: &mut Cursor,
         (rows, row): (&mut Rows, usize),
-        clock: &Clock,
+        (clock, common): (&Clock, &Common),
     ) -> Stop<'p> {
         let (registers, dt) = (&mut self.registers[at.base..], self.dt);
         macro_rules! register {
@@ -76,6 +76,10 @@ impl Vm {
                 Op::StoreWide { column, bits } => wide!(column) = bits,
                 Op::Dt { to } => register!(to) = Word::Float(dt),
                 Op::Now { to } => register!(to) = Word::Duration(rows.now(row, clock)),
+                Op::Alive { to, agent } => {
+                    let slot = register!(agent).agent().and_then(|it| common.directory.get(it));
+                    register!(to) = Word::Bool(slot.is_some());
+                }
 
                 Op::AddFloats(operands) => floats(registers, operands, |a, b| a + b),
                 Op::SubtractFloats(operands) => floats(registers, operands, |a, b| a - b),
@@ -125,6 +129,18 @@ impl Vm {
                 Op::JumpIfWideVariable { test, column, right, to } => {
                     jump_if!(test.passes(wide!(column), right), to)
                 }
+                Op::Next { items, laps, into, to } => {
+                    let (items, lap) = (register!(items), register!(laps).int());
+                    let first = (lap as usize).wrapping_mul(items.handle().sort().width());
+                    let entry = common.texts.contents(items).words.get(first..).unwrap_or_default();
+                    if let [key, others @ ..] = entry {
+                        (register!(into.first), register!(laps)) = (*key, Word::Int(lap + 1));
+                        if let (2, [value, ..]) = (into.count, others) {
+                            register!(into.first + 1) = *value;
+                        }
+                    }
+                    jump_if!(entry.is_empty(), to);
+                }
                 Op::Begin(state) => {
                     (at.owner, at.fuel, at.refills) = (Owner::State(state), limits::FREE_WORK, 0)
                 }
@@ -136,6 +152,7 @@ impl Vm {
                 Op::End
                 | Op::Return(_)
                 | Op::Compute { .. }
+                | Op::Collection { .. }
                 | Op::Choose { .. }
                 | Op::Call { .. } => {
                     break Stop::Slow(op);

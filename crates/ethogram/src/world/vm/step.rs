@@ -1,6 +1,6 @@
 //! The instructions that are kept out of the interpreter's loop: calls, and the rarer ways to a value.
 
-use super::{Call, Cursor, Subject, Trap, Vm};
+use super::{Call, Cursor, Effort, Subject, Trap, Vm};
 use crate::limits;
 use crate::program::{Computation, Op, Owner, Register};
 use crate::trace::Names;
@@ -8,20 +8,24 @@ use crate::value::Word;
 use crate::world::data::{Common, between, happens};
 
 impl Vm {
-    /// Runs an instruction at which the loop has stopped. Gives the bytes of what it has built.
+    /// Runs an instruction at which the loop has stopped. Gives what that has cost.
     #[inline(always)]
     pub fn step(
         &mut self,
         op: &Op,
         at: &mut Cursor,
         agent: &mut Subject<'_>,
-    ) -> Result<usize, Trap> {
+    ) -> Result<Effort, Trap> {
         // Each function gets a window of registers as wide as the widest needs.
         let window = agent.program.registers.max(1);
         match *op {
             Op::Compute { to, ref what } => {
                 self.compute(what, to, at.base, at.owner, agent)?;
-                return Ok(if let Computation::Format(_) = what { self.text.len() } else { 0 });
+                let bytes = if let Computation::Format(_) = what { self.text.len() } else { 0 };
+                return Ok(Effort { bytes, instructions: 0 });
+            }
+            Op::Collection { to, ref what } => {
+                return self.collection(what, at.base + to as usize, at.base, agent);
             }
             Op::Choose { choose, weights } => {
                 at.address = agent.choose(choose, &self.registers[weights.from(at.base)])
@@ -46,7 +50,7 @@ impl Vm {
                 (at.address, at.base) = (caller.address, at.base - window);
             }
         }
-        Ok(0)
+        Ok(Effort::NONE)
     }
 
     #[inline(always)]
@@ -58,7 +62,7 @@ impl Vm {
         owner: Owner,
         agent: &mut Subject<'_>,
     ) -> Result<(), Trap> {
-        let Subject { definition, program, clock, ref mut rows, ref mut common, row } = *agent;
+        let Subject { program, clock, ref mut rows, ref mut common, row, .. } = *agent;
         let read = |register: Register| self.registers[base + register as usize];
         let word = match *what {
             Computation::Shared(shared) => rows.shared[shared as usize],
@@ -68,9 +72,7 @@ impl Vm {
             }
             Computation::This => Word::Agent(Some(common.directory.handle(rows.slots[row]))),
             Computation::In(state) => Word::Bool(program.is_active(rows.top_tracks(row), state)),
-            Computation::Alive(other) => {
-                Word::Bool(read(other).agent().is_some_and(|it| common.directory.get(it).is_some()))
-            }
+            Computation::TimeScale => Word::Float(rows.tempos.value(row).scale),
             Computation::Component { vector, component } => read(vector).component(component),
             Computation::WithComponent { vector, component, from } => {
                 read(vector).with_component(component, read(from))
@@ -81,12 +83,6 @@ impl Vm {
             }
             Computation::Builtin(function, arguments) => {
                 function.apply(&self.registers[arguments.from(base)])
-            }
-            Computation::Index { array, index } => {
-                let (items, index) =
-                    (&definition.unit.module.arrays[array as usize], read(index).int());
-                let item = usize::try_from(index).ok().and_then(|index| items.get(index));
-                *item.ok_or(Trap::Index { index, length: items.len() })?
             }
             Computation::Format(parts) => self.format(parts.from(base), common)?,
             Computation::Random { low, high } => {

@@ -12,6 +12,7 @@ mod linking;
 mod saving;
 mod states;
 mod transitions;
+mod values;
 
 use std::time::Duration;
 

@@ -86,7 +86,7 @@ impl<'a> Writer<'a> {
 
     /// Most read only the agent's own variables, as those of a crowd do.
     pub fn condition(&mut self) -> String {
-        match self.dice.below(16) {
+        match self.dice.below(20) {
             0..3 => format!("n % {} == 0", self.number()),
             3..5 => format!("x > {}.5", self.number()),
             5 => format!("x < {} && !b", self.number()),
@@ -99,13 +99,17 @@ impl<'a> Writer<'a> {
             12 => format!("in({})", self.real_state()),
             13 => "alive(buddy)".into(),
             14 => "t == \"go\"".into(),
+            15 => format!("buddy.rank > {}", self.number()),
+            16 => "buddy in S1".into(),
+            17 => "seen.contains(n % 4) || len(buddy.seen) > 2".into(),
+            18 => format!("came_from({})", self.real_state()),
             _ => "sense(n)".into(),
         }
     }
 
     /// Touches nothing but the agent's own variables and its random stream.
     pub fn pure(&mut self) -> String {
-        match self.dice.below(13) {
+        match self.dice.below(16) {
             0..3 => format!("n = (n + {} + 1) % 1000", self.int()),
             3 => format!("x = (x + dt * {}0) % 8", self.number()),
             4 => "x = clamp(x - random(0.0, 2.0), -1, 9)".into(),
@@ -116,7 +120,25 @@ impl<'a> Writer<'a> {
             9 => "mood = if b { Mood.Angry } else { Mood.Afraid }".into(),
             10 => format!("if x > {} {{ x = 0; n += 1 }} else {{ x += 0.75 }}", self.number()),
             11 => "t = \"n{n}\"".into(),
+            12 => "rank = (buddy.rank + x * time_scale) % 7".into(),
+            13 => "x = match mood { Calm, Afraid => { x } Angry => { x / 2 } }".into(),
+            14 => format!("for i in 0..n % {} {{ x = (x + float(i)) % 8 }}", self.number()),
             _ => "n += STEPS[abs(n) % 3]".into(),
+        }
+    }
+
+    /// Reads or changes a collection, and keeps it small.
+    fn collecting(&mut self) -> String {
+        match self.dice.below(9) {
+            0 => format!("if len(seen) > 5 {{ seen.remove_at(0) }}; seen.add({} % 4)", self.int()),
+            1 => "seen = buddy.seen.shuffled().where(it => it != n)".into(),
+            2 => format!("if len(bag) > 3 {{ bag.clear() }}; bag.add(Loot(worth: {}, owner: buddy))", self.int()),
+            3 => "if len(bag) > 0 { bag[0].worth += 1; bag[len(bag) - 1].moods = [mood, bag.pick().moods[0]] }".into(),
+            4 => "bag = bag.sorted(it => -it.worth); n = bag.lowest(it => it.worth).worth % 1000".into(),
+            5 => "threat[buddy] += x; threat[self] = 1; buddy = threat.highest()".into(),
+            6 => "for who, hate in threat { if hate > 2 { threat[who] /= 2 } else { threat.remove(who) } }".into(),
+            7 => "if spend() { send share(bag) to buddy }".into(),
+            _ => format!("if spend() {{ send share(bag) after {} }}", self.time()),
         }
     }
 
@@ -129,8 +151,11 @@ impl<'a> Writer<'a> {
 
     /// Anything that an `exit` hook may do.
     pub fn effect(&mut self) -> String {
-        let costly = match self.dice.below(40) {
-            0..22 => return self.pure(),
+        let costly = match self.dice.below(42) {
+            0..16 => return self.pure(),
+            16..22 => return self.collecting(),
+            40 => format!("time_scale = {}", self.dice.pick(&["0.5", "2", "1", "0.3"])),
+            41 => format!("cancel {}", self.event()),
             22..26 => format!("raise {}", self.message()),
             26..29 => format!("send {} to buddy", self.message()),
             29..32 => format!("send {} after {}", self.message(), self.time()),
@@ -182,6 +207,11 @@ impl<'a> Writer<'a> {
     fn choose(&mut self, mut body: impl FnMut(&mut Self) -> String) -> String {
         let [a, b, c] = [(); 3].map(|()| body(self));
         let (weight, guard) = (self.number(), self.condition());
+        if self.dice.percent(25) {
+            return format!(
+                "choose best {{ x => {{ {a} }}; {weight} if {guard} => {{ {b} }}; rank => {{ {c} }} }}"
+            );
+        }
         format!(
             "choose {{ {weight} streak 2 => {{ {a} }}; 1 if {guard} drought 3 => {{ {b} }}; else => {{ {c} }} }}"
         )
@@ -261,12 +291,21 @@ impl<'a> Writer<'a> {
                     inner(self)
                 );
             }
+            18 if self.dice.percent(40) => {
+                return format!(
+                    "match mood {{ Calm => {{ {} }} else => {{ {} }} }}",
+                    inner(self),
+                    inner(self)
+                );
+            }
             18 => return format!("repeat {} {{ {} }}", self.number(), inner(self)),
             _ => {
                 self.locals.push(local.clone());
                 let body = inner(self);
                 self.locals.pop();
-                return format!("for {local} in STEPS {{ {body} }}");
+                let items =
+                    self.dice.pick(&["STEPS", "seen", "0..n % 3", "bag.each(it => it.worth)"]);
+                return format!("for {local} in {items} {{ {body} }}");
             }
         };
         self.locals.push(local);

@@ -34,10 +34,12 @@ const EVENTS: [&str; 4] = ["e0", "e1", "e2", "e3"];
 
 const DECLARATIONS: &str = "\
 enum Mood { Calm, Angry, Afraid }
+record Loot { worth: int, owner: agent = none, moods: [Mood] = [Mood.Calm] }
 const STEPS = [1, 2, 3]
 shared alarm = false
 event e0; event e1; event e2; event e3; event refuel
 event hit(amount: int, from: agent, note: text)
+event share(goods: [Loot])
 extern fn sense(n: int) -> bool
 extern action walk(to: int) -> int
 extern action turn(polls: int) -> int

@@ -8,10 +8,10 @@ const SUFFIX: &str = "_2";
 const ADDED: &str = "added";
 
 /// Those that are declared where they first stand, with no keyword before them.
-const MEMBERS: [&str; 6] = ["Calm", "Angry", "Afraid", "amount", "from", "note"];
-const DECLARING: &str = "event enum shared fn action var state parallel final history label";
+const MEMBERS: [&str; 7] = ["Calm", "Angry", "Afraid", "worth", "amount", "from", "note"];
+const DECLARING: &str = "event enum record shared fn action var state parallel final history label";
 const NAMES: &str = "Mood alarm refuel hit sense walk turn twice slowly spend other \
-    n x b span v w t mood buddy born fuel entries entry kept";
+    n x b span v w t mood buddy born fuel entries entry kept Loot bag threat share";
 
 /// The default changes nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +43,7 @@ impl Rewording {
         let (mut is_code, mut is_quoted, mut is_text) = (Vec::new(), false, false);
         let (mut words, mut undeclared) = (["", ""], Vec::from(MEMBERS));
         for token in tokens(&text) {
-            let is_component = token == "x" && edited.ends_with('.');
+            let is_component = (token == "x" && edited.ends_with('.')) || edited.ends_with("came_");
             let name = if is_text || is_component { token.into() } else { self.name(token) };
             let is_member = undeclared.extract_if(.., |it| *it == token).count() > 0;
             edited += &name;
@@ -54,8 +54,9 @@ impl Rewording {
                 "\"" => (is_quoted, is_text) = (!is_quoted, !is_quoted),
                 "{" | "}" if is_quoted => is_text = token == "}",
                 "{" => is_code.push(
-                    !["choose", "race"].contains(&words[1])
-                        && !["enum", "state", "parallel", "final"].contains(&words[0])
+                    !["choose", "best", "race"].contains(&words[1])
+                        && !["enum", "record", "match", "state", "parallel", "final"]
+                            .contains(&words[0])
                         && !edited.rsplit('\n').next().unwrap().starts_with("machine"),
                 ),
                 "}" => _ = is_code.pop(),

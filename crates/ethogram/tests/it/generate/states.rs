@@ -13,7 +13,9 @@ use super::{Edit, Script};
 const VARIABLES: &str = "\
     var n = random(0, 9); var x = random(0.0, 4.0); var b = false; var span = 60ms
     var v = vec2(1, 0); var w = vec3(0, 1, 0); var t = \"\"; var mood = Mood.Calm; var buddy: agent
-    var born = 0; var fuel = 6
+    var born = 0; var fuel = 6; public var rank = 0.5; public var seen: [int]
+    var bag: [Loot]; var threat: [agent: float]
+    observe share(goods) { bag = goods }
     fn spend() -> bool { fuel = max(fuel - 1, -1); return fuel >= 0 }";
 
 struct Page<'a> {
@@ -90,7 +92,8 @@ impl Page<'_> {
                 return self.line(state.parent, &format!("{depth}history {}", state.name));
             }
         };
-        self.line(state.parent, &format!("{keyword} {} {{", state.name));
+        let public = if index == 1 { "public " } else { "" };
+        self.line(state.parent, &format!("{public}{keyword} {} {{", state.name));
         match state.kind {
             Kind::Final => self.part(index, "hooks", 50, |it| hooks(it, &["enter", "exit"])),
             _ => self.contents(index),

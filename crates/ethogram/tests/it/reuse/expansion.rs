@@ -207,8 +207,8 @@ fn a_machine_with_templates_and_a_base_runs_as_its_plain_text_does() {
                 1 => rig.dispatch("back"),
                 _ => rig.ticks(1, 10),
             });
-            // A dropped event ends with the line of its guard, which the two texts do not share.
-            Vec::from_iter(traces.map(|it| it.split(" (test.fsm:").next().unwrap().to_owned()))
+            // A dropped event ends with the text of its guard, which the two do not share.
+            Vec::from_iter(traces.map(|it| it.split(" the guard ").next().unwrap().to_owned()))
         });
         assert_eq!(written, plain, "seed {seed}:\n{}\n{}", texts[0], texts[1]);
         nested_entries += written.concat().matches(".A.A ").count();

@@ -12,7 +12,7 @@ fn each_kind_names_the_agent_the_state_and_the_line() {
         ("fail()", "it broke"),
         ("zero = 1 / zero", "division by zero"),
         ("zero = 1 % zero", "division by zero"),
-        ("zero = [1, 2][zero - 1]", "index -1 is outside an array of 2"),
+        ("zero = [1, 2][zero - 1]", "index -1 is outside a list of 2"),
         ("while zero == 0 { zero *= 2 }", "4000000 instructions ran without a wait"),
     ] {
         let mut rig = started(&format!("var zero = 0\nstate A {{\nupdate {{ {code} }} }}"), "+A");

@@ -1,6 +1,7 @@
 //! The rules of docs/rules.md, sentence by sentence, as whole traces.
 
 mod agents;
+mod collections;
 mod completion;
 mod events;
 mod faults;
@@ -11,6 +12,7 @@ mod limits;
 mod mail;
 mod names;
 mod observing;
+mod others;
 mod permission;
 mod runaways;
 mod scripts;

@@ -1,5 +1,6 @@
 //! Saves, moving agents, and migration.
 
+mod collections;
 mod contexts;
 mod damage;
 mod exact;

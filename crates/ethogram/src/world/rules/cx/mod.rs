@@ -17,6 +17,7 @@ use super::scratch::Afterwards;
 use crate::error::{Error, ErrorKind};
 use crate::name::{Key, Name};
 use crate::program::Origin;
+use crate::program::Public;
 use crate::trace::{Cause, Names};
 use crate::typed::ROOT;
 use crate::value::{self, Agent, FromValue, FromValues, IntoValue, Value, Word, composed};
@@ -257,10 +258,7 @@ impl Cx<'_> {
     #[inline]
     pub fn get<T: FromValue + Default>(&self, variable: impl Name) -> T {
         let Actor { definition, rows, common, row, .. } = &self.actor;
-        let found = definition.find_variable(Key::of(&variable));
-        let read =
-            found.and_then(|(_, it)| common.texts.read(rows.variables.get(it, *row), &it.name));
-        self.or_default(read)
+        self.or_default(rows.read(definition, *row, Key::of(&variable), &common.texts))
     }
 
     /// Writes a variable.
@@ -268,6 +266,34 @@ impl Cx<'_> {
     pub fn set(&mut self, variable: impl Name, value: impl IntoValue) {
         let written = self.actor.set_variable(Key::of(&variable), value.into_value());
         self.checked(written);
+    }
+
+    /// Reads a public variable of another agent, as `other.health` does: during a tick, as it was when
+    /// that began. This machine's library must declare the name.
+    pub fn get_from<T: FromValue + Default>(&mut self, other: Agent, variable: impl Name) -> T {
+        let (unit, name) = (&self.actor.definition.unit, Key::of(&variable));
+        let declared =
+            || unit.module.machines.iter().flat_map(|it| &it.variables).filter(|it| it.public);
+        let Some(ty) = declared().find(|it| *it.name == *composed(name.text)).map(|it| it.ty)
+        else {
+            return self.or_default(Err(Error::unknown(
+                "the library",
+                "public variable",
+                name.text,
+                declared().map(|it| &*it.name),
+            )));
+        };
+        let word = self
+            .actor
+            .read_public(other, Public::key(&unit.module, &composed(name.text), Some(ty)));
+        self.or_default(
+            self.actor.common.texts.read(word.unwrap_or(unit.module.zero(ty)), name.text),
+        )
+    }
+
+    /// Whether another agent is in a public state, as `other in State` tells.
+    pub fn sees_in(&mut self, other: Agent, state: impl Name) -> bool {
+        self.actor.read_public(other, Key::of(&state).symbol).is_some_and(Word::is_true)
     }
 
     /// Reads a `shared` value that the machine's library declares.

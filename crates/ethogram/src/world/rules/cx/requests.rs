@@ -57,6 +57,12 @@ impl Cx<'_> {
         }
     }
 
+    /// Withdraws the agent's delayed mail of an event.
+    pub fn cancel(&mut self, event: impl Name) {
+        let origin = self.actor.call.origin;
+        self.actor.cancel_mail(Key::of(&event).symbol, origin);
+    }
+
     /// Ends every wait and host action of the states on the stack. Their labels go on.
     pub fn cancel_waits(&mut self) {
         self.change_labels(Afterwards::CancelWaits);
@@ -140,7 +146,11 @@ impl Cx<'_> {
             common.texts.intern(composed(key.text));
             return Some(key.symbol);
         };
-        let fitted = self.actor.definition.fit_payload(event, &mut self.actor.scratch.letter);
+        let fitted = common.texts.fit_payload(
+            &self.actor.definition.unit,
+            event,
+            &mut self.actor.scratch.letter,
+        );
         self.checked(fitted).map(|()| key.symbol)
     }
 

@@ -12,6 +12,8 @@ impl Runner<'_, '_> {
         let Surroundings { definition, rows, clock, common } = self.around;
         let (program, frames) = (definition.program(), &rows.frames);
         match fact {
+            Fact::TimeScale => self.fill(to, |row| rows.tempos.value(row).scale),
+            Fact::Dt if program.rate == 1 => self.fill(to, |row| rows.dt(row, clock)),
             Fact::Dt => {
                 let (pace, start) = (std::mem::take(&mut self.share.pace), self.share.rows.start);
                 self.fill(to, |row| {

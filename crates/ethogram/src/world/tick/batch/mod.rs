@@ -1,13 +1,13 @@
 //! Runs a table's kernels before the turns of a tick.
 //!
-//! That order cannot be seen: a kernel touches only its agents' own data, which no other agent can
-//! read. Only **bulk** agents take part, whose turn would be nothing but hooks and guards.
+//! That order cannot be seen: a kernel touches only its agents' own data, and others read only
+//! the copies on the board. Only **bulk** agents take part, whose turn would be nothing but hooks and guards.
 
 mod ahead;
-mod arrays;
 mod copying;
 mod draws;
 mod facts;
+mod lookups;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod picks;
@@ -19,7 +19,7 @@ mod workspace;
 use rand_pcg::Pcg32;
 pub(crate) use worker::Worker;
 
-use crate::kernel::BLOCK;
+use crate::kernel::{BLOCK, Batch};
 use crate::program::Definition;
 use crate::storage::Cold;
 use crate::world::data::{Clock, Common, Pace, Rows, Table};
@@ -52,6 +52,17 @@ struct Surroundings<'a> {
     rows: &'a Rows,
     clock: &'a Clock,
     common: &'a Common,
+}
+
+impl<'a> Surroundings<'a> {
+    fn batch(self) -> &'a Batch {
+        let program = self.definition.program();
+        program
+            .scaled_batch
+            .as_ref()
+            .filter(|_| !self.rows.out_of_step.is_empty())
+            .unwrap_or(&program.batch)
+    }
 }
 
 /// What they may write beside variables, for a range of rows. Each slice begins with the first of them.

@@ -41,8 +41,8 @@ impl Runner<'_, '_> {
                 Action::Interpret { what, ref parameters } => {
                     self.interpret(step, what, parameters)
                 }
-                Action::Index(array) => self.index(step, array),
-                Action::Element(array) => self.element(step, array),
+                Action::Item(list) => self.item(step, list),
+                Action::Public(key, zero) => self.public(step, key, zero),
                 Action::Random(ty) => self.random(step, ty),
                 Action::Chance(ty) => self.chance(step, ty),
                 Action::Read(fact) => self.read(fact, step.outputs[0]),

@@ -124,7 +124,7 @@ impl<'a, 's> Window<'a, 's> {
 
     #[inline(always)]
     fn run_kernel(&mut self, index: usize, members: Picks) {
-        let kernel = &self.around.definition.program().batch.kernels[index];
+        let kernel = &self.around.batch().kernels[index];
         for &column in &kernel.reads {
             if self.space.columns[column as usize] == Column::Untouched {
                 self.space.columns[column as usize] = Column::Read;

@@ -63,7 +63,7 @@ impl Worker {
         narrow: &mut [impl DerefMut<Target = [u32]>],
         wide: &mut [impl DerefMut<Target = [i64]>],
     ) {
-        let blocks = self.workspace.prepare(&around.definition.program().batch);
+        let blocks = self.workspace.prepare(around.batch());
         let (narrow, wide) = (self.narrow.list(narrow), self.wide.list(wide));
         let strips = Strips {
             narrow: Bank::new(&mut self.narrow.scratch, blocks, &narrow, 0),

@@ -1,0 +1,203 @@
+//! Code that makes, reads and changes collections.
+//!
+//! A collection that has one holder is changed in place. So code that gives one a second holder must
+//! say so, with `Share`. Code that only looks inside need not, and that is what keeps a change cheap.
+
+use super::emitter::Emitter;
+use super::expressions::is_pure;
+use crate::program::{CollectionOp, Edit, Op, Register, Registers, Source, Turn};
+use crate::typed::{Change, Expr, ExprKind, Over, Place, Query, Step};
+use crate::value::{BinaryOp, Handle, Sort, Symbol, Type, UnaryOp, Word};
+
+impl<'a> Emitter<'a> {
+    pub fn on_collection(&mut self, to: Register, what: CollectionOp) {
+        self.emit(Op::Collection { to, what });
+    }
+
+    /// A register in which a collection can be looked at, until `later` has been evaluated.
+    pub fn inspect(&mut self, expr: &'a Expr, later: &[Expr]) -> Register {
+        if !later.iter().all(is_pure) {
+            return self.arguments([expr]).first;
+        }
+        if let ExprKind::Read(Place::Local(local)) = expr.kind {
+            return self.local(local);
+        }
+        let register = self.temporary();
+        self.unshared_value(expr, register);
+        register
+    }
+
+    /// An expression of which `is_about_a_collection` is true.
+    pub fn collection_value(&mut self, expr: &'a Expr, to: Register) {
+        let what = match &expr.kind {
+            ExprKind::Collect(parts) => return self.collect(expr.ty, parts, to),
+            ExprKind::Over { what, items, locals, value } => {
+                return self
+                    .without_places(|this| this.over(*what, items, locals, value, (to, expr.ty)));
+            }
+            ExprKind::Item(parts) => {
+                let of = self.inspect(&parts[0], &parts[1..]);
+                CollectionOp::Item { of, key: self.operand(&parts[1]) }
+            }
+            &ExprKind::Field(ref record, field) => {
+                CollectionOp::Field { of: self.inspect(record, &[]), field }
+            }
+            ExprKind::Query(query, arguments) if arguments.iter().all(is_pure) => {
+                let first = self.scope.top;
+                for argument in arguments {
+                    let register = self.temporary();
+                    self.unshared_value(argument, register);
+                }
+                CollectionOp::Query(*query, self.registers_since(first))
+            }
+            ExprKind::Query(query, arguments) => {
+                CollectionOp::Query(*query, self.arguments(arguments))
+            }
+            other => unreachable!("{other:?} is not about a collection"),
+        };
+        let may_find_nothing = match &expr.kind {
+            ExprKind::Item(parts) => matches!(parts[0].ty, Type::Map(_)),
+            other => matches!(other, ExprKind::Query(Query::Pick, _)),
+        };
+        if may_find_nothing {
+            self.set(to, self.module.zero(expr.ty));
+        }
+        self.on_collection(to, what);
+    }
+
+    pub fn compare_collections(
+        &mut self,
+        left: &'a Expr,
+        operator: BinaryOp,
+        right: &'a Expr,
+        to: Register,
+    ) {
+        let left = self.inspect(left, std::slice::from_ref(right));
+        let right = self.inspect(right, &[]);
+        self.on_collection(to, CollectionOp::AreEqual(left, right));
+        if operator == BinaryOp::NotEqual {
+            self.emit(Op::Compute {
+                to,
+                what: crate::program::Computation::Unary(UnaryOp::Not, to),
+            });
+        }
+    }
+
+    fn collect(&mut self, ty: Type, parts: &'a [Expr], to: Register) {
+        let (first, sort) = (self.scope.top, ty.sort().expect("it is a collection"));
+        if sort == Sort::Record {
+            let fields = &self.module.record(ty).fields;
+            for (field, value) in fields.iter().zip(parts) {
+                self.temporary();
+                self.named_arguments([&*field.name], [value]);
+            }
+            // A value may wait, and a save does not hold the names.
+            for (pair, field) in (0..).zip(fields) {
+                self.set(first + 2 * pair, Word::Text(Symbol::of(&field.name)));
+            }
+        } else {
+            self.arguments(parts);
+        }
+        self.on_collection(to, CollectionOp::Collect(sort, self.registers_since(first)));
+    }
+
+    /// Makes a list of the value for each entry, and then the result from that.
+    fn over(
+        &mut self,
+        what: Over,
+        items: &'a Expr,
+        locals: &[u32],
+        value: &'a Expr,
+        (to, ty): (Register, Type),
+    ) {
+        let walked = self.borrow(items);
+        let values = self.constant(Word::Collection(Handle::empty(Sort::List)));
+        self.scoped(|this| {
+            let laps = this.constant(Word::Int(0));
+            let (next, done) =
+                (this.here(), this.next_entry(|_| walked, laps, locals, Source::Other));
+            let arguments = this.arguments([value]);
+            this.edit(values, Vec::new(), Change::Add, arguments);
+            this.emit(Op::Jump(next));
+            this.land([done]);
+        });
+        self.set(to, self.module.zero(ty));
+        self.on_collection(to, CollectionOp::Over { what, items: walked, values });
+        if ty.is_collection() {
+            self.on_collection(to, CollectionOp::Share);
+        }
+        self.on_collection(walked, CollectionOp::GiveBack);
+    }
+
+    /// A register with a collection that stays as it is until it is given back.
+    pub fn borrow(&mut self, items: &'a Expr) -> Register {
+        let register = self.temporary();
+        self.unshared_value(items, register);
+        self.on_collection(register, CollectionOp::Lend);
+        register
+    }
+
+    pub fn change(
+        &mut self,
+        place: &Place,
+        path: &'a [Step],
+        change: Change,
+        arguments: &'a [Expr],
+    ) {
+        let mut ty = match *place {
+            Place::Local(local) => self.body.locals[local as usize].ty,
+            Place::Variable(variable) => self.program.variables[variable as usize].ty,
+            _ => unreachable!("a machine changes only locals and variables"),
+        };
+        let (first, module, mut turns) = (self.scope.top, self.module, Vec::new());
+        for step in path {
+            let turn;
+            (turn, ty) = match (step, ty) {
+                (Step::Item(_), Type::List(_)) => (Turn::Index, module.item_type(ty)),
+                (Step::Item(_), _) => {
+                    (Turn::Key(module.zero(module.entry_types(ty).1)), module.entry_types(ty).1)
+                }
+                (&Step::Field(field), _) => {
+                    (Turn::Field(field), module.record(ty).fields[field as usize].ty)
+                }
+                (&Step::Component(component), _) => (Turn::Component(component), Type::Float),
+            };
+            turns.push(turn);
+            if let Step::Item(key) = step {
+                self.arguments([key]);
+            }
+        }
+        self.arguments(arguments);
+        let arguments = self.registers_since(first);
+        if let Place::Variable(variable) = *place {
+            let root = self.temporary();
+            self.emit(self.load(variable, root));
+            self.edit(root, turns, change, arguments);
+            self.emit(Op::Store {
+                column: self.program.variables[variable as usize].column,
+                from: root,
+            });
+        } else if let Place::Local(local) = *place {
+            let root = self.local(local);
+            self.edit(root, turns, change, arguments);
+        }
+    }
+
+    fn edit(&mut self, root: Register, path: Vec<Turn>, change: Change, arguments: Registers) {
+        let edit = self.program.edits.len() as u32;
+        self.program.edits.push(Edit { path, change });
+        self.on_collection(root, CollectionOp::Edit { edit, arguments });
+    }
+}
+
+pub(super) fn is_about_a_collection(expr: &Expr) -> bool {
+    use ExprKind::{Collect, Field, Item, Over, Query};
+    matches!(expr.kind, Collect(_) | Item(_) | Field(..) | Query(..) | Over { .. })
+}
+
+/// Whether its value may be a collection that something else owns.
+pub(super) fn needs_sharing(expr: &Expr) -> bool {
+    use ExprKind::{Field, Item, Read};
+    expr.ty.is_collection()
+        && matches!(expr.kind, Read(_) | Item(_) | Field(..) | ExprKind::Query(Query::Pick, _))
+}

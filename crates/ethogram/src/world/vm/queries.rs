@@ -1,0 +1,207 @@
+//! The instructions that make and read collections.
+
+use std::cmp::Ordering;
+
+use super::edits::Editor;
+use super::{Effort, Subject, Trap, Vm};
+use crate::limits;
+use crate::program::CollectionOp;
+use crate::typed::{Over, Query};
+use crate::value::{Holder, Sort, Word};
+use crate::world::data::{Texts, between};
+
+/// To pass over a word takes less time than an instruction does.
+pub(super) const WORDS_IN_AN_INSTRUCTION: usize = 4;
+
+impl Vm {
+    /// `to` counts from the first register of all.
+    #[inline(always)]
+    pub(super) fn collection(
+        &mut self,
+        what: &CollectionOp,
+        to: usize,
+        base: usize,
+        agent: &mut Subject<'_>,
+    ) -> Result<Effort, Trap> {
+        let texts = &mut agent.common.texts;
+        let (read, present) =
+            (|register: u32| self.registers[base + register as usize], self.registers[to]);
+        let (before, mut words) = (texts.heap.bytes, 0);
+        self.registers[to] = match *what {
+            CollectionOp::Share | CollectionOp::Lend | CollectionOp::GiveBack => {
+                match (what, texts.heap.in_use()) {
+                    (CollectionOp::Share, Some(heap)) => heap.share(present),
+                    (CollectionOp::Lend, Some(heap)) => heap.lend(present),
+                    (_, heap) => heap.into_iter().for_each(|heap| heap.give_back(present)),
+                }
+                return Ok(Effort::NONE);
+            }
+            CollectionOp::Edit { edit, arguments } => {
+                let edit = &agent.program.edits[edit as usize];
+                let mut editor = Editor { texts, change: edit.change, words: 0 };
+                let edited =
+                    editor.edit(present, &edit.path, &self.registers[arguments.from(base)])?;
+                words = editor.words;
+                edited
+            }
+            CollectionOp::Item { of, key } => {
+                let (contents, key) = (texts.contents(read(of)), read(key));
+                match read(of).handle().sort() {
+                    Sort::List => contents.words[position(key, contents.words.len(), 0)?],
+                    _ => contents.find(key).map_or(present, |at| contents.words[at + 1]),
+                }
+            }
+            CollectionOp::Field { of, field } => texts
+                .contents(read(of))
+                .words
+                .get(2 * field as usize + 1)
+                .copied()
+                .unwrap_or(present),
+            CollectionOp::AreEqual(left, right) => {
+                words = 2 * texts.contents(read(left)).weight;
+                Word::Bool(texts.are_equal(read(left), read(right)))
+            }
+            CollectionOp::Collect(sort, parts) => {
+                texts.pending.extend_from_slice(&self.registers[parts.from(base)]);
+                within_limit(texts.collect(sort, 0), texts)?
+            }
+            CollectionOp::Query(query, arguments) => {
+                let arguments = &self.registers[arguments.from(base)];
+                agent.query(query, arguments, &mut words).unwrap_or(present)
+            }
+            CollectionOp::Over { what, items, values } => {
+                let (items, values) = (read(items), read(values));
+                let count = texts.contents(values).words.len();
+                words =
+                    count * if what == Over::Sorted { 8 * (count + 1).ilog2() as usize } else { 2 };
+                self.over(what, items, values, texts).unwrap_or(present)
+            }
+        };
+        let bytes = agent.common.texts.heap.bytes.saturating_sub(before);
+        Ok(Effort {
+            bytes,
+            instructions: (words + bytes / size_of::<Word>()) / WORDS_IN_AN_INSTRUCTION,
+        })
+    }
+
+    #[inline(never)]
+    fn over(&mut self, what: Over, items: Word, values: Word, texts: &mut Texts) -> Option<Word> {
+        let (scores, width) = (texts.contents(values).words, items.handle().sort().width());
+        let compare =
+            |&one: &u32, &other: &u32| match (scores[one as usize], scores[other as usize]) {
+                (Word::Text(one), Word::Text(other)) => texts.get(one).cmp(texts.get(other)),
+                (one, other) => order(one, other),
+            };
+        let (all, order) = (0..scores.len() as u32, &mut *self.order);
+        let numbers = all.clone().filter(|&entry| !scores[entry as usize].number().is_nan());
+        order.clear();
+        match what {
+            Over::Highest => order.extend(numbers.rev().max_by(compare)),
+            Over::Lowest => order.extend(numbers.min_by(compare)),
+            Over::Where => order.extend(all.filter(|&entry| scores[entry as usize].is_true())),
+            Over::Sorted => {
+                order.extend(all);
+                order.sort_unstable_by(|one, other| compare(one, other).then(one.cmp(other)));
+            }
+            Over::Each => {
+                texts.heap.share(values);
+                return Some(values);
+            }
+        }
+        texts.heap.free(values);
+        let picked = order.iter().map(|&entry| entry as usize * width);
+        match what {
+            Over::Highest | Over::Lowest => picked.map(|at| texts.contents(items).words[at]).next(),
+            _ => Some(list_of(items, picked, texts, |_| ())),
+        }
+    }
+}
+
+impl Subject<'_> {
+    /// Adds the words that it passes over to `passed`.
+    #[inline(never)]
+    fn query(&mut self, query: Query, arguments: &[Word], passed: &mut usize) -> Option<Word> {
+        let (collection, texts) = (arguments[0], &self.common.texts);
+        let (contents, sort) = (texts.contents(collection), collection.handle().sort());
+        let count = contents.words.len();
+        let mut index_of = |item| {
+            *passed = contents.weight;
+            contents.words.iter().position(|&it| texts.are_equal(it, item))
+        };
+        let below = |bits, end: usize| {
+            between(bits, Word::Int(0), Word::Int(end as i64 - 1)).int() as usize
+        };
+        Some(match query {
+            Query::Len => Word::Int((count / sort.width()) as i64),
+            Query::Contains if sort == Sort::Map => {
+                Word::Bool(contents.find(arguments[1]).is_some())
+            }
+            Query::Contains => Word::Bool(index_of(arguments[1]).is_some()),
+            Query::IndexOf => Word::Int(index_of(arguments[1]).map_or(-1, |at| at as i64)),
+            Query::Pick => {
+                let entry =
+                    below(self.rows.draw(self.row, self.common), (count / sort.width()).max(1));
+                *contents.words.get(entry * sort.width())?
+            }
+            Query::Keys | Query::Values => {
+                let places = (usize::from(query == Query::Values)..count).step_by(2);
+                list_of(collection, places, &mut self.common.texts, |_| ())
+            }
+            Query::Shuffled => {
+                let mut texts = std::mem::take(&mut self.common.texts);
+                let shuffled = list_of(collection, 0..count, &mut texts, |items| {
+                    for last in (1..count).rev() {
+                        items.swap(last, below(self.rows.draw(self.row, self.common), last + 1));
+                    }
+                });
+                (self.common.texts, *passed) = (texts, WORDS_IN_AN_INSTRUCTION * count);
+                shuffled
+            }
+        })
+    }
+}
+
+/// A new list of some words of a collection, after `arrange` has had them.
+fn list_of(
+    collection: Word,
+    places: impl Iterator<Item = usize>,
+    texts: &mut Texts,
+    arrange: impl FnOnce(&mut [Word]),
+) -> Word {
+    for at in places {
+        let word = texts.contents(collection).words[at];
+        texts.heap.share(word);
+        texts.pending.push(word);
+    }
+    arrange(&mut texts.pending);
+    texts.collect(Sort::List, 0)
+}
+
+/// An index into a list of `length` items, which may also be one of the `beyond` places after them.
+#[inline(always)]
+pub(super) fn position(index: Word, length: usize, beyond: usize) -> Result<usize, Trap> {
+    let index = index.int();
+    usize::try_from(index)
+        .ok()
+        .filter(|&at| at < length + beyond)
+        .ok_or(Trap::Index { index, length })
+}
+
+fn within_limit(collection: Word, texts: &Texts) -> Result<Word, Trap> {
+    if texts.contents(collection).weight > limits::COLLECTION {
+        Err(Trap::LargeCollection)
+    } else {
+        Ok(collection)
+    }
+}
+
+/// Of two numbers, durations or bools. NaN comes after all others.
+pub(super) fn order(one: Word, other: Word) -> Ordering {
+    match (one, other) {
+        (Word::Float(_), _) | (_, Word::Float(_)) => {
+            let (one, other) = (one.number(), other.number());
+            one.partial_cmp(&other).unwrap_or(one.is_nan().cmp(&other.is_nan()))
+        }
+        _ => (one.bits() as i64).cmp(&(other.bits() as i64)),
+    }
+}
