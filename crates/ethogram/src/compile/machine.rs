@@ -33,6 +33,7 @@ pub(super) fn compile(
     program.rate = machine.rate;
     place_histories(program);
     index_allow_table(program, machine);
+    super::order::rank(program, machine, module);
     // Routes need every state's tracks, so they come last.
     let transitions = Vec::from_iter(machine.states.iter().flat_map(|state| &state.transitions));
     for (index, written) in transitions.iter().enumerate() {
@@ -273,6 +274,7 @@ impl<'a> Emitter<'a> {
         let transition = Transition {
             source,
             span: written.span,
+            rank: 0,
             urgent: written.urgent,
             trigger,
             guard: self.optional(&written.guard),

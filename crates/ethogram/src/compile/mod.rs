@@ -6,6 +6,7 @@ mod expressions;
 mod kernels;
 mod loops;
 mod machine;
+mod order;
 mod places;
 mod plain;
 mod polls;

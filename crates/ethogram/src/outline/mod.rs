@@ -94,11 +94,8 @@ impl<'a> StateOutline<'a> {
     }
 
     fn author_of(&self, span: Span) -> Option<&'a str> {
-        let definitions = &self.module.definitions;
-        let before = definitions
-            .partition_point(|(text, _)| (text.file, text.start) <= (span.file, span.start));
-        let (text, name) = definitions[..before].last()?;
-        (text.contains(span) && !text.contains(self.machine.states[0].span)).then_some(name)
+        let (text, name) = self.module.definition_at(span)?;
+        (!text.contains(self.machine.states[0].span)).then_some(name)
     }
 
     /// The state around it. Only the machine has none.

@@ -100,6 +100,8 @@ impl State {
 pub(crate) struct Label {
     pub name: Arc<str>,
     pub span: Span,
+    /// Its place among the machine's labels and transitions, in source order from 1.
+    pub rank: u32,
     /// The first is its start.
     pub sites: Range<u32>,
     pub steps: Range<u32>,
@@ -127,6 +129,8 @@ pub(crate) struct Delay {
 pub(crate) struct Transition {
     pub source: StateIndex,
     pub span: Span,
+    /// As for a label.
+    pub rank: u32,
     pub urgent: bool,
     pub trigger: Trigger,
     pub guard: Option<Address>,

@@ -38,6 +38,14 @@ pub(crate) struct Module {
 }
 
 impl Module {
+    /// The text and name of the machine or template that something is written in.
+    pub fn definition_at(&self, span: Span) -> Option<&(Span, Arc<str>)> {
+        let before = self
+            .definitions
+            .partition_point(|(text, _)| (text.file, text.start) <= (span.file, span.start));
+        self.definitions[..before].last().filter(|(text, _)| text.contains(span))
+    }
+
     /// A type as its author would write it.
     pub fn type_name(&self, ty: Type) -> String {
         match ty {

@@ -7,7 +7,6 @@ use super::board::Board;
 use super::budget::Budget;
 use super::directory::{Directory, Location};
 use super::outbox::Outbox;
-use super::sweep::Roots;
 use super::texts::Texts;
 use crate::storage::Cold;
 use crate::trace::{Names, Notes, unknown_name};
@@ -34,7 +33,6 @@ pub(crate) struct Common {
     pub outbox: Cold<Outbox>,
     /// Words that the engine holds for one agent while it runs another, which a sweep must spare.
     pub in_hand: Cold<Vec<Word>>,
-    pub roots: Option<Box<Roots>>,
     pub board: Cold<Board>,
     pub notes: Cold<Notes>,
     /// Only a tick has a report for refusals to go to.

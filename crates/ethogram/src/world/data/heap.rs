@@ -4,8 +4,10 @@
 //! holders changes them, and that holder then owns its copy, and changes it in place until it is read
 //! as a whole again. Nothing counts the holders: a sweep frees what none of them reaches.
 
-use crate::storage::{Arena, Empty, Run, clone_in_place};
-use crate::value::{Contents, Handle, Sort, Word};
+use std::sync::Arc;
+
+use crate::storage::{Arena, Cold, Empty, Run, clone_in_place};
+use crate::value::{Constant, Contents, Handle, Sort, SymbolMap, Word};
 
 #[derive(Debug, Default)]
 pub(crate) struct Heap {
@@ -15,9 +17,11 @@ pub(crate) struct Heap {
     indices: Arena<u32>,
     /// The size of the collections that have not been freed.
     pub bytes: usize,
+    /// The constant collections of units that have gone.
+    pub orphans: Cold<SymbolMap<Arc<Constant>>>,
 }
 
-clone_in_place!(Heap { plain: bytes; owning: headers, vacant, words, indices; });
+clone_in_place!(Heap { plain: bytes; owning: headers, vacant, words, indices, orphans; });
 
 impl Empty for Heap {
     const EMPTY: &'static Self = &Self {
@@ -26,6 +30,7 @@ impl Empty for Heap {
         words: Arena::EMPTY,
         indices: Arena::EMPTY,
         bytes: 0,
+        orphans: Cold::UNUSED,
     };
 }
 

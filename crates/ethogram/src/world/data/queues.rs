@@ -4,7 +4,6 @@ use super::clock::Deadline;
 use super::frames::Frames;
 use super::sweep::Roots;
 use crate::program::Extent;
-use crate::source::Span;
 use crate::storage::{Arena, Found, Heaps, Lists, Piles, RowSet, Run, clone_in_place};
 use crate::trace::Why;
 use crate::typed::{Destination, StateIndex};
@@ -22,7 +21,7 @@ pub(crate) struct Queues {
     payloads: Arena<Word>,
     stored: usize,
     /// For an agent with many timers and threads: all its deadlines, and some that it no longer has.
-    pub timetable: [Heaps<(Deadline, Option<Span>, Alarm), ()>; 2],
+    pub timetable: [Heaps<(Deadline, u32, Alarm), ()>; 2],
     /// The rows whose timetables are up to date, and that have no kept timer.
     pub timetabled: RowSet,
     /// The paused top-level states, highest first.

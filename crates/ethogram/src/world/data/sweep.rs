@@ -36,13 +36,31 @@ pub(crate) struct LastSweep {
     pub hoarders: Vec<u32>,
     /// Whether it was in the present call from the host.
     pub is_fresh: bool,
+    space: Space,
 }
 
-clone_in_place!(LastSweep { plain: kept, searched, is_fresh; owning: hoarders; });
+/// What the next sweep will work in. A copy of a world need not have it.
+#[derive(Debug, Default)]
+struct Space(Option<Box<Roots>>);
+
+impl Clone for Space {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+clone_in_place!(LastSweep { plain: kept, searched, is_fresh, space; owning: hoarders; });
 
 impl Empty for LastSweep {
-    const EMPTY: &'static Self =
-        &Self { kept: (0, 0), searched: 0, hoarders: Vec::new(), is_fresh: false };
+    const EMPTY: &'static Self = &Self {
+        kept: (0, 0),
+        searched: 0,
+        hoarders: Vec::new(),
+        is_fresh: false,
+        space: Space(None),
+    };
 }
 
 impl Roots {
@@ -89,7 +107,8 @@ impl Common {
 
     /// `add_roots` adds all that is outside of `self`.
     pub fn sweep(&mut self, add_roots: impl FnOnce(&mut Roots)) {
-        let roots = &mut **self.roots.get_or_insert_default();
+        let mut space = self.texts.last_sweep.space.0.take().unwrap_or_default();
+        let roots = &mut *space;
         add_roots(roots);
         roots.add(self.in_hand.iter().copied());
         roots.add(self.board.words());
@@ -109,6 +128,7 @@ impl Common {
         last.hoarders.clear();
         last.hoarders
             .extend((0..).zip(roots.held.drain(..)).filter(hoards).map(|(table, _)| table));
+        last.space.0 = Some(space);
     }
 }
 
@@ -117,7 +137,7 @@ impl Texts {
     #[inline]
     pub fn size(&self) -> (usize, usize) {
         (
-            self.dynamic.len() + self.orphans.len() + self.heap.len(),
+            self.dynamic.len() + self.heap.orphans.len() + self.heap.len(),
             self.text_bytes + self.heap.bytes,
         )
     }
@@ -125,7 +145,7 @@ impl Texts {
     /// Frees all that the roots do not reach.
     fn keep(&mut self, roots: &mut Roots) {
         roots.texts.extend(self.dynamic.drain());
-        roots.orphans.extend(self.orphans.drain());
+        roots.orphans.extend(self.heap.orphans.drain());
         self.text_bytes = 0;
         while let Some((word, table)) = roots.words.pop() {
             roots.table = table;
@@ -140,7 +160,7 @@ impl Texts {
                 word.handle().constant().and_then(|it| roots.orphans.remove_entry(&it))
             {
                 roots.add(orphan.contents().words.iter().copied());
-                self.orphans.insert(hash, orphan);
+                self.heap.orphans.insert(hash, orphan);
             }
             if let Some(table) = table.map(|table| table as usize) {
                 roots.held.resize(roots.held.len().max(table + 1), 0);

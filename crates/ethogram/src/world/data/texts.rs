@@ -23,14 +23,12 @@ pub(crate) struct Texts {
     pub dynamic: Cold<SymbolMap<Arc<str>>>,
     pub(super) text_bytes: usize,
     pub heap: Cold<Heap>,
-    /// The constant collections of units that have gone.
-    pub(super) orphans: Cold<SymbolMap<Arc<Constant>>>,
     pub last_sweep: Cold<LastSweep>,
     /// The words of collections that are being made, innermost last. It is empty otherwise.
     pub pending: Cold<Vec<Word>>,
 }
 
-clone_in_place!(Texts { plain: text_bytes; owning: units, dynamic, heap, orphans, last_sweep, pending; });
+clone_in_place!(Texts { plain: text_bytes; owning: units, dynamic, heap, last_sweep, pending; });
 
 impl Holder for Texts {
     fn find_text(&self, symbol: Symbol) -> Option<&Arc<str>> {
@@ -62,14 +60,14 @@ impl Texts {
             unit.module
                 .constants
                 .iter()
-                .for_each(|(&hash, it)| _ = self.orphans.insert(hash, it.clone()));
+                .for_each(|(&hash, it)| _ = self.heap.orphans.insert(hash, it.clone()));
         }
     }
 
     #[cold]
     pub(super) fn constant(&self, hash: Symbol) -> Option<&Arc<Constant>> {
         let constant = self.units.iter().find_map(|unit| unit.module.constants.get(&hash));
-        constant.or_else(|| self.orphans.get(&hash))
+        constant.or_else(|| self.heap.orphans.get(&hash))
     }
 
     pub fn get(&self, symbol: Symbol) -> &str {

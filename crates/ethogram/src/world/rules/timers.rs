@@ -6,7 +6,6 @@ use super::host::Host;
 use crate::chart::TimeUnit;
 use crate::limits;
 use crate::program::{Owner, State, Transition, Trigger};
-use crate::source::Span;
 use crate::value::Word;
 use crate::world::data::{Alarm, Deadline, Timer, Wait};
 
@@ -97,17 +96,17 @@ impl<'a> Actor<'a> {
 
     /// Mail goes first, and the rest in source order.
     #[cold]
-    pub(super) fn tie_order(&self, alarm: Alarm) -> (Option<Span>, Alarm) {
-        let span = match alarm {
-            Alarm::Mail => None,
-            Alarm::After { transition, .. } => Some(self.program.transition(transition).span),
+    pub(super) fn tie_order(&self, alarm: Alarm) -> (u32, Alarm) {
+        let rank = match alarm {
+            Alarm::Mail => 0,
+            Alarm::After { transition, .. } => self.program.transition(transition).rank,
             // A wait may be written in a function, so it takes its label's place in the order.
             Alarm::Sleep { thread } => {
                 let site = self.site_of(thread);
-                Some(self.program.state(site.state).labels[site.label as usize].span)
+                self.program.state(site.state).labels[site.label as usize].rank
             }
         };
-        (span, alarm)
+        (rank, alarm)
     }
 
     /// Has new timers count from a deadline, as if the clock had stopped at it.
@@ -172,7 +171,7 @@ impl<'a> Actor<'a> {
         }
         let released = self.afters().filter_map(|(index, transition, timer, state)| match state {
             Timer::Kept(deadline) if !self.is_held_back(transition) => {
-                Some((deadline, transition.span, index, timer))
+                Some((deadline, transition.rank, index, timer))
             }
             _ => None,
         });

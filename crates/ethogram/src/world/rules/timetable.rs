@@ -26,9 +26,9 @@ impl Actor<'_> {
 
     #[inline(never)]
     fn add_entry(&mut self, deadline: Deadline, alarm: Alarm) {
-        let (row, (span, _), frame) = (self.row, self.tie_order(alarm), self.program.layout.frame);
+        let (row, (rank, _), frame) = (self.row, self.tie_order(alarm), self.program.layout.frame);
         let timetable = &mut self.queues_mut().timetable[deadline.queue()];
-        timetable.push(row, (deadline, span, alarm), ());
+        timetable.push(row, (deadline, rank, alarm), ());
         if timetable.len(row) > 2 * (frame.timers + frame.threads) as usize {
             self.drop_timetable();
         }
@@ -59,7 +59,7 @@ impl Actor<'_> {
     fn head(&mut self, queue: usize) -> Option<(Deadline, Alarm)> {
         let row = self.row;
         loop {
-            let ((deadline, span, alarm), ()) = self.queues_mut().timetable[queue].peek(row)?;
+            let ((deadline, rank, alarm), ()) = self.queues_mut().timetable[queue].peek(row)?;
             let is_running = match alarm {
                 Alarm::After { transition, timer } => {
                     self.is_active(self.program.transition(transition).source)
@@ -68,7 +68,7 @@ impl Actor<'_> {
                 Alarm::Sleep { thread } => self.threads()[thread].wait == Wait::Sleep(deadline),
                 Alarm::Mail => false,
             };
-            if is_running && self.tie_order(alarm).0 == span {
+            if is_running && self.tie_order(alarm).0 == rank {
                 return Some((deadline, alarm));
             }
             self.queues_mut().timetable[queue].pop(row);
