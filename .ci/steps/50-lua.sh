@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Lua and Luau: embedded, and as a native module in Debian's interpreters.
-need gcc g++ libc6-dev lua5.1 lua5.4 luajit lua-check
+# Lua and Luau: embedded, and as a native module in Debian's interpreters and in LÖVE.
+need gcc g++ libc6-dev lua5.1 lua5.4 luajit love lua-check
 crate=crates/ethogram-lua
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -23,8 +23,9 @@ cargo xtask dist --debug lua
 courier=examples/courier
 "${CARGO_TARGET_DIR:-target}/debug/examples/courier" $courier/courier.fsm --save "$scratch/rust.save" >/dev/null
 sed -n '/^loaded$/,$p' $courier/expected.txt >"$scratch/second-half.txt"
-for pair in lua5.1:5.1 luajit:5.1 lua5.4:5.4; do
-    lua=(env LUA_CPATH="target/dist/lua/${pair#*:}/?.so" LUA_PATH="$crate/tests/lua/?.lua" "${pair%:*}")
+for pair in lua5.1:5.1 luajit:5.1 "love $crate/tests/love:5.1" lua5.4:5.4; do
+    read -ra interpreter <<<"${pair%:*}"
+    lua=(env LUA_CPATH="target/dist/lua/${pair#*:}/?.so" LUA_PATH="$crate/tests/lua/?.lua" "${interpreter[@]}")
     for script in "$crate"/tests/lua/*.lua; do
         "${lua[@]}" "$script" >/dev/null
     done

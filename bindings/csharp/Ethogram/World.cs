@@ -48,6 +48,23 @@ namespace Ethogram
             }
         }
 
+        /// <summary>What came to nothing in the last tick, and in the calls since the one before it.</summary>
+        public IReadOnlyList<Warning> Warnings
+        {
+            get
+            {
+                using var scope = new Scope(this);
+                EthoWarnings warnings;
+                Check(Native.etho_world_warnings(Raw, &warnings));
+                Warning[] all = warnings.count == 0 ? Array.Empty<Warning>() : new Warning[warnings.count];
+                for (int index = 0; index < all.Length; index++)
+                {
+                    all[index] = new Warning(this, warnings.items[index]);
+                }
+                return all;
+            }
+        }
+
         internal EthoWorld* Raw => handle.Raw;
 
         internal Attachments Attachments { get; } = new Attachments();
@@ -78,6 +95,9 @@ namespace Ethogram
             using var scope = new Scope(this);
             return Ticked(Native.etho_world_tick_hz(Raw, Scope.Name(group), rate));
         }
+
+        /// <summary>Raises or lowers a limit. Peers must agree on them, and no save or snapshot holds them.</summary>
+        public void SetLimit(Limit limit, ulong to) => Check(Native.etho_world_set_limit(Raw, (uint)limit, to));
 
         /// <summary>
         /// Lets the studio attach, and gives the address for it. It needs a library with the <c>debug</c> feature.

@@ -34,6 +34,7 @@ namespace Ethogram.Tests
                 agent.Dispatch("hit", 2);
                 world.Broadcast("hit", 2f);
                 world.Tick(1f / 60);
+                _ = world.Warnings;
                 world.Restore(snapshot);
                 return GC.GetAllocatedBytesForCurrentThread() - before;
             }

@@ -43,6 +43,23 @@ namespace Ethogram.Tests
             Equal(agent.Get("my Agent").AsAgent, agent);
         }
 
+        public static void LimitsCanBeSetAndWarningsRead()
+        {
+            const string text = "event hurt; event breed; machine M { on hurt { }; on breed { spawn M() } }";
+            using var world = new World();
+            Agent agent = world.Spawn(new Library().AddText("m.fsm", text).Link()["M"]);
+            world.SetLimit(Limit.Agents, 1);
+            agent.Send("hrut");
+            agent.Send("breed");
+            Equal((world.Tick(Second).Count, world.Agents.Count), (1, 1));
+            Equal(world.Warnings.Single().ToString(), "no machine in the world has the event `hrut`; did you mean `hurt`?");
+
+            world.SetLimit(Limit.Agents, 2);
+            agent.Reset();
+            agent.Send("breed");
+            Equal((world.Tick(Second).Count, world.Agents.Count, world.Warnings.Count), (0, 2, 0));
+        }
+
         public static void GroupsAndRatesSayWhoUpdates()
         {
             using var world = new World();

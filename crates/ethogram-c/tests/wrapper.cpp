@@ -356,7 +356,31 @@ static void a_sync_test_finds_what_is_not_rolled_back() {
 // It is freed after this thread's own storage is gone.
 static World outlives_main;
 
+static void limits_and_warnings() {
+    Library library;
+    library.add_text("m.fsm", "event hurt; event breed\n"
+                              "machine M { on hurt { }; on breed { spawn M() } }");
+    World world;
+    Agent agent = world.spawn(library.link()["M"]);
+    world.set_limit(ETHO_LIMIT_AGENTS, 1);
+    world.send(agent, "hrut");
+    world.send(agent, "breed");
+    std::vector<Fault> faults = world.tick(Hz{60});
+    std::vector<Warning> warnings = world.warnings();
+    expect(faults.size() == 1 && world.agents().size() == 1);
+    expect(warnings.size() == 1 &&
+           warnings[0].description() ==
+               "no machine in the world has the event `hrut`; did you mean `hurt`?");
+
+    world.set_limit(ETHO_LIMIT_AGENTS, 2);
+    world.reset(agent);
+    world.send(agent, "breed");
+    expect(world.tick(Hz{60}).empty() && world.agents().size() == 2 && world.warnings().empty());
+    expect(thrown_by([&] { world.set_limit(99, 1); }) == "99 is no EthoLimit");
+}
+
 int main() {
+    limits_and_warnings();
     every_type_goes_both_ways();
     tickets_and_cancels();
     an_exception_faults_only_its_agent();

@@ -86,5 +86,5 @@ impl Callback {
 }
 
 fn typed(answer: &LuaValue, result: Type, host: &Host) -> Called<Value> {
-    value::result(answer, result, &host.world).map_err(describe)
+    value::result(&host.lua, answer, result, &host.world).map_err(describe)
 }

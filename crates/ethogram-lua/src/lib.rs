@@ -70,6 +70,7 @@ fn open(lua: &Lua) -> Result<Table> {
     time::define(&module)?;
     callback::define(&module)?;
     library::define(&module)?;
+    world_table::define(lua)?;
     world::define(&module)?;
     agent::define(&module)?;
     chunk(lua, include_str!("../lua/files.lua")).call::<()>(module.table())?;

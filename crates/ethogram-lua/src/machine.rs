@@ -57,6 +57,7 @@ impl MachineObject {
     /// The values for a spawn, in an order that does not depend on the table's.
     pub fn values(
         &self,
+        lua: &Lua,
         given: Option<LuaTable>,
         world: &WorldTable,
     ) -> LuaResult<Vec<(String, Value)>> {
@@ -64,7 +65,7 @@ impl MachineObject {
         for pair in given.iter().flat_map(LuaTable::pairs::<Text, LuaValue>) {
             let (name, given) = pair?;
             let ty = self.machine.variables().find(|it| it.0 == &*name).map(|(_, ty)| ty);
-            values.push((name.to_string(), value::from_lua(&given, ty, Some(world))?));
+            values.push((name.to_string(), value::from_lua(lua, &given, ty, Some(world))?));
         }
         values.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(values)

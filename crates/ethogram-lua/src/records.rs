@@ -1,6 +1,6 @@
 //! What the engine reports, as plain tables.
 
-use ethogram::{Adjustment, Cause, Fault, Migration, Record};
+use ethogram::{Adjustment, Cause, Fault, Migration, Record, Warning};
 use mlua::prelude::*;
 
 use crate::value;
@@ -55,6 +55,12 @@ pub fn fault(lua: &Lua, fault: &Fault, world: &WorldTable) -> LuaResult<LuaTable
     table.raw_set("place", fault.place().to_string())?;
     table.raw_set("message", fault.message())?;
     table.raw_set("description", fault.to_string())?;
+    Ok(table)
+}
+
+pub fn warning(lua: &Lua, warning: &Warning, world: &WorldTable) -> LuaResult<LuaTable> {
+    let table = lua.create_table_from([("description", warning.to_string())])?;
+    table.raw_set("agent", warning.agent().map(|it| world.agent(lua, it)).transpose()?)?;
     Ok(table)
 }
 

@@ -16,9 +16,20 @@ fn number(value: &LuaValue) -> Option<f64> {
     value.as_number().or(value.as_integer().map(|whole| whole as f64))
 }
 
+/// A number that is exactly a `float`, as one from a machine or an engine is, means the decimal that
+/// the float prints as. Otherwise a wait of 0.2 would be 3 ns too long, and so a tick late.
+pub fn meant(seconds: f64) -> f64 {
+    match seconds as f32 {
+        short if f64::from(short) == seconds && short.fract() != 0.0 => {
+            short.to_string().parse().unwrap_or(seconds)
+        }
+        _ => seconds,
+    }
+}
+
 pub fn seconds(value: &LuaValue) -> LuaResult<Duration> {
     let seconds = number(value).ok_or_else(|| unexpected("a time in seconds", value))?;
-    Duration::try_from_secs_f64(seconds).map_err(|_| {
+    Duration::try_from_secs_f64(meant(seconds)).map_err(|_| {
         failure(format_args!("a time must be finite and not negative, not {seconds:?}"))
     })
 }

@@ -6,16 +6,21 @@
 use ethogram::{Type, Value};
 use mlua::prelude::*;
 
-use crate::boundary::{Api, failure, plain, unexpected};
+use crate::boundary::{Api, chunk, failure, plain, unexpected};
+use crate::time;
 use crate::world_table::{WorldTable, handle_in, open_agent};
 
 const NANOSECONDS: f64 = 1e9;
+/// In the registry, the function of `vector.lua`.
+const VECTOR: &str = "ethogram.vector";
 
-/// For places where nothing declares a type.
 pub fn define(module: &Api) -> LuaResult<()> {
+    let vector: LuaFunction = chunk(module.lua, include_str!("../lua/vector.lua")).call(())?;
+    module.lua.set_named_registry_value(VECTOR, vector)?;
+    // These are for places where nothing declares a type.
     for (name, ty) in [("int", Type::Int), ("float", Type::Float), ("duration", Type::Duration)] {
         module.add(name, move |lua, number: LuaValue| {
-            match from_lua(&number, Some(ty), None)? {
+            match from_lua(lua, &number, Some(ty), None)? {
                 value if value.ty() == ty => lua.create_any_userdata(value),
                 value => Err(failure(format_args!("`{value}` is no {ty}"))),
             }
@@ -52,6 +57,7 @@ pub fn all_to_lua(
 /// A value that is not of the `wanted` type keeps its own, for the engine to refuse by name.
 /// Agents must be those of `world`.
 pub fn from_lua(
+    lua: &Lua,
     value: &LuaValue,
     wanted: Option<Type>,
     world: Option<&WorldTable>,
@@ -73,11 +79,11 @@ pub fn from_lua(
         LuaValue::Vector(it) if wanted == Some(Type::Vec2) => Value::Vec2([it.x(), it.y()]),
         #[cfg(feature = "luau")]
         LuaValue::Vector(it) => Value::Vec3([it.x(), it.y(), it.z()]),
-        LuaValue::Table(table) => match open_agent(value.clone()) {
+        LuaValue::Table(_) => match open_agent(value.clone()) {
             Ok(agent) => Value::Agent(Some(handle_in(world, agent)?)),
-            Err(_) => vector(table)?,
+            Err(_) => vector(lua, value)?,
         },
-        _ => plain(value).ok_or_else(|| unexpected("a value that a machine can hold", value))?,
+        _ => plain(value).map_or_else(|| vector(lua, value), Ok)?,
     })
 }
 
@@ -86,29 +92,30 @@ pub fn is_true(value: &LuaValue) -> bool {
 }
 
 /// The result of a function or an action, for which any value serves as a `bool`.
-pub fn result(answer: &LuaValue, wanted: Type, world: &WorldTable) -> LuaResult<Value> {
+pub fn result(lua: &Lua, answer: &LuaValue, wanted: Type, world: &WorldTable) -> LuaResult<Value> {
     match wanted {
         Type::Nothing => Ok(Value::Nothing),
         Type::Bool => Ok(Value::Bool(is_true(answer))),
-        _ => from_lua(answer, Some(wanted), Some(world)),
+        _ => from_lua(lua, answer, Some(wanted), Some(world)),
     }
 }
 
 /// An event's payload, by the types that it is declared with, if any.
 pub fn payload(
+    lua: &Lua,
     values: &LuaMultiValue,
     types: Option<impl Iterator<Item = Type>>,
     world: &WorldTable,
 ) -> LuaResult<Vec<Value>> {
     let mut types = types.into_iter().flatten();
-    values.iter().map(|value| from_lua(value, types.next(), Some(world))).collect()
+    values.iter().map(|value| from_lua(lua, value, types.next(), Some(world))).collect()
 }
 
 fn number(value: f64, wanted: Option<Type>) -> LuaResult<Value> {
     let fits = |value: f64| value.abs() < i64::MAX as f64;
     Ok(match wanted {
         Some(Type::Duration) if fits(value * NANOSECONDS) => {
-            Value::Duration((value * NANOSECONDS).round() as i64)
+            Value::Duration((time::meant(value) * NANOSECONDS).round() as i64)
         }
         Some(Type::Duration) => return Err(failure(format_args!("{value:e} s is no duration"))),
         Some(Type::Float) => Value::Float(value as f32),
@@ -117,15 +124,14 @@ fn number(value: f64, wanted: Option<Type>) -> LuaResult<Value> {
     })
 }
 
-/// `{ x = 1, y = 2 }` or `{ 1, 2 }`. Its metatable is consulted, as vector libraries have one.
-fn vector(table: &LuaTable) -> LuaResult<Value> {
-    let part = |name: &str, index: i32| match table.get::<Option<f32>>(name)? {
-        None => table.get(index),
-        part => Ok(part),
-    };
-    match (part("x", 1)?, part("y", 2)?, part("z", 3)?) {
+/// Whatever has an `x` and a `y`, or a list of its parts.
+fn vector(lua: &Lua, value: &LuaValue) -> LuaResult<Value> {
+    match lua.named_registry_value::<LuaFunction>(VECTOR)?.call(value)? {
         (Some(x), Some(y), None) => Ok(Value::Vec2([x, y])),
         (Some(x), Some(y), Some(z)) => Ok(Value::Vec3([x, y, z])),
-        _ => Err(failure("the only tables that a machine can hold are vectors and agents")),
+        _ if value.is_table() => {
+            Err(failure("the only tables that a machine can hold are vectors and agents"))
+        }
+        _ => Err(unexpected("a value that a machine can hold", value)),
     }
 }

@@ -11,10 +11,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ethogram::{Agent, Lent, Status, World};
+use ethogram::{Agent, Lent, Status, Warning, World};
 use mlua::prelude::*;
 
-use crate::boundary::{Class, failure};
+use crate::boundary::{Class, chunk, failure};
 use crate::frames::WorldId;
 use crate::functions::Functions;
 
@@ -22,6 +22,14 @@ pub const AGENT: Class = Class { name: "ethogram.Agent", phrase: "an agent" };
 
 /// Rounds of queued calls that queue more, before they are taken to be endless.
 const ROUNDS: usize = 10_000;
+
+/// In the registry, the function of `copy.lua`.
+const COPY: &str = "ethogram.copy";
+
+pub fn define(lua: &Lua) -> LuaResult<()> {
+    let copy: LuaFunction = chunk(lua, include_str!("../lua/copy.lua")).call(())?;
+    lua.set_named_registry_value(COPY, copy)
+}
 
 /// What every call asks of the table, kept where that is cheap.
 #[derive(Default)]
@@ -31,6 +39,9 @@ pub struct Marks {
     has_queue: AtomicBool,
     is_draining: AtomicBool,
     past_saves: Mutex<Vec<u64>>,
+    warnings: Mutex<Vec<Warning>>,
+    /// Agents that are known to have tables while they live, in spawn order.
+    met: Mutex<Vec<Agent>>,
 }
 
 #[derive(Clone)]
@@ -106,13 +117,26 @@ impl WorldTable {
         Ok(agent)
     }
 
-    /// A copy of `_agents`, for [`restore_agents`](Self::restore_agents).
-    pub fn copy_agents(&self, lua: &Lua) -> LuaResult<LuaTable> {
-        Ok(copy(lua, &self.table.raw_get("_agents")?)?.0)
+    /// Gives each living agent a table, and copies `_agents` for
+    /// [`restore_agents`](Self::restore_agents). Only those who are new since the last time are looked up.
+    pub fn copy_agents(&self, lua: &Lua, living: &[Agent]) -> LuaResult<LuaTable> {
+        let (agents, mut met) = (self.agents_table()?, self.replace_met(&[]).into_iter());
+        for &handle in living.iter().filter(|&&handle| !met.any(|it| it == handle)) {
+            self.agent_in(&agents, lua, handle)?;
+        }
+        self.replace_met(living);
+        Ok(copy(lua, &agents)?.0)
     }
 
-    pub fn restore_agents(&self, lua: &Lua, agents: &LuaTable) -> LuaResult<()> {
+    fn replace_met(&self, met: &[Agent]) -> Vec<Agent> {
+        let mut last = self.marks.met.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut last, met.into())
+    }
+
+    /// Those in `met` must have tables among `agents`.
+    pub fn restore_agents(&self, lua: &Lua, agents: &LuaTable, met: &[Agent]) -> LuaResult<()> {
         let (agents, known) = copy(lua, agents)?;
+        self.replace_met(met);
         self.marks.known.store(known, Relaxed);
         self.table.raw_set("_agents", agents)
     }
@@ -124,7 +148,12 @@ impl WorldTable {
             let key = key(lua, handle)?;
             agents.raw_set(&key, before.raw_get::<LuaValue>(&key)?)?;
         }
-        self.restore_agents(lua, &agents).map(|()| before)
+        self.restore_agents(lua, &agents, &[]).map(|()| before)
+    }
+
+    /// Those of the last tick.
+    pub fn warnings(&self) -> MutexGuard<'_, Vec<Warning>> {
+        self.marks.warnings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A hash of each save that was made on the way to the present, the earliest first. Since then
@@ -202,10 +231,5 @@ fn call_each(queue: &LuaTable) -> LuaResult<()> {
 }
 
 fn copy(lua: &Lua, table: &LuaTable) -> LuaResult<(LuaTable, usize)> {
-    let (copy, mut length) = (lua.create_table()?, 0);
-    table.for_each(|key: LuaValue, value: LuaValue| {
-        length += 1;
-        copy.raw_set(key, value)
-    })?;
-    Ok((copy, length))
+    lua.named_registry_value::<LuaFunction>(COPY)?.call(table)
 }

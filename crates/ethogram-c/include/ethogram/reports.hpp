@@ -24,6 +24,19 @@ private:
     std::string state_, message_, description_;
 };
 
+// A copy of an EthoWarning.
+class Warning {
+public:
+    explicit Warning(const EthoWarning &warning)
+        : agent_(Agent{warning.agent}), description_(warning.description) {}
+    Agent agent() const { return agent_; }
+    const std::string &description() const { return description_; }
+
+private:
+    Agent agent_;
+    std::string description_;
+};
+
 // A copy of an EthoMigration.
 class Migration {
 public:

@@ -89,6 +89,12 @@ public:
         return ticked(etho_world_tick_seconds(raw(), group, static_cast<double>(seconds)));
     }
 
+    // What came to nothing in the last tick, and in the calls since the one before it.
+    std::vector<Warning> warnings() const {
+        return copies<Warning>(detail::ask<EthoWarnings>(etho_world_warnings, raw()));
+    }
+    void set_limit(EthoLimit limit, uint64_t to) { run(etho_world_set_limit(raw(), limit, to)); }
+
     void send(Agent agent, Name event, const Values &payload = {}) {
         run(etho_agent_send(raw(), EthoAgent(agent), event, detail::RawValues(payload)));
     }
@@ -270,12 +276,17 @@ private:
 
     std::vector<Fault> ticked(EthoStatus status) const {
         run(status == ETHO_ERROR_FAULT ? ETHO_OK : status);
-        std::vector<Fault> all;
-        if (status == ETHO_ERROR_FAULT) {
-            auto faults = detail::ask<EthoFaults>(etho_world_faults, raw());
-            for (size_t index = 0; index < faults.count; ++index) {
-                all.emplace_back(*faults.items[index]);
-            }
+        if (status != ETHO_ERROR_FAULT) {
+            return {};
+        }
+        return copies<Fault>(detail::ask<EthoFaults>(etho_world_faults, raw()));
+    }
+
+    template <class Copy, class List>
+    static std::vector<Copy> copies(const List &list) {
+        std::vector<Copy> all;
+        for (size_t index = 0; index < list.count; ++index) {
+            all.emplace_back(*list.items[index]);
         }
         return all;
     }

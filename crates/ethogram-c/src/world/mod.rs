@@ -3,6 +3,7 @@
 mod agents;
 mod attaching;
 mod control;
+mod limits;
 mod records;
 mod saving;
 mod spawning;
@@ -12,7 +13,7 @@ mod ticking;
 use std::ffi::c_void;
 use std::sync::Mutex;
 
-use ethogram::{Agent, Fault, World};
+use ethogram::{Agent, Fault, Warning, World};
 
 use crate::call::Host;
 use crate::handle::{self, Object};
@@ -27,8 +28,9 @@ pub struct EthoWorld(Mutex<Contents>);
 struct Contents {
     world: World<Host>,
     host: Host,
-    /// Those of the last tick.
+    /// These two are the last tick's.
     faults: Vec<Fault>,
+    warnings: Vec<Warning>,
 }
 
 impl Object for EthoWorld {
@@ -71,7 +73,7 @@ pub unsafe extern "C" fn etho_world_new(
         // SAFETY: C promises that the struct has the size that it says.
         let options = unsafe { sized(options) }?;
         let (seed, host) = options.map_or((0, 0), |it| (it.seed, it.host.expose_provenance()));
-        let contents = Contents { world: World::new(seed), host: Host(host), faults: Vec::new() };
+        let contents = Contents { world: World::new(seed), host: Host(host), faults: Vec::new(), warnings: Vec::new() };
         handle::give(world, EthoWorld(Mutex::new(contents)))
     })
 }

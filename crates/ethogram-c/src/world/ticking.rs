@@ -1,14 +1,16 @@
-//! Moving time, and the faults that a tick reports.
+//! Moving time, and what a tick reports.
 
+use std::ffi::c_char;
 use std::time::Duration;
 
-use ethogram::TimeStep;
+use ethogram::{Agent, TimeStep};
 
 use super::{Contents, EthoWorld, with_world};
 use crate::fault::EthoFault;
 use crate::input::{EthoString, required};
 use crate::status::{ETHO_ERROR_FAULT, ETHO_ERROR_INVALID, EthoStatus, Result, boundary, fail};
 use crate::time::etho_nanoseconds_in;
+use crate::value::EthoAgent;
 
 impl Contents {
     fn tick(&mut self, group: EthoString, step: TimeStep) -> Result {
@@ -17,6 +19,7 @@ impl Contents {
             None => self.world.tick(step, &mut self.host),
         };
         report.faults().clone_into(&mut self.faults);
+        report.warnings().clone_into(&mut self.warnings);
         match report.faults() {
             [] => Ok(()),
             [only] => fail(ETHO_ERROR_FAULT, only),
@@ -82,6 +85,39 @@ pub extern "C" fn etho_world_faults(
         let all = Vec::from_iter(it.faults.iter().map(|fault| EthoFault::new(fault, output)));
         *required(faults, "`faults`")? =
             EthoFaults { count: all.len(), items: output.pointers(all) };
+        Ok(())
+    })
+}
+
+/// Something that came to nothing and is probably a mistake, such as an event whose name no machine
+/// knows. It may gain fields.
+#[repr(C)]
+pub struct EthoWarning {
+    /// The first agent that lost mail, if that is what happened, or else 0.
+    agent: EthoAgent,
+    /// For people: what came to nothing, and how often.
+    description: *const c_char,
+}
+
+/// Warnings, each once.
+#[repr(C)]
+pub struct EthoWarnings {
+    items: *const *const EthoWarning,
+    count: usize,
+}
+
+/// Gives the warnings of the last tick, and of the calls since the one before it.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_warnings(
+    world: *mut EthoWorld,
+    warnings: Option<&mut EthoWarnings>,
+) -> EthoStatus {
+    with_world(world, |it, output| {
+        let all = Vec::from_iter(it.warnings.iter().map(|warning| EthoWarning {
+            agent: warning.agent().map_or(0, Agent::to_bits),
+            description: output.string(&warning.to_string()),
+        }));
+        *required(warnings, "`warnings`")? = EthoWarnings { count: all.len(), items: output.pointers(all) };
         Ok(())
     })
 }

@@ -180,6 +180,11 @@
 ---@field message string # What went wrong.
 ---@field description string # For people: all of these in one.
 
+--- Something that came to nothing and is probably a mistake, such as an event that no machine knows.
+---@class ethogram.Warning
+---@field agent? ethogram.Agent # The first that lost mail, if that is what happened.
+---@field description string # For people: what came to nothing, and how often.
+
 --- An action that an agent awaits.
 ---@class ethogram.PendingAction
 ---@field name string # The action's name.
@@ -306,6 +311,15 @@ function World:spawn(machine, options) end
 ---@param step number|ethogram.Rate
 ---@param group? string
 function World:tick(step, group) end
+
+--- What came to nothing in the last tick, and in the calls since the one before it.
+---@return ethogram.Warning[]
+function World:warnings() end
+
+--- Raises or lowers one of the bounds that stop a runaway script.
+---@param limit "work"|"agents"|"letters"|"memory"
+---@param to integer
+function World:set_limit(limit, to) end
 
 --- Lets the studio attach, and gives the address for it. Needs a build with the `debug` feature.
 ---@param port? integer # Any free one, by default.

@@ -18,7 +18,7 @@ pub fn define(class: &Api) -> LuaResult<()> {
     })?;
     class.add("set", |lua, (agent, name, new): (AgentObject, Text, LuaValue)| {
         let old = agent.read(|it| it.get::<Value>(&name).map_err(failure))?;
-        let new = value::from_lua(&new, Some(old.ty()), Some(&agent.world))?;
+        let new = value::from_lua(lua, &new, Some(old.ty()), Some(&agent.world))?;
         agent.act(
             lua,
             |cx| cx.set(&name, new.clone()),
@@ -86,8 +86,8 @@ fn define_changes(class: &Api) -> LuaResult<()> {
 type Mail = (AgentObject, Text, LuaMultiValue);
 
 fn define_mail(class: &Api) -> LuaResult<()> {
-    class.add("send", |_, (agent, event, payload): Mail| {
-        let payload = agent.payload(&event, &payload)?;
+    class.add("send", |lua, (agent, event, payload): Mail| {
+        let payload = agent.payload(lua, &event, &payload)?;
         if !agent.world.is_busy() {
             return agent.world.lock()?.send(agent.handle, (event, payload)).map_err(failure);
         }
@@ -97,7 +97,7 @@ fn define_mail(class: &Api) -> LuaResult<()> {
         })
     })?;
     class.add("dispatch", |lua, (agent, event, payload): Mail| {
-        let payload = agent.payload(&event, &payload)?;
+        let payload = agent.payload(lua, &event, &payload)?;
         if !agent.world.is_busy() {
             let delivery =
                 agent.run(lua, |it, to, host| it.dispatch(to, (event, payload), host))?;
@@ -116,12 +116,18 @@ fn define_mail(class: &Api) -> LuaResult<()> {
 
 impl AgentObject {
     /// In a callback, it is the sender's library that declares the types.
-    pub(super) fn payload(&self, event: &str, values: &LuaMultiValue) -> LuaResult<Vec<Value>> {
+    pub(super) fn payload(
+        &self,
+        lua: &Lua,
+        event: &str,
+        values: &LuaMultiValue,
+    ) -> LuaResult<Vec<Value>> {
         let world = &self.world;
         match world.is_busy() {
-            true => world
-                .in_callback(|cx| value::payload(values, cx.view().payload_types(event), world)),
-            false => self.read(|it| value::payload(values, it.payload_types(event), world)),
+            true => world.in_callback(|cx| {
+                value::payload(lua, values, cx.view().payload_types(event), world)
+            }),
+            false => self.read(|it| value::payload(lua, values, it.payload_types(event), world)),
         }
     }
 

@@ -48,9 +48,9 @@ pub fn define(class: &Api) -> LuaResult<()> {
     method(class, "memo", |lua, cx, world, ()| {
         value::to_lua(lua, cx.memo().unwrap_or_default(), world)
     })?;
-    method(class, "set_memo", |_, cx, world, memo: LuaValue| {
+    method(class, "set_memo", |lua, cx, world, memo: LuaValue| {
         let wanted = memo.is_nil().then_some(Type::Nothing);
-        value::from_lua(&memo, wanted, Some(world)).map(|memo| cx.set_memo(memo))
+        value::from_lua(lua, &memo, wanted, Some(world)).map(|memo| cx.set_memo(memo))
     })?;
 
     method(class, "log", |_, cx, _, text: LuaValue| text.to_string().map(|text| cx.log(text)))?;
@@ -59,13 +59,13 @@ pub fn define(class: &Api) -> LuaResult<()> {
         Ok(())
     })?;
     method(class, "spawn", |lua, cx, world, (machine, values): (MachineObject, _)| {
-        let values = machine.values(values, world)?;
+        let values = machine.values(lua, values, world)?;
         let values = Vec::from_iter(values.iter().map(|(name, it)| (&**name, it.clone())));
         cx.spawn(machine.machine.name(), &values).map(|it| world.agent(lua, it)).transpose()
     })?;
     // Its `self` is the receiver, as with `send`, and so may be any agent.
-    class.add("send_after", |_, (to, delay, event, payload): (AgentObject, Delay, Text, _)| {
-        let payload = to.payload(&event, &payload)?;
+    class.add("send_after", |lua, (to, delay, event, payload): (AgentObject, Delay, Text, _)| {
+        let payload = to.payload(lua, &event, &payload)?;
         to.world.in_callback(|cx| {
             with_delay!(delay, |time| cx.send_after(time, to.handle, (event, payload)));
             Ok(())

@@ -83,7 +83,7 @@ fn each_entry<B>(
 
 /// A number is a `float`, since Lua 5.1 cannot tell `100` from `100.0`.
 fn literal(part: &Part) -> Option<Value> {
-    part.check(value::from_lua(&part.value, Some(Type::Float), None))
+    part.read(|lua, it| value::from_lua(lua, it, Some(Type::Float), None))
 }
 
 fn type_named(name: &str) -> LuaResult<Type> {

@@ -172,7 +172,11 @@ impl<'a> Part<'a, '_> {
     }
 
     pub fn get<T: FromLua>(&self) -> Option<T> {
-        self.check(T::from_lua(self.value.clone(), self.parent.lua))
+        self.read(|lua, value| T::from_lua(value.clone(), lua))
+    }
+
+    pub fn read<T>(&self, convert: impl FnOnce(&Lua, &LuaValue) -> LuaResult<T>) -> Option<T> {
+        self.check(convert(self.parent.lua, &self.value))
     }
 
     pub fn node(&self) -> Option<Node<'a>> {

@@ -1,6 +1,6 @@
 //! Running a world: spawning, ticking, and listening to it.
 
-use ethogram::{Agent, Ticket, TimeStep, Value};
+use ethogram::{Agent, Limit, Ticket, TimeStep, Value};
 use mlua::prelude::*;
 
 use super::WorldObject;
@@ -11,6 +11,8 @@ use crate::tables::{Mistakes, Node};
 use crate::ticket::TicketObject;
 use crate::time::{Count, LuaStep};
 use crate::{records, value};
+
+const LIMITS: [Limit; 4] = [Limit::Work, Limit::Agents, Limit::Letters, Limit::Memory];
 
 pub fn define(class: &Api) -> LuaResult<()> {
     class.add("spawn", |lua, (world, machine, options): (WorldObject, MachineObject, _)| {
@@ -28,24 +30,36 @@ pub fn define(class: &Api) -> LuaResult<()> {
     })?;
     class.add("count", |_, world: WorldObject| Ok(world.lock()?.len()))?;
     class.add("is_busy", |_, world: WorldObject| Ok(world.is_busy()))?;
+    class.add("set_limit", |_, (world, name, Count(to)): (WorldObject, Text, _)| {
+        let limit = LIMITS.into_iter().find(|it| records::variant(it) == *name).ok_or_else(|| {
+            let known = LIMITS.map(records::variant).join(", ");
+            failure(format_args!("there is no limit `{}`; there are: {known}", &*name))
+        })?;
+        world.lock()?.set_limit(limit, to);
+        Ok(())
+    })?;
     define_inputs(class)?;
     define_listeners(class)
 }
 
 fn define_inputs(class: &Api) -> LuaResult<()> {
-    class.add("broadcast", |_, (world, event, payload): (WorldObject, Text, LuaMultiValue)| {
-        if world.is_busy() {
-            return world.in_callback(|cx| {
-                let payload = value::payload(&payload, cx.view().payload_types(&event), &world)?;
-                cx.broadcast((&event, payload));
-                Ok(())
-            });
-        }
-        let mut engine = world.lock()?;
-        let types = engine.agents().find_map(|it| it.payload_types(&event));
-        let payload = value::payload(&payload, types, &world)?;
-        engine.broadcast((&event, payload)).map_err(failure)
-    })?;
+    class.add(
+        "broadcast",
+        |lua, (world, event, payload): (WorldObject, Text, LuaMultiValue)| {
+            if world.is_busy() {
+                return world.in_callback(|cx| {
+                    let payload =
+                        value::payload(lua, &payload, cx.view().payload_types(&event), &world)?;
+                    cx.broadcast((&event, payload));
+                    Ok(())
+                });
+            }
+            let mut engine = world.lock()?;
+            let types = engine.agents().find_map(|it| it.payload_types(&event));
+            let payload = value::payload(lua, &payload, types, &world)?;
+            engine.broadcast((&event, payload)).map_err(failure)
+        },
+    )?;
     class.add("shared", |lua, (world, name): (WorldObject, Text)| {
         let shared = match world.is_busy() {
             true => world.in_callback(|cx| Ok(cx.shared(&name)))?,
@@ -53,9 +67,9 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
         };
         value::to_lua(lua, shared, &world)
     })?;
-    class.add("set_shared", |_, (world, name, new): (WorldObject, Text, LuaValue)| {
+    class.add("set_shared", |lua, (world, name, new): (WorldObject, Text, LuaValue)| {
         let ty = world.lock()?.shared::<Value>(&name).ok().map(|old| old.ty());
-        let new = value::from_lua(&new, ty, Some(&world))?;
+        let new = value::from_lua(lua, &new, ty, Some(&world))?;
         world.lock()?.set_shared(&name, new).map_err(failure)
     })?;
     class.add(
@@ -66,7 +80,7 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
                 let Some(ty) = agent.and_then(|it| it.result_type(ticket)) else {
                     return Ok(false);
                 };
-                let result = value::result(&result, ty, &world)?;
+                let result = value::result(lua, &result, ty, &world)?;
                 engine.finish(ticket, result, host).map_err(failure)
             })
         },
@@ -86,6 +100,10 @@ fn define_listeners(class: &Api) -> LuaResult<()> {
     })?;
     class.add("on_fault", |_, (world, handler): (WorldObject, Option<LuaFunction>)| {
         world.table.raw_set("_on_fault", handler)
+    })?;
+    class.add("warnings", |lua, world: WorldObject| {
+        let warnings = world.warnings().clone();
+        warnings.iter().map(|it| records::warning(lua, it, &world)).collect::<LuaResult<Vec<_>>>()
     })?;
     class.add("later", |lua, (world, function): (WorldObject, LuaFunction)| {
         world.queue(function, None)?;
@@ -114,7 +132,7 @@ pub fn spawn(
     }
     let (values, data) = (options.get("vars"), options.get::<LuaValue>("data"));
     options.finish()?;
-    for (name, value) in machine.values(values, world)? {
+    for (name, value) in machine.values(lua, values, world)? {
         spawn = spawn.set(name, value);
     }
     world.run(lua, |engine, host| {
@@ -131,6 +149,7 @@ pub fn tick(lua: &Lua, world: &WorldObject, step: TimeStep, group: Option<&str>)
             Some(group) => engine.tick_group(group, step, host),
             None => engine.tick(step, host),
         };
+        report.warnings().clone_into(&mut world.warnings());
         match report.faults() {
             [] => Ok(()),
             faults if world.table.contains_key("_on_fault")? => faults

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use ethogram::{Machines, Save, Snapshot};
+use ethogram::{Agent, Machines, Save, Snapshot};
 use mlua::prelude::*;
 
 use super::WorldObject;
@@ -83,7 +83,7 @@ fn load(
                 world.past_saves().truncate(past);
                 Ok(migration)
             }
-            Err(error) => world.restore_agents(lua, &before).and(Err(failure(error))),
+            Err(error) => world.restore_agents(lua, &before, &[]).and(Err(failure(error))),
         }
     })?;
     adjustments(lua, &loaded)
@@ -100,24 +100,30 @@ fn adopt(lua: &Lua, world: &WorldObject, given: LuaMultiValue) -> LuaResult<Vec<
     given.into_iter().map(adopt).collect()
 }
 
+/// Rust's part of a snapshot.
+struct Moment {
+    engine: Snapshot<Host>,
+    past_saves: Vec<u64>,
+    living: Vec<Agent>,
+}
+
 /// It keeps a table for every agent, so that a restore brings back the same one, with its fields.
 fn snapshot(lua: &Lua, world: WorldObject) -> LuaResult<LuaTable> {
     let engine = world.lock()?.snapshot().map_err(failure)?;
-    let past_saves = world.past_saves().clone();
-    let snapshot = SNAPSHOT.object(lua, (engine, past_saves))?;
-    world.agents(lua)?;
+    let living = Vec::from_iter(world.lock()?.agents().map(|it| it.agent()));
+    let (agents, past_saves) = (world.copy_agents(lua, &living)?, world.past_saves().clone());
+    let snapshot = SNAPSHOT.object(lua, Moment { engine, past_saves, living })?;
     snapshot.raw_set("_world", &world.table)?;
-    snapshot.raw_set("_agents", world.copy_agents(lua)?)?;
+    snapshot.raw_set("_agents", agents)?;
     Ok(snapshot)
 }
 
 fn restore(lua: &Lua, (world, snapshot): (WorldObject, LuaValue)) -> LuaResult<()> {
-    let (table, snapshot) = SNAPSHOT.open::<(Snapshot<Host>, Vec<u64>)>(snapshot)?;
+    let (table, moment) = SNAPSHOT.open::<Moment>(snapshot)?;
     if world.table != table.raw_get::<LuaTable>("_world")? {
         return Err(failure("the snapshot is of another world; use `save` and `load`"));
     }
-    let (engine, past_saves) = &*snapshot;
-    world.lock()?.restore(engine);
-    world.past_saves().clone_from(past_saves);
-    world.restore_agents(lua, &table.raw_get("_agents")?)
+    world.lock()?.restore(&moment.engine);
+    world.past_saves().clone_from(&moment.past_saves);
+    world.restore_agents(lua, &table.raw_get("_agents")?, &moment.living)
 }

@@ -32,7 +32,7 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(callbacks, permitted_transitions, polled_predicates, tables, text);
+scripts!(callbacks, permitted_transitions, polled_predicates, tables, text, values);
 
 /// Each snippet goes on from the one before.
 #[test]
@@ -60,6 +60,25 @@ fn the_courier_gives_the_shared_trace() -> LuaResult<()> {
     assert_eq!(
         lines.sequence_values().collect::<LuaResult<Vec<String>>>()?,
         Vec::from_iter(expected.lines())
+    );
+    Ok(())
+}
+
+#[test]
+fn a_hosts_own_userdata_is_a_vector() -> LuaResult<()> {
+    struct Point;
+    impl LuaUserData for Point {
+        fn add_fields<F: LuaUserDataFields<Self>>(fields: &mut F) {
+            fields.add_field("x", 1.5);
+            fields.add_field("y", 2);
+        }
+    }
+    let script = "local machine = require('ethogram').machine({ vars = { at = { 0, 0 } }, states = { A = {} } })
+        local at = machine:start({ vars = { at = ... } }):get('at')
+        return at.x, at.y, at.z";
+    assert_eq!(
+        interpreter().load(script).call::<(f32, f32, Option<f32>)>(Point)?,
+        (1.5, 2.0, None)
     );
     Ok(())
 }

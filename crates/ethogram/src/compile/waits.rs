@@ -51,7 +51,7 @@ impl<'a> Emitter<'a> {
             self.initialisers();
             let (sites, steps) =
                 (sites..self.program.sites.len() as u32, steps..self.program.steps.len() as u32);
-            Label { name: written.name.clone(), span: written.span, rank: 0, sites, steps }
+            Label { name: written.name.clone(), rank: 0, sites, steps }
         };
         (0..).zip(labels).map(compile).collect()
     }

@@ -99,7 +99,6 @@ impl State {
 #[derive(Debug)]
 pub(crate) struct Label {
     pub name: Arc<str>,
-    pub span: Span,
     /// Its place among the machine's labels and transitions, in source order from 1.
     pub rank: u32,
     /// The first is its start.

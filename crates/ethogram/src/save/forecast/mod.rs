@@ -14,13 +14,12 @@ use std::sync::Arc;
 use self::advice::{gone, rename};
 use super::describe;
 use super::mapping::{Mapping, Saved};
-use super::model::{self, Known};
+use super::model::Known;
 use super::report::{AdjustmentKind, Migration, Note, Reporter};
 use crate::host::Context;
 use crate::library::{Machine, Machines};
 use crate::program::Definition;
 use crate::typed::StateIndex;
-use crate::value::Type;
 
 impl<C: Context + ?Sized> Machines<C> {
     /// Foresees all that a load or a reload into `new` could report for agents of these machines,
