@@ -58,6 +58,59 @@ fn compile(states: usize) -> Duration {
     timed(|| crate::machine(&source))
 }
 
+/// Spawns one agent of a machine with this body, and ticks it.
+fn one_agent(body: &str, ticks: u32) -> Duration {
+    let machine = crate::machine(&format!("event a; event b\nmachine M {{ {body} }}"));
+    timed(|| {
+        let mut instance = machine.start(&mut ()).unwrap();
+        (0..ticks).for_each(|_| instance.tick(TimeStep::hz(60), &mut ()).check().unwrap());
+    })
+}
+
+fn delayed(letters: usize) -> Duration {
+    one_agent(
+        &format!("enter {{ repeat {letters} {{ send a after random(0s, 1s) }} }}; on a {{ }}"),
+        61,
+    )
+}
+
+fn deferred(events: usize) -> Duration {
+    let keeps = format!(
+        "enter {{ repeat {events} {{ raise a }}; repeat {events} {{ raise b }} }}; defer a; defer b"
+    );
+    one_agent(
+        &format!("state A {{ {keeps}; after 1 tick -> B }}; state B {{ defer a; on b {{ }} }}"),
+        2,
+    )
+}
+
+fn pushes(count: usize) -> Duration {
+    one_agent(
+        &format!(
+            "state A {{ enter {{ repeat {count} {{ queue push B }} }} }}; state B {{ always -> pop }}"
+        ),
+        2,
+    )
+}
+
+fn regions(count: usize) -> Duration {
+    let region =
+        |it| format!("state R{it} {{ state A{it} {{ on a -> B{it} }}; state B{it} {{ }} }}\n");
+    one_agent(
+        &format!(
+            "parallel P {{ run {{ raise a }}; {} }}",
+            String::from_iter((0..count).map(region))
+        ),
+        1,
+    )
+}
+
+fn timers(count: usize) -> Duration {
+    let afters =
+        String::from_iter((0..count).map(|it| format!("after {}ms {{ }}\n", 1 + it * 7919 % 999)));
+    one_agent(&format!("state A {{ {afters} }}"), 61)
+}
+
 /// Reports the time for each item, which stays the same if the job is linear.
 pub fn tenfold(job: &str, item: &str, size: usize, work: fn(usize) -> Duration) {
     let [large, small] = best_of([&|| work(10 * size), &|| work(size)]);
@@ -71,5 +124,10 @@ pub fn run() {
     tenfold("despawning", "agent", 50_000, despawn);
     tenfold("a broadcast to", "agent", 50_000, broadcast);
     tenfold("mail between", "agent", 50_000, mail);
+    tenfold("delaying", "letter", 2_000, delayed);
+    tenfold("taking from behind others", "deferred event", 1_000, deferred);
+    tenfold("queueing", "state", 2_000, pushes);
+    tenfold("an event in", "region", 1_000, regions);
+    tenfold("firing", "timer", 1_000, timers);
     tenfold("compiling", "state", 1_000, compile);
 }

@@ -14,6 +14,7 @@ mod report;
 mod rollback;
 mod sleepers;
 mod stream;
+mod threat;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     #[cfg(feature = "lua54")]
     ("lua-call", host_call::lua::run),
     ("c-call", host_call::c::run),
+    ("threat", threat::run),
     ("threads", grazer::threads),
     ("few", grazer::few),
     ("scale", grazer::scale),

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use ethogram::{Save, Snapshot, World};
+use ethogram::{Lent, Save, Snapshot, World};
 
-use crate::boss::{self, Arena, Fight};
+use crate::boss::{self, Fight};
 use crate::growth::tenfold;
 use crate::race::{Course, Runner, best_of, compare, timed};
 use crate::report::row;
@@ -16,9 +16,9 @@ fn under_way(bosses: usize) -> Fight {
     fight
 }
 
-struct RoundTrip(World<Arena>, Snapshot<Arena>);
+struct RoundTrip<H: Lent>(World<H>, Snapshot<H>);
 
-impl Runner for RoundTrip {
+impl<H: Lent> Runner for RoundTrip<H> {
     fn step(&mut self, _: u32) {
         self.0.snapshot_into(&mut self.1).unwrap();
         self.0.restore(&self.1);
@@ -42,11 +42,12 @@ impl Runner for Copies {
     }
 }
 
-pub fn snapshots() {
-    let Fight { world, .. } = under_way(10_000);
+/// Gives the time of a snapshot and a restore.
+pub fn beside_a_copy<H: Lent + 'static>(what: &str, make: fn() -> World<H>) -> f64 {
+    let world = make();
     let size = world.snapshot().unwrap().size();
     let round_trip = || -> Box<dyn Runner> {
-        let Fight { world, .. } = under_way(10_000);
+        let world = make();
         let snapshot = world.snapshot().unwrap();
         Box::new(RoundTrip(world, snapshot))
     };
@@ -55,8 +56,13 @@ pub fn snapshots() {
         compare(course, [&round_trip, &|| Box::new(Copies(vec![1; size], vec![2; size]))]);
     assert_eq!(checksum, world.checksum().to_string());
     let baseline = format!("copying {} kB twice", size / 1000);
-    row("snapshot and restore of 10,000 bosses", ours, &baseline, copies);
+    row(&format!("snapshot and restore of {what}"), ours, &baseline, copies);
+    ours
+}
 
+pub fn snapshots() {
+    let ours = beside_a_copy("10,000 bosses", || under_way(10_000).world);
+    let Fight { world, .. } = under_way(10_000);
     let [checksum, save] =
         best_of([&|| timed(|| world.checksum()), &|| timed(|| world.save().unwrap().to_bytes())]);
     row("a checksum of 10,000 bosses", checksum, "a snapshot and restore", ours);

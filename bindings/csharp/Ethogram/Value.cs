@@ -27,6 +27,12 @@ namespace Ethogram
         Text = Native.ETHO_TYPE_TEXT,
         /// <summary>An agent, or none.</summary>
         Agent = Native.ETHO_TYPE_AGENT,
+        /// <summary>A list.</summary>
+        List = Native.ETHO_TYPE_LIST,
+        /// <summary>A map.</summary>
+        Map = Native.ETHO_TYPE_MAP,
+        /// <summary>A record.</summary>
+        Record = Native.ETHO_TYPE_RECORD,
     }
 
     /// <summary>
@@ -40,7 +46,7 @@ namespace Ethogram
         private readonly long whole;
         private readonly Vector3 numbers;
 
-        // A text, or an agent's world.
+        // A text, an agent's world, or the parts of a collection.
         private readonly object? reference;
 
         private Value(ValueKind kind, long whole = 0, Vector3 numbers = default, object? reference = null) =>
@@ -115,6 +121,7 @@ namespace Ethogram
             ValueKind.Vec2 => $"Vec2 {AsVec2}",
             ValueKind.Vec3 => $"Vec3 {AsVec3}",
             ValueKind.Text => $"Text {AsText}",
+            ValueKind.List or ValueKind.Map or ValueKind.Record => $"{Kind} [{string.Join(", ", Parts(Kind))}]",
             _ => $"{Kind} {whole}",
         };
 
@@ -133,11 +140,12 @@ namespace Ethogram
                 ValueKind.Vec2 or ValueKind.Vec3 => new Value(kind, numbers: *(Vector3*)data.vector),
                 ValueKind.Text => Encoding.UTF8.GetString(data.text.data, (int)data.text.length),
                 ValueKind.Agent => new Agent(Scope.World, data.agent),
+                ValueKind.List or ValueKind.Map or ValueKind.Record => From(kind, data.parts),
                 _ => default(Value),
             };
         }
 
-        // A text is copied into the open Scope.
+        // A text or a collection is copied into the open Scope.
         internal EthoValue ToNative()
         {
             var value = new EthoValue { kind = (uint)Kind };
@@ -151,6 +159,9 @@ namespace Ethogram
                     break;
                 case ValueKind.Text:
                     value.data.text = Scope.Bytes(AsText);
+                    break;
+                case ValueKind.List or ValueKind.Map or ValueKind.Record:
+                    value.data.parts = Scope.Values(Parts(Kind));
                     break;
                 default:
                     value.data.integer = whole;

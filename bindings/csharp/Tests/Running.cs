@@ -60,6 +60,19 @@ namespace Ethogram.Tests
             Equal((world.Tick(Second).Count, world.Agents.Count, world.Warnings.Count), (0, 2, 0));
         }
 
+        public static void CollectionsGoBothWays()
+        {
+            const string text = @"record Job { worth: float, crew: [agent] = [] }; event give(job: Job)
+                machine M { var stock: [text: int]; var jobs: [Job]; on give(job) { jobs.add(job); stock[""b""] += 2 } }";
+            using var world = new World();
+            Agent agent = world.Spawn(new Library().AddText("m.fsm", text).Link()["M"]);
+            agent.Set("stock", Value.Map(new[] { "c", "b" }, name => (name, 1)));
+            agent.Dispatch("give", Value.Record(("worth", 3), ("crew", Value.List(agent))));
+            Equal(string.Join(" ", agent.Get("stock").AsMap.Select(it => it.Key.AsText + it.Value.AsInt)), "c1 b3");
+            var job = agent.Get("jobs").AsList.Single().AsRecord;
+            Equal((job["worth"].AsFloat, job["crew"].AsList.Single().AsAgent), (3f, agent));
+        }
+
         public static void GroupsAndRatesSayWhoUpdates()
         {
             using var world = new World();

@@ -66,6 +66,7 @@ typedef union EthoData {
     float vector[3];
     struct EthoBytes text;
     EthoAgent agent;
+    struct EthoValues parts;
     // Room for later types, the same on every platform.
     uint64_t reserved[2];
 } EthoData;
@@ -76,7 +77,7 @@ typedef struct EthoValue {
     union EthoData data;
 } EthoValue;
 
-// An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
+// An event's payload, a call's arguments, or the parts of a collection. With a `count` of 0, `items` may be null.
 typedef struct EthoValues {
     const struct EthoValue *items;
     size_t count;
@@ -312,6 +313,9 @@ typedef struct EthoAgentInfo {
 // What became of an event.
 typedef uint32_t EthoDelivery;
 
+// A bound on what all the agents of a world may do.
+typedef uint32_t EthoLimit;
+
 // One thing that happened to an agent. It lasts until the observer returns. A pointer that does not
 // apply is null. It may gain fields.
 typedef struct EthoRecord {
@@ -407,6 +411,21 @@ typedef struct EthoFaults {
     size_t count;
 } EthoFaults;
 
+// Something that came to nothing and is probably a mistake, such as an event whose name no machine
+// knows. It may gain fields.
+typedef struct EthoWarning {
+    // The first agent that lost mail, if that is what happened, or else 0.
+    EthoAgent agent;
+    // For people: what came to nothing, and how often.
+    const char *description;
+} EthoWarning;
+
+// Warnings, each once.
+typedef struct EthoWarnings {
+    const struct EthoWarning *const *items;
+    size_t count;
+} EthoWarnings;
+
 // It worked.
 #define ETHO_OK 0
 
@@ -481,6 +500,15 @@ typedef struct EthoFaults {
 
 // `agent`.
 #define ETHO_TYPE_AGENT 8
+
+// `parts`, which are its items.
+#define ETHO_TYPE_LIST 9
+
+// `parts`, which are its keys and values by turns.
+#define ETHO_TYPE_MAP 10
+
+// `parts`, which are the names of its fields, as texts, and their values by turns.
+#define ETHO_TYPE_RECORD 11
 
 // It is no action's.
 #define ETHO_PHASE_NONE 0
@@ -601,6 +629,18 @@ typedef struct EthoFaults {
 
 // A state keeps it for later.
 #define ETHO_DELIVERY_DEFERRED 2
+
+// The work of one tick, or of another call, counted in instructions.
+#define ETHO_LIMIT_WORK 0
+
+// The agents at which scripts can spawn no more.
+#define ETHO_LIMIT_AGENTS 1
+
+// The events, and fields of them, that wait with the agents of one machine in one group.
+#define ETHO_LIMIT_LETTERS 2
+
+// The bytes of the texts and collections that agents hold.
+#define ETHO_LIMIT_MEMORY 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -1028,6 +1068,9 @@ EthoStatus etho_world_finish(struct EthoWorld *world,
                              struct EthoValue result,
                              bool *was_pending);
 
+// Raises or lowers a limit. Peers must agree on them, and neither a save nor a snapshot holds them.
+EthoStatus etho_world_set_limit(struct EthoWorld *world, EthoLimit limit, uint64_t to);
+
 // Has everything that happens reported, in place of any earlier observer. One with a null function
 // stops the reports. To observe changes nothing about a run.
 EthoStatus etho_world_set_observer(struct EthoWorld *world, struct EthoObserver observer);
@@ -1124,6 +1167,9 @@ EthoStatus etho_world_tick_seconds(struct EthoWorld *world,
 // Gives the faults that the last tick reported.
 EthoStatus etho_world_faults(struct EthoWorld *world, struct EthoFaults *faults);
 
+// Gives the warnings of the last tick, and of the calls since the one before it.
+EthoStatus etho_world_warnings(struct EthoWorld *world, struct EthoWarnings *warnings);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -1212,6 +1258,14 @@ static inline EthoValue etho_text(const char *text) {
 static inline EthoValue etho_agent(EthoAgent agent) {
     EthoValue value = etho_zero(ETHO_TYPE_AGENT);
     value.data.agent = agent;
+    return value;
+}
+
+// A list, a map or a record, as in etho_collection(ETHO_TYPE_LIST, ETHO_VALUES(etho_int(3))). It only
+// points to its parts.
+static inline EthoValue etho_collection(EthoType kind, EthoValues parts) {
+    EthoValue value = etho_zero(kind);
+    value.data.parts = parts;
     return value;
 }
 

@@ -80,6 +80,16 @@ pub const ETHO_TYPE_VEC3: EthoType = 6;
 pub const ETHO_TYPE_TEXT: EthoType = 7;
 /// `agent`.
 pub const ETHO_TYPE_AGENT: EthoType = 8;
+/// `parts`, which are its items.
+pub const ETHO_TYPE_LIST: EthoType = 9;
+/// `parts`, which are its keys and values by turns.
+pub const ETHO_TYPE_MAP: EthoType = 10;
+/// `parts`, which are the names of its fields, as texts, and their values by turns.
+pub const ETHO_TYPE_RECORD: EthoType = 11;
+
+/// Pointers may lead in a circle, or to one part many times over.
+const DEEPEST: usize = 64;
+const MOST_PARTS: usize = 200_000;
 
 pub fn read_type(code: EthoType) -> Result<Type> {
     Ok(match code {
@@ -92,6 +102,12 @@ pub fn read_type(code: EthoType) -> Result<Type> {
         ETHO_TYPE_VEC3 => Type::Vec3,
         ETHO_TYPE_TEXT => Type::Text,
         ETHO_TYPE_AGENT => Type::Agent,
+        ETHO_TYPE_LIST..=ETHO_TYPE_RECORD => {
+            return fail(
+                ETHO_ERROR_WRONG_TYPE,
+                "only a `.fsm` text can declare what a collection holds",
+            );
+        }
         _ => return fail(ETHO_ERROR_WRONG_TYPE, format_args!("{code} is no EthoType")),
     })
 }
@@ -107,6 +123,7 @@ pub union EthoData {
     vector: [f32; 3],
     text: EthoBytes,
     agent: EthoAgent,
+    parts: EthoValues,
     /// Room for later types, the same on every platform.
     reserved: [u64; 2],
 }
@@ -150,13 +167,58 @@ impl EthoValue {
                 let text = EthoBytes { data: output.string(it), length: it.len() };
                 (ETHO_TYPE_TEXT, EthoData { text })
             }
+            Value::List(ref items) => (ETHO_TYPE_LIST, Self::parts(items.iter().cloned(), output)),
+            Value::Map(ref entries) => (
+                ETHO_TYPE_MAP,
+                Self::parts(entries.iter().cloned().flat_map(<[_; 2]>::from), output),
+            ),
+            Value::Record(ref fields) => {
+                let parts =
+                    fields.iter().cloned().flat_map(|(name, value)| [Value::Text(name), value]);
+                (ETHO_TYPE_RECORD, Self::parts(parts, output))
+            }
             _ => (ETHO_TYPE_NOTHING, EthoData { integer: 0 }),
         };
         Self { kind, data }
     }
 
+    fn parts(parts: impl Iterator<Item = Value>, output: &mut Output) -> EthoData {
+        let parts = Vec::from_iter(parts.map(|it| Self::new(&it, output)));
+        EthoData { parts: EthoValues { count: parts.len(), items: output.array(parts) } }
+    }
+
     #[inline]
     pub fn read(&self) -> Result<Value> {
+        self.read_within(DEEPEST, &mut { MOST_PARTS })
+    }
+
+    fn read_within(&self, depth: usize, room: &mut usize) -> Result<Value> {
+        if !(ETHO_TYPE_LIST..=ETHO_TYPE_RECORD).contains(&self.kind) {
+            return self.read_plain();
+        }
+        // SAFETY: C promises that it has set `parts`, to `count` values that outlast the call.
+        let parts =
+            unsafe { input::slice(self.data.parts.items, self.data.parts.count, "a collection") }?;
+        let (Some(depth), Some(left)) = (depth.checked_sub(1), room.checked_sub(parts.len()))
+        else {
+            return fail(ETHO_ERROR_INVALID, "a collection is too large, or holds itself");
+        };
+        *room = left;
+        let parts =
+            parts.iter().map(|it| it.read_within(depth, room)).collect::<Result<Vec<_>>>()?;
+        let pairs = match parts.as_chunks() {
+            _ if self.kind == ETHO_TYPE_LIST => return Ok(Value::List(parts.into())),
+            (pairs, []) => pairs.iter().cloned().map(|[key, value]| (key, value)),
+            _ => return fail(ETHO_ERROR_INVALID, "a map or a record has an odd number of parts"),
+        };
+        Ok(match self.kind {
+            ETHO_TYPE_MAP => Value::Map(pairs.collect()),
+            _ => Value::record(pairs.map(|(name, value)| (name.to_string(), value))),
+        })
+    }
+
+    #[inline]
+    fn read_plain(&self) -> Result<Value> {
         // SAFETY: C promises that it has set the member which `kind` names, and any bits suit each.
         Ok(unsafe {
             match read_type(self.kind)? {
@@ -194,7 +256,7 @@ impl EthoValue {
     }
 }
 
-/// An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
+/// An event's payload, a call's arguments, or the parts of a collection. With a `count` of 0, `items` may be null.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EthoValues {

@@ -379,7 +379,26 @@ static void limits_and_warnings() {
     expect(thrown_by([&] { world.set_limit(99, 1); }) == "99 is no EthoLimit");
 }
 
+static void collections_go_both_ways() {
+    Library library;
+    library.add_text("m.fsm", "record Job { worth: float, steps: [int] = [4] }; event give(job: Job)\n"
+                              "machine M { var stock: [text: [int]]; var jobs: [Job]\n"
+                              "    on give(job) { jobs.add(job); stock[\"b\"] = job.steps } }");
+    World world;
+    Agent agent = world.spawn(library.link()["M"]);
+    using Stock = std::map<std::string, std::vector<int>>;
+    world.set(agent, "stock", Stock{{"a", {1, 2}}});
+    world.dispatch(agent, "give", {Value::record({{"worth", 3}})});
+    expect(world.get(agent, "stock").as<Stock>() == Stock{{"a", {1, 2}}, {"b", {4}}});
+    Value job = world.get(agent, "jobs").as<std::vector<Value>>().at(0);
+    expect(job.field("worth") == 3.0f && job.field("steps") == std::vector<int>{4});
+    expect(thrown_by([&] { job.field("wroth"); }) == "the record has no field `wroth`");
+    expect(thrown_by([&] { world.set(agent, "jobs", Value::list({1})); }) ==
+           "`jobs`[0] must be of type Job, not int");
+}
+
 int main() {
+    collections_go_both_ways();
     limits_and_warnings();
     every_type_goes_both_ways();
     tickets_and_cancels();

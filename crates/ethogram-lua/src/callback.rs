@@ -1,6 +1,6 @@
 //! Lua functions as the engine's closures.
 
-use ethogram::{Cx, Progress, Type, Value};
+use ethogram::{Cx, Progress, Shape, Value};
 use mlua::prelude::*;
 
 use crate::boundary::{Api, describe, plain};
@@ -39,18 +39,18 @@ impl Callback {
 
     pub fn function(
         self,
-        result: Type,
+        result: Shape,
     ) -> impl Fn(&mut Host, &mut Cx, Vec<Value>) -> Called<Value> {
-        move |host, cx, arguments| typed(&self.call(host, cx, arguments)?, result, host)
+        move |host, cx, arguments| typed(&self.call(host, cx, arguments)?, &result, host)
     }
 
     pub fn action(
         self,
-        result: Type,
+        result: Shape,
     ) -> impl Fn(&mut Host, &mut Cx, Vec<Value>) -> Called<Progress<Value>> {
         move |host, cx, arguments| {
             let answer = self.call(host, cx, arguments)?;
-            plain(&answer).map_or_else(|| typed(&answer, result, host).map(Progress::Done), Ok)
+            plain(&answer).map_or_else(|| typed(&answer, &result, host).map(Progress::Done), Ok)
         }
     }
 
@@ -85,6 +85,6 @@ impl Callback {
     }
 }
 
-fn typed(answer: &LuaValue, result: Type, host: &Host) -> Called<Value> {
+fn typed(answer: &LuaValue, result: &Shape, host: &Host) -> Called<Value> {
     value::result(&host.lua, answer, result, &host.world).map_err(describe)
 }

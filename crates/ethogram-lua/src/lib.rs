@@ -22,6 +22,7 @@
 
 // Each group uses none of those after it.
 mod boundary;
+mod collections;
 mod frames;
 mod functions;
 mod ticket;

@@ -70,7 +70,8 @@ fn bind(
     functions: Option<LuaTable>,
     actions: Option<LuaTable>,
 ) -> LuaResult<Library<Host>> {
-    let externs = library.externs().map(|it| (it.name().to_owned(), it.is_action(), it.result()));
+    let externs =
+        library.externs().map(|it| (it.name().to_owned(), it.is_action(), it.shape(it.result())));
     for (name, is_action, result) in Vec::from_iter(externs) {
         let Some(table) = (if is_action { &actions } else { &functions }) else { continue };
         let number = |value: LuaValue| match value {

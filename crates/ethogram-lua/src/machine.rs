@@ -1,6 +1,6 @@
 //! Libraries and machines as Lua objects. Each holds the functions that its closures call.
 
-use ethogram::{Machine, Machines, Value};
+use ethogram::{Machine, Machines, Shape, Value};
 use mlua::prelude::*;
 
 use crate::boundary::{Class, Text};
@@ -64,8 +64,9 @@ impl MachineObject {
         let mut values = Vec::new();
         for pair in given.iter().flat_map(LuaTable::pairs::<Text, LuaValue>) {
             let (name, given) = pair?;
-            let ty = self.machine.variables().find(|it| it.0 == &*name).map(|(_, ty)| ty);
-            values.push((name.to_string(), value::from_lua(lua, &given, ty, Some(world))?));
+            let declared = self.machine.variables().find(|it| it.0 == &*name);
+            let shape = declared.map_or(Shape::Any, |(_, ty)| self.machine.shape(ty));
+            values.push((name.to_string(), value::from_lua(lua, &given, &shape, Some(world))?));
         }
         values.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(values)

@@ -3,13 +3,17 @@
 //! Lua 5.1 and Luau have one kind of number, so a number becomes whichever type the machine
 //! declares in its place. Lua 5.4's integers are not told apart, so that every dialect agrees.
 
-use ethogram::{Type, Value};
+use ethogram::{AgentView, Shape, Type, Value};
 use mlua::prelude::*;
 
 use crate::boundary::{Api, chunk, failure, plain, unexpected};
+use crate::collections::to_table;
 use crate::time;
 use crate::world_table::{WorldTable, handle_in, open_agent};
 
+const DEEPEST: usize = 64;
+/// The keys and values of the largest map that a machine can hold.
+const MOST_PARTS: usize = 200_000;
 const NANOSECONDS: f64 = 1e9;
 /// In the registry, the function of `vector.lua`.
 const VECTOR: &str = "ethogram.vector";
@@ -20,7 +24,7 @@ pub fn define(module: &Api) -> LuaResult<()> {
     // These are for places where nothing declares a type.
     for (name, ty) in [("int", Type::Int), ("float", Type::Float), ("duration", Type::Duration)] {
         module.add(name, move |lua, number: LuaValue| {
-            match from_lua(lua, &number, Some(ty), None)? {
+            match from_lua(lua, &number, &Shape::Plain(ty), None)? {
                 value if value.ty() == ty => lua.create_any_userdata(value),
                 value => Err(failure(format_args!("`{value}` is no {ty}"))),
             }
@@ -42,6 +46,9 @@ pub fn to_lua(lua: &Lua, value: Value, world: &WorldTable) -> LuaResult<LuaValue
         Value::Vec3(parts) => vector(&parts),
         Value::Text(text) => (&*text).into_lua(lua),
         Value::Agent(Some(agent)) => world.agent(lua, agent)?.into_lua(lua),
+        Value::List(_) | Value::Map(_) | Value::Record(_) => {
+            to_table(lua, &value, world)?.into_lua(lua)
+        }
         _ => Ok(LuaNil),
     }
 }
@@ -59,32 +66,72 @@ pub fn all_to_lua(
 pub fn from_lua(
     lua: &Lua,
     value: &LuaValue,
-    wanted: Option<Type>,
+    wanted: &Shape,
     world: Option<&WorldTable>,
 ) -> LuaResult<Value> {
-    Ok(match value {
-        LuaValue::Nil if matches!(wanted, None | Some(Type::Agent)) => Value::Agent(None),
-        LuaValue::Nil => Value::Nothing,
-        &LuaValue::Boolean(value) => Value::Bool(value),
-        #[allow(clippy::useless_conversion, reason = "an integer's width depends on the dialect")]
-        &LuaValue::Integer(whole) => match wanted {
-            Some(Type::Float | Type::Duration) => number(whole as f64, wanted)?,
-            _ => Value::Int(whole.into()),
-        },
-        &LuaValue::Number(value) => number(value, wanted)?,
-        LuaValue::String(text) => {
-            Value::Text((*text.to_str().map_err(|_| failure("the string is not UTF-8"))?).into())
+    Reader { lua, world, depth: 0, count: 0 }.read(value, wanted)
+}
+
+/// Reads one value, with all that is inside it.
+pub struct Reader<'a> {
+    lua: &'a Lua,
+    world: Option<&'a WorldTable>,
+    depth: usize,
+    count: usize,
+}
+
+impl Reader<'_> {
+    /// A table may hold itself, or another many times over.
+    pub fn inside(&mut self, value: &LuaValue, wanted: &Shape) -> LuaResult<Value> {
+        (self.depth, self.count) = (self.depth + 1, self.count + 1);
+        if self.depth > DEEPEST || self.count > MOST_PARTS {
+            return Err(failure("the table is too large for a machine, or holds itself"));
         }
-        #[cfg(feature = "luau")]
-        LuaValue::Vector(it) if wanted == Some(Type::Vec2) => Value::Vec2([it.x(), it.y()]),
-        #[cfg(feature = "luau")]
-        LuaValue::Vector(it) => Value::Vec3([it.x(), it.y(), it.z()]),
-        LuaValue::Table(_) => match open_agent(value.clone()) {
-            Ok(agent) => Value::Agent(Some(handle_in(world, agent)?)),
-            Err(_) => vector(lua, value)?,
-        },
-        _ => plain(value).map_or_else(|| vector(lua, value), Ok)?,
-    })
+        self.read(value, wanted).inspect(|_| self.depth -= 1)
+    }
+
+    fn table(&mut self, value: &LuaValue, table: &LuaTable, wanted: &Shape) -> LuaResult<Value> {
+        if let Ok(agent) = open_agent(value.clone()) {
+            return Ok(Value::Agent(Some(handle_in(self.world, agent)?)));
+        }
+        let may_be_a_vector =
+            !matches!(wanted, Shape::List(_) | Shape::Map(..) | Shape::Record(..));
+        let found = may_be_a_vector.then(|| vector(self.lua, value)).transpose()?.flatten();
+        found.map_or_else(|| self.collection(table, wanted), Ok)
+    }
+
+    fn read(&mut self, value: &LuaValue, shape: &Shape) -> LuaResult<Value> {
+        let wanted = if let &Shape::Plain(ty) = shape { Some(ty) } else { None };
+        Ok(match value {
+            LuaValue::Nil if matches!(shape, Shape::Any | Shape::Plain(Type::Agent)) => {
+                Value::Agent(None)
+            }
+            LuaValue::Nil => Value::Nothing,
+            &LuaValue::Boolean(value) => Value::Bool(value),
+            #[allow(
+                clippy::useless_conversion,
+                reason = "an integer's width depends on the dialect"
+            )]
+            &LuaValue::Integer(whole) => match wanted {
+                Some(Type::Float | Type::Duration) => number(whole as f64, wanted)?,
+                _ => Value::Int(whole.into()),
+            },
+            &LuaValue::Number(value) => number(value, wanted)?,
+            LuaValue::String(text) => Value::Text(
+                (*text.to_str().map_err(|_| failure("the string is not UTF-8"))?).into(),
+            ),
+            #[cfg(feature = "luau")]
+            LuaValue::Vector(it) if wanted == Some(Type::Vec2) => Value::Vec2([it.x(), it.y()]),
+            #[cfg(feature = "luau")]
+            LuaValue::Vector(it) => Value::Vec3([it.x(), it.y(), it.z()]),
+            LuaValue::Table(table) => self.table(value, table, shape)?,
+            _ => match plain(value) {
+                Some(typed) => typed,
+                None => vector(self.lua, value)?
+                    .ok_or_else(|| unexpected("a value that a machine can hold", value))?,
+            },
+        })
+    }
 }
 
 pub fn is_true(value: &LuaValue) -> bool {
@@ -92,23 +139,34 @@ pub fn is_true(value: &LuaValue) -> bool {
 }
 
 /// The result of a function or an action, for which any value serves as a `bool`.
-pub fn result(lua: &Lua, answer: &LuaValue, wanted: Type, world: &WorldTable) -> LuaResult<Value> {
+pub fn result(
+    lua: &Lua,
+    answer: &LuaValue,
+    wanted: &Shape,
+    world: &WorldTable,
+) -> LuaResult<Value> {
     match wanted {
-        Type::Nothing => Ok(Value::Nothing),
-        Type::Bool => Ok(Value::Bool(is_true(answer))),
-        _ => from_lua(lua, answer, Some(wanted), Some(world)),
+        Shape::Plain(Type::Nothing) => Ok(Value::Nothing),
+        Shape::Plain(Type::Bool) => Ok(Value::Bool(is_true(answer))),
+        _ => from_lua(lua, answer, wanted, Some(world)),
     }
 }
 
-/// An event's payload, by the types that it is declared with, if any.
+/// An event's payload, by the types that the agent's library declares it with, if any.
 pub fn payload(
     lua: &Lua,
     values: &LuaMultiValue,
-    types: Option<impl Iterator<Item = Type>>,
+    event: &str,
+    agent: Option<AgentView>,
     world: &WorldTable,
 ) -> LuaResult<Vec<Value>> {
-    let mut types = types.into_iter().flatten();
-    values.iter().map(|value| from_lua(lua, value, types.next(), Some(world))).collect()
+    let mut shapes = agent
+        .into_iter()
+        .flat_map(|it| it.payload_types(event).into_iter().flatten().map(move |ty| it.shape(ty)));
+    values
+        .iter()
+        .map(|value| from_lua(lua, value, &shapes.next().unwrap_or(Shape::Any), Some(world)))
+        .collect()
 }
 
 fn number(value: f64, wanted: Option<Type>) -> LuaResult<Value> {
@@ -125,13 +183,10 @@ fn number(value: f64, wanted: Option<Type>) -> LuaResult<Value> {
 }
 
 /// Whatever has an `x` and a `y`, or a list of its parts.
-fn vector(lua: &Lua, value: &LuaValue) -> LuaResult<Value> {
-    match lua.named_registry_value::<LuaFunction>(VECTOR)?.call(value)? {
-        (Some(x), Some(y), None) => Ok(Value::Vec2([x, y])),
-        (Some(x), Some(y), Some(z)) => Ok(Value::Vec3([x, y, z])),
-        _ if value.is_table() => {
-            Err(failure("the only tables that a machine can hold are vectors and agents"))
-        }
-        _ => Err(unexpected("a value that a machine can hold", value)),
-    }
+fn vector(lua: &Lua, value: &LuaValue) -> LuaResult<Option<Value>> {
+    Ok(match lua.named_registry_value::<LuaFunction>(VECTOR)?.call(value)? {
+        (Some(x), Some(y), None) => Some(Value::Vec2([x, y])),
+        (Some(x), Some(y), Some(z)) => Some(Value::Vec3([x, y, z])),
+        _ => None,
+    })
 }

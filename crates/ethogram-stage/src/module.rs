@@ -81,6 +81,9 @@ pub(crate) fn bind<H: 'static>(library: Library<Host<H>>) -> Library<Host<H>> {
     let which = |sense| {
         move |set: &mut Set, cx: &mut Cx<'_>, machine: Arc<str>| set.nearest(sense, cx, &machine)
     };
+    let all = |sense| {
+        move |set: &mut Set, cx: &mut Cx<'_>, machine: Arc<str>| set.all(sense, cx, &machine)
+    };
     let whether = |sense| {
         move |set: &mut Set, cx: &mut Cx<'_>, machine: Arc<str>| {
             set.nearest(sense, cx, &machine).map(|found| found.is_some())
@@ -89,8 +92,10 @@ pub(crate) fn bind<H: 'static>(library: Library<Host<H>>) -> Library<Host<H>> {
     Binder { library, open }
         .function("sees", whether(Sense::Sight))
         .function("seen", which(Sense::Sight))
+        .function("all_seen", all(Sense::Sight))
         .function("touches", whether(Sense::Touch))
         .function("touched", which(Sense::Touch))
+        .function("all_touched", all(Sense::Touch))
         .function("nearest", which(Sense::Nearness))
         .function("position_of", |set, _, other: Option<Agent>| {
             other.and_then(|it| set.bodies.get(it)).map_or([0.0; 2], |body| body.position())

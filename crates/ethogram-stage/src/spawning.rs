@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ethogram::{Error, Lent, Machines, Spawn, Value};
+use ethogram::{Error, FromValue, Lent, Machines, Shape, Spawn, Type, Value};
 use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
 use rand_pcg::Pcg32;
@@ -32,8 +32,16 @@ pub(crate) fn spawn_cast<'a, H: Lent + ?Sized>(
     }
     let mut all = Vec::with_capacity(count);
     for (index, role) in awake() {
-        let link = |spawn: Spawn<H>, (variable, other): &(String, String)| {
-            spawn.link(variable, names[other.as_str()])
+        let link = |spawn: Spawn<H>, (variable, shape, named): &(String, Shape, Value)| {
+            let (shape, indexed) = (
+                shape.clone(),
+                with_agents(named, shape, &mut |name| Value::Int(names[&*name.to_string()] as i64)),
+            );
+            spawn.link_with(variable, move |agent_at| {
+                with_agents(&indexed, &shape, &mut |index| {
+                    i64::from_value(index.clone()).map(|it| agent_at(it as usize)).into()
+                })
+            })
         };
         all.extend(spawns(plan, index, machines, seed)?.map(|it| role.links.iter().fold(it, link)));
     }
@@ -49,7 +57,39 @@ pub(crate) fn spawn_woken<H: Lent + ?Sized>(
 ) -> Result<Spawn<H>, Error> {
     let spawn = spawns(plan, role, machines, seed)?.next().expect("a dormant role is one agent");
     let links = plan.roles[role].links.iter();
-    Ok(links.fold(spawn, |spawn, (variable, other)| spawn.set(variable, game.named(other))))
+    Ok(links.fold(spawn, |spawn, (variable, shape, named)| {
+        spawn.set(
+            variable,
+            with_agents(named, shape, &mut |name| game.named(&name.to_string()).into()),
+        )
+    }))
+}
+
+/// Replaces what a value has in each place where its type has an agent.
+pub(crate) fn with_agents(
+    value: &Value,
+    shape: &Shape,
+    replace: &mut dyn FnMut(&Value) -> Value,
+) -> Value {
+    match (value, shape) {
+        (_, Shape::Plain(Type::Agent)) => replace(value),
+        (Value::List(items), Shape::List(item)) => {
+            Value::List(items.iter().map(|it| with_agents(it, item, replace)).collect())
+        }
+        (Value::Map(entries), Shape::Map(key, value)) => Value::Map(
+            entries
+                .iter()
+                .map(|it| (with_agents(&it.0, key, replace), with_agents(&it.1, value, replace)))
+                .collect(),
+        ),
+        (Value::Record(fields), Shape::Record(_, shapes)) => {
+            Value::record(fields.iter().map(|(name, value)| {
+                let shape = shapes.iter().find(|it| it.0 == *name).map_or(&Shape::Any, |it| &it.1);
+                (name.clone(), with_agents(value, shape, replace))
+            }))
+        }
+        _ => value.clone(),
+    }
 }
 
 fn spawns<H: Lent + ?Sized>(

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use ethogram_files::{self as files, Fence, Reader};
 use serde::Serialize;
@@ -100,7 +101,6 @@ impl Workspace {
                 found.filter(|path| !path.is_symlink()).collect()
             }
         };
-        let stamp = |path: &Path| path.metadata().map(|it| (it.len(), it.modified().ok())).ok();
         let stamp = digest(Vec::from_iter(paths.iter().map(|path| (path, stamp(path)))));
         let names = paths.iter().map(|path| self.name(path));
         let (machines, scenes): (Vec<_>, _) =
@@ -109,6 +109,13 @@ impl Workspace {
         let unsaved = machines.iter().filter(has_work).cloned().collect();
         Listing { machines, scenes, unsaved, stamp }
     }
+}
+
+/// A file's size and the time of its last change, if there is such a file.
+pub type Stamp = Option<(u64, Option<SystemTime>)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().map(|it| (it.len(), it.modified().ok())).ok()
 }
 
 /// Tells one content from any other.

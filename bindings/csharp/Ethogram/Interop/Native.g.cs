@@ -248,6 +248,18 @@ namespace Ethogram.Interop
         /// </summary>
         internal const uint ETHO_TYPE_AGENT = 8;
         /// <summary>
+        ///  `parts`, which are its items.
+        /// </summary>
+        internal const uint ETHO_TYPE_LIST = 9;
+        /// <summary>
+        ///  `parts`, which are its keys and values by turns.
+        /// </summary>
+        internal const uint ETHO_TYPE_MAP = 10;
+        /// <summary>
+        ///  `parts`, which are the names of its fields, as texts, and their values by turns.
+        /// </summary>
+        internal const uint ETHO_TYPE_RECORD = 11;
+        /// <summary>
         ///  It is gone, and its handle is stale.
         /// </summary>
         internal const uint ETHO_AGENT_DESPAWNED = 0;
@@ -279,6 +291,22 @@ namespace Ethogram.Interop
         ///  A state keeps it for later.
         /// </summary>
         internal const uint ETHO_DELIVERY_DEFERRED = 2;
+        /// <summary>
+        ///  The work of one tick, or of another call, counted in instructions.
+        /// </summary>
+        internal const uint ETHO_LIMIT_WORK = 0;
+        /// <summary>
+        ///  The agents at which scripts can spawn no more.
+        /// </summary>
+        internal const uint ETHO_LIMIT_AGENTS = 1;
+        /// <summary>
+        ///  The events, and fields of them, that wait with the agents of one machine in one group.
+        /// </summary>
+        internal const uint ETHO_LIMIT_LETTERS = 2;
+        /// <summary>
+        ///  The bytes of the texts and collections that agents hold.
+        /// </summary>
+        internal const uint ETHO_LIMIT_MEMORY = 3;
 
 
 
@@ -905,6 +933,12 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_finish(EthoWorld* world, EthoTicket ticket, EthoValue result, bool* was_pending);
 
         /// <summary>
+        ///  Raises or lowers a limit. Peers must agree on them, and neither a save nor a snapshot holds them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_set_limit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_set_limit(EthoWorld* world, uint limit, ulong to);
+
+        /// <summary>
         ///  Makes an empty world. `options` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1048,6 +1082,12 @@ namespace Ethogram.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_world_faults", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint etho_world_faults(EthoWorld* world, EthoFaults* faults);
+
+        /// <summary>
+        ///  Gives the warnings of the last tick, and of the calls since the one before it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_warnings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_warnings(EthoWorld* world, EthoWarnings* warnings);
 
 
     }
@@ -1378,6 +1418,8 @@ namespace Ethogram.Interop
         public EthoBytes text;
         [FieldOffset(0)]
         public ulong agent;
+        [FieldOffset(0)]
+        public EthoValues parts;
         /// <summary>
         ///  Room for later types, the same on every platform.
         /// </summary>
@@ -1396,7 +1438,7 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
+    ///  An event's payload, a call's arguments, or the parts of a collection. With a `count` of 0, `items` may be null.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoValues
@@ -1723,6 +1765,33 @@ namespace Ethogram.Interop
     internal unsafe partial struct EthoFaults
     {
         public EthoFault** items;
+        public nuint count;
+    }
+
+    /// <summary>
+    ///  Something that came to nothing and is probably a mistake, such as an event whose name no machine
+    ///  knows. It may gain fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoWarning
+    {
+        /// <summary>
+        ///  The first agent that lost mail, if that is what happened, or else 0.
+        /// </summary>
+        public ulong agent;
+        /// <summary>
+        ///  For people: what came to nothing, and how often.
+        /// </summary>
+        public byte* description;
+    }
+
+    /// <summary>
+    ///  Warnings, each once.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoWarnings
+    {
+        public EthoWarning** items;
         public nuint count;
     }
 

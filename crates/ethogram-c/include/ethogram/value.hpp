@@ -5,6 +5,7 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -45,6 +46,15 @@ Duration nanoseconds(std::chrono::duration<Count, Unit> time) {
     }
 }
 
+template <class T>
+inline constexpr bool is_list = false;
+template <class T>
+inline constexpr bool is_list<std::vector<T>> = true;
+template <class T>
+inline constexpr bool is_map = false;
+template <class Key, class T>
+inline constexpr bool is_map<std::map<Key, T>> = true;
+
 } // namespace detail
 
 // A string argument, which it only points to. The default is none.
@@ -75,6 +85,17 @@ public:
     Value(std::string text) : held_(std::move(text)) {}
     Value(const char *text) : held_(std::string(text ? text : "")) {}
     Value(Agent agent) : held_(agent) {}
+    // A vector of Values is a payload, so a list of those is made with `list`.
+    template <class T, std::enable_if_t<!std::is_same_v<T, Value>, int> = 0>
+    Value(const std::vector<T> &items) : Value(list(std::vector<Value>(items.begin(), items.end()))) {}
+    template <class Key, class T>
+    Value(const std::map<Key, T> &entries) : Value(pairs(ETHO_TYPE_MAP, entries)) {}
+
+    static Value list(std::vector<Value> items) { return collect(ETHO_TYPE_LIST, std::move(items)); }
+    // Fields that have defaults may be left out.
+    static Value record(const std::vector<std::pair<std::string, Value>> &fields) {
+        return pairs(ETHO_TYPE_RECORD, fields);
+    }
 
     explicit Value(const EthoValue &value) {
         const EthoData &data = value.data;
@@ -87,29 +108,62 @@ public:
         case ETHO_TYPE_VEC3: held_ = Vec3{data.vector[0], data.vector[1], data.vector[2]}; break;
         case ETHO_TYPE_TEXT: held_ = std::string(data.text.data, data.text.length); break;
         case ETHO_TYPE_AGENT: held_ = Agent{data.agent}; break;
+        case ETHO_TYPE_LIST:
+        case ETHO_TYPE_MAP:
+        case ETHO_TYPE_RECORD:
+            *this = collect(value.kind, std::vector<Value>(data.parts.items, data.parts.items + data.parts.count));
+            break;
         default: break;
         }
     }
 
-    EthoType type() const { return static_cast<EthoType>(held_.index()); }
+    EthoType type() const {
+        const auto *collection = std::get_if<Collection>(&held_);
+        return collection ? collection->kind : static_cast<EthoType>(held_.index());
+    }
 
-    // It fails if the value is of another type, or is an integer that T cannot hold.
+    // It fails if the value is no record, or has no such field.
+    Value field(const std::string &name) const {
+        const std::vector<Value> &all = parts(ETHO_TYPE_RECORD);
+        for (size_t at = 0; at + 1 < all.size(); at += 2) {
+            if (all[at] == name) {
+                return all[at + 1];
+            }
+        }
+        detail::fail({ETHO_ERROR_UNKNOWN_NAME, "the record has no field `" + name + "`"});
+        return {};
+    }
+
+    // It fails if the value is of another type, or is an integer that T cannot hold. A list is read as
+    // a std::vector, and a map as a std::map.
     template <class T>
     T as() const {
         if constexpr (std::is_same_v<T, Value>) {
             return *this;
+        } else if constexpr (detail::is_list<T>) {
+            T items;
+            for (const Value &item : parts(ETHO_TYPE_LIST)) {
+                items.push_back(item.as<typename T::value_type>());
+            }
+            return items;
+        } else if constexpr (detail::is_map<T>) {
+            T entries;
+            const std::vector<Value> &all = parts(ETHO_TYPE_MAP);
+            for (size_t at = 0; at + 1 < all.size(); at += 2) {
+                entries.emplace(all[at].as<typename T::key_type>(), all[at + 1].as<typename T::mapped_type>());
+            }
+            return entries;
         } else {
             const auto *held = std::get_if<Held<T>>(&held_);
             if (held && fits<T>(*held)) {
                 return static_cast<T>(*held);
             }
-            detail::fail(
-                {ETHO_ERROR_WRONG_TYPE, "the value is not of the type that it is read as"});
+            misread();
             return T{};
         }
     }
 
-    // A text in it points into this.
+    // A text or a collection in it points into this.
     EthoValue raw() const {
         switch (type()) {
         case ETHO_TYPE_BOOL: return etho_bool(as<bool>());
@@ -124,6 +178,8 @@ public:
         EthoValue value = etho_zero(type());
         if (const auto *text = std::get_if<std::string>(&held_)) {
             value.data.text = {text->data(), text->size()};
+        } else if (const auto *collection = std::get_if<Collection>(&held_)) {
+            value.data.parts = {collection->raw->data(), collection->raw->size()};
         }
         return value;
     }
@@ -132,6 +188,49 @@ public:
     bool operator!=(const Value &other) const { return held_ != other.held_; }
 
 private:
+    // It never changes, so its copies share it, and `raw` can point into `parts`.
+    struct Collection {
+        EthoType kind;
+        std::shared_ptr<const std::vector<Value>> parts;
+        std::shared_ptr<const std::vector<EthoValue>> raw;
+        bool operator==(const Collection &other) const { return kind == other.kind && *parts == *other.parts; }
+        bool operator!=(const Collection &other) const { return !(*this == other); }
+    };
+
+    static Value collect(EthoType kind, std::vector<Value> given) {
+        auto all = std::make_shared<const std::vector<Value>>(std::move(given));
+        auto raws = std::make_shared<std::vector<EthoValue>>();
+        for (const Value &part : *all) {
+            raws->push_back(part.raw());
+        }
+        Value whole;
+        whole.held_ = Collection{kind, std::move(all), std::move(raws)};
+        return whole;
+    }
+
+    template <class Entries>
+    static Value pairs(EthoType kind, const Entries &entries) {
+        std::vector<Value> all;
+        for (const auto &[key, value] : entries) {
+            all.emplace_back(key);
+            all.emplace_back(value);
+        }
+        return collect(kind, std::move(all));
+    }
+
+    const std::vector<Value> &parts(EthoType kind) const {
+        static const std::vector<Value> none;
+        if (type() == kind) {
+            return *std::get_if<Collection>(&held_)->parts;
+        }
+        misread();
+        return none;
+    }
+
+    static void misread() {
+        detail::fail({ETHO_ERROR_WRONG_TYPE, "the value is not of the type that it is read as"});
+    }
+
     template <class T>
     using Held = std::conditional_t<
         std::is_floating_point_v<T>, float,
@@ -148,7 +247,7 @@ private:
     }
 
     // The alternatives are in the order of the EthoType constants.
-    std::variant<std::monostate, bool, int64_t, float, Duration, Vec2, Vec3, std::string, Agent>
+    std::variant<std::monostate, bool, int64_t, float, Duration, Vec2, Vec3, std::string, Agent, Collection>
         held_;
 };
 

@@ -18,7 +18,11 @@ pub const ETHO_LIMIT_MEMORY: EthoLimit = 3;
 
 /// Raises or lowers a limit. Peers must agree on them, and neither a save nor a snapshot holds them.
 #[unsafe(no_mangle)]
-pub extern "C" fn etho_world_set_limit(world: *mut EthoWorld, limit: EthoLimit, to: u64) -> EthoStatus {
+pub extern "C" fn etho_world_set_limit(
+    world: *mut EthoWorld,
+    limit: EthoLimit,
+    to: u64,
+) -> EthoStatus {
     with_world(world, |it, _| {
         let limit = match limit {
             ETHO_LIMIT_WORK => Limit::Work,

@@ -73,7 +73,12 @@ pub unsafe extern "C" fn etho_world_new(
         // SAFETY: C promises that the struct has the size that it says.
         let options = unsafe { sized(options) }?;
         let (seed, host) = options.map_or((0, 0), |it| (it.seed, it.host.expose_provenance()));
-        let contents = Contents { world: World::new(seed), host: Host(host), faults: Vec::new(), warnings: Vec::new() };
+        let contents = Contents {
+            world: World::new(seed),
+            host: Host(host),
+            faults: Vec::new(),
+            warnings: Vec::new(),
+        };
         handle::give(world, EthoWorld(Mutex::new(contents)))
     })
 }

@@ -117,7 +117,8 @@ pub extern "C" fn etho_world_warnings(
             agent: warning.agent().map_or(0, Agent::to_bits),
             description: output.string(&warning.to_string()),
         }));
-        *required(warnings, "`warnings`")? = EthoWarnings { count: all.len(), items: output.pointers(all) };
+        *required(warnings, "`warnings`")? =
+            EthoWarnings { count: all.len(), items: output.pointers(all) };
         Ok(())
     })
 }

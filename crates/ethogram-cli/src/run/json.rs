@@ -137,12 +137,25 @@ struct Plain(Value);
 
 impl Plain {
     fn new<'a>(value: Value, name_of: impl Fn(Agent) -> Option<Cow<'a, str>>) -> Self {
-        Self(match value {
-            Value::Agent(agent) => {
-                agent.and_then(name_of).map_or(Value::Nothing, |name| Value::Text(name.into()))
-            }
-            value => value,
-        })
+        Self(named(&value, &name_of))
+    }
+}
+
+/// With each agent's name in its place.
+fn named<'a>(value: &Value, name_of: &dyn Fn(Agent) -> Option<Cow<'a, str>>) -> Value {
+    let named = |value| named(value, name_of);
+    match value {
+        Value::Agent(agent) => {
+            agent.and_then(name_of).map_or(Value::Nothing, |name| Value::Text(name.into()))
+        }
+        Value::List(items) => Value::List(items.iter().map(named).collect()),
+        Value::Map(entries) => Value::List(
+            entries.iter().map(|it| Value::List([named(&it.0), named(&it.1)].into())).collect(),
+        ),
+        Value::Record(fields) => {
+            Value::record(fields.iter().map(|it| (it.0.clone(), named(&it.1))))
+        }
+        _ => value.clone(),
     }
 }
 
@@ -157,6 +170,10 @@ impl Serialize for Plain {
             Value::Duration(nanoseconds) => serializer.serialize_f64(*nanoseconds as f64 / 1e9),
             Value::Vec2(parts) => serializer.collect_seq(parts.iter().map(float)),
             Value::Vec3(parts) => serializer.collect_seq(parts.iter().map(float)),
+            Value::List(items) => serializer.collect_seq(items.iter().cloned().map(Plain)),
+            Value::Record(fields) => {
+                serializer.collect_map(fields.iter().map(|it| (&*it.0, Plain(it.1.clone()))))
+            }
             // Texts, and the floats that JSON has no numbers for.
             other => serializer.collect_str(other),
         }

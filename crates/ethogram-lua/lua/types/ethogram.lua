@@ -3,7 +3,7 @@
 --- A `vec2`, or with `z`, a `vec3`.
 ---@alias ethogram.Vector { x: number, y: number, z?: number }
 --- What a machine can hold.
----@alias ethogram.Value boolean|number|string|ethogram.Vector|number[]|ethogram.Agent|ethogram.Typed|nil
+---@alias ethogram.Value boolean|number|string|ethogram.Vector|number[]|ethogram.Agent|ethogram.Typed|table|nil
 --- A type of the language.
 ---@alias ethogram.Type "bool"|"int"|"float"|"duration"|"vec2"|"vec3"|"text"|"agent"
 --- One name, or a list.

@@ -17,8 +17,8 @@ pub fn define(class: &Api) -> LuaResult<()> {
         world::tick(lua, &agent.world, step, None)
     })?;
     class.add("set", |lua, (agent, name, new): (AgentObject, Text, LuaValue)| {
-        let old = agent.read(|it| it.get::<Value>(&name).map_err(failure))?;
-        let new = value::from_lua(lua, &new, Some(old.ty()), Some(&agent.world))?;
+        let shape = agent.read(|it| Ok(it.shape(it.variable_type(&name).map_err(failure)?)))?;
+        let new = value::from_lua(lua, &new, &shape, Some(&agent.world))?;
         agent.act(
             lua,
             |cx| cx.set(&name, new.clone()),
@@ -124,10 +124,10 @@ impl AgentObject {
     ) -> LuaResult<Vec<Value>> {
         let world = &self.world;
         match world.is_busy() {
-            true => world.in_callback(|cx| {
-                value::payload(lua, values, cx.view().payload_types(event), world)
-            }),
-            false => self.read(|it| value::payload(lua, values, it.payload_types(event), world)),
+            true => {
+                world.in_callback(|cx| value::payload(lua, values, event, Some(cx.view()), world))
+            }
+            false => self.read(|it| value::payload(lua, values, event, Some(it), world)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What only an agent's own callbacks can ask and do.
 
-use ethogram::{Cx, Type, Value};
+use ethogram::{Cx, Shape, Type, Value};
 use mlua::prelude::*;
 
 use super::AgentObject;
@@ -49,8 +49,8 @@ pub fn define(class: &Api) -> LuaResult<()> {
         value::to_lua(lua, cx.memo().unwrap_or_default(), world)
     })?;
     method(class, "set_memo", |lua, cx, world, memo: LuaValue| {
-        let wanted = memo.is_nil().then_some(Type::Nothing);
-        value::from_lua(lua, &memo, wanted, Some(world)).map(|memo| cx.set_memo(memo))
+        let wanted = if memo.is_nil() { Shape::Plain(Type::Nothing) } else { Shape::Any };
+        value::from_lua(lua, &memo, &wanted, Some(world)).map(|memo| cx.set_memo(memo))
     })?;
 
     method(class, "log", |_, cx, _, text: LuaValue| text.to_string().map(|text| cx.log(text)))?;

@@ -9,7 +9,7 @@ mod transition;
 
 use std::time::Duration;
 
-use ethogram::{Agent, Builder, Machine, MachineBuilder, Type, Value};
+use ethogram::{Agent, Builder, Machine, MachineBuilder, Shape, Type, Value};
 use mlua::prelude::*;
 pub use node::{Mistakes, Node};
 
@@ -83,7 +83,7 @@ fn each_entry<B>(
 
 /// A number is a `float`, since Lua 5.1 cannot tell `100` from `100.0`.
 fn literal(part: &Part) -> Option<Value> {
-    part.read(|lua, it| value::from_lua(lua, it, Some(Type::Float), None))
+    part.read(|lua, it| value::from_lua(lua, it, &Shape::Plain(Type::Float), None))
 }
 
 fn type_named(name: &str) -> LuaResult<Type> {

@@ -4,7 +4,7 @@
 //! `"break"`, `"continue"`, `"return"`, or a table whose key says what it is and whose list part is
 //! its body.
 
-use ethogram::{Choose, Progress, Steps, Type, Value};
+use ethogram::{Choose, Progress, Shape, Steps, Type, Value};
 use mlua::prelude::*;
 
 use super::{Definitions, Node, Part, literal, optionally};
@@ -126,7 +126,7 @@ impl Definitions<'_> {
 
 /// It gives no result: the function can set a variable instead.
 fn awaited(label: Label, name: &str, action: Callback) -> Label {
-    let action = action.action(Type::Nothing);
+    let action = action.action(Shape::Plain(Type::Nothing));
     label.action(name, move |host, cx| {
         action(host, cx, Vec::new()).map(|progress| match progress {
             Progress::Running => Progress::Running,

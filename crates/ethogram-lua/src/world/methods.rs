@@ -1,6 +1,6 @@
 //! Running a world: spawning, ticking, and listening to it.
 
-use ethogram::{Agent, Limit, Ticket, TimeStep, Value};
+use ethogram::{Agent, Limit, Shape, Ticket, TimeStep};
 use mlua::prelude::*;
 
 use super::WorldObject;
@@ -31,10 +31,11 @@ pub fn define(class: &Api) -> LuaResult<()> {
     class.add("count", |_, world: WorldObject| Ok(world.lock()?.len()))?;
     class.add("is_busy", |_, world: WorldObject| Ok(world.is_busy()))?;
     class.add("set_limit", |_, (world, name, Count(to)): (WorldObject, Text, _)| {
-        let limit = LIMITS.into_iter().find(|it| records::variant(it) == *name).ok_or_else(|| {
-            let known = LIMITS.map(records::variant).join(", ");
-            failure(format_args!("there is no limit `{}`; there are: {known}", &*name))
-        })?;
+        let limit =
+            LIMITS.into_iter().find(|it| records::variant(it) == *name).ok_or_else(|| {
+                let known = LIMITS.map(records::variant).join(", ");
+                failure(format_args!("there is no limit `{}`; there are: {known}", &*name))
+            })?;
         world.lock()?.set_limit(limit, to);
         Ok(())
     })?;
@@ -48,15 +49,14 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
         |lua, (world, event, payload): (WorldObject, Text, LuaMultiValue)| {
             if world.is_busy() {
                 return world.in_callback(|cx| {
-                    let payload =
-                        value::payload(lua, &payload, cx.view().payload_types(&event), &world)?;
+                    let payload = value::payload(lua, &payload, &event, Some(cx.view()), &world)?;
                     cx.broadcast((&event, payload));
                     Ok(())
                 });
             }
             let mut engine = world.lock()?;
-            let types = engine.agents().find_map(|it| it.payload_types(&event));
-            let payload = value::payload(lua, &payload, types, &world)?;
+            let knower = engine.agents().find(|it| it.payload_types(&event).is_some());
+            let payload = value::payload(lua, &payload, &event, knower, &world)?;
             engine.broadcast((&event, payload)).map_err(failure)
         },
     )?;
@@ -68,8 +68,8 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
         value::to_lua(lua, shared, &world)
     })?;
     class.add("set_shared", |lua, (world, name, new): (WorldObject, Text, LuaValue)| {
-        let ty = world.lock()?.shared::<Value>(&name).ok().map(|old| old.ty());
-        let new = value::from_lua(lua, &new, ty, Some(&world))?;
+        let shape = world.lock()?.shared_shape(&name).unwrap_or(Shape::Any);
+        let new = value::from_lua(lua, &new, &shape, Some(&world))?;
         world.lock()?.set_shared(&name, new).map_err(failure)
     })?;
     class.add(
@@ -77,10 +77,11 @@ fn define_inputs(class: &Api) -> LuaResult<()> {
         |lua, (world, TicketObject(ticket), result): (WorldObject, _, LuaValue)| {
             world.run(lua, |engine, host| {
                 let agent = engine.agent(Ticket::agent(ticket)).ok();
-                let Some(ty) = agent.and_then(|it| it.result_type(ticket)) else {
+                let Some(shape) = agent.and_then(|it| Some(it.shape(it.result_type(ticket)?)))
+                else {
                     return Ok(false);
                 };
-                let result = value::result(lua, &result, ty, &world)?;
+                let result = value::result(lua, &result, &shape, &world)?;
                 engine.finish(ticket, result, host).map_err(failure)
             })
         },

@@ -40,7 +40,7 @@ test("every type goes in and comes out", function()
     { "m", "Sad", "Mood" },
     { "d", 0 / 0, "no duration" },
     { "t", "\255", "not UTF-8" },
-    { "v", {}, "vectors and agents" },
+    { "v", {}, "`v` must be of type vec2, not list" },
     { "f", print, "got function" },
     { "friend", stranger, "another world" },
     { "frend", 1, "did you mean" },

@@ -33,6 +33,42 @@ test("any value with x and y is a vector", function()
   end, "expected a value that a machine can hold, got userdata")
 end)
 
+test("tables are lists, maps and records, by the declared type", function()
+  local told
+  local agent = start(
+    [=[record Job { worth: float, time: duration = 1s, crew: [agent] = [] }
+      event give(jobs: [Job]); extern fn tell(jobs: [int: Job]) -> [float]
+      machine M {
+        var stock: [text: int]; var odds: [float]; var order = ""
+        on give(jobs) { odds = tell([7: jobs[0]]); order = "{stock.keys()}" }
+      }]=],
+    { functions = {
+      tell = function(_, jobs)
+        told = jobs
+        return { 1, 2 }
+      end,
+    } }
+  )
+  agent:set("stock", { y = 1, x = 2, wood = 3 })
+  agent:dispatch("give", { { worth = 2, time = 0.25, crew = { false, agent } } })
+  equal({ told[7].worth, told[7].time, told[7].crew[1], told[7].crew[2] == agent }, { 2, 0.25, false, true })
+  equal(agent:vars(), { stock = { y = 1, x = 2, wood = 3 }, odds = { 1, 2 }, order = "[wood, x, y]" })
+  agent:set("stock", {})
+  equal(agent:get("stock"), {})
+
+  local circle = {}
+  circle[1] = circle
+  for _, case in ipairs({
+    { { 1, nil, 3 }, "must have only the keys 1 to n" },
+    { { "one" }, "`odds`[0] must be of type float, not text" },
+    { circle, "holds itself" },
+  }) do
+    fails(function()
+      agent:set("odds", case[1])
+    end, case[2])
+  end
+end)
+
 test("a step in seconds keeps time like a rate", function()
   for _, rate in ipairs({ 30, 60, 120, 144 }) do
     local agent, ticks = start("machine M { state A { after 2s -> B }; state B { } }"), 0

@@ -6,7 +6,7 @@ mod tracks;
 use std::collections::BTreeMap;
 
 pub(crate) use ending::{End, Ending, Gauge};
-use ethogram::{Lent, Value, World};
+use ethogram::{Lent, Shape, Value, World};
 use parry2d::bounding_volume::Aabb;
 pub(crate) use tracks::{Clip, Cue, Cutscene, Track};
 
@@ -45,8 +45,8 @@ pub(crate) struct Role {
     pub is_crowd: bool,
     pub count: usize,
     pub values: Vec<(String, Value)>,
-    /// Variables, each with the name of the agent that it is to hold.
-    pub links: Vec<(String, String)>,
+    /// The values that have agents in them, each of which is there by its name.
+    pub links: Vec<(String, Shape, Value)>,
     pub scatter: Option<Aabb>,
     pub is_dormant: bool,
 }

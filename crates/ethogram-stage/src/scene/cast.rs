@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ethogram::{Lent, Machine, Machines, Type, Value};
+use ethogram::{Lent, Machine, Machines, Value};
 use toml::Spanned;
 
 use super::mistakes::{MALFORMED, Mistakes, UNKNOWN_NAME, WRONG_VALUE};
 use super::written::{self, Text};
 use crate::plan::{Plan, Role};
-use crate::spawning::Scatter;
+use crate::spawning::{Scatter, with_agents};
 use crate::unknown::unknown;
 
 /// Ten times the crowd that the engine is made for. More is a slip that would eat all memory.
@@ -108,8 +108,11 @@ impl<'a> Cast<'a> {
             let name = key.get_ref();
             mistakes.take(UNKNOWN_NAME, key.span(), machine.variable_id(name));
             let Some((_, ty)) = machine.variables().find(|it| it.0 == name) else { continue };
-            if let (Type::Agent, Some(other)) = (ty, written.get_ref().as_str()) {
-                let other = Spanned::new(written.span(), other.to_owned());
+            let shape = machine.shape(ty);
+            let Some(value) = mistakes.shaped(name, written, &shape) else { continue };
+            let mut has_agents = false;
+            let unlinked = with_agents(&value, &shape, &mut |other| {
+                let other = Spanned::new(written.span(), other.to_string());
                 if self.one(&other, mistakes).is_some_and(written::Agent::is_dormant) {
                     let help = "find it with `agent_named` once it is awake";
                     mistakes.add(
@@ -118,8 +121,13 @@ impl<'a> Cast<'a> {
                         format!("`{other}` is dormant; {help}"),
                     );
                 }
-                role.links.push((name.clone(), other.into_inner()));
-            } else if let Some(value) = mistakes.value(name, written, ty) {
+                has_agents = true;
+                Value::Agent(None)
+            });
+            if has_agents {
+                mistakes.take(WRONG_VALUE, written.span(), machine.check_value(name, unlinked));
+                role.links.push((name.clone(), shape, value));
+            } else {
                 role.values.push((name.clone(), value));
             }
         }
@@ -178,6 +186,7 @@ fn check_spawn<H: Lent + ?Sized>(
         agent.parameters.contains_key(name) || name == "position" && is_placed
     };
     for (name, ty) in machine.required_parameters().filter(|(name, _)| !is_given(name)) {
+        let ty = machine.shape(ty);
         let message = format_args!(
             "machine `{}` needs a value for `{name}: {ty}`; add it to this agent's `parameters`",
             machine.name()

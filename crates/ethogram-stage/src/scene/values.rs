@@ -1,6 +1,6 @@
 //! From TOML's values to a machine's and the stage's.
 
-use ethogram::{Type, Value};
+use ethogram::{Shape, Type, Value};
 use glam::Vec2;
 use parry2d::bounding_volume::Aabb;
 use toml::{Spanned, Value as Toml};
@@ -12,10 +12,17 @@ use crate::space::EXTENT;
 
 impl Mistakes<'_> {
     /// `name` is the key or the variable that the value is for.
-    pub fn value(&mut self, name: &str, written: &Spanned<Toml>, ty: Type) -> Option<Value> {
-        let value = convert(written.get_ref(), ty);
-        let value = value.ok_or_else(|| format!("`{name}` must be of type {ty}; {}", advice(ty)));
+    /// An agent is left as its name.
+    pub fn shaped(&mut self, name: &str, written: &Spanned<Toml>, shape: &Shape) -> Option<Value> {
+        let value = convert(written.get_ref(), shape).map_err(|(path, shape)| {
+            let ty = if let Shape::Enum(..) = shape { "enum".into() } else { shape.to_string() };
+            format!("`{name}{path}` must be of type {ty}; {}", advice(shape))
+        });
         self.take(WRONG_VALUE, written.span(), value)
+    }
+
+    fn value(&mut self, name: &str, written: &Spanned<Toml>, ty: Type) -> Option<Value> {
+        self.shaped(name, written, &Shape::Plain(ty))
     }
 
     pub fn point(&mut self, name: &str, written: &Point) -> Option<[f32; 2]> {
@@ -43,7 +50,55 @@ impl Mistakes<'_> {
 }
 
 /// TOML has fewer types than a machine, so the variable's type says how to read the value.
-fn convert(written: &Toml, ty: Type) -> Option<Value> {
+/// The error has the way to the part that does not fit, and that part's type.
+fn convert<'a>(written: &Toml, shape: &'a Shape) -> Result<Value, (String, &'a Shape)> {
+    let part = |step: String, written, shape| {
+        convert(written, shape).map_err(|(path, it)| (step + &path, it))
+    };
+    let value = match (shape, written) {
+        (Shape::Plain(ty), _) => plain(written, *ty),
+        (Shape::Enum(..), Toml::String(name)) => {
+            Some(Value::Text(String::from_iter(name.nfc()).into()))
+        }
+        (Shape::List(item), Toml::Array(items)) => {
+            let items = items.iter().enumerate().map(|(at, it)| part(format!("[{at}]"), it, item));
+            Some(Value::List(items.collect::<Result<_, _>>()?))
+        }
+        (Shape::Map(key, value), Toml::Table(entries)) => {
+            let entry = |(name, written): (&String, _)| {
+                let name = name
+                    .parse()
+                    .map(Toml::Integer)
+                    .or(name.parse().map(Toml::Boolean))
+                    .ok()
+                    .filter(|it| convert(it, key).is_ok())
+                    .unwrap_or(name.as_str().into());
+                Ok((
+                    convert(&name, key).map_err(|it| ("[key]".into(), it.1))?,
+                    part(format!("[{name}]"), written, value)?,
+                ))
+            };
+            Some(Value::Map(entries.iter().map(entry).collect::<Result<_, _>>()?))
+        }
+        // One that the record lacks is left for the library to report.
+        (Shape::Record(_, fields), Toml::Table(given)) => {
+            let field = |(name, written): (&String, _)| match fields
+                .iter()
+                .find(|it| it.0.chars().eq(name.nfc()))
+            {
+                Some((name, shape)) => {
+                    Ok((name.clone(), part(format!(".{name}"), written, shape)?))
+                }
+                None => Ok((name.as_str().into(), Value::Nothing)),
+            };
+            Some(Value::Record(given.iter().map(field).collect::<Result<_, _>>()?))
+        }
+        _ => None,
+    };
+    value.ok_or((String::new(), shape))
+}
+
+fn plain(written: &Toml, ty: Type) -> Option<Value> {
     Some(match (ty, written) {
         (Type::Bool, Toml::Boolean(value)) => Value::Bool(*value),
         (Type::Int, Toml::Integer(value)) => Value::Int(*value),
@@ -53,8 +108,7 @@ fn convert(written: &Toml, ty: Type) -> Option<Value> {
         }
         (Type::Vec2, Toml::Array(parts)) => Value::Vec2(vector(parts)?),
         (Type::Vec3, Toml::Array(parts)) => Value::Vec3(vector(parts)?),
-        (Type::Text, Toml::String(text)) => Value::Text(text.as_str().into()),
-        (Type::Enum(_), Toml::String(name)) => Value::Text(String::from_iter(name.nfc()).into()),
+        (Type::Text | Type::Agent, Toml::String(text)) => Value::Text(text.as_str().into()),
         _ => return None,
     })
 }
@@ -68,7 +122,13 @@ fn vector<const N: usize>(parts: &[Toml]) -> Option<[f32; N]> {
     parts.iter().map(float).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-fn advice(ty: Type) -> &'static str {
+fn advice(shape: &Shape) -> &'static str {
+    let ty = match shape {
+        Shape::Plain(ty) => ty,
+        Shape::Enum(..) => return "write the name of a variant in quotes",
+        Shape::List(_) => return "write an array, such as `[1, 2]`",
+        _ => return "write a table, such as `{ wood = 3 }`",
+    };
     match ty {
         Type::Bool => "write `true` or `false`, with no quotes",
         Type::Int => "write a whole number, with no quotes",
@@ -77,7 +137,6 @@ fn advice(ty: Type) -> &'static str {
         Type::Vec2 => "write two finite numbers, such as `[3, 0.5]`",
         Type::Vec3 => "write three finite numbers, such as `[3, 0.5, 0]`",
         Type::Text => "write it in quotes",
-        Type::Enum(_) => "write the name of a variant in quotes",
         _ => "write the `name` of an `[[agent]]` in quotes",
     }
 }

@@ -48,6 +48,13 @@ impl Crowd {
         }
     }
 
+    /// The squared distance and the index of each body within `reach`, in no order.
+    pub fn within(&self, from: &Body, reach: f32) -> impl Iterator<Item = (f64, usize)> {
+        let from = from.position().map(f64::from);
+        let entries = self.tree.locate_within_distance(from, f64::from(reach) * f64::from(reach));
+        entries.map(move |it| (it.geom().distance_2(&from), it.data as usize))
+    }
+
     /// The nearest body within `reach` that is accepted, by its index and its squared distance. Of
     /// several as near, the one that was spawned first.
     pub fn nearest(

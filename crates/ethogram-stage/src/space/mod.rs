@@ -16,7 +16,7 @@ pub use area::{Area, AreaKind};
 pub(crate) use bodies::{Allowance, Bodies};
 pub use body::Body;
 pub(crate) use body::{Anatomies, BODY_VARIABLES, Settings, finite};
-pub(crate) use crowd::Sense;
+pub(crate) use crowd::{Crowd, Sense};
 pub(crate) use index::Index;
 pub(crate) use routes::Routes;
 pub(crate) use walls::{EXTENT, MOST_WALLS, SKIN, Walls};

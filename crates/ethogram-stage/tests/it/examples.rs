@@ -46,3 +46,11 @@ fn the_meadow_has_jumps_flights_chases_and_catches() {
     fault 0
     ");
 }
+
+#[test]
+fn the_squad_fights_in_turns_until_the_mage_kneels() {
+    let trace = trace("squad", 900);
+    let is_news =
+        |line: &&str| [" +", " slow", " recover", "fault"].iter().any(|it| line.contains(it));
+    assert_snapshot!("squad", Vec::from_iter(trace.lines().filter(is_news)).join("\n"));
+}

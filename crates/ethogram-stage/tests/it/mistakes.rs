@@ -139,3 +139,53 @@ fn accents_are_the_same_composed_or_not() {
     assert_eq!(play(&apart(machines), scene, 1), "1 a log: é false\n");
     assert_eq!(play(machines, &apart(scene), 1), "1 a log: é false\n");
 }
+
+const HOLDER: &str = r#"enum Item { Wood, Ore }; record Stop { at: vec2, rest: duration = 1s, with: agent = none }
+    machine Post { state S { } }
+    machine M(route: [Stop] = [], stock: [Item: int] = [:], ranks: [int: [agent]] = [:]) { var seen = "{route} {stock} {ranks}"; after 1 tick { log seen } }"#;
+
+#[test]
+fn a_scene_gives_collections_with_agents_in_them() {
+    let scene = "[[agent]]
+        name = 'm'
+        machine = 'M'
+        parameters.route = [{ at = [1, 2] }, { at = [3, 4], rest = '2s', with = 'late' }]
+        parameters.stock = { Wood = 2, Ore = 1 }
+        parameters.ranks = { 2 = ['late', 'm'], 1 = [] }
+        [[agent]]
+        name = 'late'
+        machine = 'Post'";
+    assert_eq!(
+        play(HOLDER, scene, 1),
+        "1 m log: [(at: (1, 2), rest: 1s, with: none), (at: (3, 4), rest: 2s, with: late)] [Wood: 2, Ore: 1] [2: [late, m], 1: []]\n"
+    );
+}
+
+#[test]
+fn a_mistake_inside_a_collection_says_where() {
+    let message = |parameter: &str| {
+        let error = level(
+            HOLDER,
+            &format!("agent = [{{ machine = 'M', parameters = {{ {parameter} }} }}]"),
+        )
+        .unwrap_err();
+        error.diagnostics()[0].message().to_owned()
+    };
+    assert_eq!(
+        [
+            "route = [{ at = 1 }]",
+            "route = [{ at = [0, 0], rset = '1s' }]",
+            "stock = { Gold = 1 }",
+            "ranks = { one = [] }",
+            "ranks = { 1 = ['nobody'] }"
+        ]
+        .map(message),
+        [
+            "`route[0].at` must be of type vec2",
+            "`route`[0] is a `Stop`, which has no field `rset`",
+            "`stock`'s keys must be a variant of `Item`: Wood, Ore",
+            "`ranks[key]` must be of type int",
+            "there is no `[[agent]]` called `nobody`, nor any other",
+        ]
+    );
+}

@@ -121,3 +121,21 @@ fn a_question_that_can_have_no_answer_is_a_fault() {
     let unknown = Some("there is no machine `Dog`; there are: Asks, Cat, Flat, Nowhere, Rat");
     assert_eq!(faults, [placeless, flat, placeless, unknown, None]);
 }
+
+#[test]
+fn the_lists_have_all_that_is_sensed_with_the_nearest_first() {
+    let machines = r#"machine Post(position: vec2, sight = 5.0, radius = 1.0) { state S { } }
+        machine Eye(position = vec2(0, 0), sight = 5.0, radius = 1.0) {
+            run { wait 1 tick; log "{all_seen("Post")} {all_touched(ANYONE)} {all_seen("Eye")}" }
+        }"#;
+    let scene = "agent = [{ name = 'eye', machine = 'Eye' },
+        { name = 'far', machine = 'Post', position = [0, 5] }, { name = 'gone', machine = 'Post', position = [6, 0] },
+        { name = 'near', machine = 'Post', position = [2, 0] }, { name = 'twin', machine = 'Post', position = [0, -2] },
+        { name = 'hidden', machine = 'Post', position = [-4, 0] }]
+        wall = [{ from = [-3, -1], to = [-2, 1] }]";
+    let trace = crate::play::play(machines, scene, 1);
+    assert_eq!(
+        Vec::from_iter(trace.lines().filter(|it| !it.contains("COLLIDED"))),
+        ["1 eye log: [near, twin, far] [near, twin] []"]
+    );
+}

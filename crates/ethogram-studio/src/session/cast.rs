@@ -1,13 +1,16 @@
 //! From the files on disk to a level that can be played, with a stand-in for each of the game's externs.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use ethogram::{Cx, Library, Type, Value};
+use ethogram::{Cx, Library, Shape, Type, Value};
+use ethogram_files::Reader;
 use ethogram_stage::{Level, Scene};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::watch::Watch;
 use crate::workspace::Workspace;
 
 /// What to run: a scene, or one agent of a file's machine.
@@ -24,6 +27,7 @@ pub type Answers = Arc<BTreeMap<String, Value>>;
 pub struct Question {
     pub name: String,
     pub ty: Type,
+    pub shape: Shape,
     pub zero: Value,
 }
 
@@ -33,14 +37,21 @@ pub struct Cast {
 }
 
 impl Cast {
-    pub fn load(workspace: &Workspace, choice: &Choice) -> Result<Self, String> {
-        let (mut reader, path) = (workspace.reader(), workspace.path(&choice.file)?);
-        let (scene, sources) = if ethogram_files::is_machine_file(&path) {
-            (None, vec![reader.source(&path)?])
+    /// The watch is given the files that were read, even if one of them has a mistake.
+    pub fn load(workspace: &Workspace, choice: &Choice, watch: &mut Watch) -> Result<Self, String> {
+        let mut reader = workspace.reader();
+        let cast = Self::read(&mut reader, &workspace.path(&choice.file)?);
+        watch.cover(reader.files());
+        cast
+    }
+
+    fn read(reader: &mut Reader, path: &Path) -> Result<Self, String> {
+        let (scene, sources) = if ethogram_files::is_machine_file(path) {
+            (None, vec![reader.source(path)?])
         } else {
-            let (name, text) = reader.read(&path)?;
+            let (name, text) = reader.read(path)?;
             let scene = Scene::parse(&name, &text).map_err(said)?;
-            let sources = reader.machines_of(&scene, &path).map_err(said)?;
+            let sources = reader.machines_of(&scene, path).map_err(said)?;
             (Some(scene), sources)
         };
         let library = Library::load(sources, |import| Ok(reader.import(import)?)).map_err(said)?;
@@ -49,7 +60,12 @@ impl Cast {
         let library = ethogram_stage::stand_in(library, |declared| {
             let (name, ty, zero) = (declared.name().to_owned(), declared.result(), declared.zero());
             if ty != Type::Nothing {
-                questions.push(Question { name: name.clone(), ty, zero: zero.clone() });
+                questions.push(Question {
+                    name: name.clone(),
+                    ty,
+                    shape: declared.shape(ty),
+                    zero: zero.clone(),
+                });
             }
             // A call is all that there is to see of a function that gives nothing.
             let is_logged = ty == Type::Nothing && !declared.is_action();

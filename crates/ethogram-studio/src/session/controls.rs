@@ -62,6 +62,11 @@ impl Controls {
         self.pending.splice(..0, free.map(|(name, _)| Input::Release(name.clone())));
     }
 
+    /// Whether the user has done more than move the pointer.
+    pub fn has_acted(&self) -> bool {
+        self.pending.iter().any(|it| !matches!(it, Input::Cursor(_)))
+    }
+
     pub fn take(&mut self) -> Vec<Input> {
         std::mem::take(&mut self.pending)
     }

@@ -1,83 +1,123 @@
-//! The studio's side of docs/debug-protocol.md.
+//! A game that the studio is attached to. A thread waits for its answers, so the page never does.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use ethogram::Library;
-use ethogram::debug::{File, Reloaded, Request, VERSION};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use ethogram::debug::{Break, File, Look, Request};
+use serde_json::Value;
 
 use super::cast::said;
+use super::line::{Cutter, Line};
 use super::matching;
+use super::notice::Notice;
+use super::watch::Watch;
 use crate::workspace::Workspace;
 
-/// A game answers within two seconds even if it does not tick, unless its process has been stopped.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// A game hangs up on a studio that is silent for 30 seconds, as it is while no page looks.
-const SILENCE: Duration = Duration::from_secs(20);
-const REPLY_BYTES: u64 = 256 << 20;
+/// How long a frame waits for a new view, before it makes do with the last.
+const FRAME_TIME: Duration = Duration::from_millis(200);
+/// A game answers within two seconds even if it does not tick, unless its process is stopped.
+const HALTED: Duration = Duration::from_millis(2500);
 
 pub struct Game {
-    place: SocketAddr,
-    token: String,
-    /// Or why it was lost.
-    line: Result<BufReader<TcpStream>, String>,
-    last_word: Instant,
+    /// Its address, without the token.
+    pub place: String,
+    /// The last replies to `look` and `machines`.
+    pub view: Option<Value>,
+    pub catalogue: Value,
+    pub watch: Watch,
+    /// Why the last look got no view.
+    refusal: Option<String>,
+    /// When the look was made that has no answer yet.
+    looked: Option<Instant>,
+    requests: Sender<(Request, Vec<Break>)>,
+    news: Receiver<News>,
+    _cutter: Cutter,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Reply {
-    Ok(Value),
-    Error(String),
+enum News {
+    View(Result<Value, String>),
+    Catalogue(Value),
+    Notice(Notice),
+    Loss(String),
 }
 
 impl Game {
     pub fn attach(address: &str) -> Result<Self, String> {
-        let (place, token) = parse(address)?;
-        let line = Ok(connect(place, token)?);
-        Ok(Self { place, token: token.into(), line, last_word: Instant::now() })
+        let (line, _cutter) = Line::open(address)?;
+        let ((requests, orders), (post, news)) = (mpsc::channel(), mpsc::channel());
+        let place = line.place.to_string();
+        let talk = move || {
+            if let Err(error) = talk(line, &orders, &post) {
+                _ = post.send(News::Loss(said(error)));
+            }
+        };
+        std::thread::Builder::new().spawn(talk).map_err(said)?;
+        let (view, catalogue, watch, refusal, looked) = Default::default();
+        Ok(Self { place, view, catalogue, watch, refusal, looked, requests, news, _cutter })
     }
 
-    /// Its address, without the token.
-    pub fn place(&self) -> String {
-        self.place.to_string()
+    /// What comes of it is a notice of a later look.
+    pub fn tell(&self, request: Request, breaks: &[Break]) {
+        // If the thread has ended, its reason is among the news.
+        _ = self.requests.send((request, breaks.to_vec()));
     }
 
-    pub fn loss(&self) -> Option<&str> {
-        self.line.as_ref().err().map(String::as_str)
-    }
-
-    pub fn ask(&mut self, request: &Request) -> Result<Value, String> {
-        if self.line.is_ok() && self.last_word.elapsed() > SILENCE {
-            self.line = connect(self.place, &self.token);
+    /// Brings the view up to date, if the game answers soon. The error is why it has gone.
+    pub fn look(
+        &mut self,
+        look: Look,
+        breaks: &[Break],
+        workspace: &Workspace,
+    ) -> Result<Option<Notice>, String> {
+        if self.looked.is_none() {
+            self.looked = Some(Instant::now());
+            self.tell(Request::Look(look), breaks);
         }
-        let reply = exchange(self.line.as_mut().map_err(said)?, request);
-        self.last_word = Instant::now();
-        reply.unwrap_or_else(|error| {
-            self.line = Err(said(&error));
-            Err(said(error))
-        })
+        let (began, mut notice) = (Instant::now(), None);
+        while self.looked.is_some()
+            && let Ok(news) = self.news.recv_timeout(FRAME_TIME.saturating_sub(began.elapsed()))
+        {
+            match news {
+                News::View(view) => {
+                    (self.looked, self.refusal) = (None, view.as_ref().err().cloned());
+                    self.view = view.ok().or(self.view.take());
+                }
+                News::Catalogue(catalogue) => {
+                    self.catalogue = catalogue;
+                    // This is to learn which files to watch.
+                    _ = self.files(workspace);
+                }
+                News::Notice(told) => notice = Some(told),
+                News::Loss(reason) => return Err(reason),
+            }
+        }
+        Ok(notice)
     }
 
-    /// Pushes the files here that stand for the game's, with all that they import.
-    pub fn reload(&mut self, workspace: &Workspace) -> Result<Reloaded, String> {
-        let theirs = self.ask(&Request::Machines {})?["files"].take();
-        let theirs: Vec<File> = serde_json::from_value(theirs).map_err(said)?;
-        let names = Vec::from_iter(theirs.iter().map(|it| &*it.name));
-        let pairs = matching::pair(&names, &workspace.list().machines);
+    /// Why the view is an old one.
+    pub fn silence(&self) -> Option<String> {
+        let is_halted = self.looked.is_some_and(|it| it.elapsed() > HALTED);
+        let halt = "the game does not answer, as when it is stopped in a debugger";
+        self.refusal.clone().or(is_halted.then(|| halt.into()))
+    }
+
+    /// The files here that stand for the game's, with all that they import, under its names.
+    pub fn files(&mut self, workspace: &Workspace) -> Result<Vec<File>, String> {
+        let pairs = matching::pair_files(&self.catalogue, workspace);
         if pairs.is_empty() {
             return Err("none of the game's files is among the open ones".into());
         }
-        let mut files = Vec::new();
+        let (mut files, mut paths) = (Vec::new(), Vec::new());
         for (&their_name, our_name) in &pairs {
             let (mut reader, path) = (workspace.reader(), workspace.path(our_name)?);
             // This is only to find the imports. The game will say what is wrong.
             _ = Library::<()>::load([reader.source(&path)?], |import| Ok(reader.import(import)?));
             for path in Vec::from_iter(reader.paths().map(ToOwned::to_owned)) {
-                let Ok((name, text)) = reader.read(&path) else { continue };
+                let read = reader.read(&path);
+                paths.push(path);
+                let Ok((name, text)) = read else { continue };
                 let known = pairs.iter().find(|(_, ours)| **ours == name);
                 let known = known.map(|(theirs, _)| theirs.to_string());
                 let name = known.or_else(|| matching::carry(&name, our_name, their_name));
@@ -85,47 +125,35 @@ impl Game {
                 files.extend(name.map(|name| File { name, text }));
             }
         }
-        serde_json::from_value(self.ask(&Request::Reload { files })?).map_err(said)
+        self.watch.cover(paths.iter().map(AsRef::as_ref));
+        Ok(files)
     }
 }
 
-pub(super) fn parse(address: &str) -> Result<(SocketAddr, &str), String> {
-    let parts = address.trim().split_once('/');
-    match parts.and_then(|(place, token)| Some((place.parse::<SocketAddr>().ok()?, token))) {
-        Some((place, token)) if place.ip().is_loopback() => Ok((place, token)),
-        Some(_) => Err("the studio attaches only to games on this computer".into()),
-        None => Err("a game's address reads 127.0.0.1:PORT/TOKEN, as its `listen` gave it".into()),
+/// Carries out requests in their order, until the `Game` is dropped or the line is lost.
+fn talk(
+    mut line: Line,
+    requests: &Receiver<(Request, Vec<Break>)>,
+    post: &Sender<News>,
+) -> io::Result<()> {
+    let mut revision = Value::Null;
+    for (request, breaks) in requests {
+        let news = match (&request, line.ask(&request, &breaks)?) {
+            (Request::Look(_), Ok(view)) if view["revision"] != revision => {
+                News::View(line.ask(&Request::Machines {}, &breaks)?.map(|catalogue| {
+                    revision = catalogue["revision"].clone();
+                    _ = post.send(News::Catalogue(catalogue));
+                    view
+                }))
+            }
+            (Request::Look(_), view) => News::View(view),
+            (Request::Reload { .. }, reply) => News::Notice(Notice::of_reload(
+                reply.and_then(|it| serde_json::from_value(it).map_err(said)),
+            )),
+            (_, Err(reason)) => News::Notice(Notice::refusal(reason)),
+            (_, Ok(_)) => continue,
+        };
+        _ = post.send(news);
     }
-}
-
-fn connect(place: SocketAddr, token: &str) -> Result<BufReader<TcpStream>, String> {
-    let attempt = || {
-        let stream = TcpStream::connect_timeout(&place, PATIENCE)?;
-        stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
-        let mut line = BufReader::new(stream);
-        let verdict = exchange(&mut line, &json!({ "ethogram": VERSION, "token": token }))?;
-        io::Result::Ok(verdict.map(|_| line))
-    };
-    attempt().map_err(|error| format!("no game answers at {place}: {error}"))?
-}
-
-/// The inner error is the game's answer, after which the line is still good.
-fn exchange(
-    line: &mut BufReader<TcpStream>,
-    message: &impl Serialize,
-) -> io::Result<Result<Value, String>> {
-    let mut bytes = serde_json::to_vec(message)?;
-    bytes.push(b'\n');
-    line.get_mut().write_all(&bytes)?;
-    bytes.clear();
-    if line.take(REPLY_BYTES).read_until(b'\n', &mut bytes)? == 0 {
-        return Err(io::Error::other("it has quit, or another studio has attached to it"));
-    }
-    Ok(match serde_json::from_slice(&bytes)? {
-        Reply::Ok(value) if value.is_object() => Ok(value),
-        Reply::Ok(_) => Err("the game's reply is not understood".into()),
-        Reply::Error(reason) => Err(reason),
-    })
+    Ok(())
 }

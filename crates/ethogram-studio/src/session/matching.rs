@@ -3,6 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
+use crate::workspace::Workspace;
+
 fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.split(['/', '\\'])
 }
@@ -28,6 +32,12 @@ pub fn pair<'a>(theirs: &[&'a str], ours: &[String]) -> BTreeMap<&'a str, String
         (best(found, theirs.iter().copied()) == Some(name)).then(|| (name, found.to_owned()))
     };
     theirs.iter().filter_map(pair).collect()
+}
+
+/// The same, for the files of a reply to `machines`.
+pub fn pair_files<'a>(catalogue: &'a Value, workspace: &Workspace) -> BTreeMap<&'a str, String> {
+    let files = catalogue["files"].as_array().into_iter().flatten();
+    pair(&Vec::from_iter(files.filter_map(|it| it["name"].as_str())), &workspace.list().machines)
 }
 
 /// What they would call our file `name`, given that they call `ours` `theirs`.

@@ -7,6 +7,7 @@
 mod cast;
 mod controls;
 mod game;
+mod line;
 mod matching;
 mod notice;
 mod pace;
@@ -15,11 +16,12 @@ mod picture;
 mod run;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ethogram::debug::{Catalogue, Look, Request, View};
+use ethogram::debug::{Break, Catalogue, Look, Request, View};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -35,9 +37,6 @@ pub struct Question {
     command: Option<Command>,
     #[serde(default)]
     look: Look,
-    /// States, each after its machine.
-    #[serde(default)]
-    breaks: Vec<(String, String)>,
     /// That of the machines which the page has.
     revision: Option<String>,
 }
@@ -45,14 +44,22 @@ pub struct Question {
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 enum Command {
-    Start(Choice),
+    /// It plays at the speed, if that is given and it has not met a break by then.
+    Start {
+        choice: Choice,
+        speed: Option<f64>,
+    },
     Attach(String),
     Stop,
-    /// The files have changed.
+    /// From the files, whether or not they have changed.
     Reload,
-    /// An event or a variable's value.
+    /// Takes a break away, adds one, or puts one in the place of another.
+    Break {
+        old: Option<Break>,
+        new: Option<Break>,
+    },
+    /// An event, a variable's value or a state.
     Tell(Request),
-    /// What only a run of the studio's own can do.
     #[serde(untagged)]
     Order(Order),
 }
@@ -70,13 +77,14 @@ enum Subject {
 pub struct Frame {
     #[ts(as = "Option<View>")]
     view: Option<Value>,
-    /// Why there is no view.
+    /// Why the view is missing or old.
     silence: Option<String>,
     /// Unless the page has it already.
     machines: Option<Machines>,
     run: Option<Status>,
     /// The address of the game that it is attached to.
     game: Option<String>,
+    breaks: Vec<Break>,
     notice: Option<Notice>,
 }
 
@@ -91,91 +99,129 @@ struct Machines {
 pub struct Session {
     workspace: Arc<Workspace>,
     subject: Subject,
+    /// They outlast a subject, and every page has the same.
+    breaks: Vec<Break>,
 }
 
 impl Session {
     pub fn new(workspace: Arc<Workspace>, attach: Option<&str>) -> Result<Self, String> {
         let subject = attach.map(Game::attach).transpose()?.map(Subject::Game).unwrap_or_default();
-        Ok(Self { workspace, subject })
+        Ok(Self { workspace, subject, breaks: Vec::new() })
     }
 
-    pub fn frame(&mut self, Question { command, look, breaks, revision }: Question) -> Frame {
-        let notice = command.and_then(|it| self.obey(it, &breaks).unwrap_or_else(Some));
-        let mut frame = Frame { notice, ..Frame::default() };
-        if let Subject::Run(run) = &mut self.subject {
-            frame.notice = run.catch_up(&breaks).or(frame.notice);
+    pub fn frame(&mut self, Question { command, look, revision }: Question) -> Frame {
+        let is_fresh = matches!(
+            command,
+            Some(Command::Start { .. } | Command::Attach(_) | Command::Stop | Command::Reload)
+        );
+        let reloaded = (self.have_files_changed() && !is_fresh).then(|| self.reload()).flatten();
+        let obeyed = command.and_then(|it| self.obey(it).unwrap_or_else(Some));
+        let mut frame = self.look(look).unwrap_or_else(|reason| {
+            self.subject = Subject::None;
+            Frame { notice: Some(Notice::bad("The game has gone", reason)), ..Frame::default() }
+        });
+        if frame.view.as_ref().is_some_and(|it| it["revision"].as_str() != revision.as_deref()) {
+            frame.machines = self.machines();
         }
-        let view = self.ask(Request::Look(look));
-        let is_known = view.as_ref().is_ok_and(|it| it["revision"].as_str() == revision.as_deref());
-        if view.is_ok() && !is_known {
-            frame.machines = self.machines().ok();
-        }
-        match &mut self.subject {
-            Subject::None => {}
-            Subject::Run(run) => frame.run = Some(run.status()),
-            Subject::Game(game) => match game.loss() {
-                None => frame.game = Some(game.place()),
-                Some(reason) => {
-                    frame.notice = Some(Notice::bad("The game has gone", reason));
-                    self.subject = Subject::None;
-                }
+        Frame { notice: frame.notice.or(obeyed).or(reloaded), breaks: self.breaks.clone(), ..frame }
+    }
+
+    /// The error is why a game has gone.
+    fn look(&mut self, look: Look) -> Result<Frame, String> {
+        Ok(match &mut self.subject {
+            Subject::None => Frame::default(),
+            Subject::Run(run) => Frame {
+                notice: run.catch_up(),
+                view: serde_json::to_value(run.look(&look)).ok(),
+                run: Some(run.status()),
+                ..Frame::default()
             },
-        }
-        match view {
-            Ok(view) => frame.view = Some(view),
-            Err(reason) => frame.silence = Some(reason),
-        }
-        frame
+            Subject::Game(game) => Frame {
+                notice: game.look(look, &self.breaks, &self.workspace)?,
+                view: game.view.clone(),
+                silence: game.silence(),
+                game: Some(game.place.clone()),
+                ..Frame::default()
+            },
+        })
     }
 
-    fn obey(
-        &mut self,
-        command: Command,
-        breaks: &[(String, String)],
-    ) -> Result<Option<Notice>, Notice> {
-        let refused = |reason| Notice::bad("That cannot be done", reason);
-        match (command, &mut self.subject) {
-            (Command::Start(choice), _) => {
-                let started = Run::start(&self.workspace, choice, breaks);
+    fn obey(&mut self, command: Command) -> Result<Option<Notice>, Notice> {
+        match command {
+            Command::Start { choice, speed } => {
+                let started = Run::start(&self.workspace, choice, &self.breaks, speed);
                 let run = started.map_err(|error| Notice::bad("It cannot run", error))?;
                 self.subject = Subject::Run(Box::new(run));
             }
-            (Command::Attach(address), _) => {
+            Command::Attach(address) => {
                 let game = Game::attach(&address).map_err(|it| Notice::bad("Not attached", it))?;
                 self.subject = Subject::Game(game);
             }
-            (Command::Stop, _) => self.subject = Subject::None,
-            (Command::Reload, Subject::Run(run)) => {
-                return Ok(Some(Notice::of_reload(run.reload(&self.workspace))));
-            }
-            (Command::Reload, Subject::Game(game)) => {
-                return Ok(Some(Notice::of_reload(game.reload(&self.workspace))));
-            }
-            (Command::Tell(request @ (Request::Send { .. } | Request::Set { .. })), _) => {
-                self.ask(request).map_err(refused)?;
-            }
-            (Command::Order(order), Subject::Run(run)) => {
-                return run.obey(order, breaks).map_err(refused);
-            }
-            _ => return Err(refused("it needs a run of the studio's own".into())),
+            Command::Stop => self.subject = Subject::None,
+            Command::Reload => return Ok(self.reload()),
+            Command::Break { old, new } => self.change_break(old, new),
+            Command::Tell(
+                request @ (Request::Send { .. } | Request::Set { .. } | Request::Force { .. }),
+            ) => self.tell(request)?,
+            Command::Tell(_) => return Err(Notice::refusal("that has its own command".into())),
+            Command::Order(order) => match (&mut self.subject, order) {
+                (Subject::Run(run), order) => return run.obey(order).map_err(Notice::refusal),
+                (_, Order::Play(_)) => self.tell(Request::Resume {})?,
+                (_, Order::Pause) => self.tell(Request::Pause {})?,
+                (_, Order::Step) => self.tell(Request::Step {})?,
+                _ => return Err(Notice::refusal("it needs a run of the studio's own".into())),
+            },
         }
         Ok(None)
     }
 
-    fn ask(&mut self, request: Request) -> Result<Value, String> {
+    fn tell(&mut self, request: Request) -> Result<(), Notice> {
         match &mut self.subject {
-            Subject::None => Err("nothing is running".into()),
-            Subject::Run(run) => run.ask(request),
-            Subject::Game(game) => game.ask(&request),
+            Subject::None => return Err(Notice::refusal("nothing is running".into())),
+            Subject::Run(run) => run.change(request).map_err(Notice::refusal)?,
+            Subject::Game(game) => game.tell(request, &self.breaks),
+        }
+        Ok(())
+    }
+
+    fn change_break(&mut self, old: Option<Break>, new: Option<Break>) {
+        let found = self.breaks.iter().position(|it| Some(it) == old.as_ref());
+        let place = found.map_or(self.breaks.len()..self.breaks.len(), |at| at..at + 1);
+        let new = new.filter(|new| !self.breaks.contains(new));
+        self.breaks.splice(place, new);
+        if let Subject::Run(run) = &mut self.subject {
+            run.set_breaks(&self.breaks);
         }
     }
 
-    fn machines(&mut self) -> Result<Machines, String> {
-        let catalogue = self.ask(Request::Machines {})?;
-        let files = catalogue["files"].as_array().into_iter().flatten();
-        let names = Vec::from_iter(files.filter_map(|it| it["name"].as_str()));
-        let pairs = matching::pair(&names, &self.workspace.list().machines);
+    fn have_files_changed(&mut self) -> bool {
+        match &mut self.subject {
+            Subject::None => false,
+            Subject::Run(run) => run.watch.has_changed(),
+            Subject::Game(game) => game.watch.has_changed(),
+        }
+    }
+
+    fn reload(&mut self) -> Option<Notice> {
+        match &mut self.subject {
+            Subject::None => None,
+            Subject::Run(run) => Some(Notice::of_reload(run.reload(&self.workspace))),
+            Subject::Game(game) => {
+                let files = game.files(&self.workspace);
+                let told = files.map(|files| game.tell(Request::Reload { files }, &self.breaks));
+                told.err().map(|reason| Notice::of_reload(Err(reason)))
+            }
+        }
+    }
+
+    fn machines(&mut self) -> Option<Machines> {
+        let catalogue = match &mut self.subject {
+            Subject::None => return None,
+            Subject::Run(run) => serde_json::to_value(run.ask(Request::Machines {}).ok()?).ok()?,
+            Subject::Game(game) => game.catalogue.clone(),
+        };
+        let pairs = matching::pair_files(&catalogue, &self.workspace);
         let files = pairs.into_iter().map(|(theirs, ours)| (theirs.into(), ours)).collect();
-        Ok(Machines { catalogue, files })
+        Some(Machines { catalogue, files })
     }
 }

@@ -28,6 +28,10 @@ impl Notice {
         Self { tone: Tone::Bad, title: title.into(), details: details.to_string() }
     }
 
+    pub fn refusal(reason: String) -> Self {
+        Self::bad("That cannot be done", reason)
+    }
+
     pub fn of_reload(result: Result<Reloaded, String>) -> Self {
         match result.map(|it| it.adjustments.join("\n")) {
             Ok(details) if details.is_empty() => Self::plain("Reloaded; every agent goes on"),

@@ -12,7 +12,7 @@ use super::cast::Answers;
 /// The oldest keyframes make way once the past holds more bytes than this.
 pub const BUDGET: usize = 256 << 20;
 /// Ticks between keyframes, and so the longest replay.
-const STRIDE: u64 = 30;
+pub const STRIDE: u64 = 30;
 /// What an input holds, with its name and its share of the map.
 const INPUT_BYTES: usize = 128;
 

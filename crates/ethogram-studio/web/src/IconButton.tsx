@@ -7,6 +7,7 @@ const ICONS = {
   side: "M2 3h12v10H2zM10 3v10",
   up: "m4 10 4-4 4 4",
   down: "m4 6 4 4 4-4",
+  add: "M8 3v10M3 8h10",
   remove: "m4 4 8 8m0-8-8 8",
   step: "m4 3.5 6 4.5-6 4.5zM12.5 3.5v9",
   back: "m12 3.5-6 4.5 6 4.5zM3.5 3.5v9",

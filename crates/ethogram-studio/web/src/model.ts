@@ -31,16 +31,31 @@ reached: number, };
 export type Area = { kind: "wall" | "water" | "volume", name: string, corners: [[number, number], [number, number]], };
 
 /**
+ * An occasion to stop, in the agents of one machine.
+ */
+export type Break = { machine: string,
+/**
+ * `None` is any of them.
+ */
+agent: string | null, on: Occasion, };
+
+/**
  * The reply to `machines`.
  */
-export type Catalogue = { revision: string, machines: Array<Sketch>, files: Array<SourceText>, events: Array<Sendable>, };
+export type Catalogue = { revision: string, machines: Array<Sketch>, files: Array<SourceText>,
+/**
+ * That of each file, by its name.
+ */
+versions: { [key in string]: number }, events: Array<Sendable>, };
 
 /**
  * What to run: a scene, or one agent of a file's machine.
  */
 export type Choice = { file: string, machine: string | null, };
 
-export type Command = { "start": Choice } | { "attach": string } | "stop" | "reload" | { "tell": Request } | Order;
+export type Command = { "start": { choice: Choice, speed: number | null, } } | { "attach": string } | "stop" | "reload" | { "break": { old: Break | null, new: Break | null, } } | { "tell": Request } | Order;
+
+export type Comparison = "==" | "!=" | "<" | ">";
 
 export type Control = { "press": string } | { "release": string } | { "cursor": [number, number] } | { "aim": [number, number] } | "action" | "pause" | "resume" | "save" | "load" | "restart";
 
@@ -65,7 +80,11 @@ export type Editing = { machine: string, edit: Edit, file: string, texts: { [key
 /**
  * One record.
  */
-export type Entry = { number: number, tick: number, agent: string, name: string, kind: string, state: string | null, text: string, cause: string | null, place: Line | null, };
+export type Entry = { number: number, tick: number, agent: string, name: string, kind: string, state: string | null, text: string, cause: string | null, place: Line | null,
+/**
+ * That of the text which the place is in.
+ */
+version: number | null, };
 
 export type Field = { name: string, type: string, variants: Array<string>, };
 
@@ -83,7 +102,7 @@ cone: [[number, number], number] | null, path: Array<[number, number]>, };
  */
 export type Frame = { view: View | null,
 /**
- * Why there is no view.
+ * Why the view is missing or old.
  */
 silence: string | null,
 /**
@@ -93,7 +112,7 @@ machines: Machines | null, run: Run | null,
 /**
  * The address of the game that it is attached to.
  */
-game: string | null, notice: Notice | null, };
+game: string | null, breaks: Array<Break>, notice: Notice | null, };
 
 export type Inspection = { id: string, name: string, machine: string, group: string, status: string, fault: string | null,
 /**
@@ -115,7 +134,7 @@ export type Letter = { kind: string, text: string,
  */
 party: string | null, left: string | null, };
 
-export type Line = { file: string, line: number, };
+export type Line = { file: string, line: number, column: number, };
 
 export type Listed = { id: string, name: string, machine: string, status: string, states: string, };
 
@@ -134,7 +153,7 @@ stamp: string, };
  */
 export type Look = {
 /**
- * The agent to inspect. If there is no such agent, it is the first that is listed.
+ * The agent to inspect. With none, it is the first that is listed.
  */
 agent: string | null,
 /**
@@ -165,6 +184,8 @@ export type Mode = "instant" | "timed" | "everyTick";
  * Something to tell the user once.
  */
 export type Notice = { tone: Tone, title: string, details: string, };
+
+export type Occasion = { "kind": "enter", state: string, } | { "kind": "transition", state: string | null, trigger: string, target: string | null, } | { "kind": "value", variable: string, comparison: Comparison, value: string, };
 
 export type OfFile = { file: string, };
 
@@ -201,10 +222,6 @@ place: [string, number, number] | null, };
 
 export type Question = { command: Command | null, look: Look,
 /**
- * States, each after its machine.
- */
-breaks: Array<[string, string]>,
-/**
  * That of the machines which the page has.
  */
 revision: string | null, };
@@ -221,7 +238,7 @@ export type Request = { "ask": "look" } & Look | { "ask": "machines", } | { "ask
 /**
  * `None` is everyone.
  */
-agent: string | null, event: string, payload: Array<string>, } | { "ask": "set", agent: string, variable: string, value: string, } | { "ask": "reload", files: Array<SourceText>, };
+agent: string | null, event: string, payload: Array<string>, } | { "ask": "set", agent: string, variable: string, value: string, } | { "ask": "force", agent: string, state: string, } | { "ask": "reload", files: Array<SourceText>, } | { "ask": "breaks", breaks: Array<Break>, } | { "ask": "pause", } | { "ask": "step", } | { "ask": "resume", };
 
 /**
  * What the page shows of a run, beside the view of its world.
@@ -230,7 +247,7 @@ export type Run = { choice: Choice, isPlaying: boolean,
 /**
  * The ticks that are kept, and their size.
  */
-first: number, last: number, bytes: number, stop: Entry | null, answers: Array<Variable>, picture: Picture | null, };
+first: number, last: number, bytes: number, answers: Array<Variable>, picture: Picture | null, };
 
 export type RunningState = { name: string, depth: number, place: Line, elapsed: string, waits: Array<Wait>, };
 
@@ -314,7 +331,15 @@ export type View = { tick: number, time: string, revision: string, population: n
 /**
  * By machine and innermost state, how many agents are there.
  */
-census: Array<[string, string, number]>, inspected: Inspection | null, timeline: Array<Entry>, };
+census: Array<[string, string, number]>, inspected: Inspection | null, timeline: Array<Entry>, is_paused: boolean,
+/**
+ * The break that it has stopped at.
+ */
+stop: Entry | null,
+/**
+ * For each break, why it can never be met.
+ */
+flaws: Array<string | null>, };
 
 /**
  * A label or a branch of one that stands still, or a transition that counts time.

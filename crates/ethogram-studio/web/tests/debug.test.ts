@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { active, field, lines, press, retype, send, tick } from "./debugging";
+import { active, field, lines, pick, press, retype, send, tick } from "./debugging";
 import { buildDoor, DOOR } from "./door";
 import { eventually, folderOf, serve, state, visit } from "./harness";
 
@@ -94,7 +94,7 @@ machine Cat {
   await eventually(active(page), ["Asleep"]);
 });
 
-test("one of ten thousand agents can be found, stepped and turned back", async (t) => {
+test("one of ten thousand agents can be found, has a past and is turned back", async (t) => {
   const files = {
     "scene.toml": `machines = ["ant.fsm"]
 agent = [{ name = "ant", machine = "Ant", count = 10000, scatter = { from = [0, 0], to = [99, 99] } }]`,
@@ -106,11 +106,12 @@ agent = [{ name = "ant", machine = "Ant", count = 10000, scatter = { from = [0, 
   };
   const page = await visit(t, await serve(t, folderOf(t, files)));
   await press(page, "Start paused");
-  await page.getByLabel("Find agents").fill("9876");
-  await eventually(() => page.locator(".agents button").count(), 1);
-  await page.locator(".agents button").click();
   await press(page, "Step one tick");
   await eventually(() => page.locator(".census button").allTextContents(), ["Home 10,000"]);
+  await page.getByLabel("Picked agent only").check();
+  await page.getByLabel("Find agents").fill("9876");
+  await eventually(() => page.locator(".agents button").count(), 1);
+  await pick(page, "9876");
   assert.match(
     (await lines(page.locator(".record"))()).join("\n"),
     /^1 \| \S*9876 .*Out → Home.*$/,

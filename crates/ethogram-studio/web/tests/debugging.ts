@@ -40,3 +40,13 @@ export async function retype(page: Page, text: string): Promise<void> {
   await page.keyboard.insertText(text);
   await press(page, "Save");
 }
+
+export async function pick(page: Page, name: string): Promise<void> {
+  await page.locator(".agents").getByText(name).click();
+  await page.getByRole("heading", { name }).waitFor();
+}
+
+/** The lines of the text that are marked as waiting. */
+export function waiting(page: Page): () => Promise<string[]> {
+  return async () => (await page.locator(".waiting-line").allTextContents()).map((it) => it.trim());
+}

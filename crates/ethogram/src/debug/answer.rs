@@ -7,12 +7,13 @@ use serde::Serialize;
 
 use super::inspect::{self, Inspection};
 use super::journal::{CROWD, Entry, with_journal};
+use super::pause::Pause;
 use super::protocol::{self, Look, Reply, Request, brief};
-use super::{catalogue, read_value};
+use super::{breaks, catalogue, read_value};
 use crate::host::Lent;
 use crate::name::Key;
 use crate::runtime::World;
-use crate::world::AgentView;
+use crate::world::{AgentView, Clock, Engine};
 
 /// The agents and the entries in one view. A search finds other agents, and `until` other entries.
 const LISTED: usize = 100;
@@ -33,6 +34,11 @@ pub struct View {
     census: Vec<(String, String, usize)>,
     inspected: Option<Inspection>,
     timeline: Vec<Arc<Entry>>,
+    is_paused: bool,
+    /// The break that it has stopped at.
+    stop: Option<Arc<Entry>>,
+    /// For each break, why it can never be met.
+    flaws: Vec<Option<String>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -45,7 +51,7 @@ struct Listed {
     states: String,
 }
 
-/// The error is for a person to read. After one, nothing has changed.
+/// The error is for a person to read. After one nothing has changed, unless an agent faulted.
 pub fn answer<H: Lent + ?Sized>(
     world: &mut World<H>,
     request: Request,
@@ -60,8 +66,33 @@ pub fn answer<H: Lent + ?Sized>(
         Request::Set { agent, variable, value } => {
             set(world, &agent, &variable, &value).map(|()| Reply::Done {})
         }
+        Request::Force { agent, state } => {
+            let forced = world.force(protocol::agent(&agent)?, &*state, host);
+            forced.map(|()| Reply::Done {}).map_err(|error| error.to_string())
+        }
         Request::Reload { files } => world.reload_files(&files, host).map(Reply::Reloaded),
+        Request::Breaks { breaks } => {
+            breaks::set(world, breaks);
+            Ok(Reply::Done {})
+        }
+        Request::Pause {} => {
+            with_journal(world, |journal| journal.pause = Pause::Held);
+            Ok(Reply::Done {})
+        }
+        Request::Step {} => Ok(go_on(world, Pause::Step(Vec::new()))),
+        Request::Resume {} => Ok(go_on(world, Pause::Free)),
     }
+}
+
+fn go_on<H: Lent + ?Sized>(world: &World<H>, pause: Pause) -> Reply {
+    with_journal(world, |journal| (journal.pause, journal.stop) = (pause, None));
+    Reply::Done {}
+}
+
+/// The furthest. A host that ticks its groups one by one never moves the world's own clock.
+pub(super) fn clock(engine: &Engine) -> Clock {
+    let clocks = engine.groups.iter().map(|it| it.clock);
+    clocks.chain([engine.clock]).max_by_key(|it| it.tick).unwrap_or_default()
 }
 
 /// Answers a `look`, for which the world need only be borrowed.
@@ -79,14 +110,14 @@ pub fn look<H: Lent + ?Sized>(world: &World<H>, look: &Look) -> Reply {
             listed.extend((matches <= LISTED).then_some(agent));
         }
     }
-    let asked = look.agent.as_deref().and_then(|id| world.agent(protocol::agent(id).ok()?).ok());
-    let inspected = asked.or(listed.first().copied());
-    let handle = inspected.map(|it| it.agent());
+    // An agent that is gone still has its entries.
+    let handle = match &look.agent {
+        Some(id) => protocol::agent(id).ok(),
+        None => listed.first().map(AgentView::agent),
+    };
+    let inspected = handle.and_then(|it| world.agent(it).ok());
 
-    // A host that ticks its groups one by one never moves the world's own clock.
-    let engine = &world.engine;
-    let clocks = engine.groups.iter().map(|it| it.clock);
-    let clock = clocks.chain([engine.clock]).max_by_key(|it| it.tick).unwrap_or_default();
+    let (engine, clock) = (&world.engine, clock(&world.engine));
     let census = census.into_iter().map(|((machine, state), n)| (machine.into(), state.into(), n));
     let mut view = View {
         tick: clock.tick as u64,
@@ -99,12 +130,18 @@ pub fn look<H: Lent + ?Sized>(world: &World<H>, look: &Look) -> Reply {
         census: census.collect(),
         inspected: inspected.and_then(|it| inspect::inspect(engine, it)),
         timeline: Vec::new(),
+        is_paused: false,
+        stop: None,
+        flaws: Vec::new(),
     };
     with_journal(world, |journal| {
         journal.inspected = handle;
         view.tick = journal.tick.unwrap_or(view.tick);
         let until = look.until.or(journal.tick).unwrap_or(u64::MAX);
         view.timeline = journal.last(ENTRIES, until, handle.filter(|_| look.alone));
+        view.is_paused = !matches!(journal.pause, Pause::Free);
+        view.stop = journal.stop.clone();
+        view.flaws = journal.breaks.iter().map(|it| it.flaw(world)).collect();
     });
     Reply::View(Box::new(view))
 }

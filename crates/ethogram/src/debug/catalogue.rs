@@ -1,7 +1,7 @@
 //! The machines that a world runs, with their sources and events. It changes only with a reload or
 //! a new machine's first agent, so the studio asks for it only when its revision has changed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -21,6 +21,8 @@ pub struct Catalogue {
     revision: String,
     machines: Vec<Sketch>,
     files: Vec<File>,
+    /// That of each file, by its name.
+    versions: BTreeMap<String, u32>,
     events: Vec<Event>,
 }
 
@@ -68,7 +70,13 @@ pub(super) fn catalogue(engine: &Engine) -> Catalogue {
         let declared = unit.module.events.iter().skip(crate::check::BUILT_IN_EVENTS.len());
         events.extend(declared.filter(|it| event_names.insert(&it.name)).map(|it| event(unit, it)));
     }
-    Catalogue { revision: revision(engine), machines, files, events }
+    let versions = files.iter().map(|it| (it.name.clone(), version(&it.text))).collect();
+    Catalogue { revision: revision(engine), machines, files, versions, events }
+}
+
+/// Tells a file's text from its earlier and later ones.
+pub(super) fn version(text: &str) -> u32 {
+    crc32fast::hash(text.as_bytes())
 }
 
 fn event(unit: &Unit, event: &typed::Event) -> Event {

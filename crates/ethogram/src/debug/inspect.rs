@@ -6,11 +6,13 @@
 use serde::Serialize;
 
 use super::protocol::{Line, brief, id};
-use crate::program::{Definition, SiteKind, Trigger};
+use crate::host::Context;
+use crate::library::Machine;
+use crate::program::{Definition, SiteKind, Trigger, Unit};
 use crate::save::model::{self, Countdown, Deadline, Model, Part, Waiting};
 use crate::source::Span;
 use crate::trace::Names;
-use crate::value::Value;
+use crate::value::{Type, Value};
 use crate::world::{AgentView, Engine, Status};
 
 /// The letters that are listed. An agent may have thousands.
@@ -62,13 +64,29 @@ struct Wait {
 /// A value that can be changed, with what a form needs to know of its type.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[expect(missing_docs)]
 pub struct Variable {
-    pub name: String,
+    name: String,
     #[serde(rename = "type")]
-    pub ty: String,
-    pub value: String,
-    pub variants: Vec<String>,
+    ty: String,
+    value: String,
+    variants: Vec<String>,
+}
+
+impl Variable {
+    /// The type is one of the machine's library.
+    pub fn of<C: Context + ?Sized>(
+        machine: &Machine<C>,
+        name: &str,
+        ty: Type,
+        value: String,
+    ) -> Self {
+        Self::new(&machine.definition.unit, name, ty, value)
+    }
+
+    fn new(unit: &Unit, name: &str, ty: Type, value: String) -> Self {
+        let variants = super::catalogue::variants(unit, ty);
+        Self { name: name.into(), ty: unit.type_name(ty), value, variants }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -142,11 +160,8 @@ pub(super) fn inspect(engine: &Engine, view: AgentView<'_>) -> Option<Inspection
         _ => None,
     });
     let declared = definition.program().variables.iter();
-    let variables = declared.zip(view.variables()).map(|(declared, (name, value))| Variable {
-        name: name.into(),
-        ty: definition.unit.type_name(declared.ty),
-        value: engine.common.show(&value),
-        variants: super::catalogue::variants(&definition.unit, declared.ty),
+    let variables = declared.zip(view.variables()).map(|(declared, (name, value))| {
+        Variable::new(&definition.unit, name, declared.ty, engine.common.show(&value))
     });
     let mut letters = agent.parts.iter().filter_map(|part| inspector.letter(part));
     Some(Inspection {

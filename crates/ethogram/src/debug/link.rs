@@ -1,15 +1,15 @@
-//! The game's side of attaching: the two public calls, and what a tick does for a studio.
+//! The game's side of attaching: the public calls, and what a tick does for a studio.
 
 use std::sync::Arc;
 
 use super::listener::Listener;
-use super::{answer, keep_journal};
+use super::{answer, check_values, keep_journal, with_journal};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
 use crate::runtime::{Link, Studio, World};
 
 impl<H: Lent + ?Sized> World<H> {
-    /// Lets the studio attach, to watch the agents, send events, set variables and push reloads.
+    /// Lets the studio attach, to watch and pause the agents, change them and push reloads.
     /// It gives the address to attach to, which ends in a random token. Needs the `debug` feature.
     ///
     /// The world listens on this port of the loopback interface until it is dropped; 0 is any free
@@ -43,11 +43,37 @@ impl<H: Lent + ?Sized> World<H> {
         self.check_for_studio(host);
         self.link.as_mut().is_some_and(|link| std::mem::take(&mut link.has_reloaded))
     }
+
+    /// Whether the studio has paused the agents, by hand or at a break. Needs the `debug` feature.
+    ///
+    /// Meanwhile a tick only answers the studio, and no time passes. Ask this to hold the rest of
+    /// the game still too. It is false for the one tick of a step, and once the studio has gone.
+    ///
+    /// ```
+    /// # let (mut world, mut move_bodies) = (ethogram::World::<()>::new(0), || ());
+    /// if !world.is_paused_by_studio() {
+    ///     move_bodies();
+    /// }
+    /// world.tick(ethogram::TimeStep::hz(60), &mut ());
+    /// ```
+    pub fn is_paused_by_studio(&self) -> bool {
+        self.engine.common.tap.is_some() && {
+            check_values(self);
+            with_journal(self, |journal| journal.pause.is_on())
+        }
+    }
 }
 
 impl<H: Lent + ?Sized> Studio<H> for Listener {
     fn address(&self) -> String {
         Listener::address(self)
+    }
+
+    fn admits_tick(&self, world: &World<H>, group: Option<&str>) -> bool {
+        world.engine.common.tap.is_none() || {
+            check_values(world);
+            with_journal(world, |journal| journal.pause.admits(group))
+        }
     }
 
     fn attend(&self, world: &mut World<H>, host: &mut H::Data<'_, '_>) {

@@ -13,18 +13,21 @@
 //! see docs/debug-protocol.md.
 
 mod answer;
+mod breaks;
 mod catalogue;
 mod inspect;
 mod journal;
 mod link;
 mod listener;
 mod notation;
+mod pause;
 mod protocol;
 mod reload;
 
 pub use answer::{View, answer, look};
+pub use breaks::{Break, check_values};
 pub use catalogue::Catalogue;
 pub use inspect::Variable;
-pub use journal::{Entry, Journal, keep_journal, with_journal};
+pub use journal::{CROWD, Entry, Journal, keep_journal, with_journal};
 pub use notation::{read_value, show_value};
 pub use protocol::{File, Look, Reloaded, Reply, Request, VERSION};

@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::answer::View;
+use super::breaks::Break;
 use super::catalogue::Catalogue;
+use crate::host::Lent;
+use crate::runtime::World;
 use crate::save::Migration;
 use crate::source::Place;
 use crate::value::Agent;
+use crate::world::AgentView;
 
 /// It changes only when one side would misread the other. Keys may be added without that: a
 /// game refuses a request with a key that it does not know, so it never does half of what was asked.
@@ -33,9 +37,19 @@ pub enum Request {
         variable: String,
         value: String,
     },
+    Force {
+        agent: String,
+        state: String,
+    },
     Reload {
         files: Vec<File>,
     },
+    Breaks {
+        breaks: Vec<Break>,
+    },
+    Pause {},
+    Step {},
+    Resume {},
 }
 
 /// Which part of a world to show.
@@ -43,7 +57,7 @@ pub enum Request {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
-    /// The agent to inspect. If there is no such agent, it is the first that is listed.
+    /// The agent to inspect. With none, it is the first that is listed.
     pub agent: Option<String>,
     /// Lists only the agents that have this in their name, machine or active states.
     pub search: String,
@@ -92,11 +106,12 @@ impl From<Migration> for Reloaded {
 pub(super) struct Line {
     file: String,
     line: u32,
+    column: u32,
 }
 
 impl From<Place<'_>> for Line {
     fn from(place: Place<'_>) -> Self {
-        Self { file: brief(place.file()), line: place.line() }
+        Self { file: brief(place.file()), line: place.line(), column: place.column() }
     }
 }
 
@@ -107,6 +122,10 @@ pub(super) fn id(agent: Agent) -> String {
 
 pub(super) fn agent(id: &str) -> Result<Agent, String> {
     id.parse().ok().and_then(Agent::from_bits).ok_or_else(|| "that is no agent's id".into())
+}
+
+pub(super) fn view<'a, H: Lent + ?Sized>(world: &'a World<H>, id: &str) -> Option<AgentView<'a>> {
+    world.agent(agent(id).ok()?).ok()
 }
 
 /// A text that is only for showing, cut short so that its size has a bound.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Machine;
 use crate::host::{Context, Kept};
 use crate::name::Name;
-use crate::value::{IntoValue, Value};
+use crate::value::{Agent, IntoValue, Value};
 
 /// An agent to spawn. [`Machine::agent`] starts one, and a machine alone stands for one with
 /// nothing set. Its names and types are checked by [`World::spawn`](crate::World::spawn).
@@ -16,11 +16,13 @@ pub struct Spawn<C: Context + ?Sized = ()> {
     pub(crate) key: u64,
     pub(crate) group: Option<String>,
     pub(crate) values: Vec<(String, Value)>,
-    /// Indices of `values`, each with the place among the spawns of the agent that it is to be.
-    pub(crate) links: Vec<(usize, usize)>,
+    /// Indices of `values`, each with what makes that value once the agents have their handles.
+    pub(crate) links: Vec<(usize, Link)>,
     pub(crate) history: bool,
     pub(crate) context: Option<C::Own>,
 }
+
+pub(crate) type Link = Box<dyn Fn(&dyn Fn(usize) -> Agent) -> Value + Send + Sync>;
 
 impl<C: Context + ?Sized> Machine<C> {
     /// Describes an agent of this machine, to spawn.
@@ -82,9 +84,20 @@ impl<C: Context + ?Sized> Spawn<C> {
 
     /// Gives a variable of type `agent` the agent at this index in the same
     /// [`World::spawn_all`](crate::World::spawn_all), so that two can know each other from the start.
-    pub fn link(mut self, variable: impl Name, index: usize) -> Self {
-        self.links.push((self.values.len(), index));
-        self.set(variable, Value::Agent(None))
+    pub fn link(self, variable: impl Name, index: usize) -> Self {
+        self.link_with(variable, move |agent_at| agent_at(index))
+    }
+
+    /// The same for a value that has such agents inside it, which `value` makes from their indices:
+    /// `.link_with("squad", |agent_at| vec![agent_at(1), agent_at(2)])`. It is called twice.
+    pub fn link_with<T: IntoValue>(
+        mut self,
+        variable: impl Name,
+        value: impl Fn(&dyn Fn(usize) -> Agent) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.links
+            .push((self.values.len(), Box::new(move |agent_at| value(agent_at).into_value())));
+        self.set(variable, Value::Nothing)
     }
 
     /// Has it keep its last 100 changes, for [`AgentView::history`](crate::AgentView::history).

@@ -45,6 +45,13 @@ impl<C: Context + ?Sized> Machine<C> {
 }
 
 impl<'a> StateOutline<'a> {
+    /// The machine, and then its states in source order.
+    #[cfg(feature = "debug")]
+    pub(crate) fn all_of(definition: &'a crate::program::Definition) -> impl Iterator<Item = Self> {
+        let (module, machine) = (&definition.unit.module, definition.typed());
+        (0..machine.states.len()).map(move |index| Self { module, machine, index: index as _ })
+    }
+
     fn at(&self, index: StateIndex) -> Self {
         Self { index, ..*self }
     }

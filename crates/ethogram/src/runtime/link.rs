@@ -15,6 +15,9 @@ use crate::program::Unit;
 pub(crate) trait Studio<H: Lent + ?Sized>: Send + Sync {
     fn address(&self) -> String;
 
+    /// Whether a tick of one group, or of all, may run now.
+    fn admits_tick(&self, world: &World<H>, group: Option<&str>) -> bool;
+
     /// Does what the studio has asked for since the last call, if anything.
     fn attend(&self, world: &mut World<H>, host: &mut H::Data<'_, '_>);
 }
@@ -61,6 +64,15 @@ impl<H: Lent + ?Sized> World<H> {
         if let Some(studio) = self.link.as_ref().map(|link| link.studio.clone()) {
             studio.attend(self, host);
         }
+    }
+
+    /// Answers the studio as a tick begins, and says whether that is to be skipped. What the studio
+    /// asks here holds from the next tick, so that the game can know beforehand which will run.
+    #[inline]
+    pub(crate) fn is_held(&mut self, group: Option<&str>, host: &mut H::Data<'_, '_>) -> bool {
+        let is_held = self.link.as_ref().is_some_and(|it| !it.studio.admits_tick(self, group));
+        self.check_for_studio(host);
+        is_held
     }
 
     fn successor(&self, unit: &Arc<Unit>) -> Option<&Succession> {

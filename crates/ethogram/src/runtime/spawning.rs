@@ -1,10 +1,14 @@
 //! Adding agents to a world.
 
+use std::cell::Cell;
+use std::num::NonZeroU32;
+
 use super::World;
 use super::binding::{Binding, Bound};
 use crate::error::{Error, ErrorKind};
 use crate::host::{Lent, RunsIn};
 use crate::library::Spawn;
+use crate::name::Key;
 use crate::storage::{Sparse, push_sparingly};
 use crate::value::{Agent, Word};
 use crate::world::{Location, Newcomer};
@@ -38,19 +42,35 @@ impl<H: Lent + ?Sized> World<H> {
         host: &mut H::Data<'_, '_>,
     ) -> Result<Vec<Agent>, Error> {
         let (mut values, mut checked, mut links) = (Vec::new(), Vec::new(), Vec::new());
+        let last_linked = Cell::new(None);
         for spawn in spawns {
             let (mut spawn, start) = (spawn.into(), values.len());
+            // The values are checked before any agent has a handle.
+            for (at, link) in std::mem::take(&mut spawn.links) {
+                spawn.values[at].1 = link(&|index| {
+                    last_linked.set(last_linked.get().max(Some(index)));
+                    Agent { slot: index as u32, generation: NonZeroU32::MAX }
+                });
+                links.push((
+                    start + 2 * at,
+                    spawn.machine.definition.clone(),
+                    spawn.values[at].0.clone(),
+                    link,
+                ));
+            }
             self.check(&mut spawn, &mut values)?;
-            // Each value is the second of a pair.
-            links.extend(spawn.links.iter().map(|&(value, to)| (start + 2 * value + 1, to)));
             checked.push((spawn, start..values.len()));
         }
-        if let Some((_, to)) = links.iter().find(|&&(_, to)| to >= checked.len()) {
+        if let Some(to) = last_linked.get().filter(|&to| to >= checked.len()) {
             let message = format!("a link is to index {to}, past the last agent of its spawn");
             return Err(Error::new(ErrorKind::UnknownName, message));
         }
         let admitted: Vec<_> = checked.into_iter().map(|(it, own)| (self.admit(it), own)).collect();
-        links.into_iter().for_each(|(at, to)| values[at] = Word::Agent(Some(admitted[to].0.0)));
+        for (at, definition, variable, link) in links {
+            let value = link(&|index| admitted[index].0.0);
+            let pair = self.engine.common.texts.argument(&definition, Key::of(&variable), value);
+            values[at..at + 2].copy_from_slice(&pair.expect("a link makes a value of one type"));
+        }
         let (engine, mut host) = self.lend(host);
         engine.common.in_hand.extend_from_slice(&values);
         for ((_, location), own) in &admitted {

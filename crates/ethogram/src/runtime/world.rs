@@ -9,7 +9,7 @@ use crate::host::Lent;
 use crate::name::{Key, Name};
 use crate::storage::Cold;
 use crate::trace::{Record, Report};
-use crate::value::{Agent, FromValue, IntoValue, StandardFloats};
+use crate::value::{Agent, FromValue, IntoValue, Shape, StandardFloats, composed};
 use crate::world::{AgentView, Batching, Engine, Limit, Status, TimeStep};
 
 /// Any number of agents, of any number of machines.
@@ -62,7 +62,9 @@ impl<H: Lent + ?Sized> World<H> {
     /// Ticks every group, in the order in which they were first used.
     pub fn tick(&mut self, step: impl Into<TimeStep>, host: &mut H::Data<'_, '_>) -> Report {
         #[cfg(feature = "debug")]
-        self.check_for_studio(host);
+        if self.is_held(None, host) {
+            return Report::NONE;
+        }
         let (engine, mut host) = self.lend(host);
         engine.tick_all(step.into().under(&host.floats), &mut host)
     }
@@ -76,7 +78,9 @@ impl<H: Lent + ?Sized> World<H> {
         host: &mut H::Data<'_, '_>,
     ) -> Report {
         #[cfg(feature = "debug")]
-        self.check_for_studio(host);
+        if self.is_held(Some(group.name()), host) {
+            return Report::NONE;
+        }
         let (engine, mut host) = self.lend(host);
         engine.tick_group(group.name(), step.into().under(&host.floats), &mut host)
     }
@@ -202,6 +206,15 @@ impl<H: Lent + ?Sized> World<H> {
     /// Reads a `shared` value.
     pub fn shared<T: FromValue>(&self, name: impl Name) -> Result<T, Error> {
         self.engine.common.texts.read(self.engine.get_shared(name.name())?, name.name())
+    }
+
+    /// The type of a `shared` value, if a library of the world's declares it.
+    pub fn shared_shape(&self, name: impl Name) -> Option<Shape> {
+        let (name, mut modules) =
+            (composed(name.name()), self.engine.tables.iter().map(|it| &it.definition.unit.module));
+        modules.find_map(|module| {
+            Some(module.shape(module.shared.iter().find(|it| *it.name == *name)?.ty))
+        })
     }
 
     /// Writes a `shared` value for every machine that declares it, including those yet to be spawned.

@@ -38,6 +38,11 @@ fn gunner() {
 }
 
 #[test]
+fn village() {
+    passes("village");
+}
+
+#[test]
 fn ghosts() {
     passes("ghosts");
 }

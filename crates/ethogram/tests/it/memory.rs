@@ -122,7 +122,8 @@ fn a_small_instance_costs_at_most_2_kib() {
             (0..400).for_each(|_| instance.tick(TimeStep::hz(60), &mut ()).check().unwrap());
         });
         let bytes = held.bytes_current as usize + size_of_val(&instance);
-        assert!(bytes <= 2048, "it costs {bytes} bytes: {source}");
+        let for_the_studio = if cfg!(feature = "debug") { 32 } else { 0 };
+        assert!(bytes <= 2048 + for_the_studio, "it costs {bytes} bytes: {source}");
     }
 }
 

@@ -9,11 +9,13 @@ const FEW = 6;
 const COUNTED = 12;
 
 export function Agents({ session, view }: { session: Session; view: View }): ReactNode {
-  const { population, matches, agents, census, inspected } = view;
+  const { population, matches, agents, census } = view;
   const unlisted = matches - agents.length;
   return (
     <details open aria-label="Agents">
-      <summary>{population.toLocaleString("en")} agents</summary>
+      <summary>
+        {population.toLocaleString("en")} {population === 1 ? "agent" : "agents"}
+      </summary>
       {(population > FEW || session.look.search) && (
         <>
           <input
@@ -42,7 +44,7 @@ export function Agents({ session, view }: { session: Session; view: View }): Rea
             key={id}
             className="line"
             title={machine}
-            aria-current={id === inspected?.id}
+            aria-current={id === session.look.agent}
             onClick={() => session.lookAt({ agent: id })}
           >
             <span>{name}</span>

@@ -36,7 +36,7 @@ export function EventForm({ session, agent }: Props): ReactNode {
         </select>
         <button
           disabled={!agent}
-          title={`To ${agent?.name}`}
+          title={agent ? `To ${agent.name}` : "Pick an agent first"}
           onClick={() => agent && send(agent.id)}
         >
           Send

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Agents } from "./Agents";
+import { BreakList } from "./BreakList";
 import { EventForm } from "./EventForm";
 import { ValueRow } from "./fields";
 import type { Inspection, RunningState, Wait } from "../model";
@@ -9,10 +10,16 @@ import { type Session, useFrame } from "./Session";
 
 export function Panel({ session }: { session: Session }): ReactNode {
   const { view, run } = useFrame(session);
-  const agent = view?.inspected;
+  const { agent, look, pickedName } = session;
+  const isGone = view && look.agent !== null && !view.inspected;
   return (
     <>
-      {view && view.population !== 1 && <Agents {...{ session, view }} />}
+      {view && (view.population !== 1 || isGone) && <Agents {...{ session, view }} />}
+      {isGone && (
+        <p className="gone">
+          {pickedName ?? "The picked agent"} is not in the world at this tick. Pick another agent.
+        </p>
+      )}
       {agent && <Agent key={agent.id} {...{ session, agent }} />}
       {session.catalogue && session.catalogue.events.length > 0 && (
         <Section title="Send an event">
@@ -29,6 +36,11 @@ export function Panel({ session }: { session: Session }): ReactNode {
               onChange={(value) => session.send({ answer: { name: it.name, value } })}
             />
           ))}
+        </Section>
+      )}
+      {session.canPause && (
+        <Section title="Breaks">
+          <BreakList session={session} />
         </Section>
       )}
     </>
@@ -106,7 +118,7 @@ function States({ session, states, kind }: StatesProps): ReactNode {
           key={`${depth} ${name}`}
           style={{ marginLeft: Math.min(8, Math.max(0, depth - 1)) * 10 }}
         >
-          <button className="line state-name" onClick={() => void session.reveal(place)}>
+          <button className="line state-name" onClick={() => void session.visit({ place })}>
             <b>{name}</b>
             <small>{kind === "paused" && depth === 1 ? `paused, ${elapsed}` : elapsed}</small>
           </button>
@@ -128,7 +140,7 @@ function WaitRow({ session, wait }: { session: Session; wait: Wait }): ReactNode
       <button
         className="line wait"
         title={`${text}\n${label ? `label ${label}, ` : ""}${place.file}:${place.line}`}
-        onClick={() => void session.reveal(place)}
+        onClick={() => void session.visit({ place })}
       >
         <i>{place.line}</i>
         <code>{text}</code>

@@ -2,24 +2,32 @@
 
 import { useSyncExternalStore } from "react";
 import type { Studio } from "../document/Studio";
+import { keep, kept } from "../kept";
 import type {
+  Break,
   Catalogue,
   Choice,
   Command,
   Control,
   Frame,
-  Line,
+  Inspection,
   Look,
-  Machines,
   Notice,
+  Occasion,
   Sketch,
 } from "../model";
 import { call, reasonOf } from "../server";
 import { Store } from "../Store";
+import { carried, isSame } from "./breaks";
+import { Sources, type Spot } from "./Sources";
 
 /** Milliseconds between the frames of a run that plays, and of a game. */
 const RUN_EVERY = 33;
 const GAME_EVERY = 100;
+/** Files and other tabs change things while time stands still too. */
+const STILL_EVERY = 1000;
+/** The picked agent outlives a reload of the page, but not its server. */
+const PICK = `pick ${location.pathname}`;
 /** A notice with nothing to read in it goes after this long. */
 const NOTICE_TIME = 3000;
 
@@ -29,15 +37,19 @@ const IDLE: Frame = {
   machines: null,
   run: null,
   game: null,
+  breaks: [],
   notice: null,
 };
 
 export class Session extends Store {
   frame = IDLE;
-  private machines: Machines | null = null;
+  readonly sources = new Sources();
   notice: Notice | null = null;
-  look: Look = { agent: null, search: "", alone: false, until: null };
-  breaks: [machine: string, state: string][] = [];
+  look: Look = { agent: kept(PICK), search: "", alone: false, until: null };
+  /** That of the picked agent, which is still wanted once it has gone. */
+  pickedName: string | null = null;
+  /** The tick since which the timeline has been kept. A game has had ticks before that. */
+  recordedFrom = 0;
   speed = 1;
   /** A running machine that has no open file, and is shown in place of the file's. */
   foreign: Sketch | null = null;
@@ -50,6 +62,8 @@ export class Session extends Store {
   private followed: string | null = null;
   /** The agent and the state that the text has last been turned to. */
   private revealed: string | null = null;
+  /** The machines of each open file, as the breaks know them. */
+  private readonly sketches = new Map<string, Sketch[]>();
 
   constructor(private readonly studio: Studio) {
     super();
@@ -59,22 +73,60 @@ export class Session extends Store {
     return !this.frame.run && !this.frame.game;
   }
 
-  get catalogue(): Catalogue | undefined {
-    return this.machines?.catalogue;
+  get isPlaying(): boolean {
+    const { run, game, view } = this.frame;
+    return run?.isPlaying ?? (!!game && !view?.is_paused);
   }
 
-  /** Takes up what the server is already running, and reloads on each save until it is undone. */
+  /** A game of an earlier release cannot be paused, and has no breaks. */
+  get canPause(): boolean {
+    return !this.frame.game || this.frame.view?.is_paused !== undefined;
+  }
+
+  get catalogue(): Catalogue | undefined {
+    return this.sources.catalogue;
+  }
+
+  /** The picked agent, if it is alive. No other ever stands in for it. */
+  get agent(): Inspection | null {
+    const inspected = this.frame.view?.inspected ?? null;
+    return inspected?.id === this.look.agent ? inspected : null;
+  }
+
+  /** Takes up what the server is already running, and follows the files until it is undone. */
   connect(): () => void {
     this.send(null);
-    return this.studio.onSaved(() => !this.isIdle && this.send("reload"));
+    const stops = [
+      this.studio.onSaved(() => this.send(null)),
+      this.studio.subscribe(() => this.carryBreaks()),
+    ];
+    return () => stops.forEach((stop) => stop());
   }
 
-  /** What runs is what is on disk, so unsaved files are saved first. */
-  async start(choice: Choice, ...then: Command[]): Promise<void> {
+  /** What runs is what is on disk, so unsaved files are saved first. Says whether they were. */
+  private async save(): Promise<boolean> {
     await this.studio.save();
-    if (this.studio.unsaved.length > 0) return;
-    this.begin({ start: choice });
-    for (const command of then) this.send(command);
+    return this.studio.unsaved.length === 0;
+  }
+
+  async start(choice: Choice, speed: number | null): Promise<void> {
+    if (await this.save()) this.begin({ start: { choice, speed } });
+  }
+
+  async playOrPause(): Promise<void> {
+    if (this.isPlaying) this.send("pause");
+    else if (await this.save()) this.send({ play: this.speed });
+  }
+
+  async step(): Promise<void> {
+    const { run, view } = this.frame;
+    // To replay a tick needs no save, whose reload would drop the ticks to come.
+    if ((run && view && view.tick < run.last) || (await this.save())) this.send("step");
+  }
+
+  stepBack(): void {
+    const { run, view } = this.frame;
+    if (run && view && view.tick > run.first) this.send({ seek: view.tick - 1 });
   }
 
   begin(command: Command): void {
@@ -99,7 +151,7 @@ export class Session extends Store {
 
   lookAt(change: Partial<Look>): void {
     this.look = { ...this.look, ...change };
-    if ("agent" in change) this.followed = null;
+    if ("agent" in change) [this.followed, this.pickedName] = [null, null];
     this.changed();
     this.send(null);
   }
@@ -110,10 +162,29 @@ export class Session extends Store {
     this.changed();
   }
 
-  toggleBreak(machine: string, state: string): void {
-    const others = this.breaks.filter((it) => it[0] !== machine || it[1] !== state);
-    this.breaks = others.length < this.breaks.length ? others : [...others, [machine, state]];
-    this.changed();
+  changeBreak(old: Break | null, now: Break | null): void {
+    this.send({ break: { old, new: now } });
+  }
+
+  toggleBreak(machine: string, on: Occasion): void {
+    const found = this.frame.breaks.filter((it) => it.machine === machine && isSame(it.on, on));
+    for (const old of found) this.changeBreak(old, null);
+    if (found.length === 0) this.changeBreak(null, { machine, agent: null, on });
+  }
+
+  /** Breaks follow a rename, however it was made or undone. */
+  private carryBreaks(): void {
+    for (const { name, reading } of this.studio.openFiles) {
+      const earlier = this.sketches.get(name);
+      if (!reading || reading.machines === earlier) continue;
+      this.sketches.set(name, reading.machines);
+      for (const old of this.frame.breaks) {
+        const isOwn = (sketch: Sketch): boolean => sketch.name === old.machine;
+        const [before, after] = [earlier?.find(isOwn), reading.machines.find(isOwn)];
+        const on = before && after ? carried(old.on, before, after) : old.on;
+        if (on !== old.on) this.changeBreak(old, { ...old, on });
+      }
+    }
   }
 
   tell(notice: Notice | null): void {
@@ -124,17 +195,21 @@ export class Session extends Store {
     this.changed();
   }
 
-  /** The open file that stands for one of the running machines' files. */
-  fileOf(name: string): string | undefined {
-    const files = this.machines?.files ?? {};
-    return Object.hasOwn(files, name) ? files[name] : undefined;
+  /** Shows the line in the text, or says that it is not there any more. */
+  async visit(spot: Spot): Promise<void> {
+    if (await this.reveal(spot)) return;
+    const title = `Line ${spot.place.line} of ${spot.place.file}, as it ran, is in no open text`;
+    this.tell({ tone: "plain", title, details: "" });
   }
 
-  async reveal({ file, line }: Line, machine: string | null = null): Promise<void> {
-    const name = this.fileOf(file);
-    if (name === undefined) return;
-    if (name !== this.studio.file?.name) await this.studio.show(name, machine);
-    this.studio.reveal(line);
+  private async reveal(spot: Spot, machine: string | null = null): Promise<boolean> {
+    const { studio, sources } = this;
+    const name = sources.fileOf(spot.place.file);
+    if (name !== undefined && name !== studio.file?.name) await studio.show(name, machine);
+    const doc = name === studio.file?.name && studio.file?.state.doc;
+    const line = doc && sources.lineIn(doc, spot);
+    if (line) studio.reveal(line);
+    return !!line;
   }
 
   showOwnFile(): void {
@@ -149,9 +224,10 @@ export class Session extends Store {
     let began = 0;
     for (let command; (command = this.queue.shift()) !== undefined;) {
       began = performance.now();
-      const { look, breaks } = this;
-      const question = { command, look, breaks, revision: this.catalogue?.revision ?? null };
+      const { look } = this;
+      const question = { command, look, revision: this.catalogue?.revision ?? null };
       const frame = await call("session", question).catch((error: unknown): Frame => {
+        if (this.isIdle && command === null) return this.frame;
         const details = reasonOf(error);
         return { ...IDLE, notice: { tone: "bad", title: "The session is lost", details } };
       });
@@ -160,41 +236,47 @@ export class Session extends Store {
       this.take(frame, look);
     }
     this.isBusy = false;
-    const every = this.frame.run?.isPlaying ? RUN_EVERY : this.frame.game ? GAME_EVERY : null;
-    if (every === null) return;
+    const { run, game } = this.frame;
+    const every = run?.isPlaying ? RUN_EVERY : game ? GAME_EVERY : STILL_EVERY;
     this.timer = setTimeout(() => this.send(null), every - (performance.now() - began));
   }
 
   private take(frame: Frame, asked: Look): void {
-    const stop = frame.run?.stop;
-    const isNewStop = stop && stop.number !== this.frame.run?.stop?.number;
-    this.frame = frame;
-    this.machines = this.isIdle ? null : (frame.machines ?? this.machines);
+    if (!frame.game || !this.frame.game || !this.frame.view) {
+      this.recordedFrom = frame.game ? (frame.view?.tick ?? 0) : 0;
+    }
+    this.frame = { ...frame, notice: null };
+    if (this.isIdle || frame.machines) this.sources.take(frame.machines);
     if (frame.notice) this.tell(frame.notice);
-    if (isNewStop) this.lookAt({ agent: stop.agent });
-    else if (asked === this.look) this.follow();
+    if (asked === this.look) this.follow();
     this.changed();
   }
 
-  /** Keeps to the inspected agent, and turns the graph to its machine when it is a new one. */
+  /** Keeps to the picked agent, and turns the graph to its machine when it is a new one. */
   private follow(): void {
-    const agent = this.frame.view?.inspected;
-    if (this.isIdle) this.foreign = null;
+    const { view } = this.frame;
+    if (this.isIdle) [this.foreign, this.look.agent] = [null, null];
+    if (this.look.agent === null && view?.inspected) {
+      const shown = view.agents.find((it) => it.machine === this.studio.machine?.name);
+      this.look.agent = (shown ?? view.inspected).id;
+      if (!this.agent) this.send(null);
+    }
+    if (this.look.agent !== kept(PICK)) keep(PICK, this.look.agent);
+    const { agent } = this;
     if (!agent) return;
-    // In the past the chosen agent may not have been born, and it is still the choice.
-    this.look.agent ??= agent.id;
+    this.pickedName = agent.name;
     const sketch = this.catalogue?.machines.find((it) => it.name === agent.machine);
     if (!sketch) return;
-    const file = this.fileOf(sketch.file);
+    const file = this.sources.fileOf(sketch.file);
     if (this.followed !== agent.id && file !== undefined) void this.studio.show(file, sketch.name);
     if (this.followed !== agent.id || this.foreign) this.foreign = file ? null : sketch;
     this.followed = agent.id;
 
     // While time stands still, the text keeps to the agent's state, unless it is being edited.
     const { name, place } = agent.active.at(-1) ?? {};
-    const spot = this.frame.run?.isPlaying === false ? `${agent.id} ${name}` : null;
+    const spot = this.isPlaying ? null : `${agent.id} ${name}`;
     const isNew = spot !== null && spot !== this.revealed;
-    if (isNew && place && !this.studio.file?.isUnsaved) void this.reveal(place, sketch.name);
+    if (isNew && place && !this.studio.file?.isUnsaved) void this.reveal({ place }, sketch.name);
     this.revealed = spot;
   }
 }

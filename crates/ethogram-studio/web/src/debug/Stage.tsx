@@ -8,6 +8,8 @@ import type { Session } from "./Session";
 
 /** A click picks a body that is no more pixels away than this. */
 const REACH = 12;
+/** A press that moves by more pixels than this is a pan, and no click. */
+const SLACK = 5;
 
 interface Props {
   session: Session;
@@ -18,6 +20,7 @@ export function Stage({ session, picture }: Props): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const camera = useRef(new Camera()).current;
   const keys = useRef(new Set<string>()).current;
+  const panned = useRef(0);
   const draw = useRef<() => void>(null);
 
   useEffect(() => {
@@ -61,7 +64,8 @@ export function Stage({ session, picture }: Props): ReactNode {
       ref={canvas}
       tabIndex={0}
       aria-label="The stage. Click an agent to pick it, right-click to aim, and press keys for buttons."
-      onClick={(event) => pick(pointOf(event))}
+      onPointerDown={() => (panned.current = 0)}
+      onClick={(event) => panned.current <= SLACK && pick(pointOf(event))}
       onDoubleClick={() => {
         camera.reset();
         draw.current?.();
@@ -72,6 +76,7 @@ export function Stage({ session, picture }: Props): ReactNode {
       }}
       onPointerMove={(event) => {
         if (event.buttons !== 1) return session.control({ cursor: pointOf(event) });
+        panned.current += Math.hypot(event.movementX, event.movementY);
         camera.pan(event.movementX, event.movementY);
         draw.current?.();
       }}
@@ -80,7 +85,8 @@ export function Stage({ session, picture }: Props): ReactNode {
         draw.current?.();
       }}
       onKeyDown={(event) => {
-        if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab") return;
+        const isThePages = /^(Tab|F\d+)$/.test(event.key);
+        if (event.ctrlKey || event.metaKey || event.altKey || isThePages) return;
         event.preventDefault();
         if (!event.repeat) session.control({ press: buttonOf(event) });
         keys.add(buttonOf(event));

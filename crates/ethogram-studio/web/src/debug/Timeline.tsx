@@ -1,7 +1,9 @@
 // What has happened and why, under a slider that turns time back.
 
 import { memo, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { useKept } from "../kept";
 import type { Run, View } from "../model";
+import { Lanes } from "./Lanes";
 import { type Row, rowsOf } from "./rows";
 import type { Session } from "./Session";
 
@@ -15,12 +17,13 @@ interface Props {
 
 export function Timeline({ session, view, run, children }: Props): ReactNode {
   const list = useRef<HTMLDivElement>(null);
+  const [showsLanes, setShowsLanes] = useKept("lanes", false);
   const isAtEnd = useRef(true);
   const rows = rowsOf(view.timeline);
   const newest = rows.at(-1)?.number;
   useLayoutEffect(() => {
     if (isAtEnd.current) list.current?.scrollTo(0, list.current.scrollHeight);
-  }, [newest]);
+  }, [newest, showsLanes]);
 
   const { alone, until } = session.look;
   return (
@@ -41,9 +44,8 @@ export function Timeline({ session, view, run, children }: Props): ReactNode {
             Hold the list still
           </label>
         )}
-        {view.is_crowd && <small>In a crowd, only the picked agent is recorded</small>}
-        {view.population > 1 && (
-          <label>
+        {
+          <label title={view.is_crowd ? "Of the rest of a crowd, only faults are kept" : undefined}>
             <input
               type="checkbox"
               checked={alone}
@@ -51,11 +53,17 @@ export function Timeline({ session, view, run, children }: Props): ReactNode {
             />
             Picked agent only
           </label>
-        )}
+        }
+        <label>
+          <input type="checkbox" checked={showsLanes} onChange={() => setShowsLanes(!showsLanes)} />
+          Lanes
+        </label>
         {children}
       </header>
+      {showsLanes && <Lanes {...{ session, view }} />}
       <div
         className="records"
+        hidden={showsLanes}
         ref={list}
         onScroll={({ currentTarget: it }) => {
           isAtEnd.current = it.scrollHeight - it.scrollTop - it.clientHeight < 30;
@@ -92,7 +100,9 @@ function Slider({ session, run, tick }: { session: Session; run: Run; tick: numb
           session.send({ seek: target.valueAsNumber });
         }}
       />
-      {tick < run.last && <small className="past">{run.last - tick} ticks back</small>}
+      <small className={tick < run.last ? "distance past" : "distance"}>
+        {tick < run.last ? `${run.last - tick} back` : "latest"}
+      </small>
     </>
   );
 }
@@ -120,7 +130,7 @@ const Record = memo(
         className="cause"
         disabled={!row.place}
         title={row.place ? `${row.place.file}:${row.place.line}` : undefined}
-        onClick={() => row.place && void session.reveal(row.place)}
+        onClick={() => row.place && void session.visit({ ...row, place: row.place })}
       >
         {row.cause ?? (row.place && `line ${row.place.line}`)}
       </button>

@@ -1,6 +1,6 @@
 // What to run, and the buttons that run it.
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { Studio } from "../document/Studio";
 import { IconButton } from "../IconButton";
 import type { Run } from "../model";
@@ -15,6 +15,7 @@ export function Toolbar({ session, studio }: { session: Session; studio: Studio 
   return (
     <>
       <span className="attached">Attached to {game}</span>
+      {session.canPause && <Transport session={session} />}
       <button title="Reload the game from the files on disk" onClick={() => session.send("reload")}>
         Push files
       </button>
@@ -71,7 +72,7 @@ function Idle({ session, studio }: { session: Session; studio: Studio }): ReactN
       <button
         className="go"
         disabled={!choice}
-        onClick={() => choice && void session.start(choice, { play: session.speed })}
+        onClick={() => choice && void session.start(choice, session.speed)}
       >
         Run
       </button>
@@ -79,30 +80,64 @@ function Idle({ session, studio }: { session: Session; studio: Studio }): ReactN
         icon="step"
         label="Start paused"
         disabled={!choice}
-        onClick={() => choice && void session.start(choice)}
+        onClick={() => choice && void session.start(choice, null)}
       />
       <button onClick={() => setAddress("")}>Attach…</button>
     </>
   );
 }
 
-function Running({ session, run }: { session: Session; run: Run }): ReactNode {
-  const tick = session.frame.view?.tick ?? 0;
+/** Pausing and stepping, which a run and a game share. */
+function Transport({ session }: { session: Session }): ReactNode {
+  useEffect(() => {
+    const keys = new Map<string, () => unknown>([
+      ["F8", () => session.playOrPause()],
+      ["F9", () => session.stepBack()],
+      ["F10", () => session.step()],
+    ]);
+    const press = (event: KeyboardEvent): void => {
+      if (!keys.has(event.key) || event.shiftKey || event.ctrlKey || event.altKey) return;
+      event.preventDefault();
+      keys.get(event.key)?.();
+    };
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, [session]);
+
+  const { run, view } = session.frame;
+  const isInPast = run && view && view.tick < run.last;
   return (
     <>
       <button
         className="go"
-        onClick={() => session.send(run.isPlaying ? "pause" : { play: session.speed })}
+        title={isInPast ? "Play a new future, in place of the later ticks (F8)" : "F8"}
+        onClick={() => void session.playOrPause()}
       >
-        {run.isPlaying ? "Pause" : "Continue"}
+        {session.isPlaying ? "Pause" : "Continue"}
       </button>
+      {run && (
+        <IconButton
+          icon="back"
+          label="One tick back"
+          title="One tick back (F9)"
+          disabled={(view?.tick ?? 0) <= run.first}
+          onClick={() => session.stepBack()}
+        />
+      )}
       <IconButton
-        icon="back"
-        label="One tick back"
-        disabled={tick <= run.first}
-        onClick={() => session.send({ seek: tick - 1 })}
+        icon="step"
+        label="Step one tick"
+        title="Step one tick (F10)"
+        onClick={() => void session.step()}
       />
-      <IconButton icon="step" label="Step one tick" onClick={() => session.send("step")} />
+    </>
+  );
+}
+
+function Running({ session, run }: { session: Session; run: Run }): ReactNode {
+  return (
+    <>
+      <Transport session={session} />
       <select
         aria-label="Speed"
         value={session.speed}
@@ -114,7 +149,11 @@ function Running({ session, run }: { session: Session; run: Run }): ReactNode {
           </option>
         ))}
       </select>
-      <IconButton icon="again" label="Start again" onClick={() => void session.start(run.choice)} />
+      <IconButton
+        icon="again"
+        label="Start again"
+        onClick={() => void session.start(run.choice, null)}
+      />
       <IconButton icon="stop" label="Stop" onClick={() => session.send("stop")} />
     </>
   );

@@ -7,6 +7,8 @@ import type { Studio } from "../document/Studio";
 import type { Marks } from "../graph/props";
 import type { Sketch } from "../model";
 import type { WaitingLine } from "../document/waiting";
+import { occasionOf } from "./breaks";
+import { marksOf } from "./marks";
 import { Notices } from "./Notices";
 import { Panel } from "./Panel";
 import { Session } from "./Session";
@@ -30,50 +32,34 @@ interface DebugView {
   sketch?: Sketch;
 }
 
-function marksOf(session: Session, studio: Studio) {
-  const machine = (session.foreign ?? studio.machine)?.name;
-  const inspected = session.frame.view?.inspected;
-  const agent = inspected?.machine === machine ? inspected : null;
-  // Unsaved text has other line numbers than the text that runs.
-  const file = studio.file?.isUnsaved ? null : studio.file?.name;
-  const waits = [...(inspected?.active ?? []), ...(inspected?.paused.flat() ?? [])]
-    .flatMap((state) => state.waits)
-    .filter((it) => it.label !== null && file && session.fileOf(it.place.file) === file);
-  return {
-    machine,
-    isIdle: session.isIdle,
-    game: session.frame.game,
-    foreign: session.foreign && session.catalogue?.revision,
-    active: agent?.active.slice(1).map((state) => state.name),
-    paused: agent?.paused.flat().map((state) => state.name),
-    breaks: session.breaks.filter((it) => it[0] === machine).map((it) => it[1]),
-    // While time passes, a note would render the whole page in each frame.
-    waiting: waits.map(({ place, left }) => {
-      const isStill = session.frame.run?.isPlaying === false;
-      return { line: place.line, note: isStill && left ? `${left} left` : undefined };
-    }),
-  };
-}
-
 export function useDebugView(studio: Studio): DebugView {
   const [session] = useState(() => new Session(studio));
   useEffect(() => session.connect(), [session]);
   useSyncExternalStore(session.subscribe, () => JSON.stringify(marksOf(session, studio)));
 
-  const { machine, isIdle, game, active, paused, breaks, waiting } = marksOf(session, studio);
-  // A game is never stopped.
-  const canBreak = machine !== undefined && !game;
+  const now = marksOf(session, studio);
+  const { agent, isIdle, waiting } = now;
+  const sketch = session.foreign ?? studio.machine;
+  const marks: Marks = {
+    active: new Set(now.active),
+    paused: new Set(now.paused),
+    taken: now.taken,
+  };
+  if (sketch && now.canBreak) {
+    marks.breaks = {
+      states: new Set(now.brokenStates),
+      transitions: new Set(now.brokenTransitions),
+      toggleState: (state) => session.toggleBreak(sketch.name, { kind: "enter", state }),
+      toggleTransition: (id) => session.toggleBreak(sketch.name, occasionOf(sketch, id)),
+    };
+    if (agent) marks.force = (state) => session.send({ tell: { ask: "force", agent, state } });
+  }
   return {
     toolbar: <Toolbar {...{ session, studio }} />,
-    overlay: <Notices session={session} />,
+    overlay: <Notices {...{ session, studio }} />,
     panel: !isIdle && <Panel session={session} />,
     timeline: !isIdle && <Strip session={session} />,
-    marks: {
-      active: new Set(active),
-      paused: new Set(paused),
-      breakpoints: new Set(canBreak ? breaks : []),
-      onToggleBreakpoint: canBreak ? (state) => session.toggleBreak(machine, state) : undefined,
-    },
+    marks,
     waiting,
     sketch: session.foreign ?? undefined,
   };

@@ -11,6 +11,7 @@ export interface Row {
   text: string;
   cause: string | null;
   place: Line | null;
+  version: number | null;
 }
 
 const LEAVING = ["exit", "pause"];
@@ -28,7 +29,7 @@ export function rowsOf(entries: Entry[]): Row[] {
   for (const entry of entries) {
     const leaves = LEAVING.includes(entry.kind);
     if (!leaves && !ARRIVING.includes(entry.kind)) {
-      const text = entry.text.slice(entry.kind.length).trim();
+      const text = entry.text.slice(entry.kind === "value" ? 0 : entry.kind.length).trim();
       // An event that came to nothing is one row, which has the reason.
       const last = rows.at(-1);
       const isOutcome = ["dropped", "deferred"].includes(entry.kind) && last?.kind === "event";

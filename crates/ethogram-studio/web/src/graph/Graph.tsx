@@ -34,6 +34,7 @@ export function Graph(props: GraphProps): ReactNode {
 
 function Canvas(props: GraphProps): ReactNode {
   const { drawing, marks, selection, editing } = props;
+  const { breaks, taken } = marks ?? {};
   const { flow, frame, drag, wire, dropTarget } = useGestures(props);
   const { holder, fit } = useFraming(drawing, props.framing);
   const selected =
@@ -42,18 +43,21 @@ function Canvas(props: GraphProps): ReactNode {
   const nodes = drawing.cards.map((card): Node<StateData> => {
     const { index, state, width, height } = card;
     const by = drag && isWithin(card, drag.card) ? drag.by : null;
+    const own = [...card.rows, ...card.tags].flatMap(({ id }) => (id ? nameOf(id) : []));
     const data = {
       card,
       marks: classes({
         selected: selection?.state === index && !selected,
-        active: index > 0 && marks?.active?.has(state.name),
-        paused: index > 0 && marks?.paused?.has(state.name),
-        breakpoint: index > 0 && marks?.breakpoints?.has(state.name),
+        active: index > 0 && marks?.active.has(state.name),
+        paused: index > 0 && marks?.paused.has(state.name),
+        breakpoint: index > 0 && marks?.breaks?.states.has(state.name),
         "drop-target": dropTarget === card,
       }),
       selected: selection?.state === index || selection?.state === 0 ? selected : undefined,
       canConnect: !!editing && (state.kind === "state" || state.kind === "parallel"),
-      canBreak: !!marks?.onToggleBreakpoint,
+      breaks: breaks && ` ${own.filter((it) => breaks.transitions.has(it)).join(" ")} `,
+      taken: own.find((it) => it === taken),
+      canForce: !!marks?.force,
     };
     const position = { x: card.x + (by?.x ?? 0), y: card.y + (by?.y ?? 0) };
     const size = { width, height, measured: { width, height } };
@@ -71,6 +75,7 @@ function Canvas(props: GraphProps): ReactNode {
 
   const arrows = useMemo(() => {
     const emphasis = ({ from, to, row }: Arrow): string => {
+      if (nameOf(row.id) === taken) return "taken";
       if (!selection || selection.state === 0) return "";
       const touches = from.index === selection.state || to.index === selection.state;
       return (selected ? nameOf(row.id) === selected : touches) ? "strong" : "faint";
@@ -79,7 +84,7 @@ function Canvas(props: GraphProps): ReactNode {
       const shown = drag ? stretched(arrow, (card) => isWithin(card, drag.card), drag.by) : arrow;
       return <ArrowShape key={key} arrow={shown} emphasis={emphasis(arrow)} />;
     });
-  }, [drawing, drag, selection, selected]);
+  }, [drawing, drag, selection, selected, taken]);
 
   return (
     <div className={classes({ graph: true, editable: editing })} ref={holder} {...frame}>

@@ -2,8 +2,8 @@
 
 import { memo, type ReactNode } from "react";
 import type { Node, NodeProps } from "@xyflow/react";
-import { type Card } from "./cards";
-import { CardShape } from "./shapes";
+import { type Card, TAG } from "./cards";
+import { CardShape, classes, nameOf } from "./shapes";
 
 export type StateData = {
   card: Card;
@@ -11,10 +11,40 @@ export type StateData = {
   marks: string;
   selected: string | undefined;
   canConnect: boolean;
-  canBreak: boolean;
+  /** The transitions that have a break, between spaces. With none, it has no dots. */
+  breaks: string | undefined;
+  taken: string | undefined;
+  canForce: boolean;
 };
 
-function Drawn({ card, marks, selected, canConnect, canBreak }: StateData): ReactNode {
+/** A break needs a change of state, so a transition that stays has no dot. */
+function TransitionDots({ card, breaks }: { card: Card; breaks: string }): ReactNode {
+  const dots = [
+    ...card.rows
+      .filter((row) => row.effect !== "stay" && row.id.transition >= 0)
+      .map(({ id, top }) => ({ id, cx: 6.5, cy: top + 12 })),
+    ...card.tags.flatMap(({ id, width }, level) =>
+      id ? { id, cx: width + 6, cy: 5.5 - (level + 1) * TAG } : [],
+    ),
+  ];
+  return dots.map(({ id, ...centre }, index) => (
+    <circle
+      key={index}
+      className={classes({
+        "transition-dot nodrag": true,
+        set: breaks.includes(` ${nameOf(id)} `),
+      })}
+      data-transition={nameOf(id)}
+      r={4}
+      {...centre}
+    >
+      <title>Break on this transition</title>
+    </circle>
+  ));
+}
+
+function Drawn(props: StateData): ReactNode {
+  const { card, marks, selected, taken, canConnect, breaks, canForce } = props;
   const { width, height, index, state } = card;
   return (
     <svg
@@ -22,8 +52,16 @@ function Drawn({ card, marks, selected, canConnect, canBreak }: StateData): Reac
       {...{ width, height }}
       data-state={index > 0 ? state.name : undefined}
     >
-      <CardShape card={card} selected={selected} />
-      {canBreak && index > 0 && (
+      <CardShape {...{ card, selected, taken }} />
+      {breaks !== undefined && <TransitionDots {...{ card, breaks }} />}
+      {canForce && index > 0 && (
+        <g className="force nodrag" transform={`translate(${width - 20} 2)`}>
+          <title>Force the picked agent into this state</title>
+          <circle r={7} />
+          <path d="M-2 -3.5l5.5 3.5l-5.5 3.5z" />
+        </g>
+      )}
+      {breaks !== undefined && index > 0 && (
         <circle className="breakpoint-dot nodrag" cx={width - 2} cy={2} r={6}>
           <title>Break on entering this state</title>
         </circle>

@@ -14,6 +14,11 @@ const NARROWEST = 120;
 /** Orange is left out, as it means a global transition. */
 const HUES = [255, 150, 350, 205, 305, 115, 20, 178, 280, 328];
 
+/** The colour of a state, by its index. */
+export function hueOf(index: number): number {
+  return HUES[(index - 1) % HUES.length] ?? 60;
+}
+
 /** A transition, by its state and its index there. */
 export interface TransitionId {
   state: number;
@@ -100,8 +105,7 @@ function faceOf(state: State, index: number, rows: Row[]): Omit<Card, "parent" |
     Math.max(...row.lines.map((line) => widthOf(line, "row"))) + beside(row.effect);
   const widest = Math.max(widthOf(title, "title") + beside(badge) + 28, ...rows.map(rowWidth));
   const head = { width: Math.max(NARROWEST, widest + 2 * INSET), height };
-  const hue = index === 0 ? 60 : (HUES[(index - 1) % HUES.length] ?? 0);
-  const face = { index, state, title, badge, hue, rows, head, isInitial: false };
+  const face = { index, state, title, badge, hue: hueOf(index), rows, head, isInitial: false };
   return { ...face, ...head, x: 0, y: 0, tags: [], children: [] };
 }
 

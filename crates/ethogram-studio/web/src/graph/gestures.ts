@@ -82,7 +82,7 @@ export function useGestures({
       const [card, id] = [cardOf(target), transitionOf(target)];
       // A field hands in its text as it loses the focus, which must be before its form goes.
       event.currentTarget.focus({ preventScroll: true });
-      if (event.button !== 0 || target.closest(".breakpoint-dot")) return;
+      if (event.button !== 0 || target.closest(".breakpoint-dot, .transition-dot, .force")) return;
       if (id) onSelect(id.transition < 0 ? { state: id.state } : id);
       else if (card) onSelect({ state: card.index });
       if (!editing) return;
@@ -100,8 +100,10 @@ export function useGestures({
     },
     onClick(event) {
       const target = event.target as Element;
-      const card = cardOf(target);
-      if (card && target.closest(".breakpoint-dot")) marks?.onToggleBreakpoint?.(card.state.name);
+      const [state, id] = [cardOf(target)?.state.name, transitionOf(target)];
+      if (state && target.closest(".breakpoint-dot")) marks?.breaks?.toggleState(state);
+      else if (id && target.closest(".transition-dot")) marks?.breaks?.toggleTransition(id);
+      else if (state && target.closest(".force")) marks?.force?.(state);
       else if (target.matches(".react-flow__pane")) onSelect(null);
     },
     onDoubleClick(event) {

@@ -20,13 +20,21 @@ export interface Editing {
   retarget(transition: TransitionId, to: Card, old: number | null): void;
 }
 
-/** What a running agent adds to the picture. States go by name. */
+/** What a running agent adds to the picture. States go by name, and transitions by `nameOf`. */
 export interface Marks {
-  active?: ReadonlySet<string>;
-  paused?: ReadonlySet<string>;
-  breakpoints?: ReadonlySet<string>;
-  /** With this, each state has a dot to press. */
-  onToggleBreakpoint?: (state: string) => void;
+  active: ReadonlySet<string>;
+  paused: ReadonlySet<string>;
+  /** The transition that was taken last. */
+  taken?: string;
+  /** With these, each state and each transition has a dot to press. */
+  breaks?: {
+    states: ReadonlySet<string>;
+    transitions: ReadonlySet<string>;
+    toggleState(state: string): void;
+    toggleTransition(id: TransitionId): void;
+  };
+  /** With this, each state has a button that puts the agent there. */
+  force?: (state: string) => void;
 }
 
 export interface GraphProps {

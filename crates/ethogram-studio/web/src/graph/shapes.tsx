@@ -20,13 +20,17 @@ interface CardProps {
   card: Card;
   /** The transition that is selected, if it is this state's or the machine's. */
   selected?: string;
+  /** The same, for the one that the picked agent took last. */
+  taken?: string;
 }
 
 /** How the page finds the transition under the pointer. */
 export const nameOf = (id: Row["id"]): string => `${id.state}:${id.transition}`;
 
 /** Drawn from the card's own corner. */
-export function CardShape({ card, selected }: CardProps): ReactNode {
+export function CardShape({ card, selected, taken }: CardProps): ReactNode {
+  const marksOf = (id: Tag["id"]): string =>
+    id ? classes({ selected: nameOf(id) === selected, taken: nameOf(id) === taken }) : "";
   const { width, height, state, parent } = card;
   const kinds = {
     card: true,
@@ -53,11 +57,7 @@ export function CardShape({ card, selected }: CardProps): ReactNode {
         </text>
       </g>
       {card.rows.map((row) => (
-        <RowShape
-          key={nameOf(row.id)}
-          {...{ card, row }}
-          isSelected={nameOf(row.id) === selected}
-        />
+        <RowShape key={nameOf(row.id)} {...{ card, row }} marks={marksOf(row.id)} />
       ))}
       <rect className="border" width={width} height={height} rx={RADIUS} />
       {state.kind === "final" && (
@@ -71,29 +71,17 @@ export function CardShape({ card, selected }: CardProps): ReactNode {
         />
       )}
       {card.tags.map((tag, level) => (
-        <TagShape
-          key={level}
-          {...{ tag, level }}
-          isSelected={!!tag.id && nameOf(tag.id) === selected}
-        />
+        <TagShape key={level} {...{ tag, level }} marks={marksOf(tag.id)} />
       ))}
     </g>
   );
 }
 
-function RowShape({
-  card,
-  row,
-  isSelected,
-}: {
-  card: Card;
-  row: Row;
-  isSelected: boolean;
-}): ReactNode {
+function RowShape({ card, row, marks }: { card: Card; row: Row; marks: string }): ReactNode {
   const [, keyword, rest] = KEYWORDS.exec(row.lines[0] ?? "") ?? [];
   return (
     <g
-      className={classes({ row: true, statement: row.isStatement, selected: isSelected })}
+      className={classes({ row: true, statement: row.isStatement, [marks]: marks })}
       transform={`translate(0 ${row.top})`}
       data-transition={nameOf(row.id)}
     >
@@ -117,16 +105,8 @@ function RowShape({
   );
 }
 
-function TagShape({
-  tag,
-  level,
-  isSelected,
-}: {
-  tag: Tag;
-  level: number;
-  isSelected: boolean;
-}): ReactNode {
-  const kinds = { tag: true, global: tag.id, statement: tag.isStatement, selected: isSelected };
+function TagShape({ tag, level, marks }: { tag: Tag; level: number; marks: string }): ReactNode {
+  const kinds = { tag: true, global: tag.id, statement: tag.isStatement, [marks]: marks };
   return (
     <g
       className={classes(kinds)}

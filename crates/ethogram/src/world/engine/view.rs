@@ -10,7 +10,7 @@ use crate::name::{Key, Name};
 use crate::program::{Definition, SiteKind, State};
 use crate::trace::{Detail, Fault, Names, Record};
 use crate::typed::{self, ROOT, StateIndex};
-use crate::value::{self, Agent, FromValue, Type, Value};
+use crate::value::{self, Agent, FromValue, Shape, Type, Value};
 use crate::world::data::{Clock, Common, Rows, Status, Table, Thread, Ticket, Wait};
 use crate::world::rules::{Actor, Cx};
 
@@ -202,6 +202,17 @@ impl<'a> AgentView<'a> {
     pub fn payload_types(&self, event: &str) -> Option<impl Iterator<Item = Type> + use<'a>> {
         let event = self.definition.unit.event(Key::of(event).symbol)?;
         Some(event.fields.iter().map(|field| field.ty))
+    }
+
+    /// The type of what [`get`](Self::get) reads.
+    pub fn variable_type(&self, variable: impl Name) -> Result<Type, Error> {
+        let declared = self.definition.find_variable(Key::of(&variable));
+        declared.map(|(_, it)| it.ty).or_else(|_| self.get::<Value>(variable).map(|it| it.ty()))
+    }
+
+    /// What is inside one of those types.
+    pub fn shape(&self, ty: Type) -> Shape {
+        self.definition.unit.module.shape(ty)
     }
 
     fn pending(&self) -> impl Iterator<Item = (&'a typed::Extern, Ticket)> + use<'a> {

@@ -2,6 +2,7 @@
 
 mod connection;
 mod inspecting;
+mod pausing;
 mod reloading;
 
 use std::io::{BufRead, BufReader, Write};

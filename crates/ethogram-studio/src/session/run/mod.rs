@@ -1,12 +1,15 @@
 //! A run of the studio's own: a stage, its past, and whether it plays.
 
+mod travel;
+
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ethogram::debug::{self, Entry, Journal, Reloaded, Request, Variable};
+use ethogram::Agent;
+use ethogram::debug::{self, Break, Journal, Look, Reloaded, Reply, Request, Variable};
 use ethogram_stage::{Input, Stage};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use ts_rs::TS;
 
 use super::cast::{Answers, Cast, Choice, said};
@@ -15,6 +18,7 @@ use super::notice::Notice;
 use super::pace::{Pace, STEP};
 use super::past::{self, Keyframe, Past};
 use super::picture::{self, Picture};
+use super::watch::Watch;
 use crate::workspace::Workspace;
 
 /// No more ticks begin in one frame after this long, so that a heavy run still answers the page.
@@ -26,7 +30,7 @@ pub enum Order {
     /// At this speed.
     Play(f64),
     Pause,
-    /// One new tick.
+    /// One tick on. In the past that is the one which was played, unless the user has acted.
     Step,
     /// To a tick that has been played.
     Seek(u64),
@@ -49,7 +53,6 @@ pub struct Status {
     first: u64,
     last: u64,
     bytes: usize,
-    stop: Option<Arc<Entry>>,
     answers: Vec<Variable>,
     picture: Option<Picture>,
 }
@@ -66,52 +69,76 @@ pub struct Run {
     controls: Controls,
     /// While it plays.
     pace: Option<Pace>,
-    /// The break or the fault that it has stopped at.
-    stop: Option<Arc<Entry>>,
+    pub watch: Watch,
+    /// In a crowd, the agent and the ticks of which the journal has every record.
+    recorded: Option<(Agent, RangeInclusive<u64>)>,
 }
 
 impl Run {
-    /// It is paused at tick 0.
     pub fn start(
         workspace: &Workspace,
         choice: Choice,
-        breaks: &[(String, String)],
+        breaks: &[Break],
+        speed: Option<f64>,
     ) -> Result<Self, String> {
-        let cast = Cast::load(workspace, &choice)?;
-        let stage = Stage::new(cast.opening(&choice)?, 0, Answers::default()).in_editor();
-        let (past, controls) = (Past::within(past::BUDGET), Controls::default());
-        let (edition, latest_edition, pace, stop) = (0, 0, None, None);
-        let mut run =
-            Self { choice, cast, latest_edition, stage, edition, past, controls, pace, stop };
+        let mut watch = Watch::default();
+        let cast = Cast::load(workspace, &choice, &mut watch)?;
+        let mut run = Self {
+            stage: Stage::new(cast.opening(&choice)?, 0, Answers::default()).in_editor(),
+            choice,
+            cast,
+            latest_edition: 0,
+            edition: 0,
+            past: Past::within(past::BUDGET),
+            controls: Controls::default(),
+            pace: None,
+            watch,
+            recorded: None,
+        };
         run.stage.with_world(|world, _| debug::keep_journal(world));
-        run.journal(|it| (it.tick, it.breaks) = (Some(0), breaks.to_vec()));
+        run.journal(|it| {
+            (it.tick, it.is_between_ticks, it.stops_at_faults) = (Some(0), true, true)
+        });
+        run.set_breaks(breaks);
         run.stage.start().map_err(said)?;
-        run.stop = run.journal(|it| it.stop.take());
+        run.pace = speed.map(Pace::at);
+        run.heed_breaks();
         run.keep().map(|()| run)
+    }
+
+    pub fn set_breaks(&mut self, breaks: &[Break]) {
+        // No world refuses it.
+        _ = self.ask(Request::Breaks { breaks: breaks.to_vec() });
+    }
+
+    fn heed_breaks(&mut self) {
+        debug::check_values(self.stage.world());
+        if self.journal(|it| it.stop.is_some()) {
+            self.pace = None;
+        }
     }
 
     fn journal<R>(&self, work: impl FnOnce(&mut Journal) -> R) -> R {
         debug::with_journal(self.stage.world(), work)
     }
 
-    pub fn obey(
-        &mut self,
-        order: Order,
-        breaks: &[(String, String)],
-    ) -> Result<Option<Notice>, String> {
+    pub fn obey(&mut self, order: Order) -> Result<Option<Notice>, String> {
         match order {
             Order::Play(speed) => self.pace = Some(Pace::at(speed)),
             Order::Pause => self.pace = None,
+            Order::Step if self.stage.ticks() < self.past.last && !self.controls.has_acted() => {
+                self.seek(self.stage.ticks() + 1);
+            }
             Order::Step => {
                 self.pace = None;
-                return Ok(self.advance(breaks));
+                return Ok(self.advance());
             }
             Order::Seek(tick) => self.seek(tick),
             Order::Controls(controls) => controls.into_iter().for_each(|it| self.controls.add(it)),
             Order::Answer { name, value } => {
                 let question = self.cast.questions.iter().find(|it| it.name == name);
-                let ty = question.ok_or_else(|| format!("`{name}` has no stand-in"))?.ty;
-                let value = debug::read_value(self.stage.world(), ty, &value)?;
+                let shape = &question.ok_or_else(|| format!("`{name}` has no stand-in"))?.shape;
+                let value = debug::read_value(self.stage.world(), shape, &value)?;
                 Arc::make_mut(self.stage.data_mut()).insert(name, value);
                 self.branch()?;
             }
@@ -120,16 +147,16 @@ impl Run {
     }
 
     /// Runs the ticks that are due.
-    pub fn catch_up(&mut self, breaks: &[(String, String)]) -> Option<Notice> {
+    pub fn catch_up(&mut self) -> Option<Notice> {
         let (start, mut notice) = (Instant::now(), None);
         while start.elapsed() < FRAME_TIME && self.pace.as_mut().is_some_and(Pace::take_tick) {
-            notice = self.advance(breaks).or(notice);
+            notice = self.advance().or(notice);
         }
         notice
     }
 
     /// Plays a new tick. From the past, that is a new future, with the machines as they are now.
-    fn advance(&mut self, breaks: &[(String, String)]) -> Option<Notice> {
+    fn advance(&mut self) -> Option<Notice> {
         self.forget_future();
         let mut notice = None;
         if self.edition != self.latest_edition {
@@ -137,14 +164,16 @@ impl Run {
             self.edition = self.latest_edition;
         }
         let (inputs, had_ended) = (self.controls.take(), self.stage.has_ended());
-        let tick = self.stage.ticks() + 1;
-        self.journal(|it| (it.tick, it.breaks, it.stop) = (Some(tick), breaks.to_vec(), None));
+        self.journal(|it| it.stop = None);
         let mut played = play(&mut self.stage, &inputs);
         self.past.extend(inputs);
         if self.past.wants_keyframe() {
             played = played.and(self.keep());
         }
-        self.stop = self.journal(|it| it.stop.take());
+        if let Some((_, ticks)) = &mut self.recorded {
+            *ticks = *ticks.start()..=self.past.last;
+        }
+        self.heed_breaks();
         let end = match played {
             Err(error) => Some(Notice::bad("The stage has a problem", error)),
             Ok(()) if !had_ended && self.stage.has_ended() => {
@@ -152,26 +181,10 @@ impl Run {
             }
             Ok(()) => None,
         };
-        if self.stop.is_some() || end.is_some() {
+        if end.is_some() {
             self.pace = None;
         }
         end.or(notice)
-    }
-
-    fn seek(&mut self, tick: u64) {
-        let tick = tick.clamp(self.past.first(), self.past.last);
-        (self.pace, self.stop) = (None, None);
-        let Some(keyframe) = self.past.keyframe(tick) else { return };
-        if !(keyframe.stage.ticks()..=tick).contains(&self.stage.ticks()) {
-            self.stage.restore(&keyframe.stage);
-            (*self.stage.data_mut(), self.edition) = (keyframe.answers.clone(), keyframe.edition);
-        }
-        self.journal(|it| it.is_muted = true);
-        for next in self.stage.ticks() + 1..=tick {
-            // What went wrong in it was told the first time.
-            _ = play(&mut self.stage, self.past.inputs(next));
-        }
-        self.journal(|it| (it.is_muted, it.tick) = (false, Some(tick)));
     }
 
     fn forget_future(&mut self) {
@@ -196,7 +209,8 @@ impl Run {
     }
 
     pub fn reload(&mut self, workspace: &Workspace) -> Result<Reloaded, String> {
-        let before = std::mem::replace(&mut self.cast, Cast::load(workspace, &self.choice)?);
+        let cast = Cast::load(workspace, &self.choice, &mut self.watch)?;
+        let before = std::mem::replace(&mut self.cast, cast);
         self.latest_edition += 1;
         self.migrate().inspect_err(|_| {
             (self.cast, self.latest_edition) = (before, self.latest_edition - 1);
@@ -211,26 +225,32 @@ impl Run {
         self.branch().map(|()| migration.into())
     }
 
-    pub fn ask(&mut self, request: Request) -> Result<Value, String> {
-        let reply = match request {
-            Request::Look(look) => debug::look(self.stage.world(), &look),
-            request => {
-                let is_change = !matches!(request, Request::Machines {});
-                let reply = self.stage.with_world(|it, host| debug::answer(it, request, host))?;
-                is_change.then(|| self.branch()).transpose()?;
-                reply
-            }
-        };
-        serde_json::to_value(reply).map_err(said)
+    pub fn ask(&mut self, request: Request) -> Result<Reply, String> {
+        self.stage.with_world(|world, host| debug::answer(world, request, host))
+    }
+
+    /// Carries out a request that changes the world.
+    pub fn change(&mut self, request: Request) -> Result<(), String> {
+        // A forced agent may fault, which is an error and a change too.
+        let may_fault = matches!(request, Request::Force { .. });
+        let done = self.ask(request).map(drop);
+        if done.is_ok() || may_fault {
+            self.branch()?;
+        }
+        done
+    }
+
+    pub fn look(&mut self, look: &Look) -> Reply {
+        let view = debug::look(self.stage.world(), look);
+        if self.recall() { debug::look(self.stage.world(), look) } else { view }
     }
 
     pub fn status(&self) -> Status {
         let inspected = self.journal(|it| it.inspected);
-        let answers = self.cast.questions.iter().map(|it| {
+        let answers = self.cast.questions.iter().filter_map(|it| {
             let given = self.stage.data().get(&it.name).filter(|given| given.ty() == it.zero.ty());
             let value = debug::show_value(self.stage.world(), given.unwrap_or(&it.zero));
-            let (name, ty) = (it.name.clone(), it.zero.ty().to_string());
-            Variable { name, ty, value, variants: Vec::new() }
+            Some(Variable::of(&self.cast.level.machines().iter().next()?, &it.name, it.ty, value))
         });
         Status {
             choice: self.choice.clone(),
@@ -238,7 +258,6 @@ impl Run {
             first: self.past.first(),
             last: self.past.last,
             bytes: self.past.bytes(),
-            stop: self.stop.clone(),
             answers: answers.collect(),
             picture: picture::of(&self.stage, inspected),
         }
@@ -247,6 +266,10 @@ impl Run {
 
 fn play(stage: &mut Stage<Answers>, inputs: &[Input]) -> Result<(), String> {
     let refusals = Vec::from_iter(inputs.iter().filter_map(|it| stage.input(it.clone()).err()));
-    stage.tick(STEP).map_err(said)?;
+    let tick = Some(stage.ticks() + 1);
+    debug::with_journal(stage.world(), |it| (it.tick, it.is_between_ticks) = (tick, false));
+    let ticked = stage.tick(STEP);
+    debug::with_journal(stage.world(), |it| it.is_between_ticks = true);
+    ticked.map_err(said)?;
     refusals.first().map_or(Ok(()), |refusal| Err(said(refusal)))
 }
