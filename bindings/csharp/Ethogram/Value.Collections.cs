@@ -39,7 +39,7 @@ namespace Ethogram
         private static Value OfPairs(ValueKind kind, IEnumerable<(Value Key, Value Value)> pairs) =>
             new Value(kind, reference: pairs.SelectMany(pair => new[] { pair.Key, pair.Value }).ToArray());
 
-        private static Value From(ValueKind kind, EthoValues native)
+        private static Value From(ValueKind kind, EthoParts native)
         {
             var parts = new Value[(int)native.count];
             for (int index = 0; index < parts.Length; index++)

@@ -161,7 +161,8 @@ namespace Ethogram
                     value.data.text = Scope.Bytes(AsText);
                     break;
                 case ValueKind.List or ValueKind.Map or ValueKind.Record:
-                    value.data.parts = Scope.Values(Parts(Kind));
+                    EthoValues parts = Scope.Values(Parts(Kind));
+                    value.data.parts = new EthoParts { items = parts.items, count = parts.count };
                     break;
                 default:
                     value.data.integer = whole;

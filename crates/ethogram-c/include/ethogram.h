@@ -57,6 +57,12 @@ typedef struct EthoBytes {
     size_t length;
 } EthoBytes;
 
+// What a list, a map or a record holds. With a `count` of 0, `items` may be null.
+typedef struct EthoParts {
+    const struct EthoValue *items;
+    size_t count;
+} EthoParts;
+
 // The contents of an `EthoValue`. Each `EthoType` names its member.
 typedef union EthoData {
     EthoBool boolean;
@@ -66,7 +72,7 @@ typedef union EthoData {
     float vector[3];
     struct EthoBytes text;
     EthoAgent agent;
-    struct EthoValues parts;
+    struct EthoParts parts;
     // Room for later types, the same on every platform.
     uint64_t reserved[2];
 } EthoData;
@@ -77,7 +83,7 @@ typedef struct EthoValue {
     union EthoData data;
 } EthoValue;
 
-// An event's payload, a call's arguments, or the parts of a collection. With a `count` of 0, `items` may be null.
+// An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
 typedef struct EthoValues {
     const struct EthoValue *items;
     size_t count;
@@ -1265,7 +1271,8 @@ static inline EthoValue etho_agent(EthoAgent agent) {
 // points to its parts.
 static inline EthoValue etho_collection(EthoType kind, EthoValues parts) {
     EthoValue value = etho_zero(kind);
-    value.data.parts = parts;
+    value.data.parts.items = parts.items;
+    value.data.parts.count = parts.count;
     return value;
 }
 

@@ -89,7 +89,8 @@ static inline EthoValue etho_agent(EthoAgent agent) {
 // points to its parts.
 static inline EthoValue etho_collection(EthoType kind, EthoValues parts) {
     EthoValue value = etho_zero(kind);
-    value.data.parts = parts;
+    value.data.parts.items = parts.items;
+    value.data.parts.count = parts.count;
     return value;
 }
 

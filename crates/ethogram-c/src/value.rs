@@ -112,6 +112,14 @@ pub fn read_type(code: EthoType) -> Result<Type> {
     })
 }
 
+/// What a list, a map or a record holds. With a `count` of 0, `items` may be null.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct EthoParts {
+    items: *const EthoValue,
+    count: usize,
+}
+
 /// The contents of an `EthoValue`. Each `EthoType` names its member.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -123,7 +131,7 @@ pub union EthoData {
     vector: [f32; 3],
     text: EthoBytes,
     agent: EthoAgent,
-    parts: EthoValues,
+    parts: EthoParts,
     /// Room for later types, the same on every platform.
     reserved: [u64; 2],
 }
@@ -184,7 +192,7 @@ impl EthoValue {
 
     fn parts(parts: impl Iterator<Item = Value>, output: &mut Output) -> EthoData {
         let parts = Vec::from_iter(parts.map(|it| Self::new(&it, output)));
-        EthoData { parts: EthoValues { count: parts.len(), items: output.array(parts) } }
+        EthoData { parts: EthoParts { count: parts.len(), items: output.array(parts) } }
     }
 
     #[inline]
@@ -256,7 +264,7 @@ impl EthoValue {
     }
 }
 
-/// An event's payload, a call's arguments, or the parts of a collection. With a `count` of 0, `items` may be null.
+/// An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct EthoValues {

@@ -1399,6 +1399,16 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
+    ///  What a list, a map or a record holds. With a `count` of 0, `items` may be null.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct EthoParts
+    {
+        public EthoValue* items;
+        public nuint count;
+    }
+
+    /// <summary>
     ///  The contents of an `EthoValue`. Each `EthoType` names its member.
     /// </summary>
     [StructLayout(LayoutKind.Explicit)]
@@ -1419,7 +1429,7 @@ namespace Ethogram.Interop
         [FieldOffset(0)]
         public ulong agent;
         [FieldOffset(0)]
-        public EthoValues parts;
+        public EthoParts parts;
         /// <summary>
         ///  Room for later types, the same on every platform.
         /// </summary>
@@ -1438,7 +1448,7 @@ namespace Ethogram.Interop
     }
 
     /// <summary>
-    ///  An event's payload, a call's arguments, or the parts of a collection. With a `count` of 0, `items` may be null.
+    ///  An event's payload, or a call's arguments. With a `count` of 0, `items` may be null.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct EthoValues

@@ -5,13 +5,18 @@
 
 use super::emitter::Emitter;
 use super::expressions::is_pure;
-use crate::program::{CollectionOp, Edit, Op, Register, Registers, Source, Turn};
+use super::has_shortcuts;
+use crate::program::{CollectionOp, Edit, EntryOp, Op, Register, Registers, Source, Turn};
 use crate::typed::{Change, Expr, ExprKind, Over, Place, Query, Step};
 use crate::value::{BinaryOp, Handle, Sort, Symbol, Type, UnaryOp, Word};
 
 impl<'a> Emitter<'a> {
     pub fn on_collection(&mut self, to: Register, what: CollectionOp) {
         self.emit(Op::Collection { to, what });
+    }
+
+    pub fn on_entry(&mut self, to: Register, what: EntryOp, skips: u8) {
+        self.emit(Op::Entry { to, what, skips });
     }
 
     /// A register in which a collection can be looked at, until `later` has been evaluated.
@@ -36,11 +41,17 @@ impl<'a> Emitter<'a> {
                     .without_places(|this| this.over(*what, items, locals, value, (to, expr.ty)));
             }
             ExprKind::Item(parts) => {
-                let of = self.inspect(&parts[0], &parts[1..]);
-                CollectionOp::Item { of, key: self.operand(&parts[1]) }
+                let (of, key) = (self.inspect(&parts[0], &parts[1..]), self.operand(&parts[1]));
+                if let Type::Map(_) = parts[0].ty {
+                    self.set(to, self.module.zero(expr.ty));
+                    return self.on_entry(to, EntryOp::Item { of, key }, 0);
+                }
+                self.on_entry(to, EntryOp::Item { of, key }, 1);
+                CollectionOp::OutOfRange { of, index: key }
             }
             &ExprKind::Field(ref record, field) => {
-                CollectionOp::Field { of: self.inspect(record, &[]), field }
+                let of = self.inspect(record, &[]);
+                return self.on_entry(to, EntryOp::Field { of, field }, 0);
             }
             ExprKind::Query(query, arguments) if arguments.iter().all(is_pure) => {
                 let first = self.scope.top;
@@ -55,11 +66,7 @@ impl<'a> Emitter<'a> {
             }
             other => unreachable!("{other:?} is not about a collection"),
         };
-        let may_find_nothing = match &expr.kind {
-            ExprKind::Item(parts) => matches!(parts[0].ty, Type::Map(_)),
-            other => matches!(other, ExprKind::Query(Query::Pick, _)),
-        };
-        if may_find_nothing {
+        if let ExprKind::Query(Query::Pick, _) = expr.kind {
             self.set(to, self.module.zero(expr.ty));
         }
         self.on_collection(to, what);
@@ -111,29 +118,34 @@ impl<'a> Emitter<'a> {
         (to, ty): (Register, Type),
     ) {
         let walked = self.borrow(items);
-        let values = self.constant(Word::Collection(Handle::empty(Sort::List)));
-        self.scoped(|this| {
-            let laps = this.constant(Word::Int(0));
-            let (next, done) =
-                (this.here(), this.next_entry(|_| walked, laps, locals, Source::Other));
-            let arguments = this.arguments([value]);
-            this.edit(values, Vec::new(), Change::Add, arguments);
-            this.emit(Op::Jump(next));
-            this.land([done]);
-        });
+        let width = items.ty.sort().map_or(1, Sort::width);
+        let is_own_value = matches!(value.kind, ExprKind::Read(Place::Local(it)) if locals.get(width - 1) == Some(&it));
+        let values =
+            (!is_own_value).then(|| self.constant(Word::Collection(Handle::empty(Sort::List))));
+        if let Some(values) = values {
+            self.scoped(|this| {
+                let laps = this.constant(Word::Int(0));
+                let (next, done) =
+                    (this.here(), this.next_entry(|_| walked, laps, locals, Source::Other));
+                let arguments = this.arguments([value]);
+                this.edit(values, Vec::new(), Change::Add, arguments);
+                this.emit(Op::Jump(next));
+                this.land([done]);
+            });
+        }
         self.set(to, self.module.zero(ty));
         self.on_collection(to, CollectionOp::Over { what, items: walked, values });
         if ty.is_collection() {
-            self.on_collection(to, CollectionOp::Share);
+            self.on_entry(to, EntryOp::Share, 0);
         }
-        self.on_collection(walked, CollectionOp::GiveBack);
+        self.on_entry(walked, EntryOp::GiveBack, 0);
     }
 
     /// A register with a collection that stays as it is until it is given back.
     pub fn borrow(&mut self, items: &'a Expr) -> Register {
         let register = self.temporary();
         self.unshared_value(items, register);
-        self.on_collection(register, CollectionOp::Lend);
+        self.on_entry(register, EntryOp::Lend, 0);
         register
     }
 
@@ -169,18 +181,27 @@ impl<'a> Emitter<'a> {
         }
         self.arguments(arguments);
         let arguments = self.registers_since(first);
-        if let Place::Variable(variable) = *place {
-            let root = self.temporary();
-            self.emit(self.load(variable, root));
-            self.edit(root, turns, change, arguments);
-            self.emit(Op::Store {
-                column: self.program.variables[variable as usize].column,
-                from: root,
-            });
-        } else if let Place::Local(local) = *place {
-            let root = self.local(local);
-            self.edit(root, turns, change, arguments);
+        let operator = match (path, change) {
+            _ if ty.is_collection() || !has_shortcuts() => None,
+            ([Step::Item(_)], Change::Set) => Some(None),
+            ([Step::Item(_)], Change::Update(operator)) => Some(Some(operator)),
+            _ => None,
+        };
+        let (root, column) = match *place {
+            Place::Variable(variable) => {
+                let root = self.temporary();
+                self.emit(self.load(variable, root));
+                (root, Some(self.program.variables[variable as usize].column))
+            }
+            Place::Local(local) => (self.local(local), None),
+            _ => unreachable!("a machine changes only locals and variables"),
+        };
+        if let Some(operator) = operator {
+            let put = EntryOp::Put { key: first, value: first + 1, operator };
+            self.on_entry(root, put, 1 + u8::from(column.is_some()));
         }
+        self.edit(root, turns, change, arguments);
+        column.into_iter().for_each(|column| _ = self.emit(Op::Store { column, from: root }));
     }
 
     fn edit(&mut self, root: Register, path: Vec<Turn>, change: Change, arguments: Registers) {

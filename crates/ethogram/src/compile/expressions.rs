@@ -3,7 +3,7 @@
 use super::collections::{is_about_a_collection, needs_sharing};
 use super::emitter::{Emitter, Frame};
 use crate::program::{
-    CollectionOp, Command, Computation, ExternCall, Op, Public, Register, Registers, Source,
+    Command, Computation, EntryOp, ExternCall, Op, Public, Register, Registers, Source,
 };
 use crate::typed::{Block, Body, Expr, ExprKind, Place};
 use crate::value::{BinaryOp, Word};
@@ -71,7 +71,7 @@ impl<'a> Emitter<'a> {
     pub fn value(&mut self, expr: &'a Expr, to: Register) {
         self.unshared_value(expr, to);
         if needs_sharing(expr) {
-            self.on_collection(to, CollectionOp::Share);
+            self.on_entry(to, EntryOp::Share, 0);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Code for loops.
 
 use super::emitter::{Emitter, Loop};
-use crate::program::{Address, CollectionOp, Comparison, LAPS, Op, Operands, Register, Source};
+use crate::program::{Address, Comparison, EntryOp, LAPS, Op, Operands, Register, Source};
 use crate::typed::{Block, Expr, ExprKind};
 use crate::value::{BinaryOp, Type, Word};
 
@@ -90,7 +90,7 @@ impl<'a> Emitter<'a> {
         self.keep_value("#items", walked, items);
         let laps = self.laps();
         self.looping(|this| vec![this.next_entry(|_| walked, laps, locals, Source::Other)], body);
-        self.on_collection(walked, CollectionOp::GiveBack);
+        self.on_entry(walked, EntryOp::GiveBack, 0);
     }
 
     /// Declares the locals of one lap. Gives the jump that is taken after the last.
@@ -110,7 +110,7 @@ impl<'a> Emitter<'a> {
         let done = self.emit(Op::Next { items, laps, into, to: 0 });
         for (register, &local) in (first..).zip(locals) {
             if self.body.locals[local as usize].ty.is_collection() {
-                self.on_collection(register, CollectionOp::Share);
+                self.on_entry(register, EntryOp::Share, 0);
             }
         }
         done

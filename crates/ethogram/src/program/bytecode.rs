@@ -115,6 +115,8 @@ pub(crate) enum Op {
     /// Begins a lap of a loop over a collection: puts the entry that `laps` counts up to in `into`, or
     /// as much of it as fits, and counts it. If there is none, it jumps.
     Next { items: Register, laps: Register, into: Registers, to: Address },
+    /// If it is done, it skips this many instructions, which do the same in the general way.
+    Entry { to: Register, what: EntryOp, skips: u8 },
     /// In a [`Poll`](super::Poll), begins the code of a state, with a new count of instructions.
     Begin(StateIndex),
 
@@ -155,15 +157,26 @@ pub(crate) enum Computation {
 #[rustfmt::skip]
 pub(crate) enum CollectionOp {
     Collect(Sort, Registers),
-    Item { of: Register, key: Register },
-    Field { of: Register, field: u32 },
+    /// Traps: an index was not in its list.
+    OutOfRange { of: Register, index: Register },
     Query(Query, Registers),
     AreEqual(Register, Register),
-    /// `values` is a list with a value for each entry, which nothing else holds.
-    Over { what: Over, items: Register, values: Register },
-    /// These four work on the collection in `to`. The arguments are the keys of the path, and then
-    /// those of the change.
+    /// `values` is a list with a value for each entry, which nothing else holds. With none, the last word
+    /// of each entry is its value.
+    Over { what: Over, items: Register, values: Option<Register> },
+    /// Changes the collection in `to`. The arguments are the keys of the path, and then those of the change.
     Edit { edit: u32, arguments: Registers },
+}
+
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub(crate) enum EntryOp {
+    /// If a map lacks the key, `to` keeps the zero that it holds.
+    Item { of: Register, key: Register },
+    Field { of: Register, field: u32 },
+    /// These four work on the collection in `to`. The first assigns a value that is no collection, and
+    /// is done only if the entry is there and nothing else holds the collection.
+    Put { key: Register, value: Register, operator: Option<BinaryOp> },
     Share,
     Lend,
     GiveBack,

@@ -12,7 +12,7 @@ mod states;
 use std::sync::Arc;
 
 pub(crate) use bytecode::{
-    Address, CollectionOp, Column, Command, Comparison, Computation, Edit, ExternCall, Op,
+    Address, CollectionOp, Column, Command, Comparison, Computation, Edit, EntryOp, ExternCall, Op,
     Operands, Register, Registers, Turn,
 };
 pub(crate) use labels::{Choose, ChooseArm, Fork, LAPS, Local, MEMO, Site, SiteKind, Source, Step};

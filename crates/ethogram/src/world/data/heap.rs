@@ -17,11 +17,13 @@ pub(crate) struct Heap {
     indices: Arena<u32>,
     /// The size of the collections that have not been freed.
     pub bytes: usize,
+    /// Where in a map the key after the last one found is. A loop that assigns each key asks for it next.
+    next_key: usize,
     /// The constant collections of units that have gone.
     pub orphans: Cold<SymbolMap<Arc<Constant>>>,
 }
 
-clone_in_place!(Heap { plain: bytes; owning: headers, vacant, words, indices, orphans; });
+clone_in_place!(Heap { plain: bytes, next_key; owning: headers, vacant, words, indices, orphans; });
 
 impl Empty for Heap {
     const EMPTY: &'static Self = &Self {
@@ -30,6 +32,7 @@ impl Empty for Heap {
         words: Arena::EMPTY,
         indices: Arena::EMPTY,
         bytes: 0,
+        next_key: 0,
         orphans: Cold::UNUSED,
     };
 }
@@ -107,6 +110,22 @@ impl Heap {
     #[inline(always)]
     pub fn is_owned(&self, place: usize) -> bool {
         self.headers[place].tenure == Tenure::Owned
+    }
+
+    /// The item at an index of a list, or the value at a key of a map, if that collection is owned.
+    #[inline(always)]
+    pub fn entry(&mut self, collection: Word, key: Word) -> Option<&mut Word> {
+        let place = collection.handle().place().filter(|&place| self.is_owned(place))?;
+        let contents = self.contents(place);
+        let at = if collection.handle().sort() == Sort::List {
+            usize::try_from(key.int()).ok()?
+        } else {
+            let is_next =
+                contents.words.get(self.next_key).is_some_and(|it| it.bits() == key.bits());
+            self.next_key = 2 + if is_next { self.next_key } else { contents.find(key)? };
+            self.next_key - 1
+        };
+        self.words.get_mut(self.headers[place].words).get_mut(at)
     }
 
     /// A copy that the caller owns, for a holder that drops the original.

@@ -5,6 +5,7 @@
 
 mod choose;
 mod edits;
+mod entries;
 mod queries;
 mod run;
 mod step;

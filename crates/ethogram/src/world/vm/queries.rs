@@ -28,14 +28,6 @@ impl Vm {
             (|register: u32| self.registers[base + register as usize], self.registers[to]);
         let (before, mut words) = (texts.heap.bytes, 0);
         self.registers[to] = match *what {
-            CollectionOp::Share | CollectionOp::Lend | CollectionOp::GiveBack => {
-                match (what, texts.heap.in_use()) {
-                    (CollectionOp::Share, Some(heap)) => heap.share(present),
-                    (CollectionOp::Lend, Some(heap)) => heap.lend(present),
-                    (_, heap) => heap.into_iter().for_each(|heap| heap.give_back(present)),
-                }
-                return Ok(Effort::NONE);
-            }
             CollectionOp::Edit { edit, arguments } => {
                 let edit = &agent.program.edits[edit as usize];
                 let mut editor = Editor { texts, change: edit.change, words: 0 };
@@ -44,19 +36,12 @@ impl Vm {
                 words = editor.words;
                 edited
             }
-            CollectionOp::Item { of, key } => {
-                let (contents, key) = (texts.contents(read(of)), read(key));
-                match read(of).handle().sort() {
-                    Sort::List => contents.words[position(key, contents.words.len(), 0)?],
-                    _ => contents.find(key).map_or(present, |at| contents.words[at + 1]),
-                }
+            CollectionOp::OutOfRange { of, index } => {
+                return Err(Trap::Index {
+                    index: read(index).int(),
+                    length: texts.contents(read(of)).words.len(),
+                });
             }
-            CollectionOp::Field { of, field } => texts
-                .contents(read(of))
-                .words
-                .get(2 * field as usize + 1)
-                .copied()
-                .unwrap_or(present),
             CollectionOp::AreEqual(left, right) => {
                 words = 2 * texts.contents(read(left)).weight;
                 Word::Bool(texts.are_equal(read(left), read(right)))
@@ -70,8 +55,8 @@ impl Vm {
                 agent.query(query, arguments, &mut words).unwrap_or(present)
             }
             CollectionOp::Over { what, items, values } => {
-                let (items, values) = (read(items), read(values));
-                let count = texts.contents(values).words.len();
+                let (items, values) = (read(items), values.map(read));
+                let count = texts.contents(items).words.len() / items.handle().sort().width();
                 words =
                     count * if what == Over::Sorted { 8 * (count + 1).ilog2() as usize } else { 2 };
                 self.over(what, items, values, texts).unwrap_or(present)
@@ -85,35 +70,55 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn over(&mut self, what: Over, items: Word, values: Word, texts: &mut Texts) -> Option<Word> {
-        let (scores, width) = (texts.contents(values).words, items.handle().sort().width());
-        let compare =
-            |&one: &u32, &other: &u32| match (scores[one as usize], scores[other as usize]) {
-                (Word::Text(one), Word::Text(other)) => texts.get(one).cmp(texts.get(other)),
-                (one, other) => order(one, other),
-            };
-        let (all, order) = (0..scores.len() as u32, &mut *self.order);
-        let numbers = all.clone().filter(|&entry| !scores[entry as usize].number().is_nan());
-        order.clear();
-        match what {
-            Over::Highest => order.extend(numbers.rev().max_by(compare)),
-            Over::Lowest => order.extend(numbers.min_by(compare)),
-            Over::Where => order.extend(all.filter(|&entry| scores[entry as usize].is_true())),
-            Over::Sorted => {
-                order.extend(all);
-                order.sort_unstable_by(|one, other| compare(one, other).then(one.cmp(other)));
+    fn over(
+        &mut self,
+        what: Over,
+        items: Word,
+        values: Option<Word>,
+        texts: &mut Texts,
+    ) -> Option<Word> {
+        let (entries, width) = (texts.contents(items).words, items.handle().sort().width());
+        let (scores, step) = values.map_or((entries, width), |it| (texts.contents(it).words, 1));
+        let score = |entry: u32| scores[(entry as usize + 1) * step - 1];
+        let compare = |one: Word, other: Word| match (one, other) {
+            (Word::Float(one), Word::Float(other)) if one < other => Ordering::Less,
+            (Word::Float(one), Word::Float(other)) if one > other => Ordering::Greater,
+            (Word::Text(one), Word::Text(other)) => texts.get(one).cmp(texts.get(other)),
+            _ => order(one, other),
+        };
+        let all = 0..(entries.len() / width) as u32;
+        let found = match what {
+            Over::Highest | Over::Lowest => {
+                let wins = if what == Over::Highest { Ordering::Greater } else { Ordering::Less };
+                let scored =
+                    all.map(|entry| (entry, score(entry))).filter(|it| !it.1.float().is_nan());
+                let best =
+                    scored.reduce(|best, it| if compare(it.1, best.1) == wins { it } else { best });
+                best.map(|(entry, _)| entries[entry as usize * width])
             }
+            Over::Each if values.is_some() => return values.inspect(|&it| texts.heap.share(it)),
             Over::Each => {
-                texts.heap.share(values);
-                return Some(values);
+                Some(list_of(items, (width - 1..entries.len()).step_by(width), texts, |_| ()))
             }
-        }
-        texts.heap.free(values);
-        let picked = order.iter().map(|&entry| entry as usize * width);
-        match what {
-            Over::Highest | Over::Lowest => picked.map(|at| texts.contents(items).words[at]).next(),
-            _ => Some(list_of(items, picked, texts, |_| ())),
-        }
+            Over::Where | Over::Sorted => {
+                self.order.clear();
+                self.order
+                    .extend(all.filter(|&entry| what == Over::Sorted || score(entry).is_true()));
+                if what == Over::Sorted {
+                    self.order.sort_unstable_by(|&one, &other| {
+                        compare(score(one), score(other)).then(one.cmp(&other))
+                    });
+                }
+                Some(list_of(
+                    items,
+                    self.order.iter().map(|&entry| entry as usize * width),
+                    texts,
+                    |_| (),
+                ))
+            }
+        };
+        values.into_iter().for_each(|it| texts.heap.free(it));
+        found
     }
 }
 

@@ -15,7 +15,7 @@ impl Vm {
         code: &'p [Op],
         at: &mut Cursor,
         (rows, row): (&mut Rows, usize),
-        (clock, common): (&Clock, &Common),
+        (clock, common): (&Clock, &mut Common),
     ) -> Stop<'p> {
         let (registers, dt) = (&mut self.registers[at.base..], self.dt);
         macro_rules! register {
@@ -140,6 +140,11 @@ impl Vm {
                         }
                     }
                     jump_if!(entry.is_empty(), to);
+                }
+                Op::Entry { to, ref what, skips } => {
+                    if super::entries::at_once(what, to, registers, &mut common.texts) {
+                        rest = rest.get(skips.into()..).unwrap_or_default();
+                    }
                 }
                 Op::Begin(state) => {
                     (at.owner, at.fuel, at.refills) = (Owner::State(state), limits::FREE_WORK, 0)
