@@ -75,21 +75,16 @@ fn delayed(letters: usize) -> Duration {
 }
 
 fn deferred(events: usize) -> Duration {
-    let keeps = format!(
-        "enter {{ repeat {events} {{ raise a }}; repeat {events} {{ raise b }} }}; defer a; defer b"
-    );
-    one_agent(
-        &format!("state A {{ {keeps}; after 1 tick -> B }}; state B {{ defer a; on b {{ }} }}"),
-        2,
-    )
+    let sends = format!("enter {{ repeat {events} {{ send a }}; repeat {events} {{ send b }} }}");
+    let keeps = "defer a; defer b; after 1 tick -> B";
+    one_agent(&format!("{sends}; state A {{ {keeps} }}; state B {{ defer a; on b -> B }}"), 2)
 }
 
 fn pushes(count: usize) -> Duration {
+    let queues = format!("enter {{ repeat {count} {{ queue push B }} }}");
     one_agent(
-        &format!(
-            "state A {{ enter {{ repeat {count} {{ queue push B }} }} }}; state B {{ always -> pop }}"
-        ),
-        2,
+        &format!("state A {{ {queues} }}; state B {{ blocks B; after 1 tick -> pop }}"),
+        count as u32,
     )
 }
 

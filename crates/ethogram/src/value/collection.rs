@@ -87,14 +87,27 @@ impl Contents<'_> {
     const FEW: usize = 16;
 
     /// Where in `words` a map has a key.
-    #[inline]
+    #[inline(always)]
     pub fn find(self, key: Word) -> Option<usize> {
-        let is_key = |it: Word| it.bits() == key.bits();
-        if self.index.is_empty() {
-            return Some(2 * self.words.as_chunks().0.iter().position(|&[it, _]| is_key(it))?);
+        match key {
+            Word::Int(key) => {
+                self.search(key as u64, |it| matches!(*it, Word::Int(it) if it == key))
+            }
+            Word::Text(key) => self.search(key.0, |it| matches!(*it, Word::Text(it) if it == key)),
+            Word::Agent(agent) => {
+                self.search(key.bits(), |it| matches!(*it, Word::Agent(it) if it == agent))
+            }
+            _ => self.search(key.bits(), |it| it.bits() == key.bits()),
         }
-        let entries = probes(key, self.index.len()).map_while(|at| self.index[at].checked_sub(1));
-        entries.map(|entry| 2 * entry as usize).find(|&at| is_key(self.words[at]))
+    }
+
+    #[inline(always)]
+    fn search(self, bits: u64, is_key: impl Fn(&Word) -> bool) -> Option<usize> {
+        if self.index.is_empty() {
+            return Some(2 * self.words.as_chunks().0.iter().position(|[it, _]| is_key(it))?);
+        }
+        let entries = probes(bits, self.index.len()).map_while(|at| self.index[at].checked_sub(1));
+        entries.map(|entry| 2 * entry as usize).find(|&at| is_key(&self.words[at]))
     }
 
     /// The size of the index for a map of this many entries.
@@ -105,7 +118,9 @@ impl Contents<'_> {
     /// Adds the entries of a map, from the one numbered `first` on, to its index.
     pub fn add_to_index(words: &[Word], first: usize, index: &mut [u32]) {
         for entry in first..words.len() / 2 {
-            if let Some(at) = probes(words[2 * entry], index.len()).find(|&at| index[at] == 0) {
+            if let Some(at) =
+                probes(words[2 * entry].bits(), index.len()).find(|&at| index[at] == 0)
+            {
                 index[at] = entry as u32 + 1;
             }
         }
@@ -113,8 +128,8 @@ impl Contents<'_> {
 }
 
 /// The places of an index at which a key may be, in order.
-fn probes(key: Word, size: usize) -> impl Iterator<Item = usize> {
-    let first = xxhash_rust::xxh3::xxh3_64(&key.bits().to_le_bytes()) as usize;
+fn probes(key: u64, size: usize) -> impl Iterator<Item = usize> {
+    let first = xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes()) as usize;
     (0..size).map(move |step| first.wrapping_add(step) & (size - 1))
 }
 

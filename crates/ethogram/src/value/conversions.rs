@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
+use std::mem::forget;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -67,7 +68,7 @@ pub trait FromValue: Sized {
 pub trait Element {}
 
 macro_rules! convert {
-    ($($rust:ty: $variant:ident, |$it:ident| $into:expr, $from:expr;)*) => {$(
+    ($($rust:ty: $variant:ident, |$it:ident| $into:expr, $from:expr $(, $end:path)?;)*) => {$(
         impl IntoValue for $rust {
             const TYPE: Option<Type> = Some(Type::$variant);
 
@@ -89,28 +90,31 @@ macro_rules! convert {
         impl FromValue for $rust {
             const TYPE: Option<Type> = Some(Type::$variant);
 
-            #[inline]
+            #[inline(always)]
             fn from_value(value: Value) -> Option<Self> {
-                if let Value::$variant($it) = value { $from } else { None }
+                let Value::$variant($it) = value else { return None };
+                $($end(value);)?
+                $from
             }
         }
     )*};
 }
 
+// To drop a value that owns nothing would still cost a call, since a `Value` can hold others.
 convert! {
-    bool: Bool, |it| it, Some(it);
-    i64: Int, |it| it, Some(it);
-    i32: Int, |it| it.into(), it.try_into().ok();
-    u32: Int, |it| it.into(), it.try_into().ok();
-    f32: Float, |it| it, Some(it);
-    f64: Float, |it| it as f32, Some(it.into());
-    Duration: Duration, |it| nanoseconds(it), Some(duration(it));
-    [f32; 2]: Vec2, |it| it, Some(it);
-    [f32; 3]: Vec3, |it| it, Some(it);
+    bool: Bool, |it| it, Some(it), forget;
+    i64: Int, |it| it, Some(it), forget;
+    i32: Int, |it| it.into(), it.try_into().ok(), forget;
+    u32: Int, |it| it.into(), it.try_into().ok(), forget;
+    f32: Float, |it| it, Some(it), forget;
+    f64: Float, |it| it as f32, Some(it.into()), forget;
+    Duration: Duration, |it| nanoseconds(it), Some(duration(it)), forget;
+    [f32; 2]: Vec2, |it| it, Some(it), forget;
+    [f32; 3]: Vec3, |it| it, Some(it), forget;
     Arc<str>: Text, |it| it, Some(it);
     String: Text, |it| it.into(), Some(it.to_string());
-    Agent: Agent, |it| Some(it), it;
-    Option<Agent>: Agent, |it| it, Some(it);
+    Agent: Agent, |it| Some(it), it, forget;
+    Option<Agent>: Agent, |it| it, Some(it), forget;
 }
 
 impl IntoValue for &str {

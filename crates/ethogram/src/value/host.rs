@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Agent, Holder, Sort, Type, Word};
+use super::{Agent, Holder, Sort, Symbol, Type, Word};
 
 /// A value of any of the language's types.
 ///
@@ -40,7 +40,7 @@ pub enum Value {
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(word: Word, holder: &impl Holder) -> Self {
         match word {
             Word::Nothing => Self::Nothing,
@@ -50,7 +50,7 @@ impl Value {
             Word::Duration(value) => Self::Duration(value),
             Word::Vec2(value) => Self::Vec2(value),
             Word::Vec3(value) => Self::Vec3(value),
-            Word::Text(symbol) => Self::Text(holder.find_text(symbol).cloned().unwrap_or_default()),
+            Word::Text(symbol) => Self::Text(text_of(symbol, holder)),
             Word::Agent(agent) => Self::Agent(agent),
             Word::Collection(handle) => {
                 Self::of_collection(handle.sort(), holder.contents(word).words, holder)
@@ -61,7 +61,7 @@ impl Value {
     #[inline(never)]
     fn of_collection(sort: Sort, words: &[Word], holder: &impl Holder) -> Self {
         let (of, pairs) = (|word| Self::of(word, holder), words.as_chunks().0.iter());
-        let name = |word: Word| holder.find_text(word.symbol()).cloned().unwrap_or_default();
+        let name = |word: Word| text_of(word.symbol(), holder);
         match sort {
             Sort::List => Self::List(words.iter().copied().map(of).collect()),
             Sort::Map => Self::Map(pairs.map(|&[key, value]| (of(key), of(value))).collect()),
@@ -83,9 +83,9 @@ impl Value {
     }
 
     /// Gives a text or a collection back, since only a world or a module can make a word of one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn into_word(self) -> Result<Word, Self> {
-        Ok(match self {
+        let word = match self {
             Self::Nothing => Word::Nothing,
             Self::Bool(value) => Word::Bool(value),
             Self::Int(value) => Word::Int(value),
@@ -95,7 +95,10 @@ impl Value {
             Self::Vec3(value) => Word::Vec3(value),
             Self::Agent(agent) => Word::Agent(agent),
             Self::Text(_) | Self::List(_) | Self::Map(_) | Self::Record(_) => return Err(self),
-        })
+        };
+        // It owns nothing, and to drop it would cost a call.
+        std::mem::forget(self);
+        Ok(word)
     }
 
     /// Its type. A variant of an enum counts as [`Type::Text`], and the type of a collection has no
@@ -116,6 +119,11 @@ impl Value {
             Self::Record(_) => Type::of_sort(Sort::Record),
         }
     }
+}
+
+#[inline(never)]
+fn text_of(symbol: Symbol, holder: &impl Holder) -> Arc<str> {
+    holder.find_text(symbol).cloned().unwrap_or_default()
 }
 
 /// The engine's count of a time. It ends after 292 years.

@@ -17,13 +17,11 @@ pub(crate) struct Heap {
     indices: Arena<u32>,
     /// The size of the collections that have not been freed.
     pub bytes: usize,
-    /// Where in a map the key after the last one found is. A loop that assigns each key asks for it next.
-    next_key: usize,
     /// The constant collections of units that have gone.
     pub orphans: Cold<SymbolMap<Arc<Constant>>>,
 }
 
-clone_in_place!(Heap { plain: bytes, next_key; owning: headers, vacant, words, indices, orphans; });
+clone_in_place!(Heap { plain: bytes; owning: headers, vacant, words, indices, orphans; });
 
 impl Empty for Heap {
     const EMPTY: &'static Self = &Self {
@@ -32,7 +30,6 @@ impl Empty for Heap {
         words: Arena::EMPTY,
         indices: Arena::EMPTY,
         bytes: 0,
-        next_key: 0,
         orphans: Cold::UNUSED,
     };
 }
@@ -114,16 +111,15 @@ impl Heap {
 
     /// The item at an index of a list, or the value at a key of a map, if that collection is owned.
     #[inline(always)]
-    pub fn entry(&mut self, collection: Word, key: Word) -> Option<&mut Word> {
-        let place = collection.handle().place().filter(|&place| self.is_owned(place))?;
+    pub fn entry(&mut self, collection: Handle, key: &Word) -> Option<&mut Word> {
+        let place = collection.place()?;
+        if !self.is_owned(place) {
+            return None;
+        }
         let contents = self.contents(place);
-        let at = if collection.handle().sort() == Sort::List {
-            usize::try_from(key.int()).ok()?
-        } else {
-            let is_next =
-                contents.words.get(self.next_key).is_some_and(|it| it.bits() == key.bits());
-            self.next_key = 2 + if is_next { self.next_key } else { contents.find(key)? };
-            self.next_key - 1
+        let at = match collection.sort() {
+            Sort::List => usize::try_from(key.int()).ok()?,
+            _ => contents.find(*key)? + 1,
         };
         self.words.get_mut(self.headers[place].words).get_mut(at)
     }

@@ -88,9 +88,12 @@ impl Texts {
         Word::Text(symbol)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, value: Value) -> Word {
-        value.into_word().unwrap_or_else(|value| self.word_at_depth(value, 0))
+        match value.into_word() {
+            Ok(word) => word,
+            Err(value) => self.word_at_depth(value, 0),
+        }
     }
 
     /// What lies deeper than any type can becomes `Nothing`.
@@ -178,7 +181,7 @@ impl Texts {
         self.heap.store(handle.sort(), words, weight)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, word: Word) -> Value {
         Value::of(word, self)
     }

@@ -13,7 +13,9 @@ pub(super) fn at_once(
     registers: &mut [Word],
     texts: &mut Texts,
 ) -> bool {
-    let present = registers[to as usize];
+    // To copy a whole word that has just been written in parts would stall the processor.
+    let handle = registers[to as usize].handle();
+    let present = Word::Collection(handle);
     let read = |register: Register| registers[register as usize];
     match (*what, texts.heap.in_use()) {
         (EntryOp::Share, Some(heap)) => heap.share(present),
@@ -21,11 +23,10 @@ pub(super) fn at_once(
         (EntryOp::GiveBack, Some(heap)) => heap.give_back(present),
         (EntryOp::Share | EntryOp::Lend | EntryOp::GiveBack, None) => {}
         (EntryOp::Put { key, value, operator }, heap) => {
-            let Some(entry) = heap.and_then(|it| it.entry(present, read(key))) else {
+            let Some(entry) = heap.and_then(|it| it.entry(handle, &registers[key as usize])) else {
                 return false;
             };
             match (operator, &registers[value as usize]) {
-                // To copy a whole word that has just been written in parts would stall the processor.
                 (None, &Word::Float(new)) => *entry = Word::Float(new),
                 (None, &new) => *entry = new,
                 (Some(operator), &right) => match operator.apply(*entry, right) {
@@ -35,22 +36,19 @@ pub(super) fn at_once(
             }
         }
         (EntryOp::Field { of, field }, _) => {
-            let words = texts.contents(read(of)).words;
-            registers[to as usize] = words.get(2 * field as usize + 1).copied().unwrap_or(present);
+            let found = texts.contents(read(of)).words.get(2 * field as usize + 1);
+            found.into_iter().for_each(|&word| registers[to as usize] = word);
         }
         (EntryOp::Item { of, key }, _) => {
-            let (contents, key) = (texts.contents(read(of)), read(key));
-            registers[to as usize] = match read(of).handle().sort() {
-                Sort::List => match contents
-                    .words
-                    .get(key.int() as usize)
-                    .filter(|_| usize::try_from(key.int()).is_ok())
-                {
-                    Some(&item) => item,
-                    None => return false,
-                },
-                _ => contents.find(key).map_or(present, |at| contents.words[at + 1]),
+            let (contents, sort) = (texts.contents(read(of)), read(of).handle().sort());
+            let at = match sort {
+                Sort::List => usize::try_from(read(key).int()).ok(),
+                _ => contents.find(read(key)).map(|at| at + 1),
             };
+            match at.and_then(|at| contents.words.get(at)) {
+                Some(&word) => registers[to as usize] = word,
+                None => return sort == Sort::Map,
+            }
         }
     }
     true

@@ -81,20 +81,31 @@ impl Vm {
         let (scores, step) = values.map_or((entries, width), |it| (texts.contents(it).words, 1));
         let score = |entry: u32| scores[(entry as usize + 1) * step - 1];
         let compare = |one: Word, other: Word| match (one, other) {
-            (Word::Float(one), Word::Float(other)) if one < other => Ordering::Less,
-            (Word::Float(one), Word::Float(other)) if one > other => Ordering::Greater,
             (Word::Text(one), Word::Text(other)) => texts.get(one).cmp(texts.get(other)),
             _ => order(one, other),
         };
         let all = 0..(entries.len() / width) as u32;
         let found = match what {
             Over::Highest | Over::Lowest => {
-                let wins = if what == Over::Highest { Ordering::Greater } else { Ordering::Less };
-                let scored =
-                    all.map(|entry| (entry, score(entry))).filter(|it| !it.1.float().is_nan());
-                let best =
-                    scored.reduce(|best, it| if compare(it.1, best.1) == wins { it } else { best });
-                best.map(|(entry, _)| entries[entry as usize * width])
+                let is_highest = what == Over::Highest;
+                let best = match scores.last() {
+                    Some(Word::Float(_)) => {
+                        let floats = all
+                            .map(|entry| (entry, score(entry).float()))
+                            .filter(|it| !it.1.is_nan());
+                        first_best(
+                            floats,
+                            |one, other| if is_highest { one > other } else { one < other },
+                        )
+                    }
+                    _ => {
+                        let wins = if is_highest { Ordering::Greater } else { Ordering::Less };
+                        first_best(all.map(|entry| (entry, score(entry))), |one, other| {
+                            compare(one, other) == wins
+                        })
+                    }
+                };
+                best.map(|entry| entries[entry as usize * width])
             }
             Over::Each if values.is_some() => return values.inspect(|&it| texts.heap.share(it)),
             Over::Each => {
@@ -164,6 +175,14 @@ impl Subject<'_> {
             }
         })
     }
+}
+
+#[inline(always)]
+fn first_best<T: Copy>(
+    scored: impl Iterator<Item = (u32, T)>,
+    beats: impl Fn(T, T) -> bool,
+) -> Option<u32> {
+    scored.reduce(|best, it| if beats(it.1, best.1) { it } else { best }).map(|(entry, _)| entry)
 }
 
 /// A new list of some words of a collection, after `arrange` has had them.

@@ -77,7 +77,7 @@ impl<'a> Cx<'a> {
         self.actor.row
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&mut self, value: Value) -> Word {
         self.actor.common.texts.word(value)
     }
