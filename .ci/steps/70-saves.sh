@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A save from each binding goes on in every binding. It runs what the earlier steps built.
 need g++ lua5.4
-target=$(realpath "${CARGO_TARGET_DIR:-target}") courier=examples/courier scratch=$(mktemp -d)
+target=$(realpath "${CARGO_TARGET_DIR:-target}") courier=$PWD/examples/courier scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 package=$target/dist/c
@@ -15,12 +15,14 @@ play() {
     rust) "$target/debug/examples/courier" "${arguments[@]}" ;;
     bevy) "$target/debug/examples/bevy_courier" "${arguments[@]}" ;;
     lua) LUA_CPATH="$target/dist/lua/5.4/?.so" lua5.4 crates/ethogram-lua/examples/courier.lua "${arguments[@]}" ;;
+    godot) "${GODOT:-$target/godot/godot}" --headless --no-header --path "$target/godot/project" \
+        -s tests/courier.gd -- "${arguments[@]}" ;;
     c | cpp) "$scratch/$1" "${arguments[@]}" ;;
     csharp) target/dotnet/lib/dotnet/dotnet "$target/csharp/bin/Courier/debug/Courier.dll" "${arguments[@]}" ;;
     esac
 }
 
-bindings=(rust bevy lua c cpp csharp)
+bindings=(rust bevy lua c cpp csharp godot)
 sed -n '/^loaded$/,$p' $courier/expected.txt >"$scratch/second-half.txt"
 for saver in "${bindings[@]}"; do
     play "$saver" --save "$scratch/save" | diff --label expected --label "$saver" -u $courier/expected.txt -

@@ -11,6 +11,7 @@ mod api;
 mod c;
 mod csharp;
 mod dist;
+mod godot;
 mod lua;
 mod platform;
 mod unity;
@@ -22,7 +23,8 @@ use platform::Platform;
 
 type Build = fn(&Dist) -> Result;
 
-const PARTS: &[(&str, Build)] = &[("c", c::build), ("csharp", csharp::build), ("lua", lua::build)];
+const PARTS: &[(&str, Build)] =
+    &[("c", c::build), ("csharp", csharp::build), ("godot", godot::build), ("lua", lua::build)];
 
 /// These hold one platform, so each `--target` gets a folder `PART-TRIPLE`. The others gather them.
 const OF_ONE_PLATFORM: &[&str] = &["c", "lua"];

@@ -1,5 +1,6 @@
 //! From definitions to machines that can run: loading, binding externs, and linking.
 
+mod declared;
 mod explain;
 mod externs;
 mod link;

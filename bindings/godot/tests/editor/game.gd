@@ -1,0 +1,6 @@
+extends Node
+## The game that the editor's test plays.
+
+
+func colour() -> String:
+	return "red"
