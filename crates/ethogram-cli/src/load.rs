@@ -29,7 +29,7 @@ pub struct Loader {
 impl Loader {
     /// For a run with these `--send`s.
     pub fn sending(sends: &[(u64, String)]) -> Self {
-        let names = sends.iter().filter_map(|(_, event)| scxml::sent_name(event));
+        let names = sends.iter().map(|(_, event)| scxml::sent(event).0);
         Self { sent: names.map(String::from).collect(), ..Self::default() }
     }
 

@@ -11,7 +11,8 @@ pub fn translate(name: &str, text: &str, sent: &[String]) -> Result<String, Fail
     Ok(imported.text().into())
 }
 
-/// The SCXML event in a `--send`. One with a payload is none, and is refused as for any machine.
-pub fn sent_name(written: &str) -> Option<&str> {
-    Some(written.trim_matches('"')).filter(|name| !name.contains('('))
+/// The SCXML event in a `--send`, and its payload in brackets if it has one.
+pub fn sent(written: &str) -> (&str, &str) {
+    let (name, payload) = written.split_at(written.find('(').unwrap_or(written.len()));
+    (name.trim().trim_matches('"'), payload)
 }

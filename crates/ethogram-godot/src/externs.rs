@@ -119,7 +119,10 @@ impl Target {
                     (error.argument + 1, godot::global::type_string(error.expected.into()));
                 format!("argument {number} is not the {ty} that `{method}` of `{target}` takes")
             }
-            _ => format!("`{method}` of `{target}` takes another number of arguments than {}", arguments.len()),
+            _ => format!(
+                "`{method}` of `{target}` takes another number of arguments than {}",
+                arguments.len()
+            ),
         };
         Err(message.into())
     }

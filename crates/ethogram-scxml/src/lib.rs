@@ -13,7 +13,7 @@
 //!
 //! The engine already follows SCXML's algorithm, so nothing here picks or takes a transition. The
 //! work is to spell out what SCXML leaves implicit: the events that a descriptor matches, the types
-//! of data, and the `done.state` events. Whatever cannot be said in `.fsm` is refused.
+//! of data and payloads, and the `done.state` events. Whatever cannot be said in `.fsm` is refused.
 
 mod document;
 mod events;
@@ -21,6 +21,9 @@ mod expression;
 mod limits;
 mod problem;
 mod read;
+mod strings;
+mod syntax;
+mod time;
 mod write;
 
 use ethogram::{Diagnostic, Error, Library, Severity};

@@ -13,6 +13,7 @@ pub(crate) const PAST_LIMIT: &str = "E1203";
 pub(crate) const BAD_EXPRESSION: &str = "E1204";
 pub(crate) const ANNOTATION: &str = "W1200";
 pub(crate) const NO_VALUE: &str = "W1201";
+pub(crate) const NO_TYPE: &str = "W1202";
 
 /// The byte at which an element or attribute starts.
 pub(crate) type Offset = usize;

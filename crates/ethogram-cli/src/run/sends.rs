@@ -22,8 +22,10 @@ impl Sends {
         for (tick, text) in &arguments.sends {
             // A name such as `door.open` needs quotes in a file, but a shell would eat them.
             let is_bare_name = !text.contains(['(', '"']);
-            let quoted = match scxml::sent_name(text).filter(|_| files::is_scxml(&arguments.path)) {
-                Some(name) => ethogram::quote_name(&ethogram_scxml::event_name(name)),
+            let quoted = match files::is_scxml(&arguments.path).then(|| scxml::sent(text)) {
+                Some((name, payload)) => {
+                    ethogram::quote_name(&ethogram_scxml::event_name(name)) + payload
+                }
                 None if is_bare_name => ethogram::quote_name(text),
                 None => text.clone(),
             };

@@ -1,140 +1,170 @@
-//! Translates ECMAScript expressions over numbers and booleans, and strings for `<log>`.
-//!
-//! The parser builds `.fsm` text as it goes and keeps no tree, so a long chain of operators costs
-//! no depth.
+//! Translates ECMAScript expressions over numbers, booleans, strings and arrays of those.
 
+mod arrays;
 mod code;
+pub(crate) mod functions;
+mod math;
 mod operators;
-mod tokens;
-mod variables;
-
-use std::iter::Peekable;
-use std::vec::IntoIter;
+mod scope;
+mod ty;
 
 use code::Translated;
-pub(crate) use code::{Code, Type};
-use tokens::{Token, tokens};
-pub(crate) use variables::{Variable, Variables};
+pub(crate) use code::{Code, Form};
+pub(crate) use scope::Scope;
+pub(crate) use ty::Type;
 
-use crate::document::Document;
+use crate::document::{Document, Expression};
 use crate::limits;
-use crate::problem::quoted;
+use crate::problem::{Offset, quoted};
+use crate::syntax::Node;
 
-/// From the loosest to the tightest.
-const LEVELS: [&[&str]; 6] = [
-    &["||"],
-    &["&&"],
-    &["===", "!==", "==", "!="],
-    &["<", "<=", ">", ">="],
-    &["+", "-"],
-    &["*", "/", "%"],
-];
+/// What SCXML and ECMAScript define, so that none of them is taken for a slip in typing.
+const GLOBALS: &str = "_event _name _sessionid _ioprocessors _x undefined null this NaN Infinity \
+    Math Date JSON Number String Array Object console";
 
-pub(crate) fn translate(text: &str, document: &Document, variables: &Variables) -> Translated {
-    if text.len() > limits::EXPRESSION_BYTES {
-        return Err(format!("it is longer than the limit of {} bytes", limits::EXPRESSION_BYTES));
-    }
-    let tokens = tokens(text)?.into_iter().peekable();
-    let mut parser = Parser { tokens, depth: 0, document, variables };
-    let code = parser.expression()?;
-    parser.take(";");
-    parser.tokens.next().map_or(Ok(code), |token| Err(unexpected(Some(token))))
-}
-
-/// The names that an expression uses.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    tokens(text).into_iter().flatten().filter_map(|token| match token {
-        Token::Word(word) => Some(word),
-        _ => None,
-    })
-}
-
-struct Parser<'a> {
-    tokens: Peekable<IntoIter<Token<'a>>>,
-    depth: usize,
+pub(crate) struct Translator<'a> {
     document: &'a Document,
-    variables: &'a Variables<'a>,
+    scope: &'a Scope<'a>,
+    /// That of the expression in hand.
+    at: Offset,
+    /// For variables of no known type, the types that their uses suggest.
+    pub hints: Vec<(usize, Type)>,
 }
 
-impl Parser<'_> {
-    fn take(&mut self, sign: &'static str) -> bool {
-        self.tokens.next_if_eq(&Token::Sign(sign)).is_some()
+impl<'a> Translator<'a> {
+    pub fn new(document: &'a Document, scope: &'a Scope<'a>) -> Self {
+        Self { document, scope, at: 0, hints: Vec::new() }
     }
 
-    fn expect(&mut self, sign: &'static str) -> Result<(), String> {
-        if self.take(sign) { Ok(()) } else { Err(unexpected(self.tokens.next())) }
+    pub fn translate(&mut self, expression: &Expression) -> Translated {
+        self.at = expression.at;
+        self.node(&expression.tree)
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Translated) -> Translated {
-        if self.depth == limits::NESTING {
-            return Err(format!("it is nested more than {} deep", limits::NESTING));
+    pub fn condition(&mut self, expression: &Expression) -> Translated {
+        let code = self.translate(expression)?;
+        self.testable(code).map(Code::condition)
+    }
+
+    /// Notes that a value is used as one of some type.
+    pub fn hint(&mut self, code: &Code, ty: Type) {
+        if let (Form::Variable(variable), true) = (&code.form, code.ty.settled() != code.ty) {
+            self.hints.push((*variable, ty));
         }
-        self.depth += 1;
-        let code = parse(self);
-        self.depth -= 1;
-        code
     }
 
-    fn expression(&mut self) -> Translated {
-        let condition = self.binary(0)?;
-        if !self.take("?") {
-            return Ok(condition);
+    /// The type that a value suggests for another beside it.
+    pub fn suggested_by(&self, code: &Code) -> Type {
+        match code.form {
+            Form::Variable(it) => self.scope.variables[it].suggests.unwrap_or(code.ty),
+            _ => code.ty,
         }
-        let then = self.nested(Self::expression)?;
-        self.expect(":")?;
-        operators::conditional(condition, then, self.nested(Self::expression)?)
     }
 
-    /// Operators of `LEVELS[loosest]` and tighter ones.
-    fn binary(&mut self, loosest: usize) -> Translated {
-        let mut left = self.operand()?;
-        while let Some(&Token::Sign(sign)) = self.tokens.peek()
-            && let Some(level) = (loosest..LEVELS.len()).find(|&it| LEVELS[it].contains(&sign))
-        {
-            self.tokens.next();
-            left = operators::binary(left, sign, self.binary(level + 1)?)?;
+    pub fn variable(&self, index: usize) -> Code {
+        let variable = &self.scope.variables[index];
+        Code { form: Form::Variable(index), ..Code::atom(&variable.name, variable.ty) }
+    }
+
+    /// An empty array is truthy and `undefined` is not, but here they are one.
+    fn testable(&self, code: Code) -> Translated {
+        match (&code.form, code.ty) {
+            (&Form::Variable(it), Type::List(_)) if self.scope.variables[it].starts_unset => {
+                Err("an array with no first value is not supported as a condition".into())
+            }
+            _ => Ok(code),
         }
-        Ok(left)
     }
 
-    fn operand(&mut self) -> Translated {
-        match self.tokens.next() {
-            Some(Token::Sign(sign @ ("!" | "-" | "+"))) => {
-                operators::unary(sign, self.nested(Self::operand)?)
+    fn nodes(&mut self, nodes: &[Node]) -> Result<Vec<Code>, String> {
+        nodes.iter().map(|node| self.node(node)).collect()
+    }
+
+    fn node(&mut self, node: &Node) -> Translated {
+        let code = match node {
+            Node::Refused(reason) => Err(reason.clone()),
+            Node::Number(digits) => Code::number(digits),
+            Node::Text(text) => Ok(Code::string(text)),
+            Node::Bool(value) => Ok(Code::atom(value.to_string(), Type::Bool)),
+            Node::Name(name) => self.named(name),
+            Node::Event(part) => Ok(self.variable(self.scope.reads[&(self.at, part)].clone()?)),
+            Node::Array(items) => arrays::literal(self.nodes(items)?),
+            Node::Unary(sign, operand) => {
+                let operand = self.node(operand)?;
+                operators::unary(*sign, self.testable(operand)?)
             }
-            Some(Token::Sign("(")) => {
-                let inner = self.nested(Self::expression)?;
-                self.expect(")").map(|()| inner)
+            Node::Chain(first, rest) => {
+                let first = self.node(first)?;
+                rest.iter().try_fold(first, |left, (sign, right)| self.binary(left, sign, right))
             }
-            Some(Token::Number(digits)) => Code::number(digits),
-            Some(Token::Text(text)) => Ok(Code::string(&text)),
-            Some(Token::Word(word @ ("true" | "false"))) => Ok(Code::atom(word, Type::Bool)),
-            Some(Token::Word("In")) if self.take("(") => self.is_in(),
-            Some(Token::Word(function)) if self.take("(") => {
-                let mut arguments = Vec::new();
-                while !self.take(")") {
-                    if !arguments.is_empty() {
-                        self.expect(",")?;
-                    }
-                    arguments.push(self.nested(Self::expression)?);
-                }
-                operators::call(function, arguments)
+            Node::Conditional(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|it| self.node(it));
+                operators::conditional(self.testable(condition?)?, then?, otherwise?)
             }
-            Some(Token::Word(word)) => match self.variables.get(word) {
-                Some(variable) => Ok(Code::atom(&variable.name, variable.ty)),
-                None => Err(format!("{} is not the id of any <data>", quoted(word))),
+            Node::Member(owner, name) => match node.path().filter(|it| self.is_whole_name(it)) {
+                Some(path) => self.named(&path),
+                None => arrays::member(&self.array(owner)?, name),
             },
-            other => Err(unexpected(other)),
+            Node::Index(parts) => arrays::item(&self.array(&parts[0])?, self.node(&parts[1])?),
+            Node::Call(callee, arguments) => self.call(callee, arguments),
+        };
+        code.and_then(within_limit)
+    }
+
+    fn binary(&mut self, left: Code, sign: &str, right: &Node) -> Translated {
+        let right = self.node(right)?;
+        if sign == "&&" || sign == "||" {
+            return operators::binary(self.testable(left)?, sign, self.testable(right)?);
+        }
+        self.hint(&left, self.suggested_by(&right));
+        self.hint(&right, self.suggested_by(&left));
+        operators::binary(left, sign, right).and_then(within_limit)
+    }
+
+    fn array(&mut self, node: &Node) -> Translated {
+        let code = self.node(node)?;
+        self.hint(&code, Type::List(&Type::Unknown));
+        Ok(code)
+    }
+
+    /// Whether a path is one name, and not a member of some value.
+    fn is_whole_name(&self, path: &str) -> bool {
+        let first = path.split('.').next().unwrap_or(path);
+        self.scope.data.contains_key(path)
+            || is_global(first) && !self.scope.data.contains_key(first)
+    }
+
+    fn named(&self, path: &str) -> Translated {
+        match (self.scope.data.get(path), path, &self.document.name) {
+            (Some(&variable), ..) => Ok(self.variable(variable)),
+            (_, "_name", Some(name)) => Ok(Code::string(name)),
+            (_, "Math.PI", _) => Ok(Code::atom(std::f32::consts::PI.to_string(), Type::Float)),
+            _ if self.is_whole_name(path) => Err(format!("{} is not supported", quoted(path))),
+            _ => Err(format!("{} is not the id of any <data>", quoted(path))),
         }
     }
 
-    fn is_in(&mut self) -> Translated {
-        let Some(Token::Text(id)) = self.tokens.next() else {
+    fn call(&mut self, callee: &Node, arguments: &[Node]) -> Translated {
+        match (callee, callee.path()) {
+            (Node::Name(name), _) if name == "In" => self.is_in(arguments),
+            (Node::Name(name), _) => math::call(name, self.nodes(arguments)?),
+            (_, Some(path)) if self.is_whole_name(&path) => {
+                math::call(&path, self.nodes(arguments)?)
+            }
+            (Node::Member(owner, name), _) => {
+                arrays::method(self.array(owner)?, name, self.nodes(arguments)?)
+            }
+            (Node::Event(part), _) => Err(format!("a call of {part} is not supported")),
+            _ => Err("this call is not supported".into()),
+        }
+    }
+
+    fn is_in(&self, arguments: &[Node]) -> Translated {
+        let [Node::Text(id)] = arguments else {
             return Err("`In` takes the id of a state in straight quotes".into());
         };
-        self.expect(")")?;
-        match self.document.ids.get(&id) {
-            None => Err(format!("no state has the id {}", quoted(&id))),
+        match self.document.ids.get(id) {
+            None => Err(format!("no state has the id {}", quoted(id))),
             Some(&state) if self.document.is_history(state) => Ok(Code::atom("false", Type::Bool)),
             Some(&state) => {
                 Ok(Code::atom(format!("in({})", self.document.name(state)), Type::Bool))
@@ -143,12 +173,15 @@ impl Parser<'_> {
     }
 }
 
-fn unexpected(token: Option<Token>) -> String {
-    match token {
-        Some(Token::Word(text) | Token::Number(text) | Token::Sign(text)) => {
-            format!("{} is not supported here", quoted(text))
-        }
-        Some(Token::Text(_)) => "a string is not supported here".into(),
-        None => "it ends too soon".into(),
+fn is_global(name: &str) -> bool {
+    GLOBALS.split_whitespace().any(|it| it == name)
+}
+
+/// Some operators say an operand twice, so nesting them can double the code at each level.
+fn within_limit(code: Code) -> Translated {
+    let bytes = code.text.len() + code.divisors.iter().map(String::len).sum::<usize>();
+    match bytes <= limits::CODE_BYTES {
+        true => Ok(code),
+        false => Err(format!("its translation is past the limit of {} bytes", limits::CODE_BYTES)),
     }
 }

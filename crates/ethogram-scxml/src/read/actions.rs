@@ -4,52 +4,45 @@ use roxmltree::Node;
 
 use super::Reader;
 use super::elements::name;
-use crate::document::{Action, Branch, Text};
+use crate::document::{Action, Branch, Datum, Expression, Text};
 use crate::limits;
 use crate::problem::{INVALID, PAST_LIMIT, quoted};
+use crate::syntax;
 
-const EVENT_PROCESSOR: [&str; 2] = ["scxml", "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"];
+/// ECMAScript's, which name no variable.
+const RESERVED: &str = "break case catch class const continue debugger default do else enum export \
+    extends finally for if import in instanceof null return super switch this throw try var while \
+    with _event _name _sessionid _ioprocessors";
 
 impl Reader<'_, '_> {
     pub(super) fn actions(&mut self, parent: Node) -> Vec<Action> {
-        self.children(parent)
-            .into_iter()
-            .filter_map(|child| self.action(child, parent, 1))
-            .collect()
+        self.actions_at(parent, 1)
+    }
+
+    fn actions_at(&mut self, parent: Node, depth: usize) -> Vec<Action> {
+        let children = self.children(parent).into_iter();
+        children.filter_map(|child| self.action(child, parent, depth)).collect()
     }
 
     fn action(&mut self, element: Node, parent: Node, depth: usize) -> Option<Action> {
         let at = element.range().start;
         match name(element) {
-            "raise" => {
-                let [event] = self.attributes(element, ["event"]);
-                self.refuse_children(element);
-                self.event(element, event).map(Action::Raise)
-            }
+            "raise" => self.raise(element),
             "send" => self.send(element),
+            "cancel" => self.cancel(element),
             "log" => {
                 let [label, value] = self.attributes(element, ["label", "expr"]);
                 self.refuse_children(element);
-                Some(Action::Log { at, label, value })
+                Some(Action::Log { at, label, value: value.map(Into::into) })
             }
-            "assign" => {
-                let [location, expr] = self.attributes(element, ["location", "expr"]);
-                let (location, value) =
-                    (self.required(element, "location", location), self.value(element, expr));
-                Some(Action::Assign {
-                    value: self.required(element, "expr", value)?,
-                    location: location?,
-                })
-            }
-            "if" if depth > limits::NESTING => {
-                self.report.error(
-                    PAST_LIMIT,
-                    at,
-                    format!("<if> is nested more than {} deep", limits::NESTING),
-                );
+            "assign" => self.assign(element),
+            nesting @ ("if" | "foreach") if depth > limits::NESTING => {
+                let message = format!("<{nesting}> is nested more than {} deep", limits::NESTING);
+                self.report.error(PAST_LIMIT, at, message);
                 None
             }
             "if" => Some(self.branches(element, depth)),
+            "foreach" => self.foreach(element, depth),
             _ => {
                 self.refuse(element, parent);
                 None
@@ -57,40 +50,37 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn event(&mut self, element: Node, event: Option<Text>) -> Option<Text> {
-        let event = self.required(element, "event", event)?;
-        if event.text.contains(char::is_whitespace) {
-            self.report.error(
-                INVALID,
-                event.at,
-                format!("the event {} has a space in it", quoted(&event.text)),
-            );
+    fn assign(&mut self, element: Node) -> Option<Action> {
+        let [location, expr] = self.attributes(element, ["location", "expr"]);
+        let (location, value) =
+            (self.required(element, "location", location), self.value(element, expr));
+        let value = self.required(element, "expr", value)?.into();
+        let Text { at, text } = location?;
+        if let syntax::Node::Index(parts) = syntax::Node::parse(&text)
+            && let [array, tree] = *parts
+            && let Some(id) = array.path()
+        {
+            let index = Some(Expression { at, text, tree });
+            return Some(Action::Assign { id: Text { at, text: id }, index, value });
         }
-        Some(event)
+        Some(Action::Assign { id: Text { at, text }, index: None, value })
     }
 
-    fn send(&mut self, element: Node) -> Option<Action> {
-        // An id is only of use to <cancel>, which is refused where it stands.
-        let [event, delay, target, processor, _] =
-            self.attributes(element, ["event", "delay", "target", "type", "id"]);
-        self.refuse_children(element);
-        self.one_of(processor, "type", &EVENT_PROCESSOR);
-        let is_internal = self.one_of(target, "target", &["#_internal"]).is_some();
-        let delay = delay.and_then(|delay| {
-            let nanoseconds = nanoseconds(&delay.text);
-            if is_internal {
-                self.report.error(INVALID, delay.at, "an event to `#_internal` cannot be delayed");
-            } else if nanoseconds.is_none() {
-                let message = format!(
-                    "the delay {} is not a time such as `250ms` or `1.5s`",
-                    quoted(&delay.text)
-                );
-                self.report.error(INVALID, delay.at, message);
+    fn foreach(&mut self, element: Node, depth: usize) -> Option<Action> {
+        let [array, item, index] = self.attributes(element, ["array", "item", "index"]);
+        let (array, item) =
+            (self.required(element, "array", array), self.required(element, "item", item));
+        for id in item.iter().chain(&index) {
+            let is_name =
+                matches!(syntax::Node::parse(&id.text), syntax::Node::Name(it) if it == id.text);
+            if !is_name || RESERVED.split_whitespace().any(|it| it == id.text) {
+                let message = format!("{} cannot name a variable", quoted(&id.text));
+                self.report.error(INVALID, id.at, message);
             }
-            nanoseconds.filter(|&it| it > 0).map(duration)
-        });
-        let event = self.event(element, event)?;
-        Some(if is_internal { Action::Raise(event) } else { Action::Send(event, delay) })
+            self.loop_variables.push(Datum { id: id.clone(), value: None, is_blank: false });
+        }
+        let actions = self.actions_at(element, depth + 1);
+        Some(Action::Foreach { array: array?.into(), item: item?, index, actions })
     }
 
     fn branches(&mut self, element: Node, depth: usize) -> Action {
@@ -123,35 +113,6 @@ impl Reader<'_, '_> {
             let [condition] = self.attributes(element, ["cond"]);
             self.required(element, "cond", condition).or(Some(Text { at, text: "true".into() }))
         };
-        Branch { at, condition, actions: Vec::new() }
-    }
-}
-
-const UNITS: [(&str, i64); 5] = [
-    ("ms", 1_000_000),
-    ("s", 1_000_000_000),
-    ("m", 60_000_000_000),
-    ("h", 3_600_000_000_000),
-    ("d", 86_400_000_000_000),
-];
-
-/// Of a time as SCXML's schema spells it.
-fn nanoseconds(time: &str) -> Option<i64> {
-    if time == "0" {
-        return Some(0);
-    }
-    let (number, unit) =
-        UNITS.iter().find_map(|&(name, unit)| Some((time.strip_suffix(name)?, unit)))?;
-    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
-    let scale = 10_u128.checked_pow(fraction.len().try_into().ok()?)?;
-    digits.checked_mul(unit as u128)?.div_ceil(scale).try_into().ok()
-}
-
-fn duration(nanoseconds: i64) -> String {
-    match nanoseconds {
-        _ if nanoseconds % 1_000_000_000 == 0 => format!("{}s", nanoseconds / 1_000_000_000),
-        _ if nanoseconds % 1_000_000 == 0 => format!("{}ms", nanoseconds / 1_000_000),
-        _ => format!("{nanoseconds}ns"),
+        Branch { at, condition: condition.map(Into::into), actions: Vec::new() }
     }
 }

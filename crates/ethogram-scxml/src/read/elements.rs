@@ -48,19 +48,15 @@ impl Reader<'_, '_> {
         values
     }
 
-    pub(super) fn required(
+    pub(super) fn required<T>(
         &mut self,
         element: Node,
         attribute: &str,
-        value: Option<Text>,
-    ) -> Option<Text> {
-        // `eventexpr` and its kin have been refused already.
-        if value.is_none() && !element.has_attribute(&*format!("{attribute}expr")) {
-            self.report.error(
-                INVALID,
-                element.range().start,
-                format!("<{}> needs `{attribute}`", name(element)),
-            );
+        value: Option<T>,
+    ) -> Option<T> {
+        if value.is_none() {
+            let message = format!("<{}> needs `{attribute}`", name(element));
+            self.report.error(INVALID, element.range().start, message);
         }
         value
     }
@@ -108,7 +104,8 @@ impl Reader<'_, '_> {
     fn foreign(&mut self, element: Node, parent: Node) {
         match (element.tag_name().namespace(), name(parent)) {
             (Some(QT_CREATOR), _) => {}
-            (Some(XINCLUDE), _) | (_, "onentry" | "onexit" | "if" | "data" | "assign") => {
+            (Some(XINCLUDE), _)
+            | (_, "onentry" | "onexit" | "if" | "foreach" | "data" | "assign" | "content") => {
                 self.refuse(element, parent);
             }
             (_, "transition") => {

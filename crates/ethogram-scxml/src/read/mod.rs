@@ -5,20 +5,24 @@
 
 mod actions;
 mod elements;
+mod mail;
 mod states;
 mod xml;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use ethogram::StateKind;
 use roxmltree::Node;
 
-use crate::document::{Document, ROOT, Transition};
+use crate::document::{Datum, Document, ROOT, Transition};
 use crate::problem::{INVALID, MALFORMED, Report, quoted};
 
 struct Reader<'r, 'a> {
     document: Document,
     binds_late: bool,
+    /// A `<foreach>` declares those that no `<data>` does.
+    loop_variables: Vec<Datum>,
     report: &'r mut Report<'a>,
 }
 
@@ -30,8 +34,14 @@ pub(crate) fn document(file: &str, text: &str, report: &mut Report) -> Option<Do
         report.error(MALFORMED, root.range().start, message);
         return None;
     }
-    let mut reader = Reader { document: Document::default(), binds_late: false, report };
+    let mut reader = Reader {
+        document: Document::default(),
+        binds_late: false,
+        loop_variables: Vec::new(),
+        report,
+    };
     reader.root(root, file);
+    reader.declare_loop_variables();
     reader.resolve_targets();
     reader.name_the_nameless();
     Some(reader.document)
@@ -42,15 +52,25 @@ impl Reader<'_, '_> {
         // `profile` is what the drafts called `datamodel`.
         let [name, initial, datamodel, profile, binding, _] = self
             .attributes(root, ["name", "initial", "datamodel", "profile", "binding", "version"]);
-        self.one_of(datamodel.or(profile), "data model", &["ecmascript", "null"]);
         self.binds_late = self.one_of(binding, "binding", &["early", "late"]) == Some("late");
         let stem = Path::new(file).file_stem().and_then(|stem| stem.to_str());
-        let name = name.map_or_else(|| stem.unwrap_or("Machine").into(), |name| name.text);
+        self.document.name = name.map(|name| name.text);
+        let name = self.document.name.as_deref().or(stem).unwrap_or("Machine").into();
         self.add_state(root, name, StateKind::Normal, None);
         self.members(root, ROOT, initial, 0);
         if self.document.states[ROOT].children.is_empty() {
             self.report.error(INVALID, root.range().start, "<scxml> has no states");
         }
+        // With no expressions, a chart means the same in any data model.
+        if !self.document.expressions().is_empty() {
+            self.one_of(datamodel.or(profile), "data model", &["ecmascript", "null"]);
+        }
+    }
+
+    fn declare_loop_variables(&mut self) {
+        let data = &mut self.document.data;
+        let mut ids: HashSet<_> = data.iter().map(|datum| datum.id.text.clone()).collect();
+        data.extend(self.loop_variables.drain(..).filter(|it| ids.insert(it.id.text.clone())));
     }
 
     fn resolve_targets(&mut self) {

@@ -32,6 +32,7 @@ impl Reader<'_, '_> {
             on_entry: Vec::new(),
             on_exit: Vec::new(),
             transitions: Vec::new(),
+            done_data: Vec::new(),
         });
         index
     }
@@ -114,6 +115,10 @@ impl Reader<'_, '_> {
                     if hook == "onentry" { &mut state.on_entry } else { &mut state.on_exit }
                         .extend(actions);
                 }
+                ("final", "donedata") => {
+                    self.attributes(child, []);
+                    self.document.states[index].done_data = self.payload(child, None);
+                }
                 _ => self.refuse(child, element),
             }
         }
@@ -180,7 +185,7 @@ impl Reader<'_, '_> {
         Transition {
             at: element.range().start,
             descriptors,
-            condition,
+            condition: condition.map(Into::into),
             internal: self.one_of(kind, "type", &["external", "internal"]) == Some("internal"),
             target_ids,
             targets: Vec::new(),
@@ -201,7 +206,9 @@ impl Reader<'_, '_> {
             }
             let [id, expr] = self.attributes(child, ["id", "expr"]);
             let (id, value) = (self.required(child, "id", id), self.value(child, expr));
-            self.document.data.extend(id.map(|id| Datum { id, value }));
+            let is_blank = value.is_none() && child.has_attribute("expr");
+            let value = value.map(Into::into);
+            self.document.data.extend(id.map(|id| Datum { id, value, is_blank }));
         }
     }
 }

@@ -1,82 +1,108 @@
-//! Gives each `<data>` a name that `.fsm` can read, and a type.
-//!
-//! ECMAScript has one kind of number. A datum that only ever gets whole numbers becomes an `int`,
-//! which is exact wherever a double is; any other becomes a `float`.
+//! Gives each `<data>` a name that `.fsm` can read, and declares it.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 
 use ethogram::quote_name;
 
 use super::defaults::FLAGS;
+use super::{Line, Writer};
 use crate::document::{Action, Document};
-use crate::expression::{self, Type, Variable, Variables};
-use crate::problem::{INVALID, Report, quoted};
+use crate::expression::{Scope, Type};
+use crate::problem::{INVALID, NO_VALUE, Report, quoted};
+use crate::syntax::Node;
 
 /// Bare words that would open another kind of expression.
 const OPERATORS: [&str; 3] = ["in", "await", "spawn"];
 
-pub(super) fn variables<'a>(document: &'a Document, report: &mut Report) -> Variables<'a> {
-    let mut taken: HashSet<_> = document.data.iter().map(|datum| datum.id.text.clone()).collect();
-    let mut variables = Variables::new();
-    for (index, datum) in document.data.iter().enumerate() {
+/// The names of variables and locals that are in use.
+pub(super) struct Names {
+    taken: HashSet<String>,
+    /// For each word, how many names have been made of it.
+    counts: HashMap<String, usize>,
+}
+
+/// The first variables are the data, in their order.
+pub(super) fn scope<'a>(document: &'a Document, report: &mut Report) -> (Scope<'a>, Names) {
+    let taken = document.data.iter().map(|datum| datum.id.text.clone()).collect();
+    let (mut scope, mut names) = (Scope::default(), Names { taken, counts: HashMap::new() });
+    for datum in &document.data {
         let id = &*datum.id.text;
-        if variables.contains_key(id) {
-            report.error(
-                INVALID,
-                datum.id.at,
-                format!("an earlier <data> has the id {}", quoted(id)),
-            );
-            continue;
+        let is_repeated = scope.data.contains_key(id);
+        if is_repeated {
+            let message = format!("an earlier <data> has the id {}", quoted(id));
+            report.error(INVALID, datum.id.at, message);
         }
-        let name = if is_usable(id) { id.into() } else { rename(id, index, &mut taken) };
-        variables.insert(id, Variable { name, ty: Type::Unknown, index });
+        let is_kept = is_usable(id) && !is_repeated;
+        let index = scope.add(if is_kept { id.into() } else { names.like(&format!("{id}_")) });
+        scope.data.entry(id).or_insert(index);
+        let variable = &mut scope.variables[index];
+        variable.starts_unset = datum.value.is_none();
+        variable.suggests = match datum.value.as_ref().map(|it| &it.tree) {
+            Some(Node::Number(digits)) if digits.contains('.') => Some(Type::Float),
+            _ => datum.is_blank.then_some(Type::Text),
+        };
     }
-    infer(document, &mut variables);
-    variables
+    for action in document.actions() {
+        if let Action::Assign { id, index: Some(_), .. } = action
+            && let Some(&variable) = scope.data.get(&*id.text)
+        {
+            scope.variables[variable].is_changed_in_place = true;
+        }
+    }
+    (scope, names)
 }
 
 /// In an expression, a name in quotes would be a text.
-fn is_usable(name: &str) -> bool {
+pub(super) fn is_usable(name: &str) -> bool {
     quote_name(name) == name && !OPERATORS.contains(&name) && !FLAGS.contains(&name)
 }
 
-fn rename(id: &str, index: usize, taken: &mut HashSet<String>) -> String {
-    let letters = id.chars().map(|it| if is_usable(&format!("_{it}")) { it } else { '_' });
-    let word: String = letters.collect();
-    let numbered = (index..).map(|number| format!("_{word}_{number}"));
-    let mut names = [format!("{word}_")].into_iter().chain(numbered);
-    names.find(|name| is_usable(name) && taken.insert(name.clone())).unwrap_or_default()
-}
-
-/// Widens each type until it holds all that is assigned. A value that cannot fit is left for the
-/// writer to report.
-fn infer(document: &Document, variables: &mut Variables) {
-    let initial = document.data.iter().filter_map(|it| Some((&it.id, it.value.as_ref()?)));
-    let assigned = document.actions().into_iter().filter_map(|action| match action {
-        Action::Assign { location, value } => Some((location, value)),
-        _ => None,
-    });
-    let assignments: Vec<_> =
-        initial.chain(assigned).map(|(to, from)| (&*to.text, &*from.text)).collect();
-    let mut readers = HashMap::<&str, Vec<usize>>::new();
-    for (index, (_, value)) in assignments.iter().enumerate() {
-        expression::words(value).for_each(|word| readers.entry(word).or_default().push(index));
-    }
-
-    let mut queue: VecDeque<_> = (0..assignments.len()).collect();
-    let mut is_queued = vec![true; assignments.len()];
-    while let Some(index) = queue.pop_front() {
-        is_queued[index] = false;
-        let (id, value) = assignments[index];
-        let Ok(value) = expression::translate(value, document, variables) else { continue };
-        let Some(variable) = variables.get_mut(id) else { continue };
-        if let (Type::Unknown, Type::Bool | Type::Int | Type::Float) | (Type::Int, Type::Float) =
-            (variable.ty, value.ty)
-        {
-            variable.ty = value.ty;
-            let readers = readers.get(id).into_iter().flatten();
-            queue.extend(readers.filter(|&&it| !std::mem::replace(&mut is_queued[it], true)));
+impl Names {
+    /// A new one that is as near to `wanted` as it can be.
+    pub fn like(&mut self, wanted: &str) -> String {
+        let letters = wanted.chars().map(|it| if is_usable(&format!("_{it}")) { it } else { '_' });
+        let word: String = letters.collect();
+        let word = if is_usable(&word) { word } else { format!("_{word}") };
+        let count = self.counts.entry(word.clone()).or_default();
+        loop {
+            *count += 1;
+            let name = if *count == 1 { word.clone() } else { format!("{word}_{count}") };
+            if self.taken.insert(name.clone()) {
+                return name;
+            }
         }
     }
-    variables.values_mut().filter(|it| it.ty == Type::Unknown).for_each(|it| it.ty = Type::Int);
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn data(&mut self) -> Vec<Line> {
+        let (document, mut lines) = (self.document, Vec::new());
+        let loops = document.actions().filter_map(|action| match action {
+            Action::Foreach { item, index, .. } => Some(index.iter().chain([item])),
+            _ => None,
+        });
+        let looped: HashSet<_> = loops.flatten().map(|id| &id.text).collect();
+        for (index, datum) in document.data.iter().enumerate() {
+            let (at, id, ty) = (datum.id.at, &datum.id.text, self.scope.variables[index].ty);
+            if datum.value.is_none() && !looped.contains(id) {
+                let (id, zero) = (quoted(id), ty.zero());
+                let message = format!("{id} has no value, and starts as {zero}, not `undefined`");
+                self.report.warning(NO_VALUE, at, message);
+            }
+            let value = datum.value.as_ref().and_then(|value| self.stored(index, value));
+            lines.push(self.line(at, self.declaration(index, value.as_deref())));
+        }
+        for &(at, variable) in &self.payloads.read {
+            lines.push(self.line(at, self.declaration(variable, None)));
+        }
+        lines
+    }
+
+    fn declaration(&self, variable: usize, value: Option<&str>) -> String {
+        let variable = &self.scope.variables[variable];
+        match (&variable.name, value.unwrap_or(variable.ty.zero())) {
+            (name, "[]") => format!("var {name}: {}", variable.ty.name()),
+            (name, value) => format!("var {name} = {value}"),
+        }
+    }
 }

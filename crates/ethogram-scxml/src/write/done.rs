@@ -7,17 +7,17 @@ use ethogram::{StateKind, quote_name};
 
 use super::{Line, Writer};
 use crate::document::{Document, ROOT, StateIndex};
-use crate::events::{self, Events};
+use crate::events::{Events, spell};
 
 /// Both by state.
 pub(super) struct Done {
     /// Whether it can finish, and some transition would take the event.
-    is_heard: Vec<bool>,
+    pub is_heard: Vec<bool>,
     /// Whether it is a parallel state that needs a function to tell if it is done.
     is_asked: Vec<bool>,
 }
 
-fn event(document: &Document, state: StateIndex) -> String {
+pub(super) fn event(document: &Document, state: StateIndex) -> String {
     format!("done.state.{}", document.states[state].id)
 }
 
@@ -49,13 +49,21 @@ impl Writer<'_, '_> {
         let Some(parent) = state.parent.filter(|_| state.kind == StateKind::Final) else {
             return lines;
         };
-        let raise = |state| format!("raise {}", events::spell(&event(document, state)));
+        let raise = |writer: &mut Self, state, payload| {
+            let event = event(document, state);
+            format!("raise {}{}", spell(&event), writer.arguments(&event, payload))
+        };
         if self.done.is_heard[parent] {
-            lines.push(self.line(state.at, raise(parent)));
+            let text = raise(self, parent, &state.done_data[..]);
+            lines.push(self.line(state.at, text));
+        } else {
+            // No one takes them, but SCXML would still raise an error for a bad one.
+            state.done_data.iter().for_each(|(_, value)| _ = self.expression(value, Ok));
         }
         let outer = document.states[parent].parent.unwrap_or(ROOT);
         if self.done.is_heard[outer] && self.done.is_asked[outer] {
-            let text = format!("if {}() {{ {} }}", self.done_function(outer), raise(outer));
+            let text =
+                format!("if {}() {{ {} }}", self.done_function(outer), raise(self, outer, &[]));
             lines.push(self.line(state.at, text));
         }
         lines

@@ -4,19 +4,26 @@
 //! wrong with it can be reported there. Indentation is left to the formatter.
 
 mod actions;
+mod causes;
 mod data;
 mod defaults;
 mod done;
+mod mail;
+mod payloads;
 mod states;
+mod types;
 
+use data::Names;
 use defaults::Defaults;
 use done::Done;
+use payloads::Payloads;
 
 use crate::document::{Document, ROOT};
-use crate::events::{self, Events};
-use crate::expression::Variables;
+use crate::events::Events;
+use crate::expression::{Scope, functions};
 use crate::limits;
 use crate::problem::{Offset, PAST_LIMIT, Report};
+use crate::strings::Strings;
 
 pub(crate) struct Line {
     pub at: Offset,
@@ -25,9 +32,12 @@ pub(crate) struct Line {
 
 struct Writer<'a, 'r> {
     document: &'a Document,
-    variables: Variables<'a>,
-    events: Events,
-    done: Done,
+    scope: &'a Scope<'a>,
+    names: Names,
+    strings: &'a Strings,
+    events: &'a Events,
+    payloads: &'a Payloads<'a>,
+    done: &'a Done,
     defaults: Defaults,
     /// Bytes so far. Lists of events can outgrow the document, so writing stops at the limit.
     written: usize,
@@ -35,20 +45,36 @@ struct Writer<'a, 'r> {
 }
 
 pub(crate) fn file(document: &Document, sent: &[&str], report: &mut Report) -> Option<Vec<Line>> {
-    let mut events = Events::new(document, sent);
-    let (done, defaults) = (Done::new(document, &mut events), Defaults::new(document));
-    let variables = data::variables(document, report);
-    let mut writer = Writer { document, variables, events, done, defaults, written: 0, report };
+    let strings = &Strings::new(document, report);
+    let mut events = Events::new(document, strings, sent);
+    let (done, events) = (&Done::new(document, &mut events), &events);
+    let (mut scope, mut names) = data::scope(document, report);
+    let messages = payloads::messages(document, strings, done);
+    let payloads = &Payloads::new(document, events, &messages, &mut scope, &mut names);
+    types::infer(document, payloads, &messages, &mut scope, report);
+    let (scope, defaults) = (&scope, Defaults::new(document));
+    let mut writer = Writer {
+        document,
+        scope,
+        names,
+        strings,
+        events,
+        payloads,
+        done,
+        defaults,
+        written: 0,
+        report,
+    };
 
     let at = document.states[ROOT].at;
-    let declare = |name| Line { at, text: format!("event {}", events::spell(name)) };
-    let declarations = writer.events.all().map(declare).collect();
-    let machine = writer.state(ROOT);
+    let (declarations, machine) = (writer.declare_events(), writer.state(ROOT));
     if writer.is_full() {
         writer.report.error(PAST_LIMIT, at, limits::TOO_MUCH_OUTPUT);
         return None;
     }
-    Some(paragraphs([declarations, machine]))
+    let functions = functions::called_by(machine.iter().map(|line| &*line.text));
+    let lines = |text: &String| text.lines().map(|it| Line { at, text: it.into() }).collect();
+    Some(paragraphs([declarations, machine].into_iter().chain(functions.iter().map(lines))))
 }
 
 impl Writer<'_, '_> {
@@ -82,6 +108,9 @@ impl Writer<'_, '_> {
     fn branches(&mut self, arms: Vec<(Offset, Option<String>, Vec<Line>)>) -> Vec<Line> {
         let (mut lines, mut end) = (Vec::new(), None);
         for (at, condition, body) in arms {
+            if condition.is_none() && end.is_none() {
+                return body;
+            }
             let otherwise = if end.is_some() { "} else " } else { "" };
             let condition = condition.map(|it| format!("if {it} ")).unwrap_or_default();
             lines.push(self.line(at, format!("{otherwise}{condition}{{")));

@@ -4,7 +4,6 @@ use ethogram::StateKind;
 
 use super::{Line, Writer, paragraphs};
 use crate::document::{ROOT, StateIndex, Transition};
-use crate::events;
 
 impl Writer<'_, '_> {
     pub(super) fn state(&mut self, index: StateIndex) -> Vec<Line> {
@@ -23,6 +22,9 @@ impl Writer<'_, '_> {
             );
         }
         own.extend(state.histories.iter().map(|&history| self.history(history)));
+        if index == ROOT {
+            own.extend(self.observers());
+        }
         own.extend(self.hooks(index));
         for transition in &state.transitions {
             own.extend(self.transition(index, transition));
@@ -88,8 +90,8 @@ impl Writer<'_, '_> {
         if self.is_full() {
             return Vec::new();
         }
-        let events = self.events.matching(&transition.descriptors).into_iter().map(events::spell);
-        let events = Vec::from_iter(events).join(", ");
+        let events = self.events.matching(&transition.descriptors).into_iter();
+        let events = Vec::from_iter(events.flat_map(|it| self.events.spellings(it))).join(", ");
         let mut head = if events.is_empty() { "always".into() } else { format!("on {events}") };
         if let Some(condition) = &transition.condition {
             head += &format!(" if {}", self.condition(condition));
@@ -105,17 +107,13 @@ impl Writer<'_, '_> {
         // In `.fsm` a state is not left for a target inside it. In SCXML that takes `internal`,
         // and never holds for a parallel state.
         let (document, targets) = (self.document, &transition.targets[..]);
-        let keeps = |&state: &StateIndex| {
-            document.states[state].kind == StateKind::Normal && document.holds(state, targets)
-        };
-        let stays = transition.internal && keeps(&source);
+        let domain = document.domain(source, transition);
         head += " -> ";
-        if !stays && document.holds(source, targets) {
+        if domain != source && document.holds(source, targets) {
             head += &format!("restart {}, ", document.name(source));
         }
         head += &self.names(targets);
-        let around = if stays { Some(source) } else { document.ancestors(source).find(keeps) };
-        body.extend(self.aim(transition.at, targets, around.unwrap_or(ROOT)));
+        body.extend(self.aim(transition.at, targets, domain));
         if body.is_empty() {
             return vec![self.line(transition.at, head)];
         }

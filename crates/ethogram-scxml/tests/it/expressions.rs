@@ -39,6 +39,13 @@ fn values() {
         ("Math.round(-h) + Math.floor(n / 2) + Math.ceil(n)", "8"),
         ("Math.pow(3, 3) === 27 && Math.sqrt(16) === 4", "true"),
         ("Math.max(n, h) + Math.min(Math.abs(-n), 2)", "9"),
+        ("Math.floor(40000003 / 2) + 0", "20000001"),
+        ("Math.round(20000001) + Math.abs(-20000001)", "40000002"),
+        ("Math.floor(-n / 2) + Math.trunc(-n / 2)", "-7"),
+        ("(n << 30 | 1) + (n >>> 1 ^ ~n)", "-1073741828"),
+        ("(yes ? 'a' : 'b') + n === 'a7'", "true"),
+        ("[n, h][1] + [n].concat([1], 2).length", "5.5"),
+        ("['a', 'b'].includes('b')", "true"),
         ("1 + 2 + 'x' + 1 + 2", "3x12"),
         (r#"'{a} "\u00e9\\' + In("a.1") + '}}'"#, r#"{a} "é\true}}"#),
     ] {
@@ -71,16 +78,19 @@ fn data_may_have_the_names_of_keywords_and_built_ins() {
 #[test]
 fn what_has_no_translation_is_refused() {
     for (expression, reason) in [
-        ("_event.data", "`_event.data` is not the id of any <data>"),
+        ("_event.origin", "`_event.origin` is not supported"),
+        ("_sessionid", "`_sessionid` is not supported"),
+        ("nn", "`nn` is not the id of any <data>"),
         ("n++", "`++` is not supported here"),
         ("n = 1", "`=` is not supported here"),
-        ("[1]", "`[` is not supported here"),
+        ("[[1]]", "arrays of arrays are not supported"),
+        ("{a: 1}", "objects are not supported"),
         ("010", "the number `010` is not supported"),
         ("1e99", "the number `1e99` is not supported"),
         ("n +", "it ends too soon"),
         ("'a", "a string is never closed"),
-        ("'a' == 'a'", "strings are supported only in <log>, joined with `+`"),
-        ("n || 1", "`&&` and `||` of numbers are supported only as a condition"),
+        ("'a'.indexOf('a')", "`.indexOf` of strings is not supported"),
+        ("n || 1", "`&&` and `||` of other values than booleans are supported only as a condition"),
         ("Math.random()", "this call of `Math.random` is not supported"),
         ("In('b')", "no state has the id `b`"),
     ] {

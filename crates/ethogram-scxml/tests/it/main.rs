@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod expressions;
+mod mail;
 mod refusals;
 mod rig;
 mod translation;

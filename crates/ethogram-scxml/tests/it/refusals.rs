@@ -12,13 +12,13 @@ fn every_problem_is_reported_on_its_line_whatever_the_line_ends() {
         <datamodel><data id='a' src='a.json'/><data id='a' expr='1'/></datamodel>
         <state id='s' xmlns:game='urn:game'>
             <invoke type='scxml'/>
-            <onentry><foreach array='a' item='b'/><cancel sendid='x'/><game:explode/></onentry>
+            <onentry><foreach array='a'/><cancel/><game:explode/></onentry>
             <onexit><send eventexpr='a' target='#_parent' delay='10'><param name='p'/></send></onexit>
             <transition evnt='go' target='nowhere'/>
             <transition event='go' target='s f'/>
             oops
         </state>
-        <final id='f'><donedata/></final>
+        <final id='f'><state/></final>
         <state id='s'/>",
     );
     let expected = [
@@ -26,18 +26,18 @@ fn every_problem_is_reported_on_its_line_whatever_the_line_ends() {
         "3: the attribute `src` of <data> is not supported",
         "3: an earlier <data> has the id `a`",
         "5: <invoke> is not supported in <state>",
-        "6: <foreach> is not supported in <onentry>",
-        "6: <cancel> is not supported in <onentry>",
+        "6: <foreach> needs `item`",
+        "6: <cancel> needs `sendid`",
         "6: <explode> is not supported in <onentry>",
-        "7: the attribute `eventexpr` of <send> is not supported",
+        "7: in `a`: it must give one of the document's own strings, of which there may be 64",
         "7: the target `#_parent` is not supported; use `#_internal`",
         "7: the delay `10` is not a time such as `250ms` or `1.5s`",
-        "7: <param> is not supported in <send>",
+        "7: <param> needs `expr`",
         "8: the attribute `evnt` of <transition> is not supported",
         "8: no state has the id `nowhere`",
         "9: `s` and `f` cannot be active together (in state `s` of machine `test`)",
         "10: stray text `oops` in <state>",
-        "12: <donedata> is not supported in <final>",
+        "12: <state> is not supported in <final>",
         "13: an earlier state has the id `s`",
     ];
     for end in ["\n", "\r\n", "\r"] {
@@ -56,7 +56,9 @@ fn a_document_must_be_scxml() {
         ["3: not well-formed XML: expected 'state' tag, not 'scxml'"]
     );
     assert_eq!(
-        errors("<scxml datamodel='xpath'><state/></scxml>"),
+        errors(
+            "<scxml datamodel='xpath'><state><transition event='e' cond='true'/></state></scxml>"
+        ),
         ["1: the data model `xpath` is not supported; use `ecmascript` or `null`"]
     );
 }
@@ -113,7 +115,7 @@ fn each_sort_of_problem_has_its_code() {
     let deep = "<state>".repeat(65) + &"</state>".repeat(65);
     let bodies = ["<", "<state src='a'/>", "<state initial='b'/>", &deep];
     assert_eq!(bodies.map(|it| code(&scxml(it))), ["E1200", "E1201", "E1202", "E1203"]);
-    assert_eq!(code(&scxml("<state><transition cond='[]'/></state>")), "E1204");
+    assert_eq!(code(&scxml("<state><transition cond='{}'/></state>")), "E1204");
 }
 
 #[test]

@@ -8,7 +8,6 @@ use crate::problem::quoted;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
-    /// A name, with any `.member`s.
     Word(&'a str),
     Number(&'a str),
     Text(String),
@@ -16,9 +15,9 @@ pub(super) enum Token<'a> {
 }
 
 /// Longest first. Some are here only so that they are not mistaken for two that are supported.
-const LONG_SIGNS: [&str; 16] = [
-    "===", "!==", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "**", "<<", ">>", "//", "/*",
-    "??",
+const LONG_SIGNS: [&str; 18] = [
+    "===", "!==", ">>>", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "**", "<<", ">>", "//",
+    "/*", "??", "=>",
 ];
 
 pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
@@ -28,8 +27,9 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
             rest.strip_prefix('.').unwrap_or(rest).starts_with(|it: char| it.is_ascii_digit());
         let (token, length) = if is_number {
             let is_exponent = |at: usize| rest[..at].ends_with(['e', 'E']);
-            let length =
-                span(rest, |at, it| is_in_word(it) || "+-".contains(it) && is_exponent(at));
+            let length = span(rest, |at, it| {
+                is_in_word(it) || it == '.' || "+-".contains(it) && is_exponent(at)
+            });
             (Token::Number(&rest[..length]), length)
         } else if is_in_word(first) {
             let length = span(rest, |_, it| is_in_word(it));
@@ -50,7 +50,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
 
 fn is_in_word(character: char) -> bool {
     character.is_ascii_alphanumeric()
-        || "_$.".contains(character)
+        || "_$".contains(character)
         // Beyond ASCII, both languages follow Unicode's rules for names.
         || !character.is_ascii() && !quote_name(&format!("_{character}")).starts_with('"')
 }
