@@ -21,10 +21,12 @@ pub struct Call {
     arguments: Vec<Value>,
 }
 
+type Waiting = (Rc<Call>, Wait);
+
 #[derive(Default)]
 pub struct Actions {
     /// Those that wait for a signal or a coroutine.
-    waits: RefCell<FxHashMap<Agent, Vec<(Rc<Call>, Wait)>>>,
+    waits: RefCell<FxHashMap<Agent, Vec<Waiting>>>,
     /// The method that is running has asked to be called again.
     pub keeps_running: Cell<bool>,
     /// The method that is running was called by [`Actions::rewind`], and not by the world.

@@ -63,7 +63,8 @@ impl Ethogram {
     #[func]
     fn tick(&self, delta: f64) {
         now(|world, mut runtime| {
-            Ok(clock::warn(world.tick(clock::step(delta)?, &mut runtime), runtime))
+            clock::warn(world.tick(clock::step(delta)?, &mut runtime), runtime);
+            Ok(())
         });
     }
 
@@ -71,7 +72,8 @@ impl Ethogram {
     #[func]
     fn tick_group(&self, group: String, delta: f64) {
         now(|world, mut runtime| {
-            Ok(clock::warn(world.tick_group(group, clock::step(delta)?, &mut runtime), runtime))
+            clock::warn(world.tick_group(group, clock::step(delta)?, &mut runtime), runtime);
+            Ok(())
         });
     }
 
@@ -79,7 +81,8 @@ impl Ethogram {
     #[func]
     fn set_group_tick_mode(&self, group: String, mode: i64) {
         runtime::with(|it| {
-            Ok(*it.clock.borrow_mut().group(&group) = Some(Mode::from_number(mode)?))
+            *it.clock.borrow_mut().group(&group) = Some(Mode::from_number(mode)?);
+            Ok(())
         });
     }
 
@@ -96,7 +99,8 @@ impl Ethogram {
         runtime::with(|runtime| {
             let value = value::from_godot(&value, &shared_shape(runtime, &name));
             let value = value.map_err(|error| format!("`{name}`: {error}"))?;
-            Ok(runtime.soon(move |world, _| Ok(world.set_shared(&name, value)?)))
+            runtime.soon(move |world, _| Ok(world.set_shared(&name, value)?));
+            Ok(())
         });
     }
 
@@ -121,7 +125,8 @@ impl Ethogram {
                 Self::LIMIT_MEMORY => Limit::Memory,
                 _ => return Err("a limit is one of the `LIMIT_` constants".into()),
             };
-            Ok(world.set_limit(limit, to.try_into().map_err(|_| "a limit cannot be negative")?))
+            world.set_limit(limit, to.try_into().map_err(|_| "a limit cannot be negative")?);
+            Ok(())
         });
     }
 
@@ -156,7 +161,10 @@ impl Ethogram {
     /// ended since begin again.
     #[func]
     fn restore(&self, snapshot: Gd<EthogramSnapshot>) {
-        now(|world, runtime| Ok(saving::restore(world, runtime, &snapshot.bind())));
+        now(|world, runtime| {
+            saving::restore(world, runtime, &snapshot.bind());
+            Ok(())
+        });
     }
 
     /// Sixteen hexadecimal digits, which are the same for two worlds in the same state.
@@ -193,7 +201,9 @@ impl Ethogram {
 
     #[func]
     fn set_tick_mode(&self, mode: i64) {
-        runtime::with(|runtime| Ok(runtime.clock.borrow_mut().mode = Mode::from_number(mode)?));
+        runtime::with(|runtime| {
+            Mode::from_number(mode).map(|it| runtime.clock.borrow_mut().mode = it)
+        });
     }
 
     #[func]

@@ -95,7 +95,9 @@ impl Ties {
         self.remove(agent);
         match &tie {
             Tie::Node(body) => {
-                [body.node, body.target].map(|id| self.agents.entry(id).or_default().push(agent));
+                for id in [body.node, body.target] {
+                    self.agents.entry(id).or_default().push(agent);
+                }
             }
             &Tie::Loose(Some(scene)) if !self.scenes.contains(&scene) => self.scenes.push(scene),
             _ => {}

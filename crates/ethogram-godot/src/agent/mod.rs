@@ -210,8 +210,8 @@ impl EthogramAgent {
     /// In an action's method, has it called again in the next tick. What it returns is ignored.
     #[func]
     fn keep_running(&self) {
-        if self.in_action("keep_running", |_| ()).is_some() {
-            runtime::with(|runtime| Ok(runtime.actions.keeps_running.set(true)));
+        if let Some(runtime) = self.in_action("keep_running", |_| ()).and(runtime::existing()) {
+            runtime.actions.keeps_running.set(true);
         }
     }
 

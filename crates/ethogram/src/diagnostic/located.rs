@@ -71,7 +71,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn new(problem: &Problem, sources: &Sources) -> Self {
-        let related = problem.related.as_ref();
+        let related = problem.related.as_deref();
         Self {
             severity: problem.severity,
             code: problem.code,

@@ -25,7 +25,7 @@ pub(crate) struct Problem {
     #[allow(dead_code, reason = "only an editor reads it")]
     pub replacement: Option<String>,
     /// Another place that explains this one, such as the earlier of two declarations.
-    pub related: Option<(Span, String)>,
+    pub related: Option<Box<(Span, String)>>,
 }
 
 /// What to do about a problem. Any text is one.
@@ -84,6 +84,6 @@ impl Problem {
     }
 
     pub fn related(self, span: Span, note: impl Into<String>) -> Self {
-        Self { related: Some((span, note.into())), ..self }
+        Self { related: Some(Box::new((span, note.into()))), ..self }
     }
 }

@@ -37,9 +37,11 @@ pub(in crate::save) struct Elsewhere<'a> {
     names: &'a Names,
     old: &'a [model::Passage],
     new: Vec<Passage<'a>>,
-    /// For each shape, the old passages that have it, and the new ones with its position there.
-    shapes: HashMap<u32, (Vec<usize>, Vec<(usize, usize)>)>,
+    shapes: HashMap<u32, Holders>,
 }
+
+/// The old passages that have a shape, and the new ones with its position there.
+type Holders = (Vec<usize>, Vec<(usize, usize)>);
 
 impl<'a> Elsewhere<'a> {
     pub fn new<'d: 'a>(
@@ -47,7 +49,7 @@ impl<'a> Elsewhere<'a> {
         names: &'a Names,
         now: &mut Describer<'d>,
     ) -> Self {
-        let (new, mut shapes) = (now.passages(), HashMap::<_, (Vec<_>, Vec<_>)>::new());
+        let (new, mut shapes) = (now.passages(), HashMap::<_, Holders>::new());
         for (at, passage) in old.iter().enumerate() {
             passage.shapes.iter().for_each(|&shape| shapes.entry(shape).or_default().0.push(at));
         }
