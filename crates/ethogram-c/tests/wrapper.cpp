@@ -381,9 +381,10 @@ static void limits_and_warnings() {
 
 static void collections_go_both_ways() {
     Library library;
-    library.add_text("m.fsm", "record Job { worth: float, steps: [int] = [4] }; event give(job: Job)\n"
-                              "machine M { var stock: [text: [int]]; var jobs: [Job]\n"
-                              "    on give(job) { jobs.add(job); stock[\"b\"] = job.steps } }");
+    library.add_text("m.fsm",
+                     "record Job { worth: float, steps: [int] = [4] }; event give(job: Job)\n"
+                     "machine M { var stock: [text: [int]]; var jobs: [Job]\n"
+                     "    on give(job) { jobs.add(job); stock[\"b\"] = job.steps } }");
     World world;
     Agent agent = world.spawn(library.link()["M"]);
     using Stock = std::map<std::string, std::vector<int>>;

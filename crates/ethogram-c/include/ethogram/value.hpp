@@ -87,11 +87,14 @@ public:
     Value(Agent agent) : held_(agent) {}
     // A vector of Values is a payload, so a list of those is made with `list`.
     template <class T, std::enable_if_t<!std::is_same_v<T, Value>, int> = 0>
-    Value(const std::vector<T> &items) : Value(list(std::vector<Value>(items.begin(), items.end()))) {}
+    Value(const std::vector<T> &items)
+        : Value(list(std::vector<Value>(items.begin(), items.end()))) {}
     template <class Key, class T>
     Value(const std::map<Key, T> &entries) : Value(pairs(ETHO_TYPE_MAP, entries)) {}
 
-    static Value list(std::vector<Value> items) { return collect(ETHO_TYPE_LIST, std::move(items)); }
+    static Value list(std::vector<Value> items) {
+        return collect(ETHO_TYPE_LIST, std::move(items));
+    }
     // Fields that have defaults may be left out.
     static Value record(const std::vector<std::pair<std::string, Value>> &fields) {
         return pairs(ETHO_TYPE_RECORD, fields);
@@ -111,7 +114,8 @@ public:
         case ETHO_TYPE_LIST:
         case ETHO_TYPE_MAP:
         case ETHO_TYPE_RECORD:
-            *this = collect(value.kind, std::vector<Value>(data.parts.items, data.parts.items + data.parts.count));
+            *this = collect(value.kind, std::vector<Value>(data.parts.items,
+                                                           data.parts.items + data.parts.count));
             break;
         default: break;
         }
@@ -134,8 +138,8 @@ public:
         return {};
     }
 
-    // It fails if the value is of another type, or is an integer that T cannot hold. A list is read as
-    // a std::vector, and a map as a std::map.
+    // It fails if the value is of another type, or is an integer that T cannot hold. A list is read
+    // as a std::vector, and a map as a std::map.
     template <class T>
     T as() const {
         if constexpr (std::is_same_v<T, Value>) {
@@ -150,7 +154,8 @@ public:
             T entries;
             const std::vector<Value> &all = parts(ETHO_TYPE_MAP);
             for (size_t at = 0; at + 1 < all.size(); at += 2) {
-                entries.emplace(all[at].as<typename T::key_type>(), all[at + 1].as<typename T::mapped_type>());
+                entries.emplace(all[at].as<typename T::key_type>(),
+                                all[at + 1].as<typename T::mapped_type>());
             }
             return entries;
         } else {
@@ -193,7 +198,9 @@ private:
         EthoType kind;
         std::shared_ptr<const std::vector<Value>> parts;
         std::shared_ptr<const std::vector<EthoValue>> raw;
-        bool operator==(const Collection &other) const { return kind == other.kind && *parts == *other.parts; }
+        bool operator==(const Collection &other) const {
+            return kind == other.kind && *parts == *other.parts;
+        }
         bool operator!=(const Collection &other) const { return !(*this == other); }
     };
 
@@ -247,7 +254,8 @@ private:
     }
 
     // The alternatives are in the order of the EthoType constants.
-    std::variant<std::monostate, bool, int64_t, float, Duration, Vec2, Vec3, std::string, Agent, Collection>
+    std::variant<std::monostate, bool, int64_t, float, Duration, Vec2, Vec3, std::string, Agent,
+                 Collection>
         held_;
 };
 

@@ -42,17 +42,25 @@ test("tables are lists, maps and records, by the declared type", function()
         var stock: [text: int]; var odds: [float]; var order = ""
         on give(jobs) { odds = tell([7: jobs[0]]); order = "{stock.keys()}" }
       }]=],
-    { functions = {
-      tell = function(_, jobs)
-        told = jobs
-        return { 1, 2 }
-      end,
-    } }
+    {
+      functions = {
+        tell = function(_, jobs)
+          told = jobs
+          return { 1, 2 }
+        end,
+      },
+    }
   )
   agent:set("stock", { y = 1, x = 2, wood = 3 })
   agent:dispatch("give", { { worth = 2, time = 0.25, crew = { false, agent } } })
-  equal({ told[7].worth, told[7].time, told[7].crew[1], told[7].crew[2] == agent }, { 2, 0.25, false, true })
-  equal(agent:vars(), { stock = { y = 1, x = 2, wood = 3 }, odds = { 1, 2 }, order = "[wood, x, y]" })
+  equal(
+    { told[7].worth, told[7].time, told[7].crew[1], told[7].crew[2] == agent },
+    { 2, 0.25, false, true }
+  )
+  equal(
+    agent:vars(),
+    { stock = { y = 1, x = 2, wood = 3 }, odds = { 1, 2 }, order = "[wood, x, y]" }
+  )
   agent:set("stock", {})
   equal(agent:get("stock"), {})
 
@@ -123,7 +131,10 @@ test("limits can be set, and warnings read", function()
     world:tick(1)
   end, "faulted")
   local description = "no machine in the world has the event `hrut`; did you mean `hurt`?"
-  equal({ world:count(), world:warnings() }, { 1, { { agent = agent, description = description } } })
+  equal(
+    { world:count(), world:warnings() },
+    { 1, { { agent = agent, description = description } } }
+  )
 
   world:set_limit("agents", 2)
   agent:reset()

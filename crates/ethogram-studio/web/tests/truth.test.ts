@@ -66,7 +66,7 @@ machine M {
   await page.getByLabel("Lanes").check();
   const bars = page.locator(".lane > div > button");
   await eventually(
-    () => bars.evaluateAll((all) => all.map((it) => it.title)),
+    () => bars.evaluateAll((all) => all.map((it) => it.getAttribute("title"))),
     ["A, ticks 0 to 1", "B, ticks 2 to 2"],
   );
   await bars.first().click();

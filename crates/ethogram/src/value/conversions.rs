@@ -22,7 +22,7 @@ use super::{Agent, Shape, Type, Value, duration, nanoseconds};
 /// | a list | `Vec<T>` |
 /// | a map | `BTreeMap<K, V>`, `HashMap<K, V>` |
 /// | a record, an enum | a struct or an enum with `#[derive(Value)]` |
-/// | any | [`Value`] |
+/// | any | [`Value`](enum@Value) |
 ///
 /// A `HashMap` has no order that is the same in each run, so its entries go in the order of their keys.
 #[diagnostic::on_unimplemented(
@@ -63,7 +63,7 @@ pub trait FromValue: Sized {
     fn from_value(value: Value) -> Option<Self>;
 }
 
-/// A type of which a `Vec` is a list. [`Value`] is not one, since a `Vec<Value>` is several
+/// A type of which a `Vec` is a list. [`Value`](enum@Value) is not one, since a `Vec<Value>` is several
 /// [arguments](crate::IntoValues).
 pub trait Element {}
 

@@ -21,7 +21,7 @@ pub(crate) mod sealed {
 }
 
 /// Values to hand to a machine: `()`, one [`IntoValue`], a tuple of them, or a `Vec` or slice of
-/// [`Value`]s.
+/// [`Value`](enum@Value)s.
 pub trait IntoValues: sealed::Give {}
 
 /// Values to read from a machine: `()`, one [`FromValue`], a tuple of them, or a `Vec<Value>`,

@@ -12,7 +12,7 @@ use super::Type;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// That of a [`Value`](crate::Value), which may be of any type.
+    /// That of a [`Value`](enum@crate::Value), which may be of any type.
     Any,
     /// A type with nothing inside it.
     Plain(Type),
