@@ -1,5 +1,5 @@
-//! `cargo xtask dist [--debug] [--attach] [--target TRIPLE].. [PART...]` builds the bindings into
-//! `target/dist`.
+//! `cargo xtask dist [--debug] [--attach] [--target TRIPLE].. [PART...]` builds the bindings, and
+//! the editor's extension, into `target/dist`.
 //!
 //! `--debug` is the dev profile, and `--attach` the `debug` feature, which lets the studio attach.
 //! Each part has a module, with a `build` that fills `target/dist/PART`. It is called once for each
@@ -15,6 +15,7 @@ mod godot;
 mod lua;
 mod platform;
 mod unity;
+mod vscode;
 
 use std::process::ExitCode;
 
@@ -23,8 +24,14 @@ use platform::Platform;
 
 type Build = fn(&Dist) -> Result;
 
-const PARTS: &[(&str, Build)] =
-    &[("c", c::build), ("csharp", csharp::build), ("godot", godot::build), ("lua", lua::build)];
+/// The last two need a later Rust, and Node.js.
+const PARTS: &[(&str, Build)] = &[
+    ("c", c::build),
+    ("csharp", csharp::build),
+    ("lua", lua::build),
+    ("godot", godot::build),
+    ("vscode", vscode::build),
+];
 
 /// These hold one platform, so each `--target` gets a folder `PART-TRIPLE`. The others gather them.
 const OF_ONE_PLATFORM: &[&str] = &["c", "lua"];

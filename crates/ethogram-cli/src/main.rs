@@ -12,6 +12,7 @@ mod fmt;
 mod graph;
 mod import;
 mod load;
+mod lsp;
 mod new;
 mod run;
 mod save_file;
@@ -51,6 +52,8 @@ enum Command {
     Import(import::Arguments),
     /// See, edit and debug machines in a browser
     Studio(studio::Arguments),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Print a script with which a shell completes this command
     Completions(completions::Arguments),
 }
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         Command::Graph(arguments) => graph::main(&arguments),
         Command::Import(arguments) => import::main(&arguments),
         Command::Studio(arguments) => studio::main(&arguments),
+        Command::Lsp(arguments) => lsp::main(&arguments),
         Command::Completions(arguments) => completions::main(&arguments, Command::command()),
     };
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)

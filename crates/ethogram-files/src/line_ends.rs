@@ -7,6 +7,7 @@ use similar::{ChangeTag, TextDiff};
 /// Past this, more lines than need be count as changed. That matters only if ends are mixed.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// With each line end as `\n`.
 pub fn plain(stored: &str) -> String {
     stored.replace("\r\n", "\n").replace('\r', "\n")
 }

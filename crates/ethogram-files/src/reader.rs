@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ethogram::{Error, Import, Source};
 use ethogram_stage::Scene;
@@ -11,12 +12,13 @@ use crate::finding::locate;
 use crate::text::TextFile;
 
 /// Gives each file one name, however it is reached, since the library knows a file by its name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reader {
     names: HashMap<PathBuf, String>,
     paths: HashMap<String, PathBuf>,
     fence: Option<Fence>,
-    unsaved: HashMap<String, String>,
+    is_canonical: bool,
+    unsaved: Arc<HashMap<String, String>>,
 }
 
 impl Reader {
@@ -25,9 +27,14 @@ impl Reader {
         Self { fence: Some(fence), ..Self::default() }
     }
 
+    /// One that names files by their canonical paths, and so as any other such reader does.
+    pub fn canonical() -> Self {
+        Self { is_canonical: true, ..Self::default() }
+    }
+
     /// Takes these texts, by name, in place of what their files hold.
     pub fn with_unsaved(self, unsaved: HashMap<String, String>) -> Self {
-        Self { unsaved, ..self }
+        Self { unsaved: unsaved.into(), ..self }
     }
 
     /// The canonical path of each file that it has opened, even if loading then failed.
@@ -48,7 +55,11 @@ impl Reader {
                 let name = fence.name(&canonical);
                 (canonical, name)
             }
-            None => (path.canonicalize().unwrap_or(path.to_owned()), path.display().to_string()),
+            None => {
+                let canonical = path.canonicalize().unwrap_or(path.to_owned());
+                let name = if self.is_canonical { &canonical } else { path }.display().to_string();
+                (canonical, name)
+            }
         };
         let name = self.names.entry(canonical).or_insert(name);
         self.paths.entry(name.clone()).or_insert_with(|| path.to_owned());

@@ -63,8 +63,10 @@ pub fn fill(table: &mut impl Table) {
     });
     table.add("kept", |it, OfFile { file }| Ok(documents::kept(&it.workspace, &file)?));
     table.add("read", |it, texts| drafts::read(&it.workspace, texts));
+    table.add("complete", |it, place| drafts::complete(&it.workspace, place));
+    table.add("hover", |it, place| drafts::hover(&it.workspace, place));
     table.add("edit", |it, request| drafts::edit(&it.workspace, request));
-    table.add("problems", |it, texts| Ok(problems::all(&it.workspace, &texts)));
+    table.add("problems", |it, texts| Ok(problems::all(&it.workspace, texts)));
     table.add("session", |it, question| Ok(it.session().frame(question)));
 }
 

@@ -1,12 +1,10 @@
 //! Reading and changing texts that the page holds. Nothing here writes to the disk.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use ethogram::edit::{Draft, Edit, Reading};
-use ethogram::{Source, quote_name};
-use ethogram_files::Reader;
-use ethogram_stage::Scene;
+use ethogram::edit::{At, Completions, Description, Draft, Edit, Reading, Spot};
+use ethogram_files::{Company, Reader};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -24,6 +22,13 @@ pub struct Texts {
 }
 
 #[derive(Deserialize, TS)]
+pub struct Pointing {
+    #[serde(flatten)]
+    texts: Texts,
+    at: At,
+}
+
+#[derive(Deserialize, TS)]
 pub struct Editing {
     #[serde(flatten)]
     texts: Texts,
@@ -35,80 +40,65 @@ pub struct Editing {
 pub struct Edited {
     text: String,
     reading: Reading,
-    /// The new texts of other files that mention a renamed state.
+    /// The new texts of other files that mention what was renamed.
     others: BTreeMap<String, String>,
-    /// The scenes that may mention it, which are the user's to change.
+    /// The scenes that have errors after a rename, which are the user's to change.
     scenes: Vec<String>,
 }
 
-pub fn read(workspace: &Workspace, Texts { file, texts }: Texts) -> Result<Reading, Refusal> {
-    Ok(load(workspace, &file, &texts)?.reading())
+pub fn read(workspace: &Workspace, texts: Texts) -> Result<Reading, Refusal> {
+    Ok(texts.load(workspace)?.reading())
+}
+
+pub fn complete(
+    workspace: &Workspace,
+    Pointing { texts, at }: Pointing,
+) -> Result<Completions, Refusal> {
+    Ok(texts.load(workspace)?.complete(at))
+}
+
+pub fn hover(
+    workspace: &Workspace,
+    Pointing { texts, at }: Pointing,
+) -> Result<Option<(Spot, Description)>, Refusal> {
+    Ok(texts.load(workspace)?.hover(at))
 }
 
 pub fn edit(workspace: &Workspace, request: Editing) -> Result<Edited, Refusal> {
     let Editing { texts: Texts { file, mut texts }, machine, edit } = request;
-    let text = load(workspace, &file, &texts)?.apply(&machine, &edit)?;
-    let (mut others, mut scenes) = (BTreeMap::new(), Vec::new());
-    if let Edit::RenameState { state, name } = &edit {
-        let (listing, spelling) = (workspace.list(), quote_name(state));
-        let mut reader = workspace.reader().with_unsaved(texts.clone());
-        let mut has = |other: &str, words: &str| {
-            let read = workspace.path(other).and_then(|path| reader.read(&path));
-            read.is_ok_and(|(_, text)| text.contains(words))
-        };
-        for other in listing.machines {
-            // A name with accents can be stored in more than one way.
-            if other != file && (!state.is_ascii() || has(&other, spelling.trim_matches('"'))) {
-                let renamed =
-                    load(workspace, &other, &texts)?.follow_rename(&file, &machine, state, name);
-                others.extend(renamed.map(|text| (other, text)));
-            }
-        }
-        let own = workspace.path(&file)?;
-        let listed =
-            workspace.scenes_above(&own).filter_map(|it| workspace.reader().name(&it).ok());
-        scenes.extend(listed.filter(|scene| has(scene, &format!("\"{state}\""))));
-    }
-    texts.extend(others.clone());
-    texts.insert(file.clone(), text.clone());
-    Ok(Edited { reading: load(workspace, &file, &texts)?.reading(), text, others, scenes })
-}
-
-fn load(workspace: &Workspace, file: &str, texts: &Unsaved) -> Result<Draft, String> {
-    company(workspace, file, texts).map(Company::draft)
-}
-
-/// A file, and those that share its namespace.
-pub struct Company {
-    reader: Reader,
-    own: Source,
-    others: Vec<Source>,
-}
-
-/// The files of a scene are one namespace, so a file is loaded with those of the nearest scene that
-/// lists it.
-pub fn company(workspace: &Workspace, file: &str, texts: &Unsaved) -> Result<Company, String> {
-    let path = workspace.path(file)?;
-    let new_reader = || workspace.reader().with_unsaved(texts.clone());
-    let listed_by = |scene_path: PathBuf| -> Option<(Reader, _)> {
-        let mut reader = new_reader();
-        let (name, text) = reader.read(&scene_path).ok()?;
-        let sources = reader.machines_of(&Scene::parse(&name, &text).ok()?, &scene_path).ok()?;
-        let is_listed = reader.files().any(|it| it == path);
-        is_listed.then_some((reader, sources))
+    let reader = workspace.reader().with_unsaved(texts.clone());
+    let load = |file: &str| company(workspace, file, &reader).map(|mut it| it.draft());
+    let others = || {
+        workspace.list().machines.iter().filter(|it| **it != file).flat_map(|it| load(it)).collect()
     };
-    let found = workspace.scenes_above(&path).find_map(listed_by);
-    let (mut reader, others) = found.unwrap_or_else(|| (new_reader(), Vec::new()));
-    Ok(Company { own: reader.source(&path)?, reader, others })
+    let draft = load(&file)?;
+    let mut others = draft.apply(&machine, &edit, others)?;
+    // Only what the page may open can be changed.
+    others.keys().try_for_each(|name| workspace.path(name).map(drop))?;
+    texts.extend(others.clone());
+    let text = others.remove(&file).unwrap_or_default();
+
+    let scenes = |texts: &Unsaved| {
+        let (reader, own) = (workspace.reader().with_unsaved(texts.clone()), workspace.path(&file));
+        let scenes = own.iter().flat_map(|own| workspace.scenes_above(own));
+        let is_broken = |scene: &PathBuf| {
+            let problems = ethogram_files::check_scene(scene, reader.clone());
+            problems.iter().flat_map(|it| &it.spot).any(|it| it.file == workspace.name(scene))
+        };
+        Vec::from_iter(scenes.filter(is_broken).map(|scene| workspace.name(&scene)))
+    };
+    let is_rename = matches!(edit, Edit::Rename { .. } | Edit::RenameState { .. });
+    let scenes = if is_rename { scenes(&texts) } else { Vec::new() };
+    Ok(Edited { reading: Texts { file, texts }.load(workspace)?.reading(), text, others, scenes })
 }
 
-impl Company {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.reader.files()
+impl Texts {
+    fn load(self, workspace: &Workspace) -> Result<Draft, String> {
+        Ok(company(workspace, &self.file, &workspace.reader().with_unsaved(self.texts))?.draft())
     }
+}
 
-    pub fn draft(self) -> Draft {
-        let Self { mut reader, own, others } = self;
-        Draft::load(own, others, |import| reader.import(import))
-    }
+pub fn company(workspace: &Workspace, file: &str, reader: &Reader) -> Result<Company, String> {
+    let path = workspace.path(file)?;
+    Company::of(&path, workspace.scenes_above(&path), reader)
 }

@@ -144,6 +144,13 @@ impl Sources {
         }
     }
 
+    /// The line and column at which a span ends.
+    pub fn end(&self, span: Span) -> (u32, u32) {
+        let is_text = self.text(span.file).is_some();
+        let end = self.place(if is_text { Span { start: span.end, ..span } } else { span });
+        (end.line, end.column)
+    }
+
     /// Whether a span from elsewhere lies in these files.
     pub fn holds(&self, span: Span) -> bool {
         match self.files.get(span.file as usize).map(|file| &**file) {

@@ -1,4 +1,4 @@
-//! The TextMate grammar knows the lexer's keywords.
+//! What is in `editors` agrees with the lexer and the manual.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -22,4 +22,10 @@ fn the_grammar_lists_exactly_the_keywords_of_the_language() {
     }));
     let odd = Vec::from_iter(keywords.symmetric_difference(&listed));
     assert!(odd.is_empty(), "only one of the lexer and editors/vscode has {odd:?}");
+}
+
+#[test]
+fn the_manual_has_the_lines_for_neovim_that_are_tested() {
+    let read = |name| fs::read_to_string(repository().join(name)).unwrap();
+    assert!(read("docs/editors.md").contains(&read("editors/neovim/ethogram.lua")));
 }

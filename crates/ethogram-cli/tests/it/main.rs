@@ -11,6 +11,7 @@ mod fmt;
 mod folder;
 mod graph;
 mod import;
+mod lsp;
 mod manual;
 mod new;
 mod run;

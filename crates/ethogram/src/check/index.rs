@@ -37,7 +37,7 @@ pub(crate) struct Reference {
 }
 
 /// A name that is in scope.
-#[allow(dead_code, reason = "only an editor reads it")]
+#[cfg_attr(not(feature = "edit"), allow(dead_code, reason = "only an editor reads it"))]
 pub(crate) struct Offer {
     /// What was looked for, such as "state".
     pub what: String,

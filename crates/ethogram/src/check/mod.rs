@@ -36,7 +36,7 @@ use std::collections::BTreeMap;
 pub(crate) use self::analysis::{Node, bodies, descend, nodes};
 use self::expand::Expanded;
 #[cfg(feature = "edit")]
-pub(crate) use self::index::{Index, Reference};
+pub(crate) use self::index::{Index, Offer};
 use self::report::Report;
 pub(crate) use self::scope::BUILT_IN_EVENTS;
 use self::scope::Scope;
@@ -57,12 +57,11 @@ pub(crate) fn check(chart: &Chart) -> (Option<Module>, Vec<Problem>) {
 /// For an editor: fills `index`, and gives the module with whatever holes its mistakes leave. That is
 /// empty if the chart is past a limit.
 #[cfg(feature = "edit")]
-pub(crate) fn draft(chart: &Chart, index: &mut Index) -> (Module, Vec<Problem>) {
+pub(crate) fn draft(chart: &Chart, index: &mut Index) -> Module {
     let _floats = crate::value::StandardFloats::enter();
     let mut report = Report::new();
     report.index = Some(index);
-    let (module, _, problems) = run(chart, report);
-    (module, problems)
+    run(chart, report).0
 }
 
 /// Also tells whether anything failed, which a problem of the parser's may have made it do.

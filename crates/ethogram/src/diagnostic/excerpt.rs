@@ -9,10 +9,13 @@ use crate::source::{Place, Sources, Span};
 const REACH: usize = 60;
 
 #[derive(Clone, Debug)]
-pub(super) struct Excerpt {
+pub(crate) struct Excerpt {
     file: String,
     line: u32,
     column: u32,
+    /// The line and column at which the span ends.
+    #[cfg_attr(not(feature = "edit"), allow(dead_code, reason = "only an editor reads it"))]
+    pub end: (u32, u32),
     /// The text, and the range of it to underline. A call to the builder has none.
     pub shown: Option<(String, Range<usize>)>,
 }
@@ -21,7 +24,7 @@ impl Excerpt {
     pub fn new(span: Span, sources: &Sources) -> Self {
         let Place { file, line, column } = sources.place(span);
         let shown = sources.text(span.file).map(|text| cut(text, span));
-        Self { file: file.into(), line, column, shown }
+        Self { file: file.into(), line, column, end: sources.end(span), shown }
     }
 
     pub fn place(&self) -> Place<'_> {

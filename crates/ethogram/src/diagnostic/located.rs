@@ -23,8 +23,10 @@ pub struct Diagnostic {
     code: &'static str,
     message: String,
     help: Option<String>,
-    excerpt: Option<Excerpt>,
-    related: Option<(Excerpt, String)>,
+    #[cfg_attr(not(feature = "edit"), allow(dead_code, reason = "only an editor reads it"))]
+    pub(crate) replacement: Option<String>,
+    pub(crate) excerpt: Option<Excerpt>,
+    pub(crate) related: Option<(Excerpt, String)>,
 }
 
 impl Diagnostic {
@@ -62,6 +64,7 @@ impl Diagnostic {
             code: TOO_MANY,
             message: format!("only {DIAGNOSTICS} problems are shown; more were left out"),
             help: Some("mend these, and check again".into()),
+            replacement: None,
             excerpt: None,
             related: None,
         });
@@ -77,6 +80,7 @@ impl Diagnostic {
             code: problem.code,
             message: printable::message(&problem.message),
             help: problem.help.as_deref().map(printable::message),
+            replacement: problem.replacement.clone(),
             excerpt: Some(Excerpt::new(problem.span, sources)),
             related: related
                 .map(|(span, note)| (Excerpt::new(*span, sources), printable::message(note))),

@@ -11,6 +11,8 @@ mod suggest;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "edit")]
+pub(crate) use excerpt::Excerpt;
 pub use located::Diagnostic;
 pub use problem::Severity;
 pub(crate) use problem::{Help, Problem};

@@ -22,7 +22,6 @@ pub(crate) struct Problem {
     /// What to do about it.
     pub help: Option<String>,
     /// Code that carries out the help, in the place of the span.
-    #[allow(dead_code, reason = "only an editor reads it")]
     pub replacement: Option<String>,
     /// Another place that explains this one, such as the earlier of two declarations.
     pub related: Option<Box<(Span, String)>>,

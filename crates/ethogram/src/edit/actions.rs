@@ -54,7 +54,7 @@ pub(super) fn all(draft: &Draft) -> Vec<Actions> {
             reached: (passable(&list).len() + 1).min(items(&list).len()),
         })
     };
-    let states = draft.tree.descendants().filter(|it| is_state(it) || declares(it, &[Machine]));
+    let states = draft.tree().descendants().filter(|it| is_state(it) || declares(it, &[Machine]));
     states.filter_map(actions).collect()
 }
 

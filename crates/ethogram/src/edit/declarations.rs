@@ -22,7 +22,7 @@ pub(super) fn declare(
     name: &str,
     fields: &str,
 ) -> Result<(), String> {
-    let (module, spelled, fields) = (&draft.module, written(name)?, fields.trim());
+    let (module, spelled, fields) = (draft.module(), written(name)?, fields.trim());
     let (keyword, is_taken) = match sort {
         Sort::Event => (Event, module.events.iter().any(|it| &*it.name == name)),
         _ => (Extern, module.externs.iter().any(|it| &*it.name == name)),
@@ -38,7 +38,7 @@ pub(super) fn declare(
     };
     syntax::piece(&[], &line)?;
 
-    let items = || draft.tree.children();
+    let items = || draft.tree().children();
     if let Some(last) = items().filter(|it| declares(it, &[keyword])).last() {
         text.add_line(&last, &line);
     } else if let Some(code) = items().find(|it| declares(it, &[Machine, Fn, Test])) {

@@ -1,15 +1,20 @@
-//! What an editor needs: a reading of a text that may have mistakes, and changes to that text.
+//! What an editor needs: a reading of a text that may have mistakes, answers about a place in it, and
+//! changes to it.
 //!
 //! A change finds its place in the syntax tree and splices the text there, so all else stays as it
 //! was typed. It may leave a mistake for the checker to show, but never one of syntax.
 //!
-//! This is for Ethogram's own studio, and may change in any version. Texts here have `\n` line
-//! ends and no byte-order mark; how a file is stored is the business of whoever saves it.
+//! This is for Ethogram's own studio and language server, and may change in any version. Texts here
+//! have `\n` line ends and no byte-order mark; how a file is stored is the business of whoever saves it.
 
 mod actions;
+mod completion;
 mod declarations;
+mod describing;
 mod draft;
 mod highlight;
+mod mentions;
+mod problems;
 mod reading;
 mod splice;
 mod states;
@@ -18,14 +23,25 @@ mod syntax;
 mod tests;
 mod transitions;
 
-pub use draft::Draft;
-pub use reading::{Problem, Reading};
+use std::collections::BTreeMap;
+
+pub use completion::{Call, Completion, Completions};
+pub use describing::{Category, Description, Symbol};
+pub use draft::{Draft, Spot};
+pub use mentions::{Change, Mentions, Renaming};
+pub use problems::Problem;
+pub use reading::Reading;
 use serde::Deserialize;
 
+use crate::lang::kind::Kind;
+use crate::lang::tree::Parts;
 pub use crate::outline::sketch::Sketch;
 
-/// The line and column of a transition or a statement, as a [`Sketch`] has them.
-type At = (u32, u32);
+/// A line and a column, as a [`Place`](crate::Place) counts them.
+pub type At = (u32, u32);
+
+/// Whole texts, by the names of their files.
+pub type Texts = BTreeMap<String, String>;
 
 /// A change to a text. A `state` or `parent` of `None` is the machine itself. Names are plain, and
 /// are quoted as need be; a trigger, guard, call or list of fields is written in the language.
@@ -39,6 +55,8 @@ pub enum Edit {
     DeleteEvent { name: String },
     AddState { parent: Option<String>, name: String },
     RenameState { state: String, name: String },
+    // Whatever is named there.
+    Rename { at: At, name: String },
     SetKind { state: String, kind: Shape },
     SetInitial { state: String },
     NestState { state: String, parent: Option<String> },
@@ -93,23 +111,35 @@ pub enum Mode {
 }
 
 impl Draft {
-    /// The text after an edit in one of its machines, or a sentence that says why not.
-    pub fn apply(&self, machine: &str, edit: &Edit) -> Result<String, String> {
+    /// The texts that an edit in one of its machines changes, or a sentence that says why not.
+    /// A rename asks for the `others` of the project, which may import this one.
+    pub fn apply(
+        &self,
+        machine: &str,
+        edit: &Edit,
+        others: impl FnOnce() -> Vec<Self>,
+    ) -> Result<Texts, String> {
         self.refuse_broken()?;
-        let found = || syntax::machine(&self.tree, machine);
+        let rename = |at, name: &str| Ok(self.mentions(at, &others())?.rename(name)?.texts);
+        let found = || syntax::machine(self.tree(), machine);
         let state = |name: &str| syntax::state(&found()?, name);
         let holder = |name: &Option<String>| name.as_deref().map_or_else(found, state);
-        let mut text = splice::Text::of(&self.tree);
+        let mut text = splice::Text::of(self.tree());
         match edit {
-            Edit::AddMachine { name } => declarations::add_machine(&mut text, &self.tree, name)?,
+            Edit::AddMachine { name } => declarations::add_machine(&mut text, self.tree(), name)?,
             Edit::Declare { sort, name, fields } => {
                 declarations::declare(&mut text, self, *sort, name, fields)?;
             }
-            Edit::DeleteEvent { name } => declarations::delete_event(&mut text, &self.tree, name)?,
+            Edit::DeleteEvent { name } => declarations::delete_event(&mut text, self.tree(), name)?,
             Edit::AddState { parent, name } => states::add(&mut text, &holder(parent)?, name)?,
             Edit::RenameState { state: old, name } => {
-                states::rename(&mut text, self, &state(old)?, name)?;
+                let state = state(old)?;
+                if old != name {
+                    states::unused(&state, name)?;
+                }
+                return rename(self.place(&state.child(Kind::Name).unwrap_or(state)), name);
             }
+            Edit::Rename { at, name } => return rename(*at, name),
             Edit::SetKind { state: name, kind } => {
                 states::reshape(&mut text, &state(name)?, *kind)?
             }
@@ -148,6 +178,6 @@ impl Draft {
             }
         }
         syntax::parse(&text.0)?;
-        Ok(text.0)
+        Ok([(self.name().into(), text.0)].into())
     }
 }

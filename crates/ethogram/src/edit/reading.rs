@@ -7,11 +7,9 @@ use serde::Serialize;
 use super::actions::{self, Actions};
 use super::highlight::{self, Highlight};
 use super::transitions::{self, Parts};
-use super::{Draft, Sketch};
+use super::{Draft, Problem, Sketch};
 use crate::chart::ExternKind;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::lang::{self, quote_name};
-use crate::library;
+use crate::lang::quote_name;
 use crate::typed::Module;
 use crate::value::Type;
 
@@ -26,19 +24,6 @@ pub struct Reading {
     externs: Vec<Signature>,
     transitions: Vec<Parts>,
     actions: Vec<Actions>,
-}
-
-/// An error or a warning.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Problem {
-    is_error: bool,
-    code: String,
-    message: String,
-    help: Option<String>,
-    /// It may be in a file that this one imports.
-    place: Option<(String, u32, u32)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -57,20 +42,9 @@ struct Signature {
 }
 
 impl Draft {
-    /// The errors and warnings of this text, and of those that were loaded with it.
-    pub fn diagnose(&self) -> Vec<Problem> {
-        let (chart, problems) = (&self.chart, self.problems.clone());
-        let diagnostics = if problems.iter().any(lang::is_missing_file) {
-            Diagnostic::all(problems, &chart.sources)
-        } else {
-            library::build(chart, problems).map_or_else(|it| it.diagnostics().into(), |it| it.1)
-        };
-        diagnostics.iter().map(Problem::of).collect()
-    }
-
     /// What an editor shows of it.
     pub fn reading(&self) -> Reading {
-        let Self { chart, module, .. } = self;
+        let (chart, module) = (&self.chart, self.module());
         let own_events = chart.events.iter().map(|it| &it.name).filter(|it| it.span.file == 0);
         let own_events = HashSet::<_>::from_iter(own_events.map(|it| &it.text));
         let events = module.events.iter().map(|it| Signature {
@@ -85,29 +59,11 @@ impl Draft {
         Reading {
             machines: Sketch::all(module, 0),
             problems: self.diagnose(),
-            highlights: highlight::all(&self.tree),
+            highlights: highlight::all(self.tree()),
             events: events.collect(),
             externs: externs.collect(),
             transitions: transitions::all(self),
             actions: actions::all(self),
-        }
-    }
-}
-
-impl Problem {
-    /// An error that is at no line.
-    pub fn placeless(message: String) -> Self {
-        Self { is_error: true, code: String::new(), message, help: None, place: None }
-    }
-
-    /// What the checker, or a scene, has found.
-    pub fn of(diagnostic: &Diagnostic) -> Self {
-        Self {
-            is_error: diagnostic.severity() == Severity::Error,
-            code: diagnostic.code().into(),
-            message: diagnostic.message().into(),
-            help: diagnostic.help().map(Into::into),
-            place: diagnostic.place().map(|it| (it.file().into(), it.line(), it.column())),
         }
     }
 }

@@ -2,30 +2,16 @@
 
 use std::collections::HashSet;
 
+use super::Shape;
 use super::splice::Text;
 use super::syntax::{self, body, declares, is_state, is_transition, items, machine_around};
 use super::syntax::{name_of, owner, range, spelled, written};
-use super::{Draft, Shape};
 use crate::lang::kind::Kind::*;
 use crate::lang::quote_name;
 use crate::lang::tree::{Node, Parts};
 
 pub(super) fn add(text: &mut Text, parent: &Node, name: &str) -> Result<(), String> {
     text.add_state(&room_in(parent)?, &format!("state {} {{ }}", unused(parent, name)?));
-    Ok(())
-}
-
-/// The checker says where the name means this state: it may also be a variable's or an enum's.
-pub(super) fn rename(
-    text: &mut Text,
-    draft: &Draft,
-    state: &Node,
-    name: &str,
-) -> Result<(), String> {
-    if let Some(declared) = state.child(Name).filter(|old| spelled(old) != name) {
-        unused(state, name)?;
-        draft.respell(text, Draft::span(&declared), name);
-    }
     Ok(())
 }
 
@@ -163,7 +149,7 @@ fn room_in(parent: &Node) -> Result<Node, String> {
 }
 
 /// The name as it is written, if no state of the machine around `node` has it.
-fn unused(node: &Node, name: &str) -> Result<String, String> {
+pub(super) fn unused(node: &Node, name: &str) -> Result<String, String> {
     if names_within(&machine_around(node)).contains(name) {
         return Err(format!("there is a state `{name}` already"));
     }

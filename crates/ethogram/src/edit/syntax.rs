@@ -17,9 +17,13 @@ pub(super) fn range(node: &Node) -> Range<usize> {
 
 /// What a `Name` node says.
 pub(super) fn spelled(name: &Node) -> String {
-    let written = name.text().to_string();
-    let unquoted = if name.has(Quoted) { literal::name(&written).ok() } else { None };
-    composed(&unquoted.unwrap_or(written)).into()
+    unquoted(&name.text().to_string())
+}
+
+pub(super) fn unquoted(written: &str) -> String {
+    let is_quoted = written.len() > 1 && written.starts_with('"') && written.ends_with('"');
+    let inside = is_quoted.then(|| literal::name(written).ok()).flatten();
+    composed(inside.as_deref().unwrap_or(written)).into()
 }
 
 pub(super) fn name_of(node: &Node) -> String {

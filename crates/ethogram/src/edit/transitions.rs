@@ -34,7 +34,7 @@ pub(super) fn all(draft: &Draft) -> Vec<Parts> {
             guard: (!node.has(When)).then_some(guard),
         })
     };
-    draft.tree.descendants().filter_map(parts).collect()
+    draft.tree().descendants().filter_map(parts).collect()
 }
 
 /// It goes after the state's other transitions, and so is asked last.

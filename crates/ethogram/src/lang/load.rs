@@ -13,8 +13,8 @@ use crate::source::{SourceFile, Sources};
 /// The text of a `.fsm` file, and its name.
 #[derive(Clone, Debug)]
 pub struct Source {
-    name: String,
-    text: String,
+    pub(crate) name: String,
+    pub(crate) text: String,
     host_variables: Vec<String>,
 }
 

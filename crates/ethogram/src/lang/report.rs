@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::kind::Kind;
 use crate::diagnostic::{Help, Problem};
 use crate::limits::{DIAGNOSTICS, NESTING};
 use crate::source::Span;
@@ -15,7 +16,7 @@ pub(super) const UNCLOSED_INTERPOLATION: &str = "E0006";
 pub(super) const BAD_NUMBER: &str = "E0007";
 pub(super) const NUMBER_OUT_OF_RANGE: &str = "E0008";
 pub(super) const EXPECTED: &str = "E0010";
-pub(super) const UNCLOSED_BRACKET: &str = "E0011";
+pub(crate) const UNCLOSED_BRACKET: &str = "E0011";
 pub(super) const STRAY_BRACKET: &str = "E0012";
 pub(super) const UNKNOWN_KEYWORD: &str = "E0013";
 pub(super) const MISPLACED: &str = "E0014";
@@ -33,6 +34,8 @@ pub(crate) const IMPORT_FAILED: &str = "E0022";
 pub(crate) struct Report {
     pub file: u32,
     pub problems: Vec<Problem>,
+    /// The start of a word that an editor asks about, and the keywords that could stand there.
+    pub asked: Option<(u32, Vec<Kind>)>,
 }
 
 impl Report {

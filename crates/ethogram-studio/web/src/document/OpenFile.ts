@@ -4,6 +4,7 @@ import { isolateHistory, redo, undo } from "@codemirror/commands";
 import { EditorState, type StateEffect, type Text, type Transaction } from "@codemirror/state";
 import type { Edit, Edited, Reading, Stored, Texts } from "../model";
 import { call, reasonOf } from "../server";
+import { assistance } from "../text/assistance";
 import { difference } from "./difference";
 import { Disk } from "./Disk";
 import { Echo, turnEcho } from "./Echo";
@@ -53,7 +54,11 @@ export class OpenFile {
     readonly owner: Owner,
     { text, version, positions }: Stored,
   ) {
-    const all = [extensions, positionsField.init(() => fromStored(positions))];
+    const all = [
+      assistance(() => this.texts()),
+      extensions,
+      positionsField.init(() => fromStored(positions)),
+    ];
     this.state = EditorState.create({ doc: text, extensions: all });
     this.disk = new Disk(this, version);
   }

@@ -4,6 +4,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { type EditorState, StateEffect, StateField, type TransactionSpec } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Problem, Reading } from "../model";
+import { offsetOf } from "./places";
 
 /** A field of decorations that is replaced whole by an effect. */
 export function decorations(): [
@@ -32,12 +33,12 @@ export function showReading(state: EditorState, reading: Reading, file: string):
 }
 
 function underline(state: EditorState, problem: Problem, file: string): Diagnostic[] {
-  if (problem.place?.[0] !== file) return [];
-  const [, number, column] = problem.place;
-  const line = state.doc.line(Math.min(number, state.doc.lines));
-  // The library's columns count characters, and the editor's offsets count UTF-16 units.
-  const from = line.from + [...line.text].slice(0, column - 1).join("").length;
-  const to = Math.max(state.wordAt(from)?.to ?? 0, Math.min(from + 1, line.to));
+  if (problem.spot?.file !== file) return [];
+  const [from, end] = [
+    offsetOf(state.doc, problem.spot.start),
+    offsetOf(state.doc, problem.spot.end),
+  ];
+  const to = Math.min(end, state.doc.lineAt(from).to);
   const message = [problem.message, problem.help].filter(Boolean).join("\n");
   const severity = problem.isError ? "error" : "warning";
   return [{ from, to, severity, message, source: problem.code }];

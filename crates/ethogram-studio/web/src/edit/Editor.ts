@@ -3,6 +3,7 @@
 
 import type { Dispatch, SetStateAction } from "react";
 import type { OpenFile } from "../document/OpenFile";
+import type { At } from "../document/places";
 import { NO_PLACES, type Places, type Positions } from "../document/positions";
 import type { Studio } from "../document/Studio";
 import { type Card, extentOf, type TransitionId } from "../graph/cards";
@@ -12,10 +13,7 @@ import type { Drawing } from "../graph/drawing";
 import { keyOf, placesOf, placesWith } from "../graph/layout";
 import type { Edit, Reading, Sketch } from "../model";
 import { reasonOf } from "../server";
-import { remarkOn } from "./remarks";
-
-/** The line and column of a transition. */
-type At = [number, number];
+import { elsewhere, remarkOn } from "./remarks";
 
 /** What is selected. It goes by name, as indices change with each edit. */
 export interface Choice {
@@ -172,6 +170,15 @@ export function addMachine(studio: Studio, file: OpenFile, name: string): Promis
   return tell(studio, file, async () => {
     await file.edit(name, { edit: "addMachine", name }, file.positions);
     await studio.show(file.name, name);
+  });
+}
+
+/** Renames whatever is at a place in the text. */
+export function renameAt(studio: Studio, file: OpenFile, at: At, name: string): Promise<boolean> {
+  const text = file.state.doc;
+  return tell(studio, file, async () => {
+    if (text !== file.state.doc) throw new Error("the text changed meanwhile; try again");
+    studio.tell(elsewhere(await file.edit("", { edit: "rename", at, name }, file.positions)));
   });
 }
 

@@ -2,12 +2,17 @@
 
 import type { Edit, Edited, Sketch } from "../model";
 
-export function remarkOn(edit: Edit, before: Sketch, { reading, others, scenes }: Edited): string {
-  const after = reading.machines.find((it) => it.name === before.name) ?? before;
-  const sentences = [
+/** What a rename did, or could not do, in other files. */
+export function elsewhere({ others, scenes }: Edited): string {
+  return [
     ...Object.keys(others).map((name) => `Also renamed in ${name}.`),
     ...scenes.map((name) => `The scene ${name} still has the old name; change it there.`),
-  ];
+  ].join(" ");
+}
+
+export function remarkOn(edit: Edit, before: Sketch, edited: Edited): string {
+  const after = edited.reading.machines.find((it) => it.name === before.name) ?? before;
+  const sentences = [elsewhere(edited)];
   if (edit.edit === "nestState") {
     const where = edit.parent === null ? "at the top of the machine" : `inside ${edit.parent}`;
     sentences.push(`${edit.state} is now ${where}.`, ...movedStarts(before, after));
@@ -15,7 +20,7 @@ export function remarkOn(edit: Edit, before: Sketch, { reading, others, scenes }
   if (edit.edit === "deleteState") {
     sentences.push(`Deleted ${edit.state}${losses(before, after)}.`, ...movedStarts(before, after));
   }
-  return sentences.join(" ");
+  return sentences.join(" ").trim();
 }
 
 /** What went with a deleted state. */

@@ -3,6 +3,7 @@
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { useDebugView } from "../debug";
 import { Studio } from "../document/Studio";
+import { renameAt } from "../edit/Editor";
 import { Forms } from "../edit/Forms";
 import { Invitation, Remark, Tools } from "../edit/Tools";
 import { useEditor } from "../edit/useEditor";
@@ -41,7 +42,12 @@ export function App(): ReactNode {
         <Side hidden={!showsSide || !file}>
           {editor && drawing && <Forms editor={editor} />}
           {file && (
-            <TextPane file={file} revealed={studio.revealed} waiting={debug.waiting ?? []} />
+            <TextPane
+              file={file}
+              revealed={studio.revealed}
+              waiting={debug.waiting ?? []}
+              onRename={(at, name) => void renameAt(studio, file, at, name)}
+            />
           )}
           <Problems studio={studio} />
         </Side>

@@ -5,7 +5,7 @@ import type { Problem } from "../model";
 /** The errors and warnings of the whole folder, those of the open file first. A click goes to one. */
 export function Problems({ studio }: { studio: Studio }): ReactNode {
   // The open file's reading is fresher than the check of the folder.
-  const isOwn = ({ place }: Problem): boolean => place !== null && place[0] === studio.file?.name;
+  const isOwn = ({ spot }: Problem): boolean => spot !== null && spot.file === studio.file?.name;
   const problems = [
     ...(studio.file?.reading?.problems.filter(isOwn) ?? []),
     ...(studio.problems?.filter((it) => !isOwn(it)) ?? []),
@@ -14,10 +14,10 @@ export function Problems({ studio }: { studio: Studio }): ReactNode {
     return <div className="problems none">{studio.problems ? "No problems" : "Checking…"}</div>;
   }
 
-  const visit = async ({ place }: Problem): Promise<void> => {
-    if (!place || !studio.listing?.machines.includes(place[0])) return;
-    if (place[0] !== studio.file?.name) await studio.show(place[0]);
-    if (place[0] === studio.file?.name) studio.reveal(place[1]);
+  const visit = async ({ spot }: Problem): Promise<void> => {
+    if (!spot || !studio.listing?.machines.includes(spot.file)) return;
+    if (spot.file !== studio.file?.name) await studio.show(spot.file);
+    if (spot.file === studio.file?.name) studio.reveal(spot.start[0]);
   };
   return (
     <ul className="problems" aria-label="Problems">
@@ -25,7 +25,7 @@ export function Problems({ studio }: { studio: Studio }): ReactNode {
         <li key={index} className={problem.isError ? "error" : "warning"}>
           <button onClick={() => void visit(problem)}>
             <b>{problem.isError ? "error" : "warning"}</b> {problem.message}{" "}
-            <small>{problem.place?.slice(0, 2).join(":")}</small>
+            <small>{problem.spot && `${problem.spot.file}:${problem.spot.start[0]}`}</small>
             {problem.help && <small className="help">{problem.help}</small>}
           </button>
         </li>

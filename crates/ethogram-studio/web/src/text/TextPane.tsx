@@ -1,8 +1,9 @@
 // The text of the open file. The file owns the editor's state, and this only shows it.
 
-import { EditorView } from "@codemirror/view";
-import { type ReactNode, useEffect, useRef } from "react";
+import { EditorView, showDialog } from "@codemirror/view";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import type { OpenFile } from "../document/OpenFile";
+import { type At, placeOf } from "../document/places";
 import { showWaiting, type WaitingLine } from "../document/waiting";
 import "./text.css";
 
@@ -10,9 +11,10 @@ interface Props {
   file: OpenFile;
   revealed: { line: number } | null;
   waiting: readonly WaitingLine[];
+  onRename: (at: At, name: string) => void;
 }
 
-export function TextPane({ file, revealed, waiting }: Props): ReactNode {
+export function TextPane({ file, revealed, waiting, onRename }: Props): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -42,5 +44,18 @@ export function TextPane({ file, revealed, waiting }: Props): ReactNode {
     file.dispatch(file.state.update(showWaiting(file.state, JSON.parse(lines) as WaitingLine[])));
   }, [file, lines]);
 
-  return <div className="text-pane" ref={holder} />;
+  const rename = async ({ key, currentTarget }: KeyboardEvent<HTMLElement>): Promise<void> => {
+    const view = key === "F2" && EditorView.findFromDOM(currentTarget);
+    if (!view) return;
+    const { doc, selection } = view.state;
+    const word = view.state.wordAt(selection.main.head) ?? selection.main;
+    const input = { name: "name", value: doc.sliceString(word.from, word.to) };
+    const dialog = { label: "Rename to", input, focus: true, submitLabel: "Rename" };
+    const form = await showDialog(view, dialog).result;
+    const name = form && new FormData(form).get("name");
+    if (typeof name === "string" && doc === file.state.doc) {
+      onRename(placeOf(doc, selection.main.head), name.trim());
+    }
+  };
+  return <div className="text-pane" ref={holder} onKeyDown={(event) => void rename(event)} />;
 }

@@ -38,7 +38,7 @@ machine M {
 
 #[test]
 fn actions_of_each_mode_come_and_go() {
-    let apply = |text: String, edit: Edit| draft(&text).apply("M", &edit).unwrap();
+    let apply = |text: String, edit: Edit| applied(&draft(&text), "M", edit);
     let added = [
         add(Mode::Instant, "flash()"),
         add(Mode::Timed, "play(\"creak\")"),

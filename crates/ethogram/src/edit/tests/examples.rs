@@ -26,23 +26,23 @@ fn words(text: &str) -> usize {
 fn any_state_can_be_renamed_nested_and_deleted() {
     for (machine, text) in EXAMPLES {
         let original = draft(text);
-        let apply = |edit: Edit| original.apply(machine, &edit).unwrap();
+        let apply = |edit: Edit| applied(&original, machine, edit);
         let roomy = draft(&apply(Edit::AddState { parent: None, name: "Room".into() }));
-        for node in original.tree.descendants().filter(is_state) {
+        for node in original.tree().descendants().filter(is_state) {
             let state = || name_of(&node);
             let renamed = apply(Edit::RenameState { state: state(), name: "Zz".into() });
             assert!(crate::Library::<()>::parse("m.fsm", &renamed).is_ok());
             assert_eq!(renamed.replace("Zz", &state()), text);
 
             let nest = Edit::NestState { state: state(), parent: Some("Room".into()) };
-            assert_eq!(comments(&roomy.apply(machine, &nest).unwrap()), comments(text));
+            assert_eq!(comments(&applied(&roomy, machine, nest)), comments(text));
 
-            let left = draft(&apply(Edit::DeleteState { state: state() })).tree;
+            let left = draft(&apply(Edit::DeleteState { state: state() })).tree().clone();
             let count =
                 |tree: &crate::lang::tree::Node| tree.descendants().filter(is_state).count();
-            assert_eq!(count(&left), count(&original.tree) - count(&node));
+            assert_eq!(count(&left), count(original.tree()) - count(&node));
         }
-        for node in original.tree.descendants().filter(is_transition) {
+        for node in original.tree().descendants().filter(is_transition) {
             let left = apply(Edit::DeleteTransition { at: original.place(&node) });
             assert_eq!(words(&left) + words(&node.to_string()), words(text));
         }

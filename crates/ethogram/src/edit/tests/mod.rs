@@ -1,6 +1,7 @@
 //! Each test gives a whole text and expects a whole text.
 
 mod actions;
+mod assistance;
 mod examples;
 mod states;
 mod transitions;
@@ -12,16 +13,21 @@ fn draft(text: &str) -> Draft {
     Draft::load(Source::new("m.fsm", text), Vec::new(), |_| Err("there are no files".into()))
 }
 
+#[track_caller]
+fn applied(draft: &Draft, machine: &str, edit: Edit) -> String {
+    draft.apply(machine, &edit, Vec::new).unwrap().remove("m.fsm").unwrap()
+}
+
 /// Applies the edit to the machine `M`.
 #[track_caller]
 fn check(before: &str, edit: Edit, after: &str) {
-    let found = draft(before).apply("M", &edit).unwrap();
+    let found = applied(&draft(before), "M", edit);
     assert!(found == after, "expected:\n{after}\nfound:\n{found}");
 }
 
 #[track_caller]
 fn refusal(text: &str, edit: Edit) -> String {
-    draft(text).apply("M", &edit).unwrap_err()
+    draft(text).apply("M", &edit, Vec::new).unwrap_err()
 }
 
 /// Where `part` first is.

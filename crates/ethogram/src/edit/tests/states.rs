@@ -73,17 +73,6 @@ test "Old" {
 }
 
 #[test]
-fn a_file_that_imports_the_machine_follows_a_rename() {
-    let text = "import \"m.fsm\"\nmachine N { state A { enter { force self -> M.A; goto A } } }";
-    let imported =
-        |_: &crate::Import<'_>| Ok(Source::new("m.fsm", "machine M { state A { } state B { } }"));
-    let other = Draft::load(Source::new("n.fsm", text), Vec::new(), imported);
-    assert_eq!(other.follow_rename("m.fsm", "M", "A", "Z"), Some(text.replace("M.A", "M.Z")));
-    assert_eq!(other.follow_rename("m.fsm", "M", "B", "Z"), None);
-    assert_eq!(other.follow_rename("elsewhere.fsm", "M", "A", "Z"), None);
-}
-
-#[test]
 fn a_state_moves_with_its_comments() {
     let flat = "\
 machine M {

@@ -58,6 +58,7 @@ impl Parser<'_> {
     }
 
     fn declaration_keyword(&mut self, scope: Scope) -> Option<Kind> {
+        self.could_be(scope.keywords());
         let (first, second) = (self.peek(), self.ahead(1));
         let is_code = second.is_assignment() || matches!(second, Dot | OpenParen | OpenSquare);
         if scope.keywords().contains(&first) {
@@ -171,7 +172,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn former_names(&mut self) {
-        while self.peek() == Was {
+        while self.is_at(Was) {
             self.node(FormerNames, |p| {
                 p.bump();
                 p.separated(Self::former_name);

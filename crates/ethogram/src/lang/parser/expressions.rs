@@ -137,6 +137,7 @@ impl Parser<'_> {
     }
 
     fn primary(&mut self) {
+        self.could_be(&[True, False, Nobody, If, In, Match, Await, Spawn, Called]);
         let (first, second) = (self.peek(), self.ahead(self.width()));
         let prefixes_name = self.ahead(1).starts_name()
             && (self.ahead(1).cannot_follow_name() || self.ahead(2) == OpenParen);

@@ -169,6 +169,7 @@ impl<'a> Parser<'a> {
 
     /// Takes the next token if it is `kind`, even from the next line.
     fn reach(&mut self, kind: Kind) -> bool {
+        self.could_be(&[kind]);
         let found = self.raw(0) == kind;
         if found {
             self.line_break = LineBreak::Ignored;
@@ -201,8 +202,23 @@ impl<'a> Parser<'a> {
         self.bump_as(self.raw(0));
     }
 
+    /// Says what a rule looks for next, in case an editor has asked.
+    fn could_be(&mut self, kinds: &[Kind]) {
+        let next = self.report.asked.is_some().then(|| (self.peek(), self.placed(0).token.start));
+        if let Some((start, keywords)) = &mut self.report.asked
+            && next == Some((Kind::Word, *start))
+        {
+            keywords.extend(kinds.iter().filter(|kind| kind.is_keyword()));
+        }
+    }
+
+    fn is_at(&mut self, kind: Kind) -> bool {
+        self.could_be(&[kind]);
+        self.peek() == kind
+    }
+
     fn eat(&mut self, kind: Kind) -> bool {
-        let found = self.peek() == kind;
+        let found = self.is_at(kind);
         if found {
             self.bump();
         }

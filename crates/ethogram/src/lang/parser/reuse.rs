@@ -50,7 +50,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn expected_after_prefix(&mut self, prefix: Kind) {
-        self.expected("a declaration", followers(prefix).1);
+        let (followers, help) = followers(prefix);
+        self.could_be(followers);
+        self.expected("a declaration", help);
     }
 
     pub(super) fn base(&mut self) {

@@ -40,6 +40,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn statement(&mut self) {
+        self.could_be(STATEMENTS);
         match self.peek() {
             OpenBrace => self.block(),
             If => self.conditional(),
@@ -158,7 +159,7 @@ impl Parser<'_> {
                 self.destination();
             }
             Clear => self.expect(Stack, "write `clear stack`"),
-            Cancel if self.peek() == Waits => self.bump(),
+            Cancel if self.is_at(Waits) => self.bump(),
             Cancel => self.name("an event, or `waits`"),
             Stop => self.expect(Labels, "write `stop labels`"),
             Jump => self.name("a label"),
@@ -222,7 +223,7 @@ impl Parser<'_> {
         if self.eat(For) {
             self.pattern();
             self.guard();
-        } else if self.peek() == Until && !self.ahead(1).ends_item() {
+        } else if self.is_at(Until) && !self.ahead(1).ends_item() {
             self.bump();
             self.condition();
         } else {

@@ -45,7 +45,7 @@ impl Parser<'_> {
                     self.time();
                 }
             }
-            Blocks if self.peek() == All && self.ahead(1) != Comma => {
+            Blocks if self.is_at(All) && self.ahead(1) != Comma => {
                 self.bump();
                 if self.eat(Except) {
                     self.states();
@@ -53,12 +53,9 @@ impl Parser<'_> {
             }
             Blocks => self.states(),
             KeepTime => {}
-            Urgent => match self.peek() {
-                trigger @ (On | When | After | Always) => {
-                    self.bump();
-                    self.transition(trigger);
-                }
-                _ => self
+            Urgent => match [On, When, After, Always].into_iter().find(|&it| self.eat(it)) {
+                Some(trigger) => self.transition(trigger),
+                None => self
                     .expected("`on`, `when`, `after` or `always`", "only a transition is urgent"),
             },
             trigger => self.transition(trigger),
@@ -129,6 +126,7 @@ impl Parser<'_> {
     }
 
     fn target(&mut self) {
+        self.could_be(&[Pop, Push, Restart]);
         let is_state = !self.ahead(1).starts_name()
             || self.ahead(1) == At && self.ahead(2).starts_name() && !self.ahead(3).starts_name();
         match self.peek() {
@@ -178,7 +176,7 @@ impl Parser<'_> {
 
     /// `keyword` and what follows it, if that is next.
     pub(super) fn clause(&mut self, keyword: Kind, rule: fn(&mut Self)) {
-        if self.peek() == keyword {
+        if self.is_at(keyword) {
             self.node(Clause, |p| {
                 p.bump();
                 rule(p);
@@ -189,9 +187,7 @@ impl Parser<'_> {
     pub(super) fn time(&mut self) {
         self.node(Time, |p| {
             p.expression();
-            if matches!(p.peek(), Tick | Ticks) {
-                p.bump();
-            }
+            _ = p.eat(Tick) || p.eat(Ticks);
         });
     }
 }
