@@ -7,6 +7,8 @@ export type Routes = {
   "keep": { question: Keep; answer: null };
   "kept": { question: OfFile; answer: Work | null };
   "read": { question: Texts; answer: Reading };
+  "complete": { question: Pointing; answer: Completions };
+  "hover": { question: Pointing; answer: [Spot, Description] | null };
   "edit": { question: Editing; answer: Edited };
   "problems": { question: { [key in string]: string }; answer: Array<Problem> };
   "session": { question: Question; answer: Frame };
@@ -49,6 +51,11 @@ export type Catalogue = { revision: string, machines: Array<Sketch>, files: Arra
 versions: { [key in string]: number }, events: Array<Sendable>, };
 
 /**
+ * What sort of thing a word stands for.
+ */
+export type Category = "variant" | "field" | "variable" | "state" | "label" | "event" | "constant" | "function" | "type" | "machine" | "test" | "keyword";
+
+/**
  * What to run: a scene, or one agent of a file's machine.
  */
 export type Choice = { file: string, machine: string | null, };
@@ -57,21 +64,52 @@ export type Command = { "start": { choice: Choice, speed: number | null, } } | {
 
 export type Comparison = "==" | "!=" | "<" | ">";
 
+/**
+ * One of them.
+ */
+export type Completion = { category: Category, word: string, description: Description, };
+
+/**
+ * The words that could stand at a place.
+ */
+export type Completions = {
+/**
+ * The start of what has been typed of the word. They are not filtered by that.
+ */
+start: [number, number],
+/**
+ * The likelier sorts come first.
+ */
+words: Array<Completion>, };
+
 export type Control = { "press": string } | { "release": string } | { "cursor": [number, number] } | { "aim": [number, number] } | "action" | "pause" | "resume" | "save" | "load" | "restart";
+
+/**
+ * A declaration with no body, or else a type.
+ */
+export type Description = {
+/**
+ * On one line.
+ */
+code: string,
+/**
+ * The comment above the declaration, or at the end of its line.
+ */
+comment: string, };
 
 /**
  * A change to a text. A `state` or `parent` of `None` is the machine itself. Names are plain, and
  * are quoted as need be; a trigger, guard, call or list of fields is written in the language.
  */
-export type Edit = { "edit": "addMachine", name: string, } | { "edit": "declare", sort: Sort, name: string, fields: string, } | { "edit": "deleteEvent", name: string, } | { "edit": "addState", parent: string | null, name: string, } | { "edit": "renameState", state: string, name: string, } | { "edit": "setKind", state: string, kind: Shape, } | { "edit": "setInitial", state: string, } | { "edit": "nestState", state: string, parent: string | null, } | { "edit": "deleteState", state: string, } | { "edit": "addTransition", state: string | null, trigger: string, target: string, } | { "edit": "retarget", at: [number, number], target: string, old: string | null, } | { "edit": "setTrigger", at: [number, number], trigger: string, } | { "edit": "setGuard", at: [number, number], guard: string, } | { "edit": "setUrgent", at: [number, number], urgent: boolean, } | { "edit": "deleteTransition", at: [number, number], } | { "edit": "addAction", state: string | null, mode: Mode, call: string, } | { "edit": "setAction", state: string | null, index: number, mode: Mode, call: string, } | { "edit": "swapActions", state: string | null, index: number, } | { "edit": "removeAction", state: string | null, index: number, };
+export type Edit = { "edit": "addMachine", name: string, } | { "edit": "declare", sort: Sort, name: string, fields: string, } | { "edit": "deleteEvent", name: string, } | { "edit": "addState", parent: string | null, name: string, } | { "edit": "renameState", state: string, name: string, } | { "edit": "rename", at: [number, number], name: string, } | { "edit": "setKind", state: string, kind: Shape, } | { "edit": "setInitial", state: string, } | { "edit": "nestState", state: string, parent: string | null, } | { "edit": "deleteState", state: string, } | { "edit": "addTransition", state: string | null, trigger: string, target: string, } | { "edit": "retarget", at: [number, number], target: string, old: string | null, } | { "edit": "setTrigger", at: [number, number], trigger: string, } | { "edit": "setGuard", at: [number, number], guard: string, } | { "edit": "setUrgent", at: [number, number], urgent: boolean, } | { "edit": "deleteTransition", at: [number, number], } | { "edit": "addAction", state: string | null, mode: Mode, call: string, } | { "edit": "setAction", state: string | null, index: number, mode: Mode, call: string, } | { "edit": "swapActions", state: string | null, index: number, } | { "edit": "removeAction", state: string | null, index: number, };
 
 export type Edited = { text: string, reading: Reading,
 /**
- * The new texts of other files that mention a renamed state.
+ * The new texts of other files that mention what was renamed.
  */
 others: { [key in string]: string },
 /**
- * The scenes that may mention it, which are the user's to change.
+ * The scenes that have errors after a rename, which are the user's to change.
  */
 scenes: Array<string>, };
 
@@ -211,6 +249,8 @@ crowds: Array<[string, string]>, labels: Array<Label>, focus: Focus | null,
  */
 projectiles: Array<[[number, number], [number, number]]>, cursor: [number, number] | null, aim: [number, number] | null, };
 
+export type Pointing = { at: [number, number], file: string, texts: { [key in string]: string }, };
+
 /**
  * An error or a warning.
  */
@@ -218,7 +258,15 @@ export type Problem = { isError: boolean, code: string, message: string, help: s
 /**
  * It may be in a file that this one imports.
  */
-place: [string, number, number] | null, };
+spot: Spot | null,
+/**
+ * Code that carries out the help, in the place of what is at the spot.
+ */
+replacement: string | null,
+/**
+ * Another spot that explains this one, and how.
+ */
+related: [Spot, string] | null, };
 
 export type Question = { command: Command | null, look: Look,
 /**
@@ -294,6 +342,11 @@ export type Sort = "event" | "function" | "action";
  * A source, by the name that the game loaded it under.
  */
 export type SourceText = { name: string, text: string, };
+
+/**
+ * A stretch of a file.
+ */
+export type Spot = { file: string, start: [number, number], end: [number, number], };
 
 export type State = { name: string, kind: string, parent: number | null, line: number, initial: Array<number>, transitions: Array<Transition>, };
 
