@@ -1267,8 +1267,8 @@ static inline EthoValue etho_agent(EthoAgent agent) {
     return value;
 }
 
-// A list, a map or a record, as in etho_collection(ETHO_TYPE_LIST, ETHO_VALUES(etho_int(3))). It only
-// points to its parts.
+// A list, a map or a record, as in etho_collection(ETHO_TYPE_LIST, ETHO_VALUES(etho_int(3))). It
+// only points to its parts.
 static inline EthoValue etho_collection(EthoType kind, EthoValues parts) {
     EthoValue value = etho_zero(kind);
     value.data.parts.items = parts.items;

@@ -131,9 +131,9 @@ pub union EthoData {
     vector: [f32; 3],
     text: EthoBytes,
     agent: EthoAgent,
-    parts: EthoParts,
     /// Room for later types, the same on every platform.
     reserved: [u64; 2],
+    parts: EthoParts,
 }
 
 /// A value of any type. `etho_int` and its kin make one.

@@ -52,7 +52,8 @@ test("tables are lists, maps and records, by the declared type", function()
     }
   )
   agent:set("stock", { y = 1, x = 2, wood = 3 })
-  agent:dispatch("give", { { worth = 2, time = 0.25, crew = { false, agent } } })
+  local jobs = { { worth = 2, time = 0.25, crew = { false, agent } } }
+  agent:dispatch("give", jobs)
   equal(
     { told[7].worth, told[7].time, told[7].crew[1], told[7].crew[2] == agent },
     { 2, 0.25, false, true }
@@ -142,6 +143,7 @@ test("limits can be set, and warnings read", function()
   world:tick(1)
   equal({ world:count(), world:warnings() }, { 2, {} })
   fails(function()
-    world:set_limit("mail" --[[@as any]], 1)
+    ---@diagnostic disable-next-line: param-type-mismatch
+    world:set_limit("mail", 1)
   end, "there is no limit `mail`; there are: work, agents, letters, memory")
 end)
