@@ -56,6 +56,7 @@ pub trait Table {
 
 pub fn fill(table: &mut impl Table) {
     table.add("list", |it, ()| Ok(it.workspace.list()));
+    table.add("create", |it, OfFile { file }| Ok(it.workspace.create(&file)?));
     table.add("open", |it, OfFile { file }| Ok(documents::open(&it.workspace, &file)?));
     table.add("save", |it, Save { file, work }| documents::save(&it.workspace, &file, &work));
     table.add("keep", |it, Keep { file, work }| {
@@ -65,6 +66,7 @@ pub fn fill(table: &mut impl Table) {
     table.add("read", |it, texts| drafts::read(&it.workspace, texts));
     table.add("complete", |it, place| drafts::complete(&it.workspace, place));
     table.add("hover", |it, place| drafts::hover(&it.workspace, place));
+    table.add("copy", |it, request| drafts::copy(&it.workspace, request));
     table.add("edit", |it, request| drafts::edit(&it.workspace, request));
     table.add("problems", |it, texts| Ok(problems::all(&it.workspace, texts)));
     table.add("session", |it, question| Ok(it.session().frame(question)));

@@ -36,6 +36,14 @@ pub struct Editing {
     edit: Edit,
 }
 
+#[derive(Deserialize, TS)]
+pub struct Copying {
+    #[serde(flatten)]
+    texts: Texts,
+    machine: String,
+    states: Vec<String>,
+}
+
 #[derive(Serialize, TS)]
 pub struct Edited {
     text: String,
@@ -62,6 +70,13 @@ pub fn hover(
     Pointing { texts, at }: Pointing,
 ) -> Result<Option<(Spot, Description)>, Refusal> {
     Ok(texts.load(workspace)?.hover(at))
+}
+
+pub fn copy(
+    workspace: &Workspace,
+    Copying { texts, machine, states }: Copying,
+) -> Result<String, Refusal> {
+    Ok(texts.load(workspace)?.copy(&machine, &states)?)
 }
 
 pub fn edit(workspace: &Workspace, request: Editing) -> Result<Edited, Refusal> {

@@ -1,6 +1,8 @@
 //! The files that the studio was opened on. Every path that the server touches is admitted here.
 
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -28,6 +30,11 @@ pub struct Listing {
 impl Workspace {
     pub fn at(path: &Path) -> Result<Self, String> {
         let cannot = |reason: &str| format!("cannot open `{}`: {reason}", path.display());
+        if path.symlink_metadata().is_err() && path.extension().is_none() {
+            fs::create_dir_all(path).map_err(|error| cannot(&error.to_string()))?;
+        } else if path.symlink_metadata().is_err() && files::is_machine_file(path) {
+            create(path).map_err(|error| cannot(&error.to_string()))?;
+        }
         let real = path.canonicalize().map_err(|error| cannot(&error.to_string()))?;
         let folder = if real.is_dir() { &real } else { real.parent().unwrap_or(&real) };
         let fence = Fence::around(folder)?;
@@ -65,6 +72,16 @@ impl Workspace {
     pub fn machine_path(&self, name: &str) -> Result<PathBuf, String> {
         let path = Some(self.path(name)?).filter(|path| files::is_machine_file(path));
         path.ok_or_else(|| format!("`{name}` is not a .fsm file"))
+    }
+
+    /// Makes an empty machine file, and gives its name.
+    pub fn create(&self, name: &str) -> Result<String, String> {
+        let path = self.machine_path(name)?;
+        create(&path).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => format!("there is a file `{name}` already"),
+            _ => format!("cannot make `{name}`: {error}"),
+        })?;
+        Ok(self.name(&path))
     }
 
     /// Where the positions of a machine file's states are.
@@ -123,4 +140,9 @@ pub fn digest(content: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     content.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
+}
+
+fn create(file: &Path) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(file).map(drop)
 }

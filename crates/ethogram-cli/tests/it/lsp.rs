@@ -166,7 +166,7 @@ fn problems_follow_unsaved_text_across_imports_and_the_scene() {
     )]);
     editor.open("c.fsm", "const N = 1");
     editor.change("a.fsm", &a.replace("A {", "Aa {"));
-    editor.has_problems(&[("scene.toml", "2:10-13 there is no machine `A`")]);
+    editor.has_problems(&[("scene.toml", "2:10-13 the library has no machine `A`")]);
 }
 
 #[test]

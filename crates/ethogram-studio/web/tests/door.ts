@@ -74,7 +74,7 @@ export async function buildDoor(page: Page): Promise<void> {
     if (tab === "Externs") await page.getByLabel("Sort").selectOption("action");
     await page.getByLabel("New name").fill(name);
     await page.getByRole("button", { name: "Create" }).click();
-    await page.getByRole("tabpanel").getByText(name).waitFor();
+    await page.getByLabel(`Name of ${name}`).waitFor();
   }
 
   const transitions = [
@@ -90,6 +90,6 @@ export async function buildDoor(page: Page): Promise<void> {
   }
 
   await header(page, "Opening").click();
-  await page.getByLabel("Add action").selectOption("swing");
-  await page.getByLabel("Call").waitFor();
+  await page.getByLabel("Add action").selectOption("swing (timed)");
+  await page.getByLabel("Move up").waitFor();
 }

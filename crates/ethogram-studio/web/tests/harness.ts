@@ -74,7 +74,11 @@ export async function visit(
   browser ??= chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
   const page = await (
     await browser
-  ).newPage({ viewport: { width: 1600, height: 950 }, colorScheme });
+  ).newPage({
+    viewport: { width: 1600, height: 950 },
+    colorScheme,
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   page.setDefaultTimeout(PATIENCE);
   const faults: string[] = [];
   page.on("dialog", (dialog) => void dialog.accept());

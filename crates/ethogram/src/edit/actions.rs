@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::arguments::{self, Argument};
+use super::describing::Describer;
 use super::splice::Text;
 use super::syntax::{self, body, declares, has_comment, is_state, is_transition, items, range};
 use super::{Draft, Mode};
@@ -26,21 +28,25 @@ pub(super) struct Actions {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Action {
-    /// `None` for a statement that is more than a call.
+    /// `None` for a statement that is no call.
     mode: Option<Mode>,
-    /// The call, or the first line of such a statement.
-    call: String,
+    /// What comes before its values, or else its first line.
+    title: String,
+    /// `None` for a statement that only the text can change.
+    arguments: Option<Vec<Argument>>,
     line: u32,
 }
 
 pub(super) fn all(draft: &Draft) -> Vec<Actions> {
-    let source = draft.chart.sources.text(0).unwrap_or_default();
+    let describer = Describer::new(draft);
     let action = |statement: &Node| {
-        let found = call_in(statement);
-        let text = &source[found.clone().map_or(range(statement), |it| it.1)];
+        let (title, values) = arguments::parts(statement).unzip();
+        let first_line = || draft.text_of(0)[range(statement)].lines().next().map(Into::into);
+        let describe = |value: &Node| arguments::describe(value, draft, &describer);
         Action {
-            mode: found.filter(|_| !text.contains('\n')).map(|it| it.0),
-            call: text.lines().next().unwrap_or_default().into(),
+            mode: call_in(statement).map(|it| it.0),
+            title: title.or_else(first_line).unwrap_or_default(),
+            arguments: values.map(|all| all.iter().map(describe).collect()),
             line: draft.place(statement).0,
         }
     };
@@ -58,10 +64,10 @@ pub(super) fn all(draft: &Draft) -> Vec<Actions> {
     states.filter_map(actions).collect()
 }
 
-pub(super) fn add(text: &mut Text, state: &Node, mode: Mode, call: &str) -> Result<(), String> {
-    let statement = written(mode, call)?;
+pub(super) fn add(text: &mut Text, state: &Node, statement: &str) -> Result<(), String> {
+    syntax::piece(&["machine M", "run"], statement)?;
     if let Some(list) = list_of(state) {
-        text.add(&body(&list)?, passable(&list).last(), &statement);
+        text.add(&body(&list)?, passable(&list).last(), statement);
     } else {
         let (unit, items) = (text.unit(), items(state));
         let run = format!("run {{\n{unit}all {{\n{unit}{unit}{statement}\n{unit}}}\n}}");
@@ -71,37 +77,42 @@ pub(super) fn add(text: &mut Text, state: &Node, mode: Mode, call: &str) -> Resu
     Ok(())
 }
 
-pub(super) fn set(
+pub(super) fn set_mode(
     text: &mut Text,
     state: &Node,
     index: usize,
     mode: Mode,
-    call: &str,
 ) -> Result<(), String> {
-    let (old, statement) = (nth(state, index)?, written(mode, call)?);
-    match call_in(&old) {
-        Some((old_mode, old_call)) if old_mode == mode => text.replace(old_call, call.trim()),
-        Some(_) if !has_comment(&old) => text.replace(range(&old), &statement),
-        _ => return Err("that action has more in it than a call; change it in the text".into()),
-    }
+    let old = nth(state, index)?;
+    let call = call_in(&old).filter(|_| !has_comment(&old));
+    let call =
+        &text.0[call.ok_or("that action has more in it than a call; change it in the text")?.1];
+    let statement = match mode {
+        Mode::Instant => call.into(),
+        Mode::Timed => format!("await {call}"),
+        Mode::EveryTick => format!("every tick {{ {call} }}"),
+    };
+    text.replace(range(&old), &statement);
     Ok(())
 }
 
-/// Comments go with their actions.
+pub(super) fn set_argument(
+    text: &mut Text,
+    state: &Node,
+    [index, position]: [usize; 2],
+    value: &str,
+) -> Result<(), String> {
+    let old = arguments::parts(&nth(state, index)?).and_then(|it| it.1.into_iter().nth(position));
+    let old =
+        old.filter(|it| !has_comment(it)).ok_or("that value can only be changed in the text")?;
+    let keyword = if old.kind() == Time { "wait" } else { "let _ =" };
+    syntax::piece(&["machine M", "run"], &format!("{keyword} {value}"))?;
+    text.replace(range(&old), value);
+    Ok(())
+}
+
 pub(super) fn swap(text: &mut Text, state: &Node, index: usize) -> Result<(), String> {
-    let (upper, lower) = (nth(state, index)?, nth(state, index + 1)?);
-    let mut parts = [&upper, &lower].map(|it| text.with_comments(it));
-    // On a line that they share with other things, a comment would swallow the rest.
-    if !text.owns_lines(&upper) || !text.owns_lines(&lower) {
-        parts = [range(&upper), range(&lower)];
-    }
-    let [first, second] = parts.clone().map(|part| text.0[part].to_owned());
-    let [above, below] = parts;
-    let between = &text.0[above.end..below.start];
-    // A closing brace needs no separator after it, but what takes its place may.
-    let separator = if between.contains(['\n', ';']) { "" } else { ";" };
-    text.replace(below, &first);
-    text.replace(above, &(second + separator));
+    text.swap(&nth(state, index)?, &nth(state, index + 1)?);
     Ok(())
 }
 
@@ -168,17 +179,4 @@ fn call_in(statement: &Node) -> Option<(Mode, Range<usize>)> {
         }
         _ => None,
     }
-}
-
-fn written(mode: Mode, call: &str) -> Result<String, String> {
-    let call = call.trim();
-    let statement = syntax::piece(&["machine M", "run"], call)?;
-    if call_in(&statement).is_none_or(|it| it.0 != Mode::Instant) {
-        return Err("an action is one call, such as `play(\"creak\")`".into());
-    }
-    Ok(match mode {
-        Mode::Instant => call.into(),
-        Mode::Timed => format!("await {call}"),
-        Mode::EveryTick => format!("every tick {{ {call} }}"),
-    })
 }

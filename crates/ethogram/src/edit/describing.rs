@@ -65,7 +65,7 @@ impl<'a> Describer<'a> {
         Self { draft, types: draft.index().types.iter().rev().copied().collect() }
     }
 
-    fn type_at(&self, span: Span) -> Option<String> {
+    pub fn type_at(&self, span: Span) -> Option<String> {
         self.types.get(&span).map(|&ty| self.draft.module().type_name(ty))
     }
 
@@ -78,6 +78,9 @@ impl<'a> Describer<'a> {
             (Category::Variant, _) => format!("{}.{written}", syntax::owner(&owner)?.child(Name)?),
             _ => header(&owner),
         };
+        // A constant may be a whole table.
+        let cut = code.char_indices().nth(400).map(|(end, _)| format!("{}...", &code[..end]));
+        let code = cut.unwrap_or(code);
         let is_item = !matches!(owner.kind(), Pattern | Bindings);
         let comment = is_item.then(|| comment(self.draft.text_of(declared.file), &owner));
         Some((category, Description { code, comment: comment.unwrap_or_default() }))
@@ -155,14 +158,12 @@ fn category(owner: &Node) -> Option<Category> {
 
 /// A node up to its body, on one line and with no comments.
 pub(super) fn header(node: &Node) -> String {
-    /// A constant may be a whole table.
-    const LONGEST: usize = 400;
-    let end = node.child(Body).map_or(range(node).end, |body| range(&body).start);
+    let body = node.child(Body).filter(|_| !node.kind().is_expression());
+    let end = body.map_or(range(node).end, |body| range(&body).start);
     let leaves = node.descendants_with_tokens().filter_map(|part| part.into_token());
     let mut code = String::new();
     for leaf in leaves.take_while(|it| usize::from(it.text_range().start()) < end) {
         match leaf.kind() {
-            _ if code.len() > LONGEST => return code + "...",
             CloseParen | CloseSquare => {
                 code = code.trim_end_matches([' ', ',']).to_owned() + leaf.text()
             }

@@ -145,6 +145,13 @@ impl Draft {
         found.ok_or_else(|| format!("no transition starts at line {}, column {}", at.0, at.1))
     }
 
+    /// What the name at a place belongs to.
+    pub(super) fn named_at(&self, at: At) -> Result<Node, String> {
+        let found =
+            self.tree().descendants().find(|it| it.kind() == Kind::Name && self.place(it) == at);
+        found.and_then(|it| it.parent()).ok_or_else(|| "nothing is declared there".into())
+    }
+
     /// Where the parser had to guess, the tree is no safe guide to what belongs together.
     pub(super) fn refuse_broken(&self) -> Result<(), String> {
         let is_broken = |it: &&Problem| {

@@ -89,12 +89,12 @@ impl Draft {
         self.chart.modules.contains(&file) || self.name_of(file) == ENGINE_FILE
     }
 
-    fn stretch(&self, span: Span) -> Stretch<'_> {
+    pub(super) fn stretch(&self, span: Span) -> Stretch<'_> {
         (self.name_of(span.file), span.start, span.end)
     }
 
     /// Those of `names` that are in its files, and all that references join to them.
-    fn kin<'a>(&self, names: impl Iterator<Item = Stretch<'a>>) -> BTreeSet<Span> {
+    pub(super) fn kin<'a>(&self, names: impl Iterator<Item = Stretch<'a>>) -> BTreeSet<Span> {
         let files = (0..self.chart.sources.files.len() as u32).map(|it| (self.name_of(it), it));
         let files = HashMap::<_, _>::from_iter(files);
         let span = |(name, start, end)| Some(Span { file: *files.get(name)?, start, end });

@@ -8,10 +8,13 @@
 //! have `\n` line ends and no byte-order mark; how a file is stored is the business of whoever saves it.
 
 mod actions;
+mod arguments;
 mod completion;
+mod copying;
 mod declarations;
 mod describing;
 mod draft;
+mod faces;
 mod highlight;
 mod mentions;
 mod problems;
@@ -51,8 +54,11 @@ pub type Texts = BTreeMap<String, String>;
 #[allow(missing_docs)]
 pub enum Edit {
     AddMachine { name: String },
-    Declare { sort: Sort, name: String, fields: String },
-    DeleteEvent { name: String },
+    // `rest` is all that follows the name, such as `(clip: text) -> bool` or `: float = 3`.
+    Declare { sort: Sort, name: String, rest: String },
+    // These two go by the place of its name.
+    Redeclare { at: At, rest: String },
+    Undeclare { at: At },
     AddState { parent: Option<String>, name: String },
     RenameState { state: String, name: String },
     // Whatever is named there.
@@ -60,23 +66,27 @@ pub enum Edit {
     SetKind { state: String, kind: Shape },
     SetInitial { state: String },
     NestState { state: String, parent: Option<String> },
-    DeleteState { state: String },
+    DeleteStates { states: Vec<String> },
+    Paste { parent: Option<String>, copied: String },
     AddTransition { state: Option<String>, trigger: String, target: String },
     // `old` says which of several targets is meant.
     Retarget { at: At, target: String, old: Option<String> },
+    SetWay { at: At, way: Way, target: String },
+    SwapTransitions { at: At },
     SetTrigger { at: At, trigger: String },
     SetGuard { at: At, guard: String },
     SetUrgent { at: At, urgent: bool },
     DeleteTransition { at: At },
-    AddAction { state: Option<String>, mode: Mode, call: String },
-    SetAction { state: Option<String>, index: usize, mode: Mode, call: String },
+    AddAction { state: Option<String>, statement: String },
+    SetMode { state: Option<String>, index: usize, mode: Mode },
+    SetArgument { state: Option<String>, index: usize, position: usize, value: String },
     // With the one after it.
     SwapActions { state: Option<String>, index: usize },
     RemoveAction { state: Option<String>, index: usize },
 }
 
-/// What can be declared at the top of a file.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+/// What a form can declare.
+#[derive(Clone, Copy, Debug, Deserialize, serde::Serialize, PartialEq)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
@@ -84,6 +94,21 @@ pub enum Sort {
     Event,
     Function,
     Action,
+    Variable,
+    Parameter,
+}
+
+/// What a transition does with its target.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Way {
+    Goto,
+    Push,
+    Restart,
+    Pop,
+    Stay,
 }
 
 /// The kinds of state that have a body.
@@ -127,10 +152,16 @@ impl Draft {
         let mut text = splice::Text::of(self.tree());
         match edit {
             Edit::AddMachine { name } => declarations::add_machine(&mut text, self.tree(), name)?,
-            Edit::Declare { sort, name, fields } => {
-                declarations::declare(&mut text, self, *sort, name, fields)?;
+            Edit::Declare { sort: sort @ (Sort::Variable | Sort::Parameter), name, rest } => {
+                declarations::add_variable(&mut text, &found()?, *sort, name, rest)?;
             }
-            Edit::DeleteEvent { name } => declarations::delete_event(&mut text, self.tree(), name)?,
+            Edit::Declare { sort, name, rest } => {
+                declarations::declare(&mut text, self, *sort, name, rest)?
+            }
+            Edit::Redeclare { at, rest } => {
+                declarations::redeclare(&mut text, &self.named_at(*at)?, rest)?
+            }
+            Edit::Undeclare { at } => declarations::undeclare(&mut text, &self.named_at(*at)?)?,
             Edit::AddState { parent, name } => states::add(&mut text, &holder(parent)?, name)?,
             Edit::RenameState { state: old, name } => {
                 let state = state(old)?;
@@ -147,13 +178,27 @@ impl Draft {
             Edit::NestState { state: name, parent } => {
                 states::nest(&mut text, &state(name)?, &holder(parent)?)?;
             }
-            Edit::DeleteState { state: name } => states::delete(&mut text, &state(name)?),
+            Edit::DeleteStates { states } => {
+                for state in states.iter().map(|it| state(it)).collect::<Result<Vec<_>, _>>()? {
+                    // It may have gone with another.
+                    syntax::again(&text, &state)
+                        .iter()
+                        .for_each(|it| states::delete(&mut text, it));
+                }
+            }
+            Edit::Paste { parent, copied } => {
+                copying::paste(&mut text, self, &holder(parent)?, copied)?
+            }
             Edit::AddTransition { state, trigger, target } => {
                 transitions::add(&mut text, &holder(state)?, trigger, target)?;
             }
             Edit::Retarget { at, target, old } => {
                 transitions::retarget(&mut text, &self.item_at(*at)?, target, old.as_deref())?;
             }
+            Edit::SetWay { at, way, target } => {
+                transitions::set_way(&mut text, &self.item_at(*at)?, *way, target)?
+            }
+            Edit::SwapTransitions { at } => transitions::swap(&mut text, &self.item_at(*at)?)?,
             Edit::SetTrigger { at, trigger } => {
                 transitions::set_trigger(&mut text, &self.item_at(*at)?, trigger)?;
             }
@@ -164,11 +209,14 @@ impl Draft {
                 transitions::set_urgent(&mut text, &self.item_at(*at)?, *urgent)?;
             }
             Edit::DeleteTransition { at } => text.remove(&self.item_at(*at)?),
-            Edit::AddAction { state, mode, call } => {
-                actions::add(&mut text, &holder(state)?, *mode, call)?;
+            Edit::AddAction { state, statement } => {
+                actions::add(&mut text, &holder(state)?, statement)?
             }
-            Edit::SetAction { state, index, mode, call } => {
-                actions::set(&mut text, &holder(state)?, *index, *mode, call)?;
+            Edit::SetMode { state, index, mode } => {
+                actions::set_mode(&mut text, &holder(state)?, *index, *mode)?
+            }
+            Edit::SetArgument { state, index, position, value } => {
+                actions::set_argument(&mut text, &holder(state)?, [*index, *position], value)?;
             }
             Edit::SwapActions { state, index } => {
                 actions::swap(&mut text, &holder(state)?, *index)?

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::actions::{self, Actions};
+use super::declarations::{self, Declared};
+use super::faces;
 use super::highlight::{self, Highlight};
 use super::transitions::{self, Parts};
 use super::{Draft, Problem, Sketch};
@@ -22,6 +24,7 @@ pub struct Reading {
     highlights: Vec<Highlight>,
     events: Vec<Signature>,
     externs: Vec<Signature>,
+    declared: Vec<Declared>,
     transitions: Vec<Parts>,
     actions: Vec<Actions>,
 }
@@ -56,9 +59,11 @@ impl Draft {
             is_own: it.span.file == 0,
             ..Signature::of(&it.name, it.parameters.iter().map(|it| (&*it.name, it.ty)), module)
         });
+        let problems = self.diagnose();
         Reading {
-            machines: Sketch::all(module, 0),
-            problems: self.diagnose(),
+            machines: faces::sketches(self, &problems),
+            problems,
+            declared: declarations::all(self),
             highlights: highlight::all(self.tree()),
             events: events.collect(),
             externs: externs.collect(),

@@ -155,6 +155,23 @@ impl Text {
         }
     }
 
+    /// Comments go with their items.
+    pub fn swap(&mut self, upper: &Node, lower: &Node) {
+        // On a line that they share with other things, a comment would swallow the rest.
+        let has_lines = self.owns_lines(upper) && self.owns_lines(lower);
+        let [above, below] =
+            [upper, lower].map(|it| if has_lines { self.with_comments(it) } else { range(it) });
+        // A closing brace needs no separator after it, but what takes its place may.
+        let [first, second] = [(&above, &below), (&below, &above)].map(|(part, place)| {
+            let next = self.0[place.end..].trim_start_matches([' ', '\t']);
+            let is_ended =
+                next.is_empty() || next.starts_with(['\n', ';', '}']) || next.starts_with("//");
+            self.0[part.clone()].to_owned() + if is_ended { "" } else { ";" }
+        });
+        self.replace(below, &first);
+        self.replace(above, &second);
+    }
+
     /// Where lines have gone, leaves no blank line beside another, a brace or an end of the file.
     fn close_gap(&mut self, at: usize) {
         let above = at.checked_sub(1).map(|end| self.line_start(end)..at);

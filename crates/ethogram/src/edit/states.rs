@@ -137,11 +137,11 @@ fn forget(text: &mut Text, item: &Node, names: &HashSet<String>) {
     }
 }
 
-fn names_within(state: &Node) -> HashSet<String> {
+pub(super) fn names_within(state: &Node) -> HashSet<String> {
     state.descendants().filter(is_state).map(|it| name_of(&it)).collect()
 }
 
-fn room_in(parent: &Node) -> Result<Node, String> {
+pub(super) fn room_in(parent: &Node) -> Result<Node, String> {
     if declares(parent, &[Final]) {
         return Err(format!("`{}` is final, and holds no states", name_of(parent)));
     }

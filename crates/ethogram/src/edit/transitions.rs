@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::splice::Text;
 use super::syntax::{self, body, is_state, is_transition, items, range, spelled, written};
-use super::{At, Draft};
+use super::{At, Draft, Way};
 use crate::lang::kind::Kind::{self, *};
 use crate::lang::tree::{Node, Parts as _};
 use crate::lang::trigger_of;
@@ -83,6 +83,37 @@ pub(super) fn retarget(
             text.insert(end, &format!(" -> {new}"));
         }
     }
+    Ok(())
+}
+
+/// `target` is for a transition that has none, and is to get one.
+pub(super) fn set_way(text: &mut Text, item: &Node, way: Way, target: &str) -> Result<(), String> {
+    let end = item.child(Clause).map_or(trigger(item)?.end, |guard| range(&guard).end);
+    let old = item.child(Target);
+    let first = old.iter().flat_map(|it| it.descendants()).find(|it| it.kind() == Name);
+    let states = match first.zip(old.as_ref()) {
+        Some((first, old)) => text.0[range(&first).start..range(old).end].to_owned(),
+        None => written(target)?,
+    };
+    let new = match way {
+        Way::Goto => format!(" -> {states}"),
+        Way::Push => format!(" -> push {states}"),
+        Way::Restart => format!(" -> restart {states}"),
+        Way::Pop => " -> pop".into(),
+        Way::Stay if item.child(Body).is_some() => String::new(),
+        Way::Stay => " { }".into(),
+    };
+    text.replace(end..old.map_or(end, |it| range(&it).end), &new);
+    Ok(())
+}
+
+/// With the next one of its state, so that that is asked first.
+pub(super) fn swap(text: &mut Text, item: &Node) -> Result<(), String> {
+    let next = item.siblings(rowan::Direction::Next).skip(1).find(is_transition);
+    text.swap(
+        item,
+        &next.filter(|_| is_transition(item)).ok_or("no transition comes after that one")?,
+    );
     Ok(())
 }
 

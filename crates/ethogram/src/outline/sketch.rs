@@ -4,8 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{StateOutline, TransitionOutline};
 use crate::chart::StateKind;
+use crate::source::Place;
 use crate::trace::Operation;
-use crate::typed::{Module, ROOT};
+use crate::typed::Inheritance;
+#[cfg(feature = "edit")]
+use crate::{
+    source::Span,
+    typed::{Module, ROOT},
+};
 
 /// A machine. States refer to each other by their index in `states`, where the machine is first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +31,27 @@ struct State {
     line: u32,
     initial: Vec<usize>,
     transitions: Vec<Transition>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
+    /// The one that it is a use of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    template: Option<String>,
+    /// `inherited`, `extended` or `overridden`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inheritance: Option<String>,
+    /// A line for each hook and label. Only an editor knows this and the next.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    does: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_error: bool,
+}
+
+/// The template or base in whose text something stands, if that is not the machine's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+struct Origin {
+    name: String,
+    file: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +64,8 @@ struct Transition {
     is_statement: bool,
     line: u32,
     column: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
 }
 
 impl Sketch {
@@ -50,11 +79,28 @@ impl Sketch {
         }
     }
 
-    /// Of the machines that one of a module's files declares.
-    pub(crate) fn all(module: &Module, file: u32) -> Vec<Self> {
-        let roots =
-            module.machines.iter().map(|machine| StateOutline { module, machine, index: ROOT });
-        roots.filter(|root| root.state().span.file == file).map(Self::of).collect()
+    /// Of the machines that one of a module's files declares. `face` tells, by the span of a state's name,
+    /// what it does and whether it has an error.
+    #[cfg(feature = "edit")]
+    pub(crate) fn all(
+        module: &Module,
+        file: u32,
+        face: impl Fn(Span) -> (Vec<String>, bool),
+    ) -> Vec<Self> {
+        let sketch = |machine: &crate::typed::Machine| {
+            let mut sketch = Self::of(StateOutline { module, machine, index: ROOT });
+            for (state, checked) in sketch.states.iter_mut().zip(&machine.states) {
+                (state.does, state.has_error) = face(checked.span);
+            }
+            sketch
+        };
+        module.machines.iter().filter(|it| it.states[0].span.file == file).map(sketch).collect()
+    }
+}
+
+impl Origin {
+    fn of(author: Option<&str>, place: Place<'_>) -> Option<Self> {
+        author.map(|name| Self { name: name.into(), file: place.file().into() })
     }
 }
 
@@ -67,6 +113,12 @@ impl State {
             StateKind::ShallowHistory => "history",
             StateKind::DeepHistory => "deep history",
         };
+        let inheritance = match state.inheritance() {
+            Inheritance::Own => None,
+            Inheritance::Inherited => Some("inherited"),
+            Inheritance::Extended => Some("extended"),
+            Inheritance::Overridden => Some("overridden"),
+        };
         Self {
             name: state.name().into(),
             kind: kind.into(),
@@ -74,6 +126,11 @@ impl State {
             line: state.place().line(),
             initial: state.initial().map(|it| it.index()).collect(),
             transitions: state.transitions().map(Transition::of).collect(),
+            origin: Origin::of(state.copied_from(), state.place()),
+            template: state.template().map(Into::into),
+            inheritance: inheritance.map(Into::into),
+            does: Vec::new(),
+            has_error: false,
         }
     }
 }
@@ -88,6 +145,7 @@ impl Transition {
             is_statement: transition.is_statement(),
             line: transition.place().line(),
             column: transition.place().column(),
+            origin: Origin::of(transition.copied_from(), transition.place()),
         }
     }
 }

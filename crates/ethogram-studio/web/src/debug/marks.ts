@@ -3,7 +3,7 @@
 import type { Studio } from "../document/Studio";
 import type { WaitingLine } from "../document/waiting";
 import { nameOf } from "../graph/shapes";
-import type { Occasion, Sketch } from "../model";
+import type { Entry, Occasion, Sketch } from "../model";
 import { findTransition, occasionOf, transitionsOf } from "./breaks";
 import type { Session } from "./Session";
 
@@ -37,9 +37,18 @@ function lastTaken(session: Session, { name }: Sketch): Occasion | undefined {
   const running = session.catalogue?.machines.find((it) => it.name === name);
   const place = entry?.place;
   if (!running || !place || !session.sources.isCurrent({ ...entry, place })) return;
+  const isOfChange = (it: Entry): boolean => it.agent === entry.agent && it.tick === entry.tick;
+  const left = session.frame.view?.timeline.filter(isOfChange).map((it) => it.state) ?? [];
   const id = transitionsOf(running).find(({ state, transition }) => {
-    const { line, column } = running.states[state]?.transitions[transition] ?? {};
-    return running.file === place.file && line === place.line && column === place.column;
+    const { line, column, origin } = running.states[state]?.transitions[transition] ?? {};
+    // Each use of a template has a transition at that place.
+    const isOwners = !origin || state === 0 || left.includes(running.states[state]?.name ?? "");
+    return (
+      isOwners &&
+      (origin ?? running).file === place.file &&
+      line === place.line &&
+      column === place.column
+    );
   });
   return id && occasionOf(running, id);
 }

@@ -134,7 +134,7 @@ export class OpenFile {
     return edited;
   }
 
-  private texts(): Texts {
+  texts(): Texts {
     const texts = { ...this.owner.unsavedTexts(), [this.name]: this.state.doc.toString() };
     return { file: this.name, texts };
   }

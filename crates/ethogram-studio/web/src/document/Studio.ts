@@ -105,6 +105,16 @@ export class Studio extends Store implements Owner {
     return opening;
   }
 
+  /** Makes an empty file and shows it. Says whether it did. */
+  async create(file: string): Promise<boolean> {
+    this.complain(null);
+    const name = await call("create", { file }).catch((it: unknown) => this.complain(reasonOf(it)));
+    if (!name) return false;
+    await this.list();
+    await this.show(name);
+    return true;
+  }
+
   /** Lets go of a file that is no longer on disk. */
   async close(file: OpenFile): Promise<void> {
     this.opened.delete(file);

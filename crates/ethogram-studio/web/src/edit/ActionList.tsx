@@ -1,114 +1,171 @@
 // A state's actions. An `extern action` is timed; an `extern fn` is instant or runs in every tick.
 
 import type { ReactNode } from "react";
-import type { Mode } from "../model";
 import { IconButton } from "../IconButton";
+import type { Argument, Mode } from "../model";
 import type { Editor } from "./Editor";
 import { Field, Of } from "./Field";
 
-const WORDS: Record<Mode, string> = { instant: "instant", timed: "timed", everyTick: "every tick" };
+interface Props {
+  editor: Editor;
+  state: string;
+}
 
-export function ActionList({ editor, state }: { editor: Editor; state: string }): ReactNode {
-  const { externs, actions } = editor.reading;
+export function ActionList({ editor, state }: Props): ReactNode {
+  const { actions } = editor.reading;
   const own = actions.find((it) => it.machine === editor.sketch.name && it.state === state);
   const list = own?.list ?? [];
   const swap = (index: number): void => void editor.apply({ edit: "swapActions", state, index });
-  const add = (name: string): void => {
-    const extern = externs.find((it) => it.name === name);
-    const mode = extern?.isAction ? "timed" : "instant";
-    if (extern) void editor.apply({ edit: "addAction", state, mode, call: extern.sample });
-  };
   return (
     <>
       <span>Actions</span>
       <ol className="actions" aria-label="Actions">
-        {list.map(({ mode, call, line }, index) => (
+        {list.map(({ mode, title, arguments: values, line }, index) => (
           <li key={index}>
-            {mode ? (
-              <Of subject={index}>
-                <Field
-                  label="Call"
-                  value={call}
-                  onCommit={(call) => editor.apply({ edit: "setAction", state, index, mode, call })}
-                />
-                <select
-                  aria-label="Mode"
-                  className="brief"
-                  value={mode}
-                  onChange={(event) =>
-                    void editor.apply({
-                      edit: "setAction",
-                      state,
-                      index,
-                      mode: event.target.value as Mode,
-                      call,
-                    })
-                  }
-                >
-                  {Object.entries(WORDS).map(([value, words]) => (
-                    <option key={value} value={value}>
-                      {words}
-                    </option>
-                  ))}
-                </select>
-              </Of>
-            ) : (
+            <header>
               <button
                 className="code"
                 title="Show it in the text"
                 onClick={() => editor.studio.reveal(line)}
               >
-                {call.endsWith("{") ? `${call} … }` : call}
+                {title.endsWith("{") ? `${title} … }` : title}
               </button>
-            )}
-            {own && index >= own.reached && (
-              <small
-                className="unreached"
-                title="An action above it never ends, or leaves the state"
-              >
-                never runs
-              </small>
-            )}
-            <IconButton
-              icon="up"
-              label="Move up"
-              disabled={index === 0}
-              onClick={() => swap(index - 1)}
-            />
-            <IconButton
-              icon="down"
-              label="Move down"
-              disabled={index === list.length - 1}
-              onClick={() => swap(index)}
-            />
-            <IconButton
-              icon="remove"
-              label="Remove"
-              onClick={() => void editor.apply({ edit: "removeAction", state, index })}
-            />
+              {own && index >= own.reached && (
+                <small
+                  className="unreached"
+                  title="An action above it never ends, or leaves the state"
+                >
+                  never runs
+                </small>
+              )}
+              {mode && mode !== "timed" && (
+                <select
+                  aria-label="Mode"
+                  className="brief"
+                  value={mode}
+                  onChange={({ target }) =>
+                    void editor.apply({ edit: "setMode", state, index, mode: target.value as Mode })
+                  }
+                >
+                  <option value="instant">once</option>
+                  <option value="everyTick">every tick</option>
+                </select>
+              )}
+              <IconButton
+                icon="up"
+                label="Move up"
+                disabled={index === 0}
+                onClick={() => swap(index - 1)}
+              />
+              <IconButton
+                icon="down"
+                label="Move down"
+                disabled={index === list.length - 1}
+                onClick={() => swap(index)}
+              />
+              <IconButton
+                icon="remove"
+                label="Remove"
+                onClick={() => void editor.apply({ edit: "removeAction", state, index })}
+              />
+            </header>
+            {values?.map((argument, position) => (
+              <Of key={position} subject={[index, position]}>
+                <Value
+                  argument={argument}
+                  variables={editor.variablesOf(state).map((it) => it.written)}
+                  onCommit={(value) =>
+                    editor.apply({ edit: "setArgument", state, index, position, value })
+                  }
+                />
+              </Of>
+            ))}
           </li>
         ))}
         <li>
-          <select
-            aria-label="Add action"
-            value=""
-            disabled={externs.length === 0}
-            onChange={(event) => add(event.target.value)}
-          >
-            <option value="">
-              {externs.length ? "Add an action…" : "Declare an extern to add one"}
-            </option>
-            {externs.map(({ name, isAction }, index) => (
-              <option key={index} value={name}>
-                {isAction ? `${name} (timed)` : name}
-              </option>
-            ))}
-          </select>
-          {list.length > 1 && (
-            <small>{own?.isSequence ? "one after another" : "side by side"}</small>
-          )}
+          <header>
+            <NewAction {...{ editor, state }} />
+            {list.length > 1 && (
+              <small>{own?.isSequence ? "one after another" : "side by side"}</small>
+            )}
+          </header>
         </li>
       </ol>
     </>
+  );
+}
+
+interface ValueProps {
+  argument: Argument;
+  variables: string[];
+  onCommit: (value: string) => Promise<boolean>;
+}
+
+function Value({
+  argument: { name, ty, value, choices },
+  variables,
+  onCommit,
+}: ValueProps): ReactNode {
+  // Words that name no variable are the text itself.
+  const coded = (typed: string): string =>
+    ty === "text" && /^[^"(\\]*$/.test(typed) && !variables.includes(typed) ? `"${typed}"` : typed;
+  return (
+    <div className="argument">
+      <small title={`${name}: ${ty}`}>
+        {name} <i>{ty}</i>
+      </small>
+      {choices.includes(value) ? (
+        <select aria-label={name} value={value} onChange={(it) => void onCommit(it.target.value)}>
+          {choices.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </select>
+      ) : (
+        <Field label={name} value={value} onCommit={(typed) => onCommit(coded(typed))} />
+      )}
+    </div>
+  );
+}
+
+function NewAction({ editor, state }: Props): ReactNode {
+  const { externs, events } = editor.reading;
+  const groups = {
+    Call: externs.map(({ name, isAction, sample }) =>
+      isAction ? [`${name} (timed)`, `await ${sample}`] : [name, sample],
+    ),
+    Set: editor.variablesOf(state).map(({ name, written }) => [name, `${written} = ${written}`]),
+    Wait: [
+      ["for a time", "wait 1s"],
+      ["until", "wait until true"],
+    ],
+    Send: events
+      .filter(({ name }) => !["START", "FINISHED"].includes(name))
+      .flatMap(({ name, written, fields, sample }) => {
+        const message = fields.length > 0 ? sample : written;
+        return [
+          [`${name} to one`, `send ${message} to self`],
+          [`${name} to all`, `broadcast ${message}`],
+        ];
+      }),
+  };
+  return (
+    <select
+      aria-label="Add action"
+      value=""
+      onChange={(it) => void editor.apply({ edit: "addAction", state, statement: it.target.value })}
+    >
+      <option value="">Add an action…</option>
+      {Object.entries(groups)
+        .filter(([, options]) => options.length > 0)
+        .map(([verb, options]) => (
+          <optgroup key={verb} label={verb}>
+            {options.map(([words, statement], index) => (
+              <option key={index} value={statement}>
+                {words}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+    </select>
   );
 }

@@ -11,8 +11,8 @@ import { around, type Point } from "../graph/geometry";
 import type { Editing } from "../graph/props";
 import type { Drawing } from "../graph/drawing";
 import { keyOf, placesOf, placesWith } from "../graph/layout";
-import type { Edit, Reading, Sketch } from "../model";
-import { reasonOf } from "../server";
+import type { Declared, Edit, Origin, Reading, Sketch, State } from "../model";
+import { call, reasonOf } from "../server";
 import { elsewhere, remarkOn } from "./remarks";
 
 /** What is selected. It goes by name, as indices change with each edit. */
@@ -22,11 +22,24 @@ export interface Choice {
   transition?: number;
   /** It was just made, so its first field takes the keyboard. */
   isNew?: boolean;
+  /** Its card shows a field for its name. */
+  isRenaming?: boolean;
+  /** The other states that are selected with it. */
+  also?: string[];
+}
+
+/** Where a right click was, and the state that holds that point. */
+export interface MenuPlace {
+  onScreen: Point;
+  at: Point;
+  inside: string | null;
 }
 
 export interface View {
   choice: Choice | null;
   choose: Dispatch<SetStateAction<Choice | null>>;
+  menu: MenuPlace | null;
+  setMenu: (menu: MenuPlace | null) => void;
   tab: string;
   setTab: (tab: string) => void;
   /** Fits the view to the machine. */
@@ -52,6 +65,7 @@ export class Editor implements Editing {
     const { file, studio } = this;
     return tell(studio, file, async () => {
       await file.read();
+      this.refuseCopies(edit);
       if (!this.stillMeans(edit)) throw new Error("the text changed meanwhile; try again");
       const positions = this.positionsWith(places);
       const edited = await file.edit(this.sketch.name, edit, positions);
@@ -59,11 +73,49 @@ export class Editor implements Editing {
     });
   }
 
-  /** A place in the text is good only for as long as the same transition is there. */
+  /** A place in the text is good only for as long as the same thing is there. */
   private stillMeans(edit: Edit): boolean {
-    if (!("at" in edit)) return true;
-    const now = this.file.reading?.machines.find((it) => it.name === this.sketch.name);
-    return String(idAt(now, edit.at)) === String(idAt(this.sketch, edit.at));
+    const meaning = (reading: Reading | null, at: At): string => {
+      const sketch = reading?.machines.find((it) => it.name === this.sketch.name);
+      const declared = reading?.declared.find((it) => String(it.at) === String(at));
+      return JSON.stringify(declared ?? idAt(sketch, at));
+    };
+    return (
+      !("at" in edit) || meaning(this.file.reading, edit.at) === meaning(this.reading, edit.at)
+    );
+  }
+
+  /** The graph changes only its machine's own text. */
+  private refuseCopies(edit: Edit): void {
+    const names = "states" in edit ? edit.states : "state" in edit ? [edit.state] : [];
+    for (const name of "parent" in edit ? [...names, edit.parent] : names) {
+      const card = this.cardOf(name);
+      if (card?.state.origin && !this.isOwn(card)) throw new Error(elsewhereIs(card.state.origin));
+    }
+  }
+
+  /** Whether the machine's text has a declaration of it, if only one that extends it. */
+  isOwn({ state }: Card): boolean {
+    return !state.origin || state.inheritance === "extended";
+  }
+
+  get selected(): string[] {
+    const { state = null, transition, also = [] } = this.view.choice ?? {};
+    const names = state === null || transition !== undefined ? [] : [state, ...also];
+    return names.filter((name) => this.cardOf(name));
+  }
+
+  /** Those of the machine's own text that a state's code can name. */
+  variablesOf(state: string): Declared[] {
+    const holders = new Set<string | null>([null]);
+    for (let it = this.cardOf(state); it; it = it.parent) holders.add(it.state.name);
+    return this.reading.declared.filter(
+      (it) => it.machine === this.sketch.name && holders.has(it.state),
+    );
+  }
+
+  indexOf(state: string | null): number {
+    return state === null ? 0 : this.sketch.states.findLastIndex((it) => it.name === state);
   }
 
   private positionsWith(places: Places): Positions {
@@ -93,12 +145,80 @@ export class Editor implements Editing {
   }
 
   move(card: Card, to: Point, parent: Card | null): void {
-    const places = placesWith(this.drawing.cards, keyOf(card), to, parent);
+    const along = parent === card.parent ? this.companionsOf(card) : [];
+    const places = placesWith(this.drawing.cards, keyOf(card), to, parent, along);
     if (parent === card.parent) return this.place(places);
     void this.apply(
       { edit: "nestState", state: keyOf(card), parent: parent && keyOf(parent) },
       places,
     );
+  }
+
+  companionsOf(card: Card): Card[] {
+    const { selected } = this;
+    const isWith = (it: Card): boolean =>
+      it !== card && it.parent === card.parent && selected.includes(keyOf(it));
+    return selected.includes(keyOf(card)) ? this.drawing.cards.filter(isWith) : [];
+  }
+
+  offer(onScreen: Point, at: Point, inside: Card | null): void {
+    this.view.setMenu({ onScreen, at, inside: inside && keyOf(inside) });
+  }
+
+  beginRename(card: Card): void {
+    if (card.index > 0) this.view.choose({ state: keyOf(card), isRenaming: true });
+  }
+
+  copy(): Promise<boolean> {
+    return tell(this.studio, this.file, async () => {
+      const [machine, states] = [this.sketch.name, this.selected];
+      this.refuseCopies({ edit: "deleteStates", states });
+      await navigator.clipboard.writeText(
+        await call("copy", { ...this.file.texts(), machine, states }),
+      );
+    });
+  }
+
+  /** What is pasted is selected. Its first state goes at a point, if one is given. */
+  async paste(parent: Card | null, at?: Point): Promise<void> {
+    let copied = "";
+    const read = async (): Promise<void> => void (copied = await navigator.clipboard.readText());
+    if (!(await tell(this.studio, this.file, read))) return;
+    if (!(await this.apply({ edit: "paste", parent: parent && keyOf(parent), copied }))) return;
+    const after = this.file.reading?.machines.find((it) => it.name === this.sketch.name);
+    const isOld = (name = ""): boolean => this.indexOf(name) >= 0;
+    const isOutermost = (it: State): boolean =>
+      !isOld(it.name) && isOld(after?.states[it.parent ?? 0]?.name);
+    const [state = null, ...also] = after?.states.filter(isOutermost).map((it) => it.name) ?? [];
+    if (state && at && also.length === 0)
+      this.place(placesWith(this.drawing.cards, state, at, parent));
+    this.view.choose({ state, also });
+  }
+
+  /** The declared transition of the same text that is asked before or after one. */
+  neighbour({ state, transition }: TransitionId, step: 1 | -1): TransitionId | null {
+    const pair = [transition, transition + step].map(
+      (it) => this.sketch.states[state]?.transitions[it],
+    );
+    const isFree = pair.every((it) => it && !it.is_statement && !it.origin);
+    return isFree ? { state, transition: transition + step } : null;
+  }
+
+  async reorder(id: TransitionId, step: 1 | -1): Promise<void> {
+    const other = this.neighbour(id, step);
+    if (
+      other &&
+      (await this.apply({ edit: "swapTransitions", at: this.placeOf(step > 0 ? id : other) }))
+    ) {
+      this.view.choose({ state: this.nameOf(id.state), transition: other.transition });
+    }
+  }
+
+  /** Says so, if a transition is written in a template or a base. */
+  private isCopy({ state, transition }: TransitionId): boolean {
+    const origin = this.sketch.states[state]?.transitions[transition]?.origin;
+    if (origin) this.studio.complain(elsewhereIs(origin));
+    return Boolean(origin);
   }
 
   /** A free spot among a state's children, or on the canvas. */
@@ -122,10 +242,7 @@ export class Editor implements Editing {
     const places = [...placesOf(this.drawing.cards)];
     const renamed = new Map(places.map(([key, at]) => [key === state ? name : key, at]));
     const isDone = await this.apply({ edit: "renameState", state, name }, renamed);
-    if (isDone)
-      this.view.choose((now) =>
-        now?.state === state ? { ...now, state: name, isNew: false } : now,
-      );
+    if (isDone) this.view.choose((now) => (now?.state === state ? { state: name } : now));
     return isDone;
   }
 
@@ -133,17 +250,23 @@ export class Editor implements Editing {
   async connect(from: Card | null, to: Card): Promise<void> {
     const state = this.nameOf(from?.index ?? 0);
     const declared =
-      this.sketch.states[from?.index ?? 0]?.transitions.filter((it) => !it.is_statement) ?? [];
+      this.sketch.states[from?.index ?? 0]?.transitions.filter(
+        (it) => !it.is_statement && !it.origin,
+      ) ?? [];
     const event = this.reading.events.find((it) => it.isOwn)?.written;
     const global = event === undefined ? "urgent when false" : `urgent on ${event}`;
     const finishes = declared.some((it) => it.trigger === "on FINISHED");
     const trigger = state === null ? global : finishes ? "after 1s" : "on FINISHED";
     if (await this.apply({ edit: "addTransition", state, trigger, target: keyOf(to) })) {
-      this.view.choose({ state, transition: declared.length, isNew: true });
+      const after = this.file.reading?.machines.find((it) => it.name === this.sketch.name);
+      const all = after?.states[from?.index ?? 0]?.transitions ?? [];
+      const transition = all.findLastIndex((it) => !it.is_statement && !it.origin);
+      this.view.choose({ state, transition, isNew: true });
     }
   }
 
   retarget(id: TransitionId, to: Card, old: number | null): void {
+    if (this.isCopy(id)) return;
     void this.apply({
       edit: "retarget",
       at: this.placeOf(id),
@@ -155,15 +278,21 @@ export class Editor implements Editing {
   /** Deletes what is selected. */
   async remove(): Promise<void> {
     const { state = null, transition } = this.view.choice ?? {};
-    const places = placesOf(this.drawing.cards);
+    const [places, states] = [placesOf(this.drawing.cards), this.selected];
     if (transition !== undefined) {
-      const at = this.placeOf({ state: this.cardOf(state)?.index ?? 0, transition });
-      if (await this.apply({ edit: "deleteTransition", at })) this.view.choose({ state });
-    } else if (state !== null) {
-      places.delete(state);
-      if (await this.apply({ edit: "deleteState", state }, places)) this.view.choose(null);
+      const id = { state: this.indexOf(state), transition };
+      if (this.isCopy(id)) return;
+      if (await this.apply({ edit: "deleteTransition", at: this.placeOf(id) }))
+        this.view.choose({ state });
+    } else if (states.length > 0) {
+      for (const state of states) places.delete(state);
+      if (await this.apply({ edit: "deleteStates", states }, places)) this.view.choose(null);
     }
   }
+}
+
+function elsewhereIs({ name, file }: Origin): string {
+  return `that is written in ${name}, in ${file}, where a change reaches every use of it`;
 }
 
 export function addMachine(studio: Studio, file: OpenFile, name: string): Promise<boolean> {
@@ -194,7 +323,9 @@ function tell(studio: Studio, file: OpenFile, work: () => Promise<void>): Promis
 
 function idAt(sketch: Sketch | undefined, [line, column]: At): [string, number] | undefined {
   for (const { name, transitions } of sketch?.states ?? []) {
-    const index = transitions.findIndex((it) => it.line === line && it.column === column);
+    const index = transitions.findIndex(
+      (it) => !it.origin && it.line === line && it.column === column,
+    );
     if (index >= 0) return [name, index];
   }
 }

@@ -50,9 +50,7 @@ export function Invitation({
   const { file, listing } = studio;
   if (listing?.machines.length === 0) {
     return (
-      <div className="invitation">
-        This folder has no .fsm file. Make an empty one, and load this page again.
-      </div>
+      <div className="invitation">This folder has no .fsm file yet. Name one in the bar above.</div>
     );
   }
   if (file && !editor) return <NewMachine key={file.name} studio={studio} />;

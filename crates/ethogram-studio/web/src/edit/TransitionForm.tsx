@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { TransitionId } from "../graph/cards";
-import type { Signature } from "../model";
+import { IconButton } from "../IconButton";
+import type { Signature, Way } from "../model";
+import { Copied } from "./Copied";
 import type { Editor } from "./Editor";
 import { Field } from "./Field";
 
@@ -24,6 +26,12 @@ export function TransitionForm({ editor, id }: { editor: Editor; id: TransitionI
     if (card) editor.retarget(id, card, null);
   };
   const target = editor.nameOf(transition?.targets.at(-1) ?? 0);
+  if (!transition) return null;
+  const { origin, operation, restarts } = transition;
+  if (origin) return <Copied {...{ editor, origin }} line={transition.line} />;
+  const way = restarts ? "restart" : (operation ?? "stay");
+  const setWay = (way: Way): void =>
+    void editor.apply({ edit: "setWay", at, way, target: editor.nameOf(id.state || 1) ?? "" });
   return (
     <div className="form">
       <span>Trigger</span>
@@ -49,7 +57,7 @@ export function TransitionForm({ editor, id }: { editor: Editor; id: TransitionI
         </div>
       ) : (
         <p className="hint">
-          The code at line {at[0]} asks for this <code>{transition?.operation}</code>.
+          The code at line {at[0]} asks for this <code>{operation}</code>.
         </p>
       )}
       {parts && parts.guard !== null && (
@@ -67,18 +75,45 @@ export function TransitionForm({ editor, id }: { editor: Editor; id: TransitionI
       )}
       <span>Target</span>
       <div>
+        {parts && (
+          <select
+            aria-label="Way"
+            className="brief"
+            value={way}
+            onChange={(it) => setWay(it.target.value as Way)}
+          >
+            {["goto", "push", "restart", "pop", "stay"].map((it) => (
+              <option key={it}>{it}</option>
+            ))}
+          </select>
+        )}
         <select
           aria-label="Target"
           value={target ?? ""}
           onChange={(event) => retarget(event.target.value)}
         >
-          {target === null && <option value="">({transition?.operation ?? "none"})</option>}
+          {target === null && <option value="">(none)</option>}
           {states.slice(1).map(({ name }, index) => (
             <option key={index} value={name}>
               {name}
             </option>
           ))}
         </select>
+      </div>
+      <span>Order</span>
+      <div>
+        <IconButton
+          icon="up"
+          label="Ask it sooner"
+          disabled={!editor.neighbour(id, -1)}
+          onClick={() => void editor.reorder(id, -1)}
+        />
+        <IconButton
+          icon="down"
+          label="Ask it later"
+          disabled={!editor.neighbour(id, 1)}
+          onClick={() => void editor.reorder(id, 1)}
+        />
         {parts && (
           <label title="Ask it before all others, whatever the state is doing">
             <input

@@ -17,18 +17,19 @@ export function remarkOn(edit: Edit, before: Sketch, edited: Edited): string {
     const where = edit.parent === null ? "at the top of the machine" : `inside ${edit.parent}`;
     sentences.push(`${edit.state} is now ${where}.`, ...movedStarts(before, after));
   }
-  if (edit.edit === "deleteState") {
-    sentences.push(`Deleted ${edit.state}${losses(before, after)}.`, ...movedStarts(before, after));
+  if (edit.edit === "deleteStates") {
+    const lost = losses(before, after, edit.states.length);
+    sentences.push(`Deleted ${edit.states.join(", ")}${lost}.`, ...movedStarts(before, after));
   }
   return sentences.join(" ").trim();
 }
 
-/** What went with a deleted state. */
-function losses(before: Sketch, after: Sketch): string {
+/** What went with some deleted states. */
+function losses(before: Sketch, after: Sketch, deleted: number): string {
   const declared = (sketch: Sketch): number =>
     sketch.states.flatMap((it) => it.transitions).filter((it) => !it.is_statement).length;
   const counts = [
-    [before.states.length - after.states.length - 1, "inner state"],
+    [before.states.length - after.states.length - deleted, "inner state"],
     [declared(before) - declared(after), "transition"],
   ] as const;
   const parts = counts.filter(([n]) => n > 0).map(([n, noun]) => `${n} ${noun}${n > 1 ? "s" : ""}`);

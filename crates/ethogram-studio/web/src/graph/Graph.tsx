@@ -11,7 +11,6 @@ import {
 } from "@xyflow/react";
 import { type ReactNode, useMemo } from "react";
 import { type Arrow, stretched } from "./arrows";
-import { isWithin } from "./cards";
 import { useGestures } from "./gestures";
 import type { GraphProps } from "./props";
 import { ArrowShape, classes, nameOf } from "./shapes";
@@ -42,18 +41,18 @@ function Canvas(props: GraphProps): ReactNode {
 
   const nodes = drawing.cards.map((card): Node<StateData> => {
     const { index, state, width, height } = card;
-    const by = drag && isWithin(card, drag.card) ? drag.by : null;
+    const by = drag?.moves(card) ? drag.by : null;
     const own = [...card.rows, ...card.tags].flatMap(({ id }) => (id ? nameOf(id) : []));
     const data = {
       card,
       marks: classes({
-        selected: selection?.state === index && !selected,
+        selected: (selection?.state === index && !selected) || props.also.includes(state.name),
         active: index > 0 && marks?.active.has(state.name),
         paused: index > 0 && marks?.paused.has(state.name),
         breakpoint: index > 0 && marks?.breaks?.states.has(state.name),
         "drop-target": dropTarget === card,
       }),
-      selected: selection?.state === index || selection?.state === 0 ? selected : undefined,
+      selected: own.find((it) => it === selected),
       canConnect: !!editing && (state.kind === "state" || state.kind === "parallel"),
       breaks: breaks && ` ${own.filter((it) => breaks.transitions.has(it)).join(" ")} `,
       taken: own.find((it) => it === taken),
@@ -81,7 +80,7 @@ function Canvas(props: GraphProps): ReactNode {
       return (selected ? nameOf(row.id) === selected : touches) ? "strong" : "faint";
     };
     return drawing.arrows.map((arrow, key) => {
-      const shown = drag ? stretched(arrow, (card) => isWithin(card, drag.card), drag.by) : arrow;
+      const shown = drag ? stretched(arrow, drag.moves, drag.by) : arrow;
       return <ArrowShape key={key} arrow={shown} emphasis={emphasis(arrow)} />;
     });
   }, [drawing, drag, selection, selected, taken]);
@@ -111,6 +110,7 @@ function Canvas(props: GraphProps): ReactNode {
             {arrows}
             {wire && <path className="wire" d={wire} />}
           </svg>
+          {props.children}
         </ViewportPortal>
       </ReactFlow>
     </div>

@@ -10,6 +10,7 @@ export const TAG = 22;
 export const INSET = 12;
 const WIDEST_TEXT = 200;
 const NARROWEST = 120;
+const MOST_DEEDS = 4;
 
 /** Orange is left out, as it means a global transition. */
 const HUES = [255, 150, 350, 205, 305, 115, 20, 178, 280, 328];
@@ -55,6 +56,10 @@ export interface Card extends Box {
   state: State;
   title: string;
   badge: string;
+  /** What its code does, between the header and the rows. */
+  deeds: string[];
+  /** The use of a template is one card until it is opened. */
+  fold: "open" | "closed" | null;
   hue: number;
   isInitial: boolean;
   rows: Row[];
@@ -67,45 +72,91 @@ export interface Card extends Box {
 }
 
 /** Parents come before their children. None has a place yet. */
-export function cardsOf(sketch: Sketch): Card[] {
+export function cardsOf(sketch: Sketch, opened: readonly string[]): Card[] {
   const cards = new Map<number, Card>();
+  const isClosed = (state: State): boolean => !!state.template && !opened.includes(state.name);
+  /** For each state, the one whose card stands for it. */
+  const shown: number[] = [];
+  const allRows = sketch.states.map((): Row[] => []);
+  sketch.states.forEach(({ parent }, index) => {
+    const outer = shown[parent ?? -1] ?? 0;
+    shown.push(sketch.states[outer] && isClosed(sketch.states[outer]) ? outer : index);
+  });
   sketch.states.forEach((state, index) => {
-    const rows = rowsOf(sketch, state, index).filter((row) => index > 0 || !row.targets.length);
+    const own = shown[index] ?? index;
+    for (const row of rowsOf(sketch, state, index)) {
+      const targets = [...new Set(row.targets.map((it) => shown[it] ?? it))];
+      // Of what is hidden, only the ways out are drawn.
+      if (own === index || targets.some((it) => it !== own))
+        allRows[own]?.push({ ...row, targets });
+    }
+  });
+  sketch.states.forEach((state, index) => {
+    const rows = (allRows[index] ?? []).filter((row) => index > 0 || !row.targets.length);
+    if (shown[index] !== index) return;
     if (index === 0 && rows.length === 0) return;
     const parent = state.parent ? (cards.get(state.parent) ?? null) : null;
     const card = { ...faceOf(state, index, rows), parent, depth: parent ? parent.depth + 1 : 0 };
+    if (state.template) card.fold = isClosed(state) ? "closed" : "open";
     card.isInitial = sketch.states[state.parent ?? -1]?.initial.includes(index) ?? false;
     parent?.children.push(card);
     cards.set(index, card);
   });
 
-  const tag = (target: number, words: string, id: TransitionId | null, isStatement: boolean) => {
-    const text = clipped(words, "tag", WIDEST_TEXT + 40);
+  const tag = (
+    target: number,
+    words: string,
+    effect: string,
+    id: Tag["id"],
+    isStatement: boolean,
+  ) => {
+    const text = clipped(words, "tag", WIDEST_TEXT + 40 - widthOf(effect, "tag")) + effect;
     const width = widthOf(text, "tag") + 18;
-    cards.get(target)?.tags.push({ id, text, tooltip: words, width, isStatement });
+    cards
+      .get(shown[target] ?? target)
+      ?.tags.push({ id, text, tooltip: words + effect, width, isStatement });
   };
   const machine = sketch.states[0];
-  for (const target of machine?.initial ?? []) tag(target, "START", null, false);
+  for (const target of machine?.initial ?? []) tag(target, "START", "", null, false);
   machine?.transitions.forEach((it, transition) => {
     const effect = it.operation === "push" || it.restarts ? ` · ${effectOf(it)}` : "";
     for (const target of endsOf(it)) {
-      tag(target, it.trigger + effect, { state: 0, transition }, it.is_statement);
+      tag(target, it.trigger, effect, { state: 0, transition }, it.is_statement);
     }
   });
   return [...cards.values()];
 }
 
 function faceOf(state: State, index: number, rows: Row[]): Omit<Card, "parent" | "depth"> {
-  let height = HEADER;
+  const does = index > 0 ? (state.does ?? []) : [];
+  const lines = does.length > MOST_DEEDS ? [...does.slice(0, MOST_DEEDS - 1), "…"] : does;
+  const deeds = lines.map((line) => clipped(line, "row", WIDEST_TEXT));
+  let height = HEADER + (deeds.length && deeds.length * LINE + 8);
   for (const row of rows) [row.top, height] = [height, height + row.height];
   const title = index === 0 ? "Any state" : clipped(state.name, "title", WIDEST_TEXT);
-  const badge = state.kind === "state" ? "" : state.kind;
+  const notes = [state.kind !== "state" && state.kind, state.inheritance, state.template];
+  const badge = clipped(notes.filter(Boolean).join(" · "), "row", WIDEST_TEXT);
   const beside = (note: string): number => (note ? widthOf(note, "row") + 14 : 0);
   const rowWidth = (row: Row): number =>
     Math.max(...row.lines.map((line) => widthOf(line, "row"))) + beside(row.effect);
-  const widest = Math.max(widthOf(title, "title") + beside(badge) + 28, ...rows.map(rowWidth));
+  const widest = Math.max(
+    widthOf(title, "title") + beside(badge) + (state.template ? 46 : 28),
+    ...rows.map(rowWidth),
+    ...deeds.map((it) => widthOf(it, "row")),
+  );
   const head = { width: Math.max(NARROWEST, widest + 2 * INSET), height };
-  const face = { index, state, title, badge, hue: hueOf(index), rows, head, isInitial: false };
+  const face = {
+    index,
+    state,
+    title,
+    badge,
+    deeds,
+    fold: null,
+    hue: hueOf(index),
+    rows,
+    head,
+    isInitial: false,
+  };
   return { ...face, ...head, x: 0, y: 0, tags: [], children: [] };
 }
 

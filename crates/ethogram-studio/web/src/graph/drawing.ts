@@ -12,7 +12,11 @@ export interface Drawing {
 }
 
 /** Lays a machine out. Most typing only moves lines, and that is no reason to do it again. */
-export function useDrawing(sketch: Sketch | null, places: Places): Drawing | null {
+export function useDrawing(
+  sketch: Sketch | null,
+  places: Places,
+  opened: readonly string[],
+): Drawing | null {
   const shape = useMemo(
     () =>
       JSON.stringify(sketch?.states ?? [], (key, it: unknown) =>
@@ -21,8 +25,12 @@ export function useDrawing(sketch: Sketch | null, places: Places): Drawing | nul
     [sketch],
   );
   const picture = useMemo(() => {
-    const cards = layOut({ name: "", file: "", states: JSON.parse(shape) as State[] }, places);
+    const cards = layOut(
+      { name: "", file: "", states: JSON.parse(shape) as State[] },
+      places,
+      opened,
+    );
     return { cards, arrows: arrowsOf(cards) };
-  }, [shape, places]);
+  }, [shape, places, opened]);
   return useMemo(() => sketch && { sketch, ...picture }, [sketch, picture]);
 }

@@ -12,7 +12,7 @@ import type { StateData } from "./StateNode";
 interface Gestures {
   flow: ReactFlowProps<Node<StateData>>;
   frame: HTMLAttributes<HTMLDivElement>;
-  drag: { card: Card; by: Point } | null;
+  drag: { moves: (card: Card) => boolean; by: Point } | null;
   /** The path of an arrow that is being drawn. */
   wire: string | null;
   dropTarget: Card | null;
@@ -20,12 +20,15 @@ interface Gestures {
 
 /** Pixels that the pointer may stray in a click. */
 const SLACK = 5;
+/** To press these selects nothing. */
+const BUTTONS = ".breakpoint-dot, .transition-dot, .force, .fold";
 
 export function useGestures({
   drawing,
   editing,
   marks,
   onSelect,
+  onFold,
   onKeyDown,
 }: GraphProps): Gestures {
   const { screenToFlowPosition } = useReactFlow();
@@ -75,17 +78,18 @@ export function useGestures({
 
   const frame: Gestures["frame"] = {
     tabIndex: -1,
-    onKeyDown,
+    onKeyDown: (event) => event.target instanceof HTMLInputElement || onKeyDown(event),
     // What is pressed is selected at once, however far the pointer then strays.
     onMouseDownCapture(event) {
       const target = event.target as Element;
       const [card, id] = [cardOf(target), transitionOf(target)];
+      if (target instanceof HTMLInputElement) return;
       // A field hands in its text as it loses the focus, which must be before its form goes.
       event.currentTarget.focus({ preventScroll: true });
-      if (event.button !== 0 || target.closest(".breakpoint-dot, .transition-dot, .force")) return;
+      if (event.button === 1 || target.closest(BUTTONS)) return;
       if (id) onSelect(id.transition < 0 ? { state: id.state } : id);
-      else if (card) onSelect({ state: card.index });
-      if (!editing) return;
+      else if (card) onSelect({ state: card.index }, event.shiftKey ? "toggling" : "keeping");
+      if (!editing || event.button !== 0) return;
       const transition = id && drawing.sketch.states[id.state]?.transitions[id.transition];
       if (card && target.closest(".connector")) {
         pull(event, (to) => editing.connect(card, to));
@@ -100,22 +104,34 @@ export function useGestures({
     },
     onClick(event) {
       const target = event.target as Element;
-      const [state, id] = [cardOf(target)?.state.name, transitionOf(target)];
+      const [card, id] = [cardOf(target), transitionOf(target)];
+      const state = card?.state.name;
       if (state && target.closest(".breakpoint-dot")) marks?.breaks?.toggleState(state);
       else if (id && target.closest(".transition-dot")) marks?.breaks?.toggleTransition(id);
       else if (state && target.closest(".force")) marks?.force?.(state);
+      else if (state && target.closest(".fold")) onFold(state);
       else if (target.matches(".react-flow__pane")) onSelect(null);
+      else if (card && target.closest(".grip") && !event.shiftKey) onSelect({ state: card.index });
+    },
+    onContextMenu(event) {
+      const [target, at] = [event.target as Element, pointOf(event)];
+      if (!editing || target instanceof HTMLInputElement) return;
+      event.preventDefault();
+      if (target.matches(".react-flow__pane")) onSelect(null);
+      editing.offer({ x: event.clientX, y: event.clientY }, at, stateAt(at));
     },
     onDoubleClick(event) {
-      const point = pointOf(event);
-      if ((event.target as Element).matches(".react-flow__pane"))
-        editing?.add(point, stateAt(point));
+      const [target, point] = [event.target as Element, pointOf(event)];
+      const card = target.closest(".grip") && cardOf(target);
+      if (card) editing?.beginRename(card);
+      else if (target.matches(".react-flow__pane")) editing?.add(point, stateAt(point));
     },
   };
 
   /** A parent stretches to keep its child, unless that is dropped on another state or with Alt. */
   const parentAt = (event: globalThis.MouseEvent | TouchEvent, card: Card): Card | null => {
     const under = card.index > 0 ? stateAt(pointOf(event), card) : null;
+    if (editing?.companionsOf(card).length) return card.parent;
     const canHold = under?.state.kind === "state" || under?.state.kind === "parallel";
     const holder = !under || canHold ? under : under.parent;
     const isOutward = !holder || isWithin(card, holder);
@@ -125,7 +141,9 @@ export function useGestures({
     nodeDragThreshold: SLACK,
     paneDragThreshold: SLACK,
     onNodeDrag(event, { position, data: { card } }) {
-      setDrag({ card, by: { x: position.x - card.x, y: position.y - card.y } });
+      const all = [card, ...(editing?.companionsOf(card) ?? [])];
+      const moves = (it: Card): boolean => all.some((moved) => isWithin(it, moved));
+      setDrag({ moves, by: { x: position.x - card.x, y: position.y - card.y } });
       const parent = parentAt(event, card);
       setDropTarget(parent === card.parent ? null : parent);
     },

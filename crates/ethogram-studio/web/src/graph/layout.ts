@@ -12,8 +12,8 @@ const PADDING = { x: 36, y: 22 };
 /** The least room between two cards. */
 const GAP = 16;
 
-export function layOut(sketch: Sketch, places: Places): Card[] {
-  const cards = cardsOf(sketch);
+export function layOut(sketch: Sketch, places: Places, opened: readonly string[]): Card[] {
+  const cards = cardsOf(sketch, opened);
   const links = linksOf(cards);
   for (const card of cards.filter((it) => it.children.length > 0).reverse()) {
     place(card.children, links.get(card) ?? [], places);
@@ -53,14 +53,20 @@ export function placesOf(cards: readonly Card[]): Map<string, Place> {
   );
 }
 
-/** The same, with a state put at a point in a parent. The states around it stretch or shrink. */
+/** The same, with a state put at a point in a parent, and some siblings moved along. The states around it stretch or shrink. */
 export function placesWith(
   cards: readonly Card[],
   key: string,
   at: Point,
   parent: Card | null,
+  along: readonly Card[] = [],
 ): Places {
   const places = placesOf(cards);
+  const moved = cards.find((card) => keyOf(card) === key);
+  for (const other of along.map(keyOf)) {
+    const [x = 0, y = 0] = places.get(other) ?? [];
+    if (moved) places.set(other, [Math.round(x + at.x - moved.x), Math.round(y + at.y - moved.y)]);
+  }
   const origin = insideOf(parent);
   const isFirst = parent?.children.length === 0;
   places.set(key, isFirst ? [0, 0] : [Math.round(at.x - origin.x), Math.round(at.y - origin.y)]);
@@ -81,7 +87,7 @@ export function placesWith(
     if (holder.children.length > 0) shift(keyOf(holder), 1);
     refit(holder.parent);
   };
-  refit(cards.find((card) => keyOf(card) === key)?.parent ?? null);
+  refit(moved?.parent ?? null);
   refit(parent);
   return places;
 }

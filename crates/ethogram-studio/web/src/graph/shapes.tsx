@@ -34,6 +34,7 @@ export function CardShape({ card, selected, taken }: CardProps): ReactNode {
   const { width, height, state, parent } = card;
   const kinds = {
     card: true,
+    inherited: state.inheritance === "inherited",
     holder: card.children.length > 0,
     region: parent?.state.kind === "parallel" && !state.kind.endsWith("history"),
   };
@@ -52,10 +53,22 @@ export function CardShape({ card, selected, taken }: CardProps): ReactNode {
         <text className="title" x={INSET + (showsStart ? 13 : 0)} y={20}>
           {card.title}
         </text>
-        <text className="note" x={width - INSET} y={19} textAnchor="end">
+        <text className="note" x={width - INSET - (card.fold ? 18 : 0)} y={19} textAnchor="end">
           {card.badge}
         </text>
       </g>
+      {card.fold && (
+        <g className="fold nodrag" transform={`translate(${width - 18} 15)`}>
+          <title>{card.fold === "open" ? "Close it" : "Open it"}</title>
+          <circle r={9} />
+          <path d={card.fold === "open" ? "M-4 -2l4 4l4 -4" : "M-2 -4l4 4l-4 4"} />
+        </g>
+      )}
+      {card.deeds.map((deed, index) => (
+        <text key={index} className="deed" x={INSET} y={HEADER + (index + 1) * LINE}>
+          {deed}
+        </text>
+      ))}
       {card.rows.map((row) => (
         <RowShape key={nameOf(row.id)} {...{ card, row }} marks={marksOf(row.id)} />
       ))}
@@ -69,6 +82,13 @@ export function CardShape({ card, selected, taken }: CardProps): ReactNode {
           height={height - 6}
           rx={RADIUS - 3}
         />
+      )}
+      {state.has_error && (
+        <g className="error-mark" transform="translate(1 1)">
+          <title>It has an error</title>
+          <circle r={8} />
+          <path d="M0 -4.5v5.5M0 3v2" />
+        </g>
       )}
       {card.tags.map((tag, level) => (
         <TagShape key={level} {...{ tag, level }} marks={marksOf(tag.id)} />

@@ -5,6 +5,7 @@ import { useDebugView } from "../debug";
 import { Studio } from "../document/Studio";
 import { renameAt } from "../edit/Editor";
 import { Forms } from "../edit/Forms";
+import { Menu, Renamer } from "../edit/OnCanvas";
 import { Invitation, Remark, Tools } from "../edit/Tools";
 import { useEditor } from "../edit/useEditor";
 import { Graph } from "../graph/Graph";
@@ -33,7 +34,12 @@ export function App(): ReactNode {
       <Banners studio={studio} />
       <div className="panes">
         <main className="canvas">
-          {drawing && <Graph {...graph} drawing={drawing} marks={debug.marks} />}
+          {drawing && (
+            <Graph {...graph} drawing={drawing} marks={debug.marks}>
+              {editor && <Renamer editor={editor} />}
+            </Graph>
+          )}
+          {editor && <Menu editor={editor} />}
           {drawing && <Tools {...{ drawing, editor }} />}
           {!debug.sketch && <Invitation {...{ studio, editor }} />}
           <Remark studio={studio} />

@@ -2,6 +2,7 @@ import { redoDepth, undoDepth } from "@codemirror/commands";
 import type { ReactNode } from "react";
 import type { Studio } from "../document/Studio";
 import { IconButton } from "../IconButton";
+import { Creator } from "./Creator";
 import logo from "./logo.svg";
 
 interface Props {
@@ -52,6 +53,7 @@ export function TopBar({ studio, showsSide, onToggleSide, children }: Props): Re
           ))}
         </select>
       )}
+      <Creator studio={studio} />
       <IconButton
         icon="undo"
         label="Undo"

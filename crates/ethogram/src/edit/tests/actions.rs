@@ -5,8 +5,8 @@ fn state() -> Option<String> {
     Some("A".into())
 }
 
-fn add(mode: Mode, call: &str) -> Edit {
-    Edit::AddAction { state: state(), mode, call: call.into() }
+fn add(statement: &str) -> Edit {
+    Edit::AddAction { state: state(), statement: statement.into() }
 }
 
 const NONE: &str = "\
@@ -39,11 +39,7 @@ machine M {
 #[test]
 fn actions_of_each_mode_come_and_go() {
     let apply = |text: String, edit: Edit| applied(&draft(&text), "M", edit);
-    let added = [
-        add(Mode::Instant, "flash()"),
-        add(Mode::Timed, "play(\"creak\")"),
-        add(Mode::EveryTick, "flash()"),
-    ];
+    let added = ["flash()", "await play(\"creak\")", "every tick { flash() }"].map(add);
     assert_eq!(added.into_iter().fold(NONE.into(), apply), THREE);
     assert!(crate::Library::<()>::parse("m.fsm", THREE).is_ok());
     let removed = [1, 1, 0].map(|index| Edit::RemoveAction { state: state(), index });
@@ -51,24 +47,41 @@ fn actions_of_each_mode_come_and_go() {
 }
 
 #[test]
-fn an_action_changes_its_call_or_its_mode() {
-    let set = |index, mode, call: &str| Edit::SetAction {
+fn an_action_changes_a_value_or_its_mode() {
+    let set = |index, value: &str| Edit::SetArgument {
         state: state(),
         index,
-        mode,
-        call: call.into(),
+        position: 0,
+        value: value.into(),
     };
-    check(THREE, set(1, Mode::Timed, "play(\"slam\")"), &THREE.replace("creak", "slam"));
-    check(
-        THREE,
-        set(2, Mode::Instant, "flash()"),
-        &THREE.replace("every tick { flash() }", "flash()"),
-    );
+    check(THREE, set(1, "\"slam\""), &THREE.replace("creak", "slam"));
+    let instant = Edit::SetMode { state: state(), index: 2, mode: Mode::Instant };
+    check(THREE, instant, &THREE.replace("every tick { flash() }", "flash()"));
     assert_eq!(
-        refusal(THREE, set(0, Mode::Timed, "x = 1")),
-        "an action is one call, such as `play(\"creak\")`"
+        refusal(THREE, set(1, "1; f()")),
+        "`let _ = 1; f()` is more than one thing, or has a comment"
     );
-    assert_eq!(refusal(THREE, set(3, Mode::Timed, "f()")), "`A` has no such action");
+    assert_eq!(refusal(THREE, set(3, "1")), "`A` has no such action");
+}
+
+#[test]
+fn each_value_of_an_action_has_its_name_and_type() {
+    let text =
+        "enum Mood { Calm, Angry }\nevent e(loud: bool)\nextern action feel(mood: Mood, by: float)
+        machine M { var hp = 1.5; state A { run {
+            await feel(Calm, 1 + 2); hp -= 1; wait 2 ticks; send e(true) to self after 1s; log 1
+        } } }";
+    let shown = format!("{:?}", draft(text).reading());
+    for expected in [
+        r#""feel", arguments: Some([Argument { name: "mood", ty: "Mood", value: "Calm", choices: ["Calm", "Angry"] }, Argument { name: "by", ty: "float", value: "1 + 2", choices: [] }])"#,
+        r#""hp -=", arguments: Some([Argument { name: "value", ty: "float", value: "1", choices: [] }])"#,
+        r#""wait", arguments: Some([Argument { name: "time", ty: "duration", value: "2 ticks", choices: [] }])"#,
+        r#""send e", arguments: Some([Argument { name: "loud", ty: "bool", value: "true", choices: ["false", "true"] }, Argument { name: "to", ty: "agent", value: "self", choices: [] }, Argument { name: "time""#,
+        r#""log 1", arguments: None"#,
+        r#"does: ["run: feel, set hp, wait, send e, log"]"#,
+    ] {
+        assert!(shown.contains(expected), "{expected}\n{shown}");
+    }
 }
 
 #[test]
@@ -88,7 +101,7 @@ fn actions_swap_with_their_comments() {
 fn a_sequence_stays_one_and_still_ends_in_its_goto() {
     check(
         "machine M {\n  state A {\n    run { wait 1s; goto A }\n  }\n}",
-        add(Mode::Instant, "f()"),
+        add("f()"),
         "machine M {\n  state A {\n    run {\n      wait 1s\n      f()\n      goto A\n    }\n  }\n}",
     );
 }
@@ -105,14 +118,10 @@ fn a_new_action_goes_before_one_that_never_ends() {
         "every tick { g() }",
         "hold { all { g(); loop { wait 1s } } }",
     ] {
-        check(
-            &lines(&["g()", endless]),
-            add(Mode::Instant, "f()"),
-            &lines(&["g()", "f()", endless]),
-        );
+        check(&lines(&["g()", endless]), add("f()"), &lines(&["g()", "f()", endless]));
     }
     for ending in ["loop { wait 1s; if g() { break } }", "while g() { wait 1s }"] {
-        check(&lines(&[ending]), add(Mode::Instant, "f()"), &lines(&[ending, "f()"]));
+        check(&lines(&[ending]), add("f()"), &lines(&[ending, "f()"]));
     }
 }
 

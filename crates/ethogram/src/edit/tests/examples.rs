@@ -37,7 +37,7 @@ fn any_state_can_be_renamed_nested_and_deleted() {
             let nest = Edit::NestState { state: state(), parent: Some("Room".into()) };
             assert_eq!(comments(&applied(&roomy, machine, nest)), comments(text));
 
-            let left = draft(&apply(Edit::DeleteState { state: state() })).tree().clone();
+            let left = draft(&apply(Edit::DeleteStates { states: vec![state()] })).tree().clone();
             let count =
                 |tree: &crate::lang::tree::Node| tree.descendants().filter(is_state).count();
             assert_eq!(count(&left), count(original.tree()) - count(&node));

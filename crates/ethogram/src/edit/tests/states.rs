@@ -14,7 +14,7 @@ fn nest(state: &str, parent: Option<&str>) -> Edit {
 }
 
 fn delete(state: &str) -> Edit {
-    Edit::DeleteState { state: state.into() }
+    Edit::DeleteStates { states: vec![state.into()] }
 }
 
 #[test]
@@ -180,4 +180,30 @@ fn a_state_changes_its_kind_or_becomes_the_first() {
     let starting_in = |name: &str| text.replacen('{', &format!("{{\n    initial {name}"), 1);
     check(text, Edit::SetInitial { state: "B".into() }, &starting_in("B"));
     check(&starting_in("B"), Edit::SetInitial { state: "A".into() }, &starting_in("A"));
+}
+
+#[test]
+fn pasted_states_get_new_names_and_lead_to_each_other() {
+    let text = "\
+machine M {
+    // Why.
+    state A was Old { var n = 0; after 1s -> B; state In { after 1s -> C } }
+    state B { when A.n > 0 -> A }
+    state C { }
+}
+";
+    let copied = draft(text).copy("M", &["B", "In", "A"].map(String::from)).unwrap();
+    let pasted = "\
+    // Why.
+    state A2 { var n = 0; after 1s -> B2; state In2 { after 1s -> C } }
+    state B2 { when A2.n > 0 -> A2 }
+}
+";
+    let paste = |copied: &str| Edit::Paste { parent: None, copied: copied.into() };
+    check(text, paste(&copied), &format!("{}    {pasted}", text.strip_suffix("}\n").unwrap()));
+    for other in ["", "var x = 1", "state X { } } machine N {"] {
+        assert_eq!(refusal(text, paste(other)), "only states can be pasted into the graph");
+    }
+    let delete = Edit::DeleteStates { states: ["A", "In", "B"].map(String::from).into() };
+    check(text, delete, "machine M {\n    state C { }\n}\n");
 }

@@ -1,3 +1,4 @@
+use super::super::Way;
 use super::*;
 
 /// A machine with this line in it, and the place where the line starts.
@@ -75,4 +76,36 @@ fn what_is_typed_cannot_reach_past_its_own_part() {
         refusal(&text, guard(typed)(at));
         refusal(&text, trigger(&format!("on a if {typed}"))(at));
     }
+}
+
+#[test]
+fn a_transition_changes_its_way_and_keeps_the_rest() {
+    let machine = |line: &str| format!("machine M {{ state A {{ {line} }} }}");
+    for (before, way, after) in [
+        ("on e if x -> A at l { f() }", Way::Push, "on e if x -> push A at l { f() }"),
+        ("on e -> push A", Way::Restart, "on e -> restart A"),
+        ("on e -> restart A, B", Way::Goto, "on e -> A, B"),
+        ("on e -> A", Way::Pop, "on e -> pop"),
+        ("on e -> pop", Way::Push, "on e -> push Z"),
+        ("on e -> A", Way::Stay, "on e { }"),
+        ("on e if x { f() }", Way::Goto, "on e if x -> Z { f() }"),
+    ] {
+        let edit = Edit::SetWay { at: (1, 23), way, target: "Z".into() };
+        check(&machine(before), edit, &machine(after));
+    }
+}
+
+#[test]
+fn a_transition_changes_places_with_the_next() {
+    let swap = |at| Edit::SwapTransitions { at };
+    check(
+        "machine M {\n    // First.\n    on a -> A\n    var v = 1\n    on b -> B // second\n}",
+        swap((3, 5)),
+        "machine M {\n    on b -> B // second\n    var v = 1\n    // First.\n    on a -> A\n}",
+    );
+    check("machine M { on a { } on b -> B }", swap((1, 13)), "machine M { on b -> B; on a { } }");
+    assert_eq!(
+        refusal("machine M { on a { } }", swap((1, 13))),
+        "no transition comes after that one"
+    );
 }
