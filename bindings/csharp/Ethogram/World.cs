@@ -121,6 +121,18 @@ namespace Ethogram
             return hasReloaded;
         }
 
+        /// <summary>Whether the studio holds the ticks back, so that the rest of the game can stand still too.</summary>
+        public bool IsPausedByStudio
+        {
+            get
+            {
+                using var scope = new Scope(this);
+                bool isPaused;
+                Check(Native.etho_world_is_paused_by_studio(Raw, &isPaused));
+                return isPaused;
+            }
+        }
+
         /// <summary>Queues an event for the next turn of every agent that is running.</summary>
         public void Broadcast(string name, params Value[] payload)
         {

@@ -188,6 +188,13 @@ impl Ethogram {
         });
     }
 
+    /// Whether the studio holds the ticks back. The nodes go on, unless they ask this.
+    #[func]
+    fn is_paused_by_studio(&self) -> bool {
+        runtime::existing()
+            .is_some_and(|it| it.read(|world| Ok(world.is_paused_by_studio())).unwrap_or(false))
+    }
+
     /// Lets the studio attach, and gives the address for it. It is empty in a release export.
     #[func]
     fn listen(&self) -> String {

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use ethogram_files::{self as files, Fence, Reader};
@@ -76,12 +76,23 @@ impl Workspace {
 
     /// Makes an empty machine file, and gives its name.
     pub fn create(&self, name: &str) -> Result<String, String> {
-        let path = self.machine_path(name)?;
+        let path = self.fence.folder().join(name);
+        let is_plain = Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
+        if self.only.is_some() {
+            return Err(
+                "the studio has only one file open; start it on the folder to make more".into()
+            );
+        } else if !is_plain || !files::is_machine_file(&path) {
+            return Err(format!("`{name}` is no .fsm file in the open folder"));
+        }
+        // The first part that is missing must be inside, wherever links lead.
+        let missing = path.ancestors().take_while(|it| it.symlink_metadata().is_err()).last();
+        self.fence.admit(missing.unwrap_or(&path))?;
         create(&path).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => format!("there is a file `{name}` already"),
             _ => format!("cannot make `{name}`: {error}"),
         })?;
-        Ok(self.name(&path))
+        Ok(self.name(&self.fence.admit(&path)?))
     }
 
     /// Where the positions of a machine file's states are.

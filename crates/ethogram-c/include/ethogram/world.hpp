@@ -220,6 +220,8 @@ public:
         run(etho_world_answer_studio(raw(), &has_reloaded));
         return has_reloaded;
     }
+    // Whether it holds the ticks back, so that the rest of the game can stand still too.
+    bool is_paused_by_studio() { return detail::ask<bool>(etho_world_is_paused_by_studio, raw()); }
 
     // The string holds bytes, and no text.
     std::string save() const { return copy(detail::ask<EthoBytes>(etho_world_save, raw())); }

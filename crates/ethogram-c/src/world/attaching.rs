@@ -16,6 +16,10 @@ impl Contents {
     fn answer_studio(&mut self) -> bool {
         self.world.answer_studio(&mut self.host)
     }
+
+    fn is_paused_by_studio(&self) -> bool {
+        self.world.is_paused_by_studio()
+    }
 }
 
 #[cfg(not(feature = "debug"))]
@@ -26,6 +30,10 @@ impl Contents {
     }
 
     fn answer_studio(&mut self) -> bool {
+        false
+    }
+
+    fn is_paused_by_studio(&self) -> bool {
         false
     }
 }
@@ -55,6 +63,18 @@ pub extern "C" fn etho_world_answer_studio(
 ) -> EthoStatus {
     with_world(world, |it, _| {
         put(has_reloaded, it.answer_studio());
+        Ok(())
+    })
+}
+
+/// Tells whether the studio holds the ticks back, so that the rest of the game can stand still too.
+#[unsafe(no_mangle)]
+pub extern "C" fn etho_world_is_paused_by_studio(
+    world: *mut EthoWorld,
+    is_paused: Option<&mut bool>,
+) -> EthoStatus {
+    with_world(world, |it, _| {
+        *required(is_paused, "`is_paused`")? = it.is_paused_by_studio();
         Ok(())
     })
 }

@@ -330,6 +330,10 @@ function World:listen(port) end
 ---@return boolean
 function World:answer_studio() end
 
+--- Whether the studio holds the ticks back, so that the rest of the game can stand still too.
+---@return boolean
+function World:is_paused_by_studio() end
+
 --- In spawn order.
 ---@return ethogram.Agent[]
 function World:agents() end

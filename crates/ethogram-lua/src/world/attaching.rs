@@ -12,6 +12,9 @@ pub fn define(class: &Api) -> LuaResult<()> {
     class.add("listen", |_, (world, port): (WorldObject, Option<Count<u16>>)| {
         world.lock()?.listen(port.map_or(0, |it| it.0)).map_err(failure)
     })?;
+    class.add("is_paused_by_studio", |_, world: WorldObject| {
+        Ok(world.lock()?.is_paused_by_studio())
+    })?;
     class.add("answer_studio", |lua, world: WorldObject| {
         world.run(lua, |engine, host| Ok(engine.answer_studio(host)))
     })
@@ -22,5 +25,6 @@ pub fn define(class: &Api) -> LuaResult<()> {
     class.add("listen", |_, _: WorldObject| -> LuaResult<()> {
         Err(failure("the studio can attach only to a build with the `debug` feature"))
     })?;
+    class.add("is_paused_by_studio", |_, _: WorldObject| Ok(false))?;
     class.add("answer_studio", |_, _: WorldObject| Ok(false))
 }

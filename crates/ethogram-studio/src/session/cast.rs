@@ -1,6 +1,6 @@
 //! From the files on disk to a level that can be played, with a stand-in for each of the game's externs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,8 +20,23 @@ pub struct Choice {
     pub machine: Option<String>,
 }
 
-/// What the user has told stand-ins to give, by their names. Each keyframe shares it.
-pub type Answers = Arc<BTreeMap<String, Value>>;
+/// Each keyframe shares it.
+pub type Answers = Arc<Told>;
+
+/// What the user has told stand-ins, by their names.
+#[derive(Clone, Default)]
+pub struct Told {
+    pub results: BTreeMap<String, Value>,
+    /// The actions that go on until the user finishes them.
+    pub held: BTreeSet<String>,
+}
+
+impl Told {
+    /// A reload may have changed the type since.
+    pub fn result<'a>(&'a self, name: &str, zero: &'a Value) -> &'a Value {
+        self.results.get(name).filter(|it| it.ty() == zero.ty()).unwrap_or(zero)
+    }
+}
 
 /// An extern that has a stand-in and a result.
 pub struct Question {
@@ -34,6 +49,8 @@ pub struct Question {
 pub struct Cast {
     pub level: Level<Answers>,
     pub questions: Vec<Question>,
+    /// Those that have stand-ins.
+    pub actions: Vec<String>,
 }
 
 impl Cast {
@@ -56,7 +73,7 @@ impl Cast {
         };
         let library = Library::load(sources, |import| Ok(reader.import(import)?)).map_err(said)?;
 
-        let mut questions = Vec::new();
+        let (mut questions, mut actions) = (Vec::new(), Vec::new());
         let library = ethogram_stage::stand_in(library, |declared| {
             let (name, ty, zero) = (declared.name().to_owned(), declared.result(), declared.zero());
             if ty != Type::Nothing {
@@ -67,21 +84,24 @@ impl Cast {
                     zero: zero.clone(),
                 });
             }
+            let is_action = declared.is_action();
+            actions.extend(is_action.then(|| name.clone()));
             // A call is all that there is to see of a function that gives nothing.
-            let is_logged = ty == Type::Nothing && !declared.is_action();
+            let is_logged = ty == Type::Nothing && !is_action;
             move |answers: &mut Answers, cx: &mut Cx<'_>, arguments: &[Value]| {
                 if is_logged {
                     let arguments = Vec::from_iter(arguments.iter().map(Value::to_string));
                     cx.log(format_args!("{name}({})", arguments.join(", ")));
                 }
-                answers.get(&name).filter(|it| it.ty() == zero.ty()).unwrap_or(&zero).clone()
+                (!is_action || !answers.held.contains(&name))
+                    .then(|| answers.result(&name, &zero).clone())
             }
         });
         let level = match &scene {
             Some(scene) => Level::new(library, scene),
             None => Level::empty(library),
         };
-        Ok(Self { level: level.map_err(said)?, questions })
+        Ok(Self { level: level.map_err(said)?, questions, actions })
     }
 
     /// The level with which a run begins.

@@ -1,6 +1,7 @@
 //! A game that the studio is attached to. A thread waits for its answers, so the page never does.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use super::cast::said;
 use super::line::{Cutter, Line};
 use super::matching;
 use super::notice::Notice;
+use super::successor::Successor;
 use super::watch::Watch;
 use crate::workspace::Workspace;
 
@@ -23,6 +25,7 @@ const HALTED: Duration = Duration::from_millis(2500);
 pub struct Game {
     /// Its address, without the token.
     pub place: String,
+    pub successor: Option<Arc<Successor>>,
     /// The last replies to `look` and `machines`.
     pub view: Option<Value>,
     pub catalogue: Value,
@@ -47,7 +50,8 @@ impl Game {
     pub fn attach(address: &str) -> Result<Self, String> {
         let (line, _cutter) = Line::open(address)?;
         let ((requests, orders), (post, news)) = (mpsc::channel(), mpsc::channel());
-        let place = line.place.to_string();
+        let (place, successor) =
+            (line.place.to_string(), line.game.as_deref().and_then(Successor::of));
         let talk = move || {
             if let Err(error) = talk(line, &orders, &post) {
                 _ = post.send(News::Loss(said(error)));
@@ -55,7 +59,18 @@ impl Game {
         };
         std::thread::Builder::new().spawn(talk).map_err(said)?;
         let (view, catalogue, watch, refusal, looked) = Default::default();
-        Ok(Self { place, view, catalogue, watch, refusal, looked, requests, news, _cutter })
+        Ok(Self {
+            place,
+            successor,
+            view,
+            catalogue,
+            watch,
+            refusal,
+            looked,
+            requests,
+            news,
+            _cutter,
+        })
     }
 
     /// What comes of it is a notice of a later look.

@@ -26,6 +26,8 @@ type Handle = Arc<Mutex<Option<TcpStream>>>;
 
 pub struct Line {
     pub place: SocketAddr,
+    /// The name in its greeting, unless it is of an earlier release.
+    pub game: Option<String>,
     token: String,
     stream: BufReader<TcpStream>,
     handle: Handle,
@@ -52,10 +54,13 @@ impl Line {
             stream.set_read_timeout(Some(PATIENCE))?;
             let handle = Arc::new(Mutex::new(Some(stream.try_clone()?)));
             let (stream, last_word, breaks) = (BufReader::new(stream), Instant::now(), Vec::new());
-            let mut line = Self { place, token: token.into(), stream, handle, last_word, breaks };
+            let mut line =
+                Self { place, game: None, token: token.into(), stream, handle, last_word, breaks };
             let verdict = line.greet()?;
             line.stream.get_ref().set_read_timeout(None)?;
-            io::Result::Ok(verdict.map(|_| line))
+            io::Result::Ok(
+                verdict.map(|it| Self { game: it["game"].as_str().map(Into::into), ..line }),
+            )
         };
         let line = attempt().map_err(|error| match error.kind() {
             io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {

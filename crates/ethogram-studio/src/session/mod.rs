@@ -14,6 +14,7 @@ mod pace;
 mod past;
 mod picture;
 mod run;
+mod successor;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -30,6 +31,7 @@ use self::cast::Choice;
 use self::game::Game;
 use self::notice::Notice;
 use self::run::{Order, Run, Status};
+use self::successor::Successor;
 use crate::workspace::Workspace;
 
 #[derive(Deserialize, TS)]
@@ -99,6 +101,8 @@ struct Machines {
 pub struct Session {
     workspace: Arc<Workspace>,
     subject: Subject,
+    /// That of a game which has gone, until something else is run.
+    awaited: Option<Arc<Successor>>,
     /// They outlast a subject, and every page has the same.
     breaks: Vec<Break>,
 }
@@ -106,7 +110,7 @@ pub struct Session {
 impl Session {
     pub fn new(workspace: Arc<Workspace>, attach: Option<&str>) -> Result<Self, String> {
         let subject = attach.map(Game::attach).transpose()?.map(Subject::Game).unwrap_or_default();
-        Ok(Self { workspace, subject, breaks: Vec::new() })
+        Ok(Self { workspace, subject, awaited: None, breaks: Vec::new() })
     }
 
     pub fn frame(&mut self, Question { command, look, revision }: Question) -> Frame {
@@ -114,16 +118,33 @@ impl Session {
             command,
             Some(Command::Start { .. } | Command::Attach(_) | Command::Stop | Command::Reload)
         );
+        if is_fresh {
+            self.awaited = None;
+        }
+        let found = self.find_successor();
         let reloaded = (self.have_files_changed() && !is_fresh).then(|| self.reload()).flatten();
         let obeyed = command.and_then(|it| self.obey(it).unwrap_or_else(Some));
         let mut frame = self.look(look).unwrap_or_else(|reason| {
-            self.subject = Subject::None;
-            Frame { notice: Some(Notice::bad("The game has gone", reason)), ..Frame::default() }
+            if let Subject::Game(game) = std::mem::take(&mut self.subject) {
+                self.awaited = game.successor;
+            }
+            let hope =
+                self.awaited.as_ref().map(|_| "\nThe studio will attach again when it starts.");
+            let notice = Notice::bad("The game has gone", reason + hope.unwrap_or_default());
+            Frame { notice: Some(notice), ..Frame::default() }
         });
         if frame.view.as_ref().is_some_and(|it| it["revision"].as_str() != revision.as_deref()) {
             frame.machines = self.machines();
         }
-        Frame { notice: frame.notice.or(obeyed).or(reloaded), breaks: self.breaks.clone(), ..frame }
+        let notice = frame.notice.or(obeyed).or(reloaded).or(found);
+        Frame { notice, breaks: self.breaks.clone(), ..frame }
+    }
+
+    fn find_successor(&mut self) -> Option<Notice> {
+        let address = self.awaited.as_ref()?.take_address()?;
+        let game = Game::attach(&address).ok()?;
+        (self.subject, self.awaited) = (Subject::Game(game), None);
+        Some(Notice::plain("Attached again"))
     }
 
     /// The error is why a game has gone.

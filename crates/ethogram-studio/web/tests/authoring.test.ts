@@ -30,7 +30,7 @@ test("files and machines are made in a folder that did not exist", async (t) => 
   await enter(page, "Name of the new file", "doors/trap_door.fsm");
   await page.getByText("there is a file `doors/trap_door.fsm` already").waitFor();
   await enter(page, "Name of the new file", "../out");
-  await page.getByText(/outside/).waitFor();
+  await page.getByText("is no .fsm file in the open folder").waitFor();
   assert.deepEqual(readdirSync(join(folder, "..")), ["new game"]);
 
   const alone = await visit(t, await serve(t, join(folder, "more/bat.fsm")));

@@ -51,3 +51,40 @@ test("a break is on a transition or a value, and the list takes it away", async 
   await page.keyboard.press("F8");
   await page.getByText("Stopped in tick 16 at M#0: exit A").waitFor();
 });
+
+test("a break is on a line, an action is finished by hand, and a guard says no", async (t) => {
+  const text = `event poke
+extern action pick() -> int
+machine M {
+    var n = 0
+    state A {
+        run {
+            wait 2 ticks
+            n = await pick()
+            log "got {n}"
+        }
+        on poke if n > 9 -> A
+    }
+}
+`;
+  const page = await visit(t, await serve(t, folderOf(t, { "m.fsm": text })));
+  const number = (line: string) =>
+    page.locator(".cm-gutterElement:visible", { hasText: line }).first();
+  await state(page, "A").waitFor();
+  await number("7").click();
+  await page.getByText("A break goes on a state").waitFor();
+  await number("9").click();
+  await page.locator(".broken-line", { hasText: "got" }).waitFor();
+  await press(page, "Start paused");
+  await page.getByLabel("Actions to hold").getByLabel("pick").click();
+  await page.getByLabel("What the game would answer").getByLabel("pick").fill("4");
+  await page.keyboard.press("Enter");
+  await press(page, "Continue");
+  await eventually(async () => (await tick(page)()) > 10, true);
+  await press(page, "Finish pick");
+  await page.getByText(/^Stopped in tick .*: log got 4$/).waitFor();
+  await page.getByText(/^until tick \d+: 0$/).waitFor();
+  await press(page, "Send");
+  await press(page, "Step one tick");
+  await page.locator(".record.dropped", { hasText: "n > 9" }).waitFor();
+});

@@ -14,8 +14,11 @@ export const REPOSITORY = resolve(import.meta.dirname, "../../../..");
 export const TARGET = join(process.env.CARGO_TARGET_DIR ?? join(REPOSITORY, "target"), "debug");
 const PATIENCE = 30_000;
 
+// A studio and a game leave word for each other in the user's folder.
+export const ENVIRONMENT = { ...process.env, HOME: mkdtempSync(join(tmpdir(), "home-")) };
+
 let browser: Promise<Browser> | undefined;
-const folders: string[] = [];
+const folders = [ENVIRONMENT.HOME];
 // Folders go last, when no server can still be writing to one.
 after(async () => {
   await (await browser)?.close();
@@ -46,6 +49,7 @@ const servers = new Map<string, ChildProcess>();
 export async function serve(t: TestContext, path: string, ...options: string[]): Promise<string> {
   const server = spawn(join(TARGET, "ethogram-studio"), [path, "--no-open", ...options], {
     stdio: ["ignore", "pipe", "inherit"],
+    env: ENVIRONMENT,
   });
   t.after(() => kill(server));
   await once(server, "spawn");

@@ -57,7 +57,9 @@ test("a machine of 200 states is drawn with no overlap, and can be edited", asyn
   });
   assert.equal(overlapping, 0);
 
-  await header(page, "S100").dispatchEvent("mousedown");
+  await header(page, "S100").evaluate((it) =>
+    it.dispatchEvent(new MouseEvent("mousedown", { bubbles: true, view: window })),
+  );
   const started = performance.now();
   await enter(page, "Name", "Middle");
   await state(page, "Middle").waitFor();

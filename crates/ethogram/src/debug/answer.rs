@@ -9,7 +9,7 @@ use super::inspect::{self, Inspection};
 use super::journal::{CROWD, Entry, with_journal};
 use super::pause::Pause;
 use super::protocol::{self, Look, Reply, Request, brief};
-use super::{breaks, catalogue, read_value};
+use super::{breaks, catalogue, read_value, remember};
 use crate::host::Lent;
 use crate::name::Key;
 use crate::runtime::World;
@@ -33,6 +33,11 @@ pub struct View {
     /// By machine and innermost state, how many agents are there.
     census: Vec<(String, String, usize)>,
     inspected: Option<Inspection>,
+    /// The same agent after the tick `until`, if that is remembered, and the first tick that is.
+    then: Option<Arc<Inspection>>,
+    remembered_from: Option<u64>,
+    /// Of its variables: the name, the value before, and the tick.
+    changes: Vec<(String, String, u64)>,
     timeline: Vec<Arc<Entry>>,
     is_paused: bool,
     /// The break that it has stopped at.
@@ -129,16 +134,25 @@ pub fn look<H: Lent + ?Sized>(world: &World<H>, look: &Look) -> Reply {
         agents: listed.iter().map(Listed::of).collect(),
         census: census.collect(),
         inspected: inspected.and_then(|it| inspect::inspect(engine, it)),
+        then: None,
+        remembered_from: None,
+        changes: Vec::new(),
         timeline: Vec::new(),
         is_paused: false,
         stop: None,
         flaws: Vec::new(),
     };
+    with_journal(world, |journal| journal.inspected = handle);
+    remember(world);
     with_journal(world, |journal| {
-        journal.inspected = handle;
         view.tick = journal.tick.unwrap_or(view.tick);
         let until = look.until.or(journal.tick).unwrap_or(u64::MAX);
         view.timeline = journal.last(ENTRIES, until, handle.filter(|_| look.alone));
+        view.then = look.until.and_then(|tick| journal.memory.at(tick));
+        view.remembered_from = journal.memory.first();
+        let shown =
+            view.then.as_deref().zip(look.until).or(view.inspected.as_ref().zip(Some(view.tick)));
+        view.changes = shown.map(|(it, tick)| journal.memory.changes(it, tick)).unwrap_or_default();
         view.is_paused = !matches!(journal.pause, Pause::Free);
         view.stop = journal.stop.clone();
         view.flaws = journal.breaks.iter().map(|it| it.flaw(world)).collect();

@@ -1,6 +1,6 @@
 //! What a studio has a world stop at. A tick is never cut short: the world stops before the next.
 //!
-//! A break goes by names and not by lines, so that it holds through an edit of the text.
+//! A break goes by names and texts, not by the numbers of lines, so that it holds through an edit of the text.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -16,6 +16,7 @@ use crate::name::Key;
 use crate::outline::{StateOutline, TransitionOutline};
 use crate::program::Definition;
 use crate::runtime::World;
+use crate::source::SourceFile;
 use crate::trace::{Record, RecordKind};
 use crate::value::{Agent, Value};
 use crate::world::AgentView;
@@ -43,6 +44,12 @@ enum Occasion {
         state: Option<String>,
         trigger: String,
         target: Option<String>,
+    },
+    /// A `log` or an `await` at the `nth` line that reads `text`, in a file of this name in any folder.
+    Line {
+        file: String,
+        text: String,
+        nth: usize,
     },
     /// When the comparison becomes true.
     Value {
@@ -85,8 +92,31 @@ impl Break {
                     };
                     self.transitions(record.definition).any(|it| it.place() == place)
                 }
+                Occasion::Line { .. } => {
+                    let is_deed =
+                        matches!(record.kind(), RecordKind::Log | RecordKind::ActionStart);
+                    let place = record.place().filter(|_| is_deed);
+                    place.is_some_and(|it| {
+                        self.lines(record.definition).any(|own| own == (it.file(), it.line()))
+                    })
+                }
                 Occasion::Value { .. } => false,
             }
+    }
+
+    fn lines<'a>(&'a self, definition: &'a Definition) -> impl Iterator<Item = (&'a str, u32)> {
+        definition.unit.module.sources.files.iter().filter_map(|source| {
+            match (&self.on, &**source) {
+                (
+                    Occasion::Line { file, text: wanted, nth },
+                    SourceFile::Text { name, text, .. },
+                ) if name.rsplit(['/', '\\']).next() == Some(file) => {
+                    let mut found = text.lines().zip(1..).filter(|it| it.0.trim() == wanted);
+                    Some((&**name, found.nth(*nth)?.1))
+                }
+                _ => None,
+            }
+        })
     }
 
     /// Code may ask for the same change in many places.
@@ -117,6 +147,9 @@ impl Break {
             Occasion::Transition { .. } => {
                 let is_missing = self.transitions(definition).next().is_none();
                 is_missing.then(|| "what runs has no such transition".into())
+            }
+            Occasion::Line { .. } => {
+                self.lines(definition).next().is_none().then(|| "what runs has no such line".into())
             }
             Occasion::Value { .. } => self.test(world)?.err().map(brief),
         }

@@ -36,6 +36,21 @@ pub(super) struct Inspection {
     unlisted_mail: usize,
 }
 
+impl Inspection {
+    /// A measure of its size.
+    pub fn items(&self) -> usize {
+        let states = self.active.iter().chain(self.paused.iter().flatten());
+        // A text or a collection is shown whole.
+        let values = self.variables.iter().map(|it| 1 + it.value.len() / 100);
+        states.map(|it| 1 + it.waits.len()).chain(values).sum::<usize>() + self.mail.len()
+    }
+
+    /// The name and the value of a variable.
+    pub fn value(&self, index: usize) -> Option<(&str, &str)> {
+        self.variables.get(index).map(|it| (&*it.name, &*it.value))
+    }
+}
+
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "RunningState"))]
 struct State {

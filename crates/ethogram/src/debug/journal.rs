@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::breaks::Break;
 use super::catalogue::version;
+use super::memory::Memory;
 use super::pause::Pause;
 use super::protocol::{Line, brief, id};
 use crate::host::Lent;
@@ -70,6 +71,7 @@ pub struct Journal {
     /// The breaks on a value, by their index, and the agents that passed them when last checked.
     pub(super) passing: HashSet<(usize, Agent)>,
     pub(super) pause: Pause,
+    pub(super) memory: Memory,
     /// By its name, the last source that an entry was in, and its version.
     versions: HashMap<String, (Arc<SourceFile>, u32)>,
     /// While the ticks of the inspected agent are played again, its entries.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::listener::Listener;
-use super::{answer, check_values, keep_journal, with_journal};
+use super::{answer, check_values, keep_journal, remember, with_journal};
 use crate::error::{Error, ErrorKind};
 use crate::host::Lent;
 use crate::runtime::{Link, Studio, World};
@@ -72,6 +72,7 @@ impl<H: Lent + ?Sized> Studio<H> for Listener {
     fn admits_tick(&self, world: &World<H>, group: Option<&str>) -> bool {
         world.engine.common.tap.is_none() || {
             check_values(world);
+            remember(world);
             with_journal(world, |journal| journal.pause.admits(group))
         }
     }

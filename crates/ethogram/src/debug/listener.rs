@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
+use super::forwarding;
 use super::protocol::{Reply, Request, VERSION};
 
 /// Whoever connects has this long and this many bytes to show the token.
@@ -36,6 +37,7 @@ pub(super) struct Listener {
 
 struct Shared {
     token: String,
+    game: String,
     /// Whether the desk has changed since the game last came by.
     has_news: AtomicBool,
     desk: Mutex<Desk>,
@@ -84,11 +86,11 @@ impl Listener {
         getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
         let token = format!("{:032x}", u128::from_le_bytes(random));
         let (has_news, desk, lines) = Default::default();
-        let shared = Arc::new(Shared { token, has_news, desk, lines });
+        let shared = Arc::new(Shared { token, game: forwarding::game(), has_news, desk, lines });
         let (address, theirs) = (socket.local_addr()?, shared.clone());
         let builder = thread::Builder::new().name("ethogram listener".into());
         let thread = Some(builder.spawn(move || theirs.admit_all(&socket))?);
-        Ok(Self { shared, address, thread })
+        Ok(Self { shared, address, thread }).inspect(|it| forwarding::leave(&it.address()))
     }
 
     pub fn address(&self) -> String {
@@ -175,7 +177,7 @@ impl Shared {
                 hello.ethogram
             ))
         } else {
-            Ok(serde_json::json!({ "ethogram": VERSION }))
+            Ok(serde_json::json!({ "ethogram": VERSION, "game": self.game }))
         };
         let stays = verdict.is_ok();
         write_line(stream, verdict).map(|()| stays)

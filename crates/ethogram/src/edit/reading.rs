@@ -11,7 +11,9 @@ use super::highlight::{self, Highlight};
 use super::transitions::{self, Parts};
 use super::{Draft, Problem, Sketch};
 use crate::chart::ExternKind;
+use crate::lang::kind::Kind;
 use crate::lang::quote_name;
+use crate::lang::tree::{Node, Parts as _};
 use crate::typed::Module;
 use crate::value::Type;
 
@@ -27,6 +29,8 @@ pub struct Reading {
     declared: Vec<Declared>,
     transitions: Vec<Parts>,
     actions: Vec<Actions>,
+    /// The lines that have a `log` or an `await`, and so can have a break.
+    stops: Vec<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,6 +63,10 @@ impl Draft {
             is_own: it.span.file == 0,
             ..Signature::of(&it.name, it.parameters.iter().map(|it| (&*it.name, it.ty)), module)
         });
+        let is_stop = |it: &Node| {
+            it.kind() == Kind::Awaited
+                || it.kind() == Kind::Statement && it.lead() == Some(Kind::Log)
+        };
         let problems = self.diagnose();
         Reading {
             machines: faces::sketches(self, &problems),
@@ -69,6 +77,7 @@ impl Draft {
             externs: externs.collect(),
             transitions: transitions::all(self),
             actions: actions::all(self),
+            stops: self.tree().descendants().filter(is_stop).map(|it| self.place(&it).0).collect(),
         }
     }
 }

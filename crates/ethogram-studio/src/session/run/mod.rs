@@ -40,6 +40,13 @@ pub enum Order {
         name: String,
         value: String,
     },
+    /// Whether a stand-in's action is to wait for `Finish`, from its next start on.
+    Hold {
+        action: String,
+        is_held: bool,
+    },
+    /// Ends an action of the inspected agent.
+    Finish(String),
 }
 
 /// What the page shows of a run, beside the view of its world.
@@ -54,6 +61,8 @@ pub struct Status {
     last: u64,
     bytes: usize,
     answers: Vec<Variable>,
+    /// Those that have stand-ins, and whether each is held.
+    actions: Vec<(String, bool)>,
     picture: Option<Picture>,
 }
 
@@ -139,11 +148,29 @@ impl Run {
                 let question = self.cast.questions.iter().find(|it| it.name == name);
                 let shape = &question.ok_or_else(|| format!("`{name}` has no stand-in"))?.shape;
                 let value = debug::read_value(self.stage.world(), shape, &value)?;
-                Arc::make_mut(self.stage.data_mut()).insert(name, value);
+                Arc::make_mut(self.stage.data_mut()).results.insert(name, value);
                 self.branch()?;
             }
+            Order::Hold { action, is_held } => {
+                let held = &mut Arc::make_mut(self.stage.data_mut()).held;
+                _ = if is_held { held.insert(action) } else { held.remove(&action) };
+                self.branch()?;
+            }
+            Order::Finish(action) => self.finish(&action)?,
         }
         Ok(None)
+    }
+
+    fn finish(&mut self, action: &str) -> Result<(), String> {
+        let agent =
+            self.journal(|it| it.inspected).and_then(|it| self.stage.world().agent(it).ok());
+        let found = agent.and_then(|it| it.actions().find(|it| it.0 == action));
+        let ticket = found.ok_or_else(|| format!("`{action}` is not under way"))?.1;
+        let question = self.cast.questions.iter().find(|it| it.name == action);
+        let result =
+            Vec::from_iter(question.map(|it| self.stage.data().result(action, &it.zero).clone()));
+        self.stage.with_world(|world, host| world.finish(ticket, result, host)).map_err(said)?;
+        self.branch()
     }
 
     /// Runs the ticks that are due.
@@ -246,10 +273,9 @@ impl Run {
     }
 
     pub fn status(&self) -> Status {
-        let inspected = self.journal(|it| it.inspected);
+        let (inspected, told) = (self.journal(|it| it.inspected), self.stage.data());
         let answers = self.cast.questions.iter().filter_map(|it| {
-            let given = self.stage.data().get(&it.name).filter(|given| given.ty() == it.zero.ty());
-            let value = debug::show_value(self.stage.world(), given.unwrap_or(&it.zero));
+            let value = debug::show_value(self.stage.world(), told.result(&it.name, &it.zero));
             Some(Variable::of(&self.cast.level.machines().iter().next()?, &it.name, it.ty, value))
         });
         Status {
@@ -259,6 +285,12 @@ impl Run {
             last: self.past.last,
             bytes: self.past.bytes(),
             answers: answers.collect(),
+            actions: self
+                .cast
+                .actions
+                .iter()
+                .map(|it| (it.clone(), told.held.contains(it)))
+                .collect(),
             picture: picture::of(&self.stage, inspected),
         }
     }
@@ -270,6 +302,7 @@ fn play(stage: &mut Stage<Answers>, inputs: &[Input]) -> Result<(), String> {
     debug::with_journal(stage.world(), |it| (it.tick, it.is_between_ticks) = (tick, false));
     let ticked = stage.tick(STEP);
     debug::with_journal(stage.world(), |it| it.is_between_ticks = true);
+    debug::remember(stage.world());
     ticked.map_err(said)?;
     refusals.first().map_or(Ok(()), |refusal| Err(said(refusal)))
 }

@@ -38,6 +38,18 @@ export function Panel({ session }: { session: Session }): ReactNode {
           ))}
         </Section>
       )}
+      {run && run.actions.length > 0 && (
+        <Section title="Actions to hold">
+          {run.actions.map(([action, isHeld]) => (
+            <ValueRow
+              key={action}
+              field={{ name: action, type: "bool", variants: [] }}
+              value={String(isHeld)}
+              onChange={() => session.send({ hold: { action, is_held: !isHeld } })}
+            />
+          ))}
+        </Section>
+      )}
       {session.canPause && (
         <Section title="Breaks">
           <BreakList session={session} />
@@ -57,6 +69,7 @@ function Section({ title, children }: { title: string; children: ReactNode }): R
 }
 
 function Agent({ session, agent }: { session: Session; agent: Inspection }): ReactNode {
+  const { view } = session.frame;
   const set = (variable: string, value: string): void =>
     session.send({ tell: { ask: "set", agent: agent.id, variable, value } });
   return (
@@ -74,14 +87,21 @@ function Agent({ session, agent }: { session: Session; agent: Inspection }): Rea
       </Section>
       {agent.variables.length > 0 && (
         <Section title="Variables">
-          {agent.variables.map((it) => (
-            <ValueRow
-              key={it.name}
-              field={it}
-              value={it.value}
-              onChange={(to) => set(it.name, to)}
-            />
-          ))}
+          {agent.variables.map((it) => {
+            // A game of an earlier release tells of none.
+            const [, old, tick] = view?.changes?.find(([name]) => name === it.name) ?? [];
+            const isFresh = tick === (session.look.until ?? view?.tick);
+            return (
+              <div key={it.name} className={isFresh ? "variable fresh" : "variable"}>
+                <ValueRow field={it} value={it.value} onChange={(to) => set(it.name, to)} />
+                {tick !== undefined && !session.isPlaying && (
+                  <small title={old}>
+                    until tick {tick}: {old}
+                  </small>
+                )}
+              </div>
+            );
+          })}
         </Section>
       )}
       <Section title="Mail">
@@ -134,6 +154,7 @@ function States({ session, states, kind }: StatesProps): ReactNode {
 function WaitRow({ session, wait }: { session: Session; wait: Wait }): ReactNode {
   const { kind, label, source, subject, place, left, locals } = wait;
   const text = source ?? `${kind} ${subject ?? ""}`;
+  const standIn = kind === "action" && session.frame.run?.actions.find(([it]) => it === subject);
   const remark = { action: "pending", held: "held back", ready: "ready" }[kind];
   return (
     <>
@@ -146,6 +167,11 @@ function WaitRow({ session, wait }: { session: Session; wait: Wait }): ReactNode
         <code>{text}</code>
         <small>{remark ?? left}</small>
       </button>
+      {subject && standIn && (standIn[1] || !session.isPlaying) && (
+        <button className="finish" onClick={() => session.send({ finish: subject })}>
+          Finish {subject}
+        </button>
+      )}
       {locals.length > 0 && kind !== "branches" && (
         <code className="locals">{locals.map((it) => it.join(" = ")).join(", ")}</code>
       )}

@@ -89,7 +89,8 @@ export class Session extends Store {
 
   /** The picked agent, if it is alive. No other ever stands in for it. */
   get agent(): Inspection | null {
-    const inspected = this.frame.view?.inspected ?? null;
+    const { then, inspected: present } = this.frame.view ?? {};
+    const inspected = (this.look.until === null ? present : (then ?? present)) ?? null;
     return inspected?.id === this.look.agent ? inspected : null;
   }
 
@@ -115,13 +116,19 @@ export class Session extends Store {
 
   async playOrPause(): Promise<void> {
     if (this.isPlaying) this.send("pause");
-    else if (await this.save()) this.send({ play: this.speed });
+    else if (await this.save()) this.goOn({ play: this.speed });
   }
 
   async step(): Promise<void> {
     const { run, view } = this.frame;
     // To replay a tick needs no save, whose reload would drop the ticks to come.
-    if ((run && view && view.tick < run.last) || (await this.save())) this.send("step");
+    if ((run && view && view.tick < run.last) || (await this.save())) this.goOn("step");
+  }
+
+  /** A game goes on from its present, whatever part of its past is shown. */
+  private goOn(command: Command): void {
+    this.look = { ...this.look, until: null };
+    this.send(command);
   }
 
   stepBack(): void {
@@ -151,7 +158,7 @@ export class Session extends Store {
 
   lookAt(change: Partial<Look>): void {
     this.look = { ...this.look, ...change };
-    if ("agent" in change) [this.followed, this.pickedName] = [null, null];
+    if ("agent" in change) [this.followed, this.pickedName, this.look.until] = [null, null, null];
     this.changed();
     this.send(null);
   }
@@ -255,7 +262,7 @@ export class Session extends Store {
   /** Keeps to the picked agent, and turns the graph to its machine when it is a new one. */
   private follow(): void {
     const { view } = this.frame;
-    if (this.isIdle) [this.foreign, this.look.agent] = [null, null];
+    if (this.isIdle) [this.foreign, this.look.agent, this.look.until] = [null, null, null];
     if (this.look.agent === null && view?.inspected) {
       const shown = view.agents.find((it) => it.machine === this.studio.machine?.name);
       this.look.agent = (shown ?? view.inspected).id;

@@ -30,19 +30,12 @@ export function Timeline({ session, view, run, children }: Props): ReactNode {
     <section className="timeline" aria-label="Timeline">
       <header>
         <output>
-          Tick <b>{view.tick}</b> <small>{view.time}</small>
+          Tick <b>{until ?? view.tick}</b> <small>{until === null && view.time}</small>
         </output>
         {run ? (
           <Slider {...{ session, run }} tick={view.tick} />
         ) : (
-          <label className="hold">
-            <input
-              type="checkbox"
-              checked={until !== null}
-              onChange={() => session.lookAt({ until: until === null ? view.tick : null })}
-            />
-            Hold the list still
-          </label>
+          <Scrubber {...{ session, view }} />
         )}
         {
           <label title={view.is_crowd ? "Of the rest of a crowd, only faults are kept" : undefined}>
@@ -103,6 +96,32 @@ function Slider({ session, run, tick }: { session: Session; run: Run; tick: numb
       <small className={tick < run.last ? "distance past" : "distance"}>
         {tick < run.last ? `${run.last - tick} back` : "latest"}
       </small>
+    </>
+  );
+}
+
+/** A game goes on meanwhile. Only the picked agent's past is shown, from when it was picked. */
+function Scrubber({ session, view }: { session: Session; view: View }): ReactNode {
+  const { until } = session.look;
+  return (
+    <>
+      <input
+        type="range"
+        aria-label="Time"
+        min={view.remembered_from ?? view.tick}
+        max={view.tick}
+        value={until ?? view.tick}
+        onChange={({ target: { valueAsNumber: tick } }) =>
+          session.lookAt({ until: tick < view.tick ? tick : null })
+        }
+      />
+      <button
+        className={until === null ? "distance" : "distance past"}
+        title={until === null ? "Hold the view still" : "Follow the game again"}
+        onClick={() => session.lookAt({ until: until === null ? view.tick : null })}
+      >
+        {until === null ? "live" : `${view.tick - until} back`}
+      </button>
     </>
   );
 }

@@ -1,12 +1,38 @@
 // Breaks go by the names of states and the triggers of transitions. This ties them to a sketch.
 
+import type { Text } from "@codemirror/state";
 import type { TransitionId } from "../graph/cards";
-import type { Break, Occasion, Sketch } from "../model";
+import type { Break, Occasion, Origin, Sketch } from "../model";
 
 export function occasionOf(sketch: Sketch, { state, transition }: TransitionId): Occasion {
   const nameOf = (index = 0): string | null => (index && sketch.states[index]?.name) || null;
   const { trigger = "", targets = [] } = sketch.states[state]?.transitions[transition] ?? {};
   return { kind: "transition", state: nameOf(state), trigger, target: nameOf(targets.at(-1)) };
+}
+
+/** By line, the break that a press beside each would set. `stops` are the lines of other code. */
+export function occasionsByLine(
+  sketch: Sketch,
+  file: string,
+  doc: Text,
+  stops: number[],
+): Map<number, Occasion> {
+  const found = new Map<number, Occasion>();
+  const lines = [...doc.iterLines()].map((it) => it.trim());
+  const isHere = (it: { origin?: Origin | null }): boolean => (it.origin ?? sketch).file === file;
+  for (const line of stops) {
+    const text = lines[line - 1] ?? "";
+    const nth = lines.slice(0, line - 1).filter((it) => it === text).length;
+    found.set(line, { kind: "line", file: file.replace(/^.*\//, ""), text, nth });
+  }
+  sketch.states.forEach((it, state) => {
+    if (state > 0 && isHere(it)) found.set(it.line, { kind: "enter", state: it.name });
+    it.transitions.forEach((it, transition) => {
+      if (isHere(it) && it.operation && !found.has(it.line))
+        found.set(it.line, occasionOf(sketch, { state, transition }));
+    });
+  });
+  return found;
 }
 
 export function isSame(one: Occasion, other: Occasion): boolean {
@@ -44,6 +70,7 @@ export function carried(on: Occasion, before: Sketch, after: Sketch): Occasion {
 
 export function wordsFor({ on }: Break): string {
   if (on.kind === "enter") return `enter ${on.state}`;
+  if (on.kind === "line") return `${on.file}: ${on.text}`;
   if (on.kind === "value") return `${on.variable} ${on.comparison} ${on.value}`;
   return `${on.state ?? "any state"}: ${on.trigger}${on.target === null ? "" : ` → ${on.target}`}`;
 }

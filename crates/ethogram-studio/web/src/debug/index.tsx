@@ -7,7 +7,7 @@ import type { Studio } from "../document/Studio";
 import type { Marks } from "../graph/props";
 import type { Sketch } from "../model";
 import type { WaitingLine } from "../document/waiting";
-import { occasionOf } from "./breaks";
+import { isSame, occasionOf, occasionsByLine } from "./breaks";
 import { marksOf } from "./marks";
 import { Notices } from "./Notices";
 import { Panel } from "./Panel";
@@ -28,6 +28,9 @@ interface DebugView {
   marks?: Marks;
   /** Lines of the open file. */
   waiting?: readonly WaitingLine[];
+  /** Those that have a break, and what a press on a line's number does. */
+  broken: number[];
+  onLine: (line: number) => void;
   /** A machine to show, view only, in place of the open file's. */
   sketch?: Sketch;
 }
@@ -54,7 +57,21 @@ export function useDebugView(studio: Studio): DebugView {
     };
     if (agent) marks.force = (state) => session.send({ tell: { ask: "force", agent, state } });
   }
+  const { file } = studio;
+  const lines =
+    sketch &&
+    file?.reading &&
+    occasionsByLine(sketch, file.name, file.state.doc, file.reading.stops);
+  const broken = [...(lines ?? [])].filter(([, on]) => now.breaks.some((it) => isSame(it.on, on)));
+  const onLine = (line: number): void => {
+    const on = lines?.get(line);
+    const title = `A break goes on a state or a transition of ${sketch?.name}, a \`log\` or an \`await\``;
+    if (sketch && on && now.canBreak) session.toggleBreak(sketch.name, on);
+    else session.tell({ tone: "plain", title, details: "" });
+  };
   return {
+    broken: broken.map(([line]) => line),
+    onLine,
     toolbar: <Toolbar {...{ session, studio }} />,
     overlay: <Notices {...{ session, studio }} />,
     panel: !isIdle && <Panel session={session} />,

@@ -22,6 +22,7 @@ export function marksOf(session: Session, studio: Studio) {
     agent: agent?.id,
     active: agent?.active.slice(1).map((state) => state.name),
     paused: agent?.paused.flat().map((state) => state.name),
+    breaks,
     brokenStates: breaks.flatMap(({ on }) => (on.kind === "enter" ? on.state : [])),
     brokenTransitions: breaks.flatMap(({ on }) => transition(on)),
     taken: transition(sketch && agent ? lastTaken(session, sketch) : undefined)[0],

@@ -1,4 +1,4 @@
-// Marks the lines at which a running agent's labels wait.
+// Marks the lines at which a running agent's labels wait, and those that have a break.
 
 import type { EditorState, TransactionSpec } from "@codemirror/state";
 import { Decoration } from "@codemirror/view";
@@ -13,7 +13,14 @@ export interface WaitingLine {
 
 export const [waitingField, setWaiting] = decorations();
 
-export function showWaiting(state: EditorState, lines: readonly WaitingLine[]): TransactionSpec {
+export function showWaiting(
+  state: EditorState,
+  lines: readonly WaitingLine[],
+  broken: readonly number[],
+): TransactionSpec {
+  const dots = broken
+    .filter((line) => line <= state.doc.lines)
+    .map((line) => Decoration.line({ class: "broken-line" }).range(state.doc.line(line).from));
   const marks = lines
     .filter(({ line }) => line >= 1 && line <= state.doc.lines)
     .map(({ line, note }) =>
@@ -21,5 +28,5 @@ export function showWaiting(state: EditorState, lines: readonly WaitingLine[]): 
         state.doc.line(line).from,
       ),
     );
-  return setWaiting(Decoration.set(marks, true));
+  return setWaiting(Decoration.set([...marks, ...dots], true));
 }

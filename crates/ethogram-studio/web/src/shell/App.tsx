@@ -52,6 +52,8 @@ export function App(): ReactNode {
               file={file}
               revealed={studio.revealed}
               waiting={debug.waiting ?? []}
+              broken={debug.broken}
+              onLine={debug.onLine}
               onRename={(at, name) => void renameAt(studio, file, at, name)}
             />
           )}

@@ -11,10 +11,13 @@ interface Props {
   file: OpenFile;
   revealed: { line: number } | null;
   waiting: readonly WaitingLine[];
+  broken: readonly number[];
+  onLine: (line: number) => void;
   onRename: (at: At, name: string) => void;
 }
 
-export function TextPane({ file, revealed, waiting, onRename }: Props): ReactNode {
+export function TextPane(props: Props): ReactNode {
+  const { file, revealed, waiting, broken, onLine, onRename } = props;
   const holder = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -39,9 +42,13 @@ export function TextPane({ file, revealed, waiting, onRename }: Props): ReactNod
   }, [file, revealed]);
 
   // A dispatch renders the page again, so equal lines in a new array must not cause another.
-  const lines = JSON.stringify(waiting);
+  const lines = JSON.stringify([waiting, broken]);
   useEffect(() => {
-    file.dispatch(file.state.update(showWaiting(file.state, JSON.parse(lines) as WaitingLine[])));
+    file.dispatch(
+      file.state.update(
+        showWaiting(file.state, ...(JSON.parse(lines) as [WaitingLine[], number[]])),
+      ),
+    );
   }, [file, lines]);
 
   const rename = async ({ key, currentTarget }: KeyboardEvent<HTMLElement>): Promise<void> => {
@@ -57,5 +64,17 @@ export function TextPane({ file, revealed, waiting, onRename }: Props): ReactNod
       onRename(placeOf(doc, selection.main.head), name.trim());
     }
   };
-  return <div className="text-pane" ref={holder} onKeyDown={(event) => void rename(event)} />;
+  return (
+    <div
+      className="text-pane"
+      ref={holder}
+      onClick={({ target }) => {
+        const number = (target as Element).closest(
+          ".cm-lineNumbers .cm-gutterElement",
+        )?.textContent;
+        if (number) onLine(Number(number));
+      }}
+      onKeyDown={(event) => void rename(event)}
+    />
+  );
 }

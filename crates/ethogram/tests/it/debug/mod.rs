@@ -51,7 +51,7 @@ impl Game {
     fn attach(&mut self) -> Studio {
         let mut studio = self.connect();
         studio.write(&json!({ "ethogram": 1, "token": self.token() }));
-        assert_eq!(studio.read(), json!({ "ok": { "ethogram": 1 } }));
+        assert_eq!(studio.read()["ok"]["ethogram"], 1);
         self.look(&mut studio);
         studio
     }
