@@ -2,7 +2,7 @@
 # The C and C++ package, as a user gets it: moved out of the tree, and found by CMake.
 need g++ make cmake clang clang-format jq valgrind
 
-find crates/ethogram-c benches platforms -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
+find crates/ethogram-c crates/ethogram-studio/web/tests benches platforms -regextype egrep -regex '.*\.[ch](pp)?' ! -name ethogram.h |
     xargs clang-format --dry-run -Werror
 cargo xtask dist --debug --attach c
 

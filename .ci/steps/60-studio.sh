@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The studio's page, and the whole studio in Chromium. It runs what the features step built.
+# The studio's page, and the whole studio in Chromium. It runs what the features, c and godot steps built.
 need chromium fonts-dejavu-core
 command -v npm >/dev/null || need nodejs npm
 

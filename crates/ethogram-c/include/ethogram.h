@@ -72,9 +72,9 @@ typedef union EthoData {
     float vector[3];
     struct EthoBytes text;
     EthoAgent agent;
-    struct EthoParts parts;
     // Room for later types, the same on every platform.
     uint64_t reserved[2];
+    struct EthoParts parts;
 } EthoData;
 
 // A value of any type. `etho_int` and its kin make one.
@@ -993,6 +993,9 @@ EthoStatus etho_world_listen(struct EthoWorld *world, uint16_t port, const char 
 // Answers the studio without a tick, and tells whether it has reloaded any machine since the last
 // call. `has_reloaded` may be null.
 EthoStatus etho_world_answer_studio(struct EthoWorld *world, bool *has_reloaded);
+
+// Tells whether the studio holds the ticks back, so that the rest of the game can stand still too.
+EthoStatus etho_world_is_paused_by_studio(struct EthoWorld *world, bool *is_paused);
 
 // Queues an event for an agent's next turn.
 EthoStatus etho_agent_send(struct EthoWorld *world,

@@ -835,6 +835,12 @@ namespace Ethogram.Interop
         internal static extern uint etho_world_answer_studio(EthoWorld* world, bool* has_reloaded);
 
         /// <summary>
+        ///  Tells whether the studio holds the ticks back, so that the rest of the game can stand still too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "etho_world_is_paused_by_studio", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint etho_world_is_paused_by_studio(EthoWorld* world, bool* is_paused);
+
+        /// <summary>
         ///  Queues an event for an agent's next turn.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "etho_agent_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1428,13 +1434,13 @@ namespace Ethogram.Interop
         public EthoBytes text;
         [FieldOffset(0)]
         public ulong agent;
-        [FieldOffset(0)]
-        public EthoParts parts;
         /// <summary>
         ///  Room for later types, the same on every platform.
         /// </summary>
         [FieldOffset(0)]
         public fixed ulong reserved[2];
+        [FieldOffset(0)]
+        public EthoParts parts;
     }
 
     /// <summary>

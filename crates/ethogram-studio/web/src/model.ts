@@ -2,6 +2,7 @@
 
 export type Routes = {
   "list": { question: null; answer: Listing };
+  "create": { question: OfFile; answer: string };
   "open": { question: OfFile; answer: Stored };
   "save": { question: Save; answer: Saved };
   "keep": { question: Keep; answer: null };
@@ -9,6 +10,7 @@ export type Routes = {
   "read": { question: Texts; answer: Reading };
   "complete": { question: Pointing; answer: Completions };
   "hover": { question: Pointing; answer: [Spot, Description] | null };
+  "copy": { question: Copying; answer: string };
   "edit": { question: Editing; answer: Edited };
   "problems": { question: { [key in string]: string }; answer: Array<Problem> };
   "session": { question: Question; answer: Frame };
@@ -16,13 +18,17 @@ export type Routes = {
 
 export type Action = {
 /**
- * `None` for a statement that is more than a call.
+ * `None` for a statement that is no call.
  */
 mode: Mode | null,
 /**
- * The call, or the first line of such a statement.
+ * What comes before its values, or else its first line.
  */
-call: string, line: number, };
+title: string,
+/**
+ * `None` for a statement that only the text can change.
+ */
+arguments: Array<Argument> | null, line: number, };
 
 export type Actions = { machine: string, state: string | null, isSequence: boolean, list: Array<Action>,
 /**
@@ -31,6 +37,16 @@ export type Actions = { machine: string, state: string | null, isSequence: boole
 reached: number, };
 
 export type Area = { kind: "wall" | "water" | "volume", name: string, corners: [[number, number], [number, number]], };
+
+export type Argument = { name: string, ty: string,
+/**
+ * As it is written.
+ */
+value: string,
+/**
+ * All the values of its type, if they are few.
+ */
+choices: Array<string>, };
 
 /**
  * An occasion to stop, in the agents of one machine.
@@ -84,6 +100,33 @@ words: Array<Completion>, };
 
 export type Control = { "press": string } | { "release": string } | { "cursor": [number, number] } | { "aim": [number, number] } | "action" | "pause" | "resume" | "save" | "load" | "restart";
 
+export type Copying = { machine: string, states: Array<string>, file: string, texts: { [key in string]: string }, };
+
+/**
+ * A declaration in the draft's own text, in the parts that a form shows.
+ */
+export type Declared = {
+/**
+ * That of its name.
+ */
+at: [number, number], name: string, written: string, sort: Sort,
+/**
+ * Those that hold it.
+ */
+machine: string | null, state: string | null,
+/**
+ * What is between its brackets.
+ */
+fields: string,
+/**
+ * A variable's type or an extern's result, as it is written.
+ */
+ty: string,
+/**
+ * A variable's type, even where none is written.
+ */
+inferred: string, value: string, };
+
 /**
  * A declaration with no body, or else a type.
  */
@@ -101,7 +144,7 @@ comment: string, };
  * A change to a text. A `state` or `parent` of `None` is the machine itself. Names are plain, and
  * are quoted as need be; a trigger, guard, call or list of fields is written in the language.
  */
-export type Edit = { "edit": "addMachine", name: string, } | { "edit": "declare", sort: Sort, name: string, fields: string, } | { "edit": "deleteEvent", name: string, } | { "edit": "addState", parent: string | null, name: string, } | { "edit": "renameState", state: string, name: string, } | { "edit": "rename", at: [number, number], name: string, } | { "edit": "setKind", state: string, kind: Shape, } | { "edit": "setInitial", state: string, } | { "edit": "nestState", state: string, parent: string | null, } | { "edit": "deleteState", state: string, } | { "edit": "addTransition", state: string | null, trigger: string, target: string, } | { "edit": "retarget", at: [number, number], target: string, old: string | null, } | { "edit": "setTrigger", at: [number, number], trigger: string, } | { "edit": "setGuard", at: [number, number], guard: string, } | { "edit": "setUrgent", at: [number, number], urgent: boolean, } | { "edit": "deleteTransition", at: [number, number], } | { "edit": "addAction", state: string | null, mode: Mode, call: string, } | { "edit": "setAction", state: string | null, index: number, mode: Mode, call: string, } | { "edit": "swapActions", state: string | null, index: number, } | { "edit": "removeAction", state: string | null, index: number, };
+export type Edit = { "edit": "addMachine", name: string, } | { "edit": "declare", sort: Sort, name: string, rest: string, } | { "edit": "redeclare", at: [number, number], rest: string, } | { "edit": "undeclare", at: [number, number], } | { "edit": "addState", parent: string | null, name: string, } | { "edit": "renameState", state: string, name: string, } | { "edit": "rename", at: [number, number], name: string, } | { "edit": "setKind", state: string, kind: Shape, } | { "edit": "setInitial", state: string, } | { "edit": "nestState", state: string, parent: string | null, } | { "edit": "deleteStates", states: Array<string>, } | { "edit": "paste", parent: string | null, copied: string, } | { "edit": "addTransition", state: string | null, trigger: string, target: string, } | { "edit": "retarget", at: [number, number], target: string, old: string | null, } | { "edit": "setWay", at: [number, number], way: Way, target: string, } | { "edit": "swapTransitions", at: [number, number], } | { "edit": "setTrigger", at: [number, number], trigger: string, } | { "edit": "setGuard", at: [number, number], guard: string, } | { "edit": "setUrgent", at: [number, number], urgent: boolean, } | { "edit": "deleteTransition", at: [number, number], } | { "edit": "addAction", state: string | null, statement: string, } | { "edit": "setMode", state: string | null, index: number, mode: Mode, } | { "edit": "setArgument", state: string | null, index: number, position: number, value: string, } | { "edit": "swapActions", state: string | null, index: number, } | { "edit": "removeAction", state: string | null, index: number, };
 
 export type Edited = { text: string, reading: Reading,
 /**
@@ -223,11 +266,16 @@ export type Mode = "instant" | "timed" | "everyTick";
  */
 export type Notice = { tone: Tone, title: string, details: string, };
 
-export type Occasion = { "kind": "enter", state: string, } | { "kind": "transition", state: string | null, trigger: string, target: string | null, } | { "kind": "value", variable: string, comparison: Comparison, value: string, };
+export type Occasion = { "kind": "enter", state: string, } | { "kind": "transition", state: string | null, trigger: string, target: string | null, } | { "kind": "line", file: string, text: string, nth: number, } | { "kind": "value", variable: string, comparison: Comparison, value: string, };
 
 export type OfFile = { file: string, };
 
-export type Order = { "play": number } | "pause" | "step" | { "seek": number } | { "controls": Array<Control> } | { "answer": { name: string, value: string, } };
+export type Order = { "play": number } | "pause" | "step" | { "seek": number } | { "controls": Array<Control> } | { "answer": { name: string, value: string, } } | { "hold": { action: string, is_held: boolean, } } | { "finish": string };
+
+/**
+ * The template or base in whose text something stands, if that is not the machine's own.
+ */
+export type Origin = { name: string, file: string, };
 
 /**
  * A declared transition, for a form that shows each part on one line.
@@ -277,7 +325,11 @@ revision: string | null, };
 /**
  * A text's machines, problems and colours, and the events and externs that it can use.
  */
-export type Reading = { machines: Array<Sketch>, problems: Array<Problem>, highlights: Array<[number, number, string]>, events: Array<Signature>, externs: Array<Signature>, transitions: Array<Parts>, actions: Array<Actions>, };
+export type Reading = { machines: Array<Sketch>, problems: Array<Problem>, highlights: Array<[number, number, string]>, events: Array<Signature>, externs: Array<Signature>, declared: Array<Declared>, transitions: Array<Parts>, actions: Array<Actions>,
+/**
+ * The lines that have a `log` or an `await`, and so can have a break.
+ */
+stops: Array<number>, };
 
 /**
  * What the studio asks. Values are texts, as [`read_value`](super::read_value) takes them.
@@ -295,7 +347,11 @@ export type Run = { choice: Choice, isPlaying: boolean,
 /**
  * The ticks that are kept, and their size.
  */
-first: number, last: number, bytes: number, answers: Array<Variable>, picture: Picture | null, };
+first: number, last: number, bytes: number, answers: Array<Variable>,
+/**
+ * Those that have stand-ins, and whether each is held.
+ */
+actions: Array<[string, boolean]>, picture: Picture | null, };
 
 export type RunningState = { name: string, depth: number, place: Line, elapsed: string, waits: Array<Wait>, };
 
@@ -334,9 +390,9 @@ isOwn: boolean, };
 export type Sketch = { name: string, file: string, states: Array<State>, };
 
 /**
- * What can be declared at the top of a file.
+ * What a form can declare.
  */
-export type Sort = "event" | "function" | "action";
+export type Sort = "event" | "function" | "action" | "variable" | "parameter";
 
 /**
  * A source, by the name that the game loaded it under.
@@ -348,7 +404,19 @@ export type SourceText = { name: string, text: string, };
  */
 export type Spot = { file: string, start: [number, number], end: [number, number], };
 
-export type State = { name: string, kind: string, parent: number | null, line: number, initial: Array<number>, transitions: Array<Transition>, };
+export type State = { name: string, kind: string, parent: number | null, line: number, initial: Array<number>, transitions: Array<Transition>, origin?: Origin | null,
+/**
+ * The one that it is a use of.
+ */
+template?: string | null,
+/**
+ * `inherited`, `extended` or `overridden`.
+ */
+inheritance?: string | null,
+/**
+ * A line for each hook and label. Only an editor knows this and the next.
+ */
+does?: Array<string>, has_error?: boolean, };
 
 /**
  * What the disk has.
@@ -370,7 +438,7 @@ export type Texts = { file: string, texts: { [key in string]: string }, };
 
 export type Tone = "plain" | "bad";
 
-export type Transition = { trigger: string, operation: string | null, targets: Array<number>, restarts: boolean, is_statement: boolean, line: number, column: number, };
+export type Transition = { trigger: string, operation: string | null, targets: Array<number>, restarts: boolean, is_statement: boolean, line: number, column: number, origin?: Origin | null, };
 
 /**
  * A value that can be changed, with what a form needs to know of its type.
@@ -384,7 +452,15 @@ export type View = { tick: number, time: string, revision: string, population: n
 /**
  * By machine and innermost state, how many agents are there.
  */
-census: Array<[string, string, number]>, inspected: Inspection | null, timeline: Array<Entry>, is_paused: boolean,
+census: Array<[string, string, number]>, inspected: Inspection | null,
+/**
+ * The same agent after the tick `until`, if that is remembered, and the first tick that is.
+ */
+then: Inspection | null, remembered_from: number | null,
+/**
+ * Of its variables: the name, the value before, and the tick.
+ */
+changes: Array<[string, string, number]>, timeline: Array<Entry>, is_paused: boolean,
 /**
  * The break that it has stopped at.
  */
@@ -406,6 +482,11 @@ source: string | null,
  * The event or the host action that is awaited.
  */
 subject: string | null, place: Line, left: string | null, locals: Array<[string, string]>, };
+
+/**
+ * What a transition does with its target.
+ */
+export type Way = "goto" | "push" | "restart" | "pop" | "stay";
 
 /**
  * What the page has, and what that was made from.

@@ -59,7 +59,7 @@ pub(super) fn catalogue(engine: &Engine) -> Catalogue {
     let (mut file_names, mut event_names) = (HashSet::new(), HashSet::new());
     for unit in units(engine) {
         for (index, file) in (0..).zip(&unit.module.sources.files) {
-            machines.extend(Sketch::all(&unit.module, index));
+            machines.extend(Sketch::all(&unit.module, index, |_| Default::default()));
             if let SourceFile::Text { name, text, .. } = &**file
                 && file_names.insert(name)
             {

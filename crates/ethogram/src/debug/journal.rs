@@ -189,6 +189,7 @@ impl Journal {
     /// Forgets the ticks after one, when time has been turned back.
     pub fn forget_after(&mut self, tick: u64) {
         self.entries.retain(|entry| entry.tick <= tick);
+        self.memory.forget_after(tick);
     }
 
     /// The last `count` entries up to a tick, of one agent or of all, oldest first.

@@ -32,11 +32,8 @@ pub fn remember<H: Lent + ?Sized>(world: &World<H>) {
         let view = agent.and_then(|it| world.agent(it).ok());
         if let Some(now) = view.and_then(|it| inspect(&world.engine, it)) {
             let tick = journal.tick.unwrap_or(clock(&world.engine).tick as u64);
-            // What came after is of another future, if time has been turned back.
-            let later = memory.ticks.split_off(&tick);
-            memory.items -= later.values().map(|it| it.items()).sum::<usize>();
             memory.items += now.items();
-            memory.ticks.insert(tick, Arc::new(now));
+            memory.items -= memory.ticks.insert(tick, Arc::new(now)).map_or(0, |it| it.items());
             while memory.items > ITEMS {
                 memory.items -= memory.ticks.pop_first().map_or(0, |it| it.1.items());
             }
@@ -47,6 +44,11 @@ pub fn remember<H: Lent + ?Sized>(world: &World<H>) {
 impl Memory {
     pub fn first(&self) -> Option<u64> {
         self.ticks.keys().next().copied()
+    }
+
+    pub fn forget_after(&mut self, tick: u64) {
+        let later = self.ticks.split_off(&(tick + 1));
+        self.items -= later.values().map(|it| it.items()).sum::<usize>();
     }
 
     pub fn at(&self, tick: u64) -> Option<Arc<Inspection>> {

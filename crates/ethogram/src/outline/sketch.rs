@@ -4,14 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{StateOutline, TransitionOutline};
 use crate::chart::StateKind;
-use crate::source::Place;
+use crate::source::{Place, Span};
 use crate::trace::Operation;
-use crate::typed::Inheritance;
-#[cfg(feature = "edit")]
-use crate::{
-    source::Span,
-    typed::{Module, ROOT},
-};
+use crate::typed::{Inheritance, Machine, Module, ROOT};
 
 /// A machine. States refer to each other by their index in `states`, where the machine is first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,13 +76,12 @@ impl Sketch {
 
     /// Of the machines that one of a module's files declares. `face` tells, by the span of a state's name,
     /// what it does and whether it has an error.
-    #[cfg(feature = "edit")]
     pub(crate) fn all(
         module: &Module,
         file: u32,
         face: impl Fn(Span) -> (Vec<String>, bool),
     ) -> Vec<Self> {
-        let sketch = |machine: &crate::typed::Machine| {
+        let sketch = |machine: &Machine| {
             let mut sketch = Self::of(StateOutline { module, machine, index: ROOT });
             for (state, checked) in sketch.states.iter_mut().zip(&machine.states) {
                 (state.does, state.has_error) = face(checked.span);
