@@ -1,5 +1,5 @@
 extends SceneTree
-## The game that the studio's tests attach to. It runs the file that it is given, until it is killed.
+## The game that the studio's tests attach to. It runs the file that it is given.
 
 var _was_paused := false
 

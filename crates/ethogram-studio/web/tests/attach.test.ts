@@ -154,7 +154,7 @@ for (const [name, command] of Object.entries(GAMES)) {
     const stop = await tick(page)();
     await eventually(() => field(page, "count").inputValue(), "5");
 
-    await page.getByLabel("Time").fill(String(stop - 2));
+    await page.getByRole("slider").fill(String(stop - 2));
     await eventually(() => field(page, "count").inputValue(), "3");
     await eventually(active(page), ["Counting"]);
     await page.getByText(`until tick ${stop - 2}: 2`).waitFor();

@@ -4,7 +4,7 @@ import { type KeyboardEvent, useMemo, useState } from "react";
 import { NO_PLACES } from "../document/positions";
 import type { Studio } from "../document/Studio";
 import { type Drawing, useDrawing } from "../graph/drawing";
-import type { GraphProps, Selection } from "../graph/props";
+import type { GraphProps } from "../graph/props";
 import { useKept } from "../kept";
 import type { Sketch } from "../model";
 import { type Choice, Editor, type MenuPlace, type View } from "./Editor";

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 
 /** The column beside the graph, whose edge can be dragged. */
 export function Side({ hidden, children }: { hidden: boolean; children: ReactNode }): ReactNode {
-  const [width, setWidth] = useState(() => Math.min(600, Math.round(innerWidth * 0.31)));
+  const [width, setWidth] = useState<string | number>("min(600px, 31vw)");
   return (
     <aside className="side" style={{ width }} hidden={hidden}>
       <div

@@ -24,7 +24,10 @@ export function TextPane(props: Props): ReactNode {
     const view = new EditorView({
       state: file.state,
       parent: holder.current ?? undefined,
-      dispatchTransactions: (transactions) => file.dispatch(...transactions),
+      dispatchTransactions(transactions) {
+        // A timer of a view that has gone would put back the text which that view last had.
+        if (transactions[0]?.startState === file.state) file.dispatch(...transactions);
+      },
     });
     file.onTransactions = (transactions) => view.update(transactions);
     return () => {
