@@ -145,7 +145,7 @@ impl IntoValue for Value {
 impl FromValue for Value {
     const TYPE: Option<Type> = None;
 
-    #[inline]
+    #[inline(always)]
     fn from_value(value: Value) -> Option<Self> {
         Some(value)
     }

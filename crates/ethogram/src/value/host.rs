@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Agent, Holder, Sort, Symbol, Type, Word};
+use super::{Agent, FromValue, Holder, Sort, Symbol, Type, Word};
 
 /// A value of any of the language's types.
 ///
@@ -42,19 +42,28 @@ pub enum Value {
 impl Value {
     #[inline(always)]
     pub(crate) fn of(word: Word, holder: &impl Holder) -> Self {
+        Self::read(word, holder).unwrap_or_default()
+    }
+
+    /// Each arm converts by itself, so that those of other types fold away. To join them first would
+    /// copy the value in pieces, which stalls the processor.
+    #[inline(always)]
+    pub(crate) fn read<T: FromValue>(word: Word, holder: &impl Holder) -> Option<T> {
         match word {
-            Word::Nothing => Self::Nothing,
-            Word::Bool(value) => Self::Bool(value),
-            Word::Int(value) => Self::Int(value),
-            Word::Float(value) => Self::Float(value),
-            Word::Duration(value) => Self::Duration(value),
-            Word::Vec2(value) => Self::Vec2(value),
-            Word::Vec3(value) => Self::Vec3(value),
-            Word::Text(symbol) => Self::Text(text_of(symbol, holder)),
-            Word::Agent(agent) => Self::Agent(agent),
-            Word::Collection(handle) => {
-                Self::of_collection(handle.sort(), holder.contents(word).words, holder)
-            }
+            Word::Nothing => T::from_value(Self::Nothing),
+            Word::Bool(value) => T::from_value(Self::Bool(value)),
+            Word::Int(value) => T::from_value(Self::Int(value)),
+            Word::Float(value) => T::from_value(Self::Float(value)),
+            Word::Duration(value) => T::from_value(Self::Duration(value)),
+            Word::Vec2(value) => T::from_value(Self::Vec2(value)),
+            Word::Vec3(value) => T::from_value(Self::Vec3(value)),
+            Word::Text(symbol) => T::from_value(Self::Text(text_of(symbol, holder))),
+            Word::Agent(agent) => T::from_value(Self::Agent(agent)),
+            Word::Collection(handle) => T::from_value(Self::of_collection(
+                handle.sort(),
+                holder.contents(word).words,
+                holder,
+            )),
         }
     }
 

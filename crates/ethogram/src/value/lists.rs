@@ -1,9 +1,11 @@
 //! Several values at once: the arguments of a call, or the payload of an event.
 
-use super::{FromValue, IntoValue, Shape, Type, Value};
+#![expect(private_interfaces, private_bounds, reason = "users cannot name the sealed traits")]
+
+use super::{FromValue, Holder, IntoValue, Shape, Type, Value, Word};
 
 pub(crate) mod sealed {
-    use super::{Shape, Type, Value};
+    use super::{Holder, Shape, Type, Value, Word};
 
     pub trait Give {
         fn give(self, each: &mut dyn FnMut(Value));
@@ -16,7 +18,7 @@ pub(crate) mod sealed {
         fn shapes() -> Option<Vec<Shape>>;
 
         /// Ignores values past those that it needs.
-        fn take(values: impl Iterator<Item = Value>) -> Option<Self>;
+        fn take(words: &[Word], holder: &impl Holder) -> Option<Self>;
     }
 }
 
@@ -48,9 +50,9 @@ impl<T: FromValue> sealed::Take for T {
         Some(vec![T::shape()])
     }
 
-    #[inline]
-    fn take(mut values: impl Iterator<Item = Value>) -> Option<Self> {
-        T::from_value(values.next()?)
+    #[inline(always)]
+    fn take(words: &[Word], holder: &impl Holder) -> Option<Self> {
+        Value::read(*words.first()?, holder)
     }
 }
 
@@ -73,8 +75,8 @@ impl sealed::Take for Vec<Value> {
         None
     }
 
-    fn take(values: impl Iterator<Item = Value>) -> Option<Self> {
-        Some(values.collect())
+    fn take(words: &[Word], holder: &impl Holder) -> Option<Self> {
+        Some(words.iter().map(|&word| Value::of(word, holder)).collect())
     }
 }
 
@@ -93,9 +95,9 @@ macro_rules! tuples {
                 Some(vec![$($part::shape()),*])
             }
 
-            #[inline]
-            fn take(mut _values: impl Iterator<Item = Value>) -> Option<Self> {
-                Some(($($part::from_value(_values.next()?)?,)*))
+            #[inline(always)]
+            fn take(_words: &[Word], _holder: &impl Holder) -> Option<Self> {
+                Some(($(Value::read::<$part>(*_words.get($index)?, _holder)?,)*))
             }
         }
     )*};

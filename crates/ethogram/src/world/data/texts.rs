@@ -210,7 +210,7 @@ impl Texts {
     /// `what` names the word in the error.
     #[inline]
     pub fn read<T: FromValue>(&self, word: Word, what: &str) -> Result<T, Error> {
-        T::from_value(self.value(word)).ok_or_else(|| {
+        Value::read(word, self).ok_or_else(|| {
             let (value, wanted) = (self.value(word), std::any::type_name::<T>());
             let message =
                 format_args!("`{what}` is the {} {value}, which is no `{wanted}`", word.ty());

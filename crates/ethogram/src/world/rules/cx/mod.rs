@@ -87,7 +87,7 @@ impl<'a> Cx<'a> {
         self.actor.common.show(value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn arguments<A: FromValues>(&mut self) -> Option<A> {
         let Actor { rows, common, scratch, row, .. } = &self.actor;
         let words = match self.actor.call.arguments.clone() {
@@ -95,7 +95,7 @@ impl<'a> Cx<'a> {
             Arguments::Registers(range) => &scratch.vm.registers[range],
             Arguments::Locals(range) => &rows.frames.locals[*row][range],
         };
-        let arguments = A::take(words.iter().map(|&it| common.texts.value(it)));
+        let arguments = A::take(words, &common.texts);
         if arguments.is_none() {
             let wanted = std::any::type_name::<A>();
             self.fault(format_args!("an argument is `none` or out of range for `{wanted}`"));
@@ -251,7 +251,7 @@ impl Cx<'_> {
             let message = format_args!("`{event}` gives {} where {ty} is read", word.ty());
             return self.or_default(Err(Error::new(ErrorKind::WrongType, message)));
         }
-        P::take(words.iter().map(|&word| common.texts.value(word)))
+        P::take(words, &common.texts)
     }
 
     /// Reads a variable or a parameter. A state's data is named like `Patrol.laps`.
