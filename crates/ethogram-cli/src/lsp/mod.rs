@@ -10,6 +10,7 @@ mod navigation;
 mod rename;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as told, Notification as _};
@@ -20,6 +21,8 @@ use serde_json::{Value, json};
 use self::diagnostics::Diagnostics;
 use self::documents::Documents;
 use crate::failure::Failure;
+
+const PAUSE: Duration = Duration::from_millis(3);
 
 /// The error is a sentence for the user.
 type Answer<T> = Result<T, String>;
@@ -49,22 +52,13 @@ fn serve(connection: Connection) -> Result<(), Box<dyn std::error::Error>> {
     let (documents, diagnostics) = (Documents::new(&start), Diagnostics::default());
     let mut server = Server { connection, client: start.capabilities, documents, diagnostics };
     server.watch_files();
-    while let Ok(message) = server.connection.receiver.recv() {
+    while let Some(message) = server.next_message() {
         match message {
             Message::Request(request) if server.connection.handle_shutdown(&request)? => break,
             Message::Request(request) => server.answer(request),
             Message::Notification(told) if told.method == told::Exit::METHOD => break,
             Message::Notification(told) => server.or_log(|server| server.hear(told)),
             Message::Response(_) => {}
-        }
-        // Of a burst of keys, only the last is checked.
-        if server.connection.receiver.is_empty() {
-            server.or_log(|server| {
-                for changed in server.diagnostics.refresh(&server.documents) {
-                    server.tell::<told::PublishDiagnostics>(changed);
-                }
-                Ok(())
-            });
         }
     }
     Ok(())
@@ -98,6 +92,19 @@ fn read<T: serde::de::DeserializeOwned>(parameters: Value) -> Answer<T> {
 }
 
 impl Server {
+    /// Problems are found when the editor pauses, so that of a burst of keys only the last is checked.
+    fn next_message(&mut self) -> Option<Message> {
+        self.connection.receiver.recv_timeout(PAUSE).ok().or_else(|| {
+            self.or_log(|server| {
+                for changed in server.diagnostics.refresh(&server.documents) {
+                    server.tell::<told::PublishDiagnostics>(changed);
+                }
+                Ok(())
+            });
+            self.connection.receiver.recv().ok()
+        })
+    }
+
     fn answer(&self, Request { id, method, params }: Request) {
         macro_rules! route {
             ($($request:ident => $handler:path,)*) => {
