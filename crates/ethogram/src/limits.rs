@@ -34,11 +34,15 @@ pub(crate) const AGENTS: u64 = 1_500_000;
 pub(crate) const LETTERS: u64 = 2_000_000;
 pub(crate) const MEMORY: u64 = 256 << 20;
 
+/// An agent counts toward the limit once for each so many bytes of its data.
+pub(crate) const AGENT_BYTES: usize = 512;
+
 /// A machine that has less than one part in this many of what a limit bounds is not why it was reached.
 pub(crate) const SMALL_SHARE: u64 = 64;
 
 /// What those limits never deny an agent: work in one call, letters in a queue, and bytes in a new
-/// text. Each run of a hook has as many instructions for free, so that a batch need count none.
+/// text, until memory is half over its limit. Each run of a hook has as many instructions for free, so that a
+/// batch need count none.
 pub(crate) const FREE_WORK: u32 = 4_096;
 pub(crate) const FREE_LETTERS: usize = 16;
 pub(crate) const FREE_BYTES: usize = 256;

@@ -26,6 +26,9 @@ const WIDEST: usize = 48;
 /// Characters of a cause that are shown. A transition may have a long action.
 const LONGEST_CAUSE: usize = 72;
 
+/// Rows that are held at most. A runaway can make millions in one tick.
+const HELD: usize = 1 << 16;
+
 pub struct Timeline {
     output: BufWriter<StdoutLock<'static>>,
     is_styled: bool,
@@ -33,6 +36,8 @@ pub struct Timeline {
     is_watched: bool,
     tick: u64,
     rows: Vec<Row>,
+    /// Why rows could not be written before their tick closed.
+    failure: Option<io::Error>,
     /// The change whose records are still arriving.
     change: Option<Change>,
     /// Of the tick, the agent, what happened and its place.
@@ -72,6 +77,7 @@ impl Timeline {
             is_watched: io::stdout().is_terminal(),
             tick: 0,
             rows: Vec::new(),
+            failure: None,
             change: None,
             widths: [last_tick.to_string().len(), 0, 24, 0],
             called: HashSet::new(),
@@ -89,7 +95,14 @@ impl Timeline {
             why.replace_range(end.., "...");
         }
         let (agent, place) = (record.name().into(), place.unwrap_or_default());
-        self.rows.push(Row { agent, what, style, place, why });
+        self.hold(Row { agent, what, style, place, why });
+    }
+
+    fn hold(&mut self, row: Row) {
+        if self.rows.len() == HELD {
+            self.failure = self.write_rows().err();
+        }
+        self.rows.push(row);
     }
 
     /// Notes on an event's row that nothing took it. One that is offered again has no row yet.
@@ -100,7 +113,7 @@ impl Timeline {
         let mut recent = self.rows.iter_mut().rev().take_while(|row| row.agent == agent);
         match recent.find(|row| row.what.starts_with("event ")) {
             Some(row) if row.what == event && row.why.is_empty() => row.why = why,
-            _ => self.rows.push(Row {
+            _ => self.hold(Row {
                 agent: agent.into(),
                 what: event,
                 style: EVENT,
@@ -149,6 +162,7 @@ impl Timeline {
     }
 
     fn write_rows(&mut self) -> io::Result<()> {
+        self.finish_change();
         let tick = self.tick.to_string();
         let rows =
             Vec::from_iter(self.rows.drain(..).map(|row| {
@@ -175,7 +189,7 @@ impl Timeline {
             }
             writeln!(self.output)?;
         }
-        Ok(())
+        self.failure.take().map_or(Ok(()), Err)
     }
 }
 
@@ -216,18 +230,16 @@ impl Trace for Timeline {
             _ if !self.called.insert((cx.agent(), function.into())) => return,
             _ => format!("call {call} = {}", literal(result)),
         };
-        self.rows.push(Row { agent: cx.name().into(), what, style: EVENT, ..Row::default() });
+        self.hold(Row { agent: cx.name().into(), what, style: EVENT, ..Row::default() });
     }
 
     fn close_tick(&mut self, _: &World<Host>) -> io::Result<()> {
-        self.finish_change();
         self.write_rows()?;
         if self.is_watched { self.output.flush() } else { Ok(()) }
     }
 
     /// A load or a reload has rows of its own, after their tick has closed.
     fn flush(&mut self) -> io::Result<()> {
-        self.finish_change();
         self.write_rows()?;
         self.output.flush()
     }

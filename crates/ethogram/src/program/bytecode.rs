@@ -272,6 +272,15 @@ impl Op {
         )
     }
 
+    /// How many plain instructions take as long as it does, if that is several.
+    pub fn surcharge(&self) -> u32 {
+        match self {
+            Self::Compute { what: Computation::Format(parts), .. } => 32 * parts.count,
+            Self::Compute { what: Computation::Builtin(..), .. } => 8,
+            _ => 0,
+        }
+    }
+
     /// Where it jumps to, if it is a jump.
     pub fn target(&mut self) -> Option<&mut Address> {
         match self {

@@ -1,6 +1,6 @@
 //! Copying that reuses the space of an earlier copy, which a derived `Clone` does not.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BinaryHeap, HashMap, VecDeque};
 
 pub(crate) trait Footprint {
     /// The bytes that a copy of it would hold on the heap, without what copies share.
@@ -14,6 +14,12 @@ impl<T> Footprint for Vec<T> {
 }
 
 impl<T> Footprint for VecDeque<T> {
+    fn footprint(&self) -> usize {
+        self.len() * size_of::<T>()
+    }
+}
+
+impl<T> Footprint for BinaryHeap<T> {
     fn footprint(&self) -> usize {
         self.len() * size_of::<T>()
     }

@@ -85,7 +85,7 @@ impl Report {
     }
 
     /// The likely mistakes of the tick, and of the calls since the last one: names that no machine in
-    /// the world has, and mail that was lost. Each is there once, and at most 100 are.
+    /// the world has, mail that was lost, and timers that fall behind. Each is there once, and at most 100 are.
     pub fn warnings(&self) -> &[Warning] {
         self.0.as_ref().map_or(&[], |notes| &notes.warnings)
     }

@@ -21,7 +21,7 @@ impl Warning {
         &self.message
     }
 
-    /// The first agent that lost mail, if that is what happened.
+    /// The first agent that lost mail or fell behind, if that is what happened.
     pub fn agent(&self) -> Option<Agent> {
         self.agent
     }

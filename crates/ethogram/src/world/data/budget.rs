@@ -17,7 +17,7 @@ use crate::value::Agent;
 pub enum Limit {
     /// The work of one tick, or of another call, counted in instructions. It is 300,000,000 at first.
     Work,
-    /// The agents at which scripts can spawn no more. It is 1,500,000 at first.
+    /// The agents at which scripts can spawn no more. A large one counts as several. It is 1,500,000 at first.
     Agents,
     /// The events, and fields of them, that wait with the agents of one machine in one group. It is
     /// 2,000,000 at first.
@@ -31,6 +31,7 @@ pub enum Limit {
 pub(crate) enum Work {
     Instructions(u32),
     Step,
+    Refusal,
     /// With the number of its receivers.
     Letter(usize),
     /// With the bytes that are copied.
@@ -38,11 +39,12 @@ pub(crate) enum Work {
 }
 
 impl Work {
-    /// In instructions that take about as long. A letter costs more, for the memory that it takes.
+    /// In instructions that take about as long. A letter or a refusal costs more, for the memory that it takes.
     fn cost(self) -> u64 {
         match self {
             Self::Instructions(count) => count.into(),
             Self::Step => 32,
+            Self::Refusal => 128,
             Self::Letter(receivers) => 120 + 8 * receivers as u64,
             Self::Copying(bytes) => bytes as u64 / 64,
         }
@@ -54,6 +56,7 @@ impl fmt::Display for Work {
         f.write_str(match self {
             Self::Instructions(_) => "running code",
             Self::Step => "taking steps",
+            Self::Refusal => "asking for changes that are refused",
             Self::Letter(_) => "sending mail",
             Self::Copying(_) => "building texts or collections",
         })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::budget::Limit;
 use super::common::Common;
 use super::table::{Rows, Table};
-use super::texts::Texts;
+use super::texts::{Texts, size_of_text};
 use crate::program::Program;
 use crate::storage::{Empty, clone_in_place};
 use crate::value::{Constant, Symbol, SymbolMap, Type, Word};
@@ -34,6 +34,8 @@ pub(crate) struct LastSweep {
     searched: usize,
     /// If that was more than the limit, the tables that held much of it.
     pub hoarders: Vec<u32>,
+    /// Whether it was past the limit by more than a half.
+    pub is_far_over: bool,
     /// Whether it was in the present call from the host.
     pub is_fresh: bool,
     space: Space,
@@ -51,13 +53,14 @@ impl Clone for Space {
     fn clone_from(&mut self, _: &Self) {}
 }
 
-clone_in_place!(LastSweep { plain: kept, searched, is_fresh, space; owning: hoarders; });
+clone_in_place!(LastSweep { plain: kept, searched, is_far_over, is_fresh, space; owning: hoarders; });
 
 impl Empty for LastSweep {
     const EMPTY: &'static Self = &Self {
         kept: (0, 0),
         searched: 0,
         hoarders: Vec::new(),
+        is_far_over: false,
         is_fresh: false,
         space: Space(None),
     };
@@ -96,13 +99,15 @@ impl Roots {
 }
 
 impl Common {
-    /// A sweep reads every agent, so it waits until there is as much to gain.
+    /// A sweep reads every agent, so it waits until there is as much to gain, or the limit may be passed.
     #[inline]
     pub fn needs_sweep(&self) -> bool {
         let (LastSweep { kept, searched, .. }, (count, bytes)) =
             (&*self.texts.last_sweep, self.texts.size());
         let cost = self.directory.alive.max(*searched);
-        count > 2 * kept.0 + cost + 256 || bytes > 2 * kept.1 + (cost << 4) + (1 << 20)
+        let is_over = || bytes as u64 > self.budget.limit(Limit::Memory);
+        let growth = || if is_over() { kept.1 / 4 } else { kept.1 + (cost << 4) };
+        count > 2 * kept.0 + cost + 256 || bytes > kept.1 + growth() + (1 << 20)
     }
 
     /// `add_roots` adds all that is outside of `self`.
@@ -122,6 +127,7 @@ impl Common {
         (last.kept, last.searched, last.is_fresh) =
             (kept, std::mem::take(&mut roots.searched), true);
         let is_over = kept.1 as u64 > self.budget.limit(Limit::Memory);
+        last.is_far_over = kept.1 as u64 / 3 * 2 > self.budget.limit(Limit::Memory);
         let hoards = |&(_, bytes): &(u32, usize)| {
             is_over && !self.budget.is_small_share(bytes as u64, Limit::Memory)
         };
@@ -151,7 +157,8 @@ impl Texts {
             roots.table = table;
             let mut bytes = 0;
             if let Some((symbol, text)) = roots.texts.remove_entry(&word.symbol()) {
-                (bytes, self.text_bytes) = (text.len(), self.text_bytes + text.len());
+                bytes = size_of_text(&text);
+                self.text_bytes += bytes;
                 self.dynamic.insert(symbol, text);
             } else if let Some((size, words)) = self.heap.mark(word) {
                 bytes = size;

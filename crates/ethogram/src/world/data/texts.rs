@@ -30,6 +30,11 @@ pub(crate) struct Texts {
 
 clone_in_place!(Texts { plain: text_bytes; owning: units, dynamic, heap, last_sweep, pending; });
 
+/// With the counts of its `Arc`, and its entry in a map that may be half empty.
+pub(super) fn size_of_text(text: &str) -> usize {
+    text.len() + 64
+}
+
 impl Holder for Texts {
     fn find_text(&self, symbol: Symbol) -> Option<&Arc<str>> {
         let constant = self.units.iter().find_map(|unit| unit.module.texts.get(&symbol));
@@ -80,7 +85,7 @@ impl Texts {
         match self.find_text(symbol) {
             Some(known) if **known != *text.as_ref() => return Word::Nothing,
             None if symbol != Symbol::EMPTY => {
-                self.text_bytes += text.as_ref().len();
+                self.text_bytes += size_of_text(text.as_ref());
                 self.dynamic.insert(symbol, text.into());
             }
             _ => {}

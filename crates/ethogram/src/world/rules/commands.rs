@@ -59,6 +59,9 @@ impl Actor<'_> {
                 self.scratch.vm.registers[at.base + to as usize] = Word::Bool(has_left);
                 Continue(())
             }
+            Command::Log(parts) if at.refills > 0 && !self.pay_for_log(parts, at) => {
+                self.stop(host)
+            }
             Command::Log(_) if !self.common.observed => Continue(()),
             _ => self.act(host, command, at),
         }
@@ -129,6 +132,13 @@ impl Actor<'_> {
         }
         self.catch_up(host);
         if ends_the_code { self.end_code(host, origin) } else { self.go_on(at.owner) }
+    }
+
+    /// It costs the same with no observer, since one must not change what happens.
+    #[cold]
+    fn pay_for_log(&mut self, parts: Registers, at: &Cursor) -> bool {
+        let entries = self.scratch.vm.cost_of_showing(parts.from(at.base), self.common);
+        self.pay_surcharge(u32::try_from(entries).unwrap_or(u32::MAX).saturating_add(256), at)
     }
 
     fn write_letter(&mut self, payload: Registers, at: &Cursor) {

@@ -160,11 +160,20 @@ impl<'a> Actor<'a> {
         let Self { program, clock, row, .. } = *self;
         let agent = &mut Subject { program, clock, rows: self.rows, common: self.common, row };
         match self.scratch.vm.step(op, at, agent) {
-            Ok(Effort::NONE) => Continue(()),
-            Ok(effort) if self.pay_for(effort, at) => Continue(()),
+            Ok(Effort::NONE) if at.refills == 0 => Continue(()),
+            Ok(effort) if self.pay_surcharge(op.surcharge(), at) && self.pay_for(effort, at) => {
+                Continue(())
+            }
             Ok(_) => self.stop(host),
             Err(trap) => self.trap(host, at, trap),
         }
+    }
+
+    /// Only code that has outrun its free instructions pays extra for slow ones. A batch never has.
+    pub(super) fn pay_surcharge(&mut self, instructions: u32, at: &Cursor) -> bool {
+        at.refills == 0
+            || instructions == 0
+            || self.spend(Work::Instructions(instructions), self.origin_at(at))
     }
 
     fn pay_for(&mut self, Effort { bytes, instructions }: Effort, at: &mut Cursor) -> bool {
@@ -227,7 +236,7 @@ impl<'a> Actor<'a> {
     }
 
     /// Ends code that has faulted.
-    fn stop(&mut self, host: &mut dyn Host) -> ControlFlow<()> {
+    pub(super) fn stop(&mut self, host: &mut dyn Host) -> ControlFlow<()> {
         self.catch_up(host);
         Break(())
     }

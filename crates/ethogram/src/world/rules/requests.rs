@@ -7,7 +7,7 @@ use super::scratch::Afterwards;
 use crate::program::{Change, Origin, Owner};
 use crate::trace::{Operation, Reason, Refusal, Why};
 use crate::typed::{Destination, ROOT, StateIndex};
-use crate::world::data::{QueuedPush, Ticket};
+use crate::world::data::{QueuedPush, Ticket, Work};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Ask {
@@ -47,7 +47,8 @@ pub(crate) struct Request {
 impl Actor<'_> {
     /// Returns whether it was accepted.
     pub fn request(&mut self, ask: Ask, origin: Origin) -> bool {
-        self.request_as(ask, origin.owner, self.why(origin, ask.operation())).is_ok()
+        let verdict = self.request_as(ask, origin.owner, self.why(origin, ask.operation()));
+        verdict.map_err(|_| self.spend(Work::Refusal, origin)).is_ok()
     }
 
     pub fn request_as(&mut self, ask: Ask, owner: Owner, why: Why) -> Result<(), Refusal> {

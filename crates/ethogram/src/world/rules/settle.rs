@@ -11,7 +11,7 @@ use crate::world::data::{Thread, Wait, Work};
 const TRAIL: usize = 200;
 
 /// So few steps in a row are not worth charging for.
-const FREE_STEPS: usize = 16;
+pub(super) const FREE_STEPS: usize = 16;
 
 impl Actor<'_> {
     #[inline(always)]

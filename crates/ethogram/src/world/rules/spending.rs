@@ -2,8 +2,18 @@
 
 use super::actor::Actor;
 use crate::limits;
-use crate::program::Origin;
-use crate::world::data::{Limit, Table, Work};
+use crate::program::{Definition, Extent, Origin, Program};
+use crate::world::data::{Limit, Work};
+
+/// As how many agents one of a machine counts. The sizes are fixed here, so that all platforms agree.
+fn bulk_of(program: &Program) -> usize {
+    let (layout, Extent { tracks, timers, threads, locals }) =
+        (&program.layout, program.layout.frame);
+    let columns =
+        4 * (layout.narrow_columns + layout.counters + layout.history) + 8 * layout.wide_columns;
+    let frame = 12 * tracks + 24 * (timers + threads) + 16 * locals;
+    ((columns + frame) as usize + 32 * program.public.len()).div_ceil(limits::AGENT_BYTES).max(1)
+}
 
 impl Actor<'_> {
     /// Faults the agent, and returns false, if the budget has no room for the work.
@@ -24,15 +34,18 @@ impl Actor<'_> {
         self.fault(origin, message);
     }
 
-    /// The agents in this table if `own`, and in the others that `counts` picks.
-    fn count_agents(&self, own: bool, counts: impl Fn(&Table) -> bool) -> usize {
-        let others = self.elsewhere.tables().filter(|table| counts(table));
-        others.map(|table| table.rows.living()).sum::<usize>()
-            + usize::from(own) * self.rows.living()
+    /// Each table's machine and group, and how many agents it has.
+    fn crowds(&self) -> impl Iterator<Item = (&Definition, u32, usize)> {
+        let others = self.elsewhere.tables().map(|table| (&table.definition, &table.rows));
+        let all = others.chain([(self.definition, &*self.rows)]);
+        all.map(|(definition, rows)| (definition, rows.group, rows.living()))
     }
 
     pub fn agents_in_its_group(&self) -> usize {
-        self.count_agents(true, |table| table.rows.group == self.rows.group)
+        self.crowds()
+            .filter(|&(_, group, _)| group == self.rows.group)
+            .map(|(.., count)| count)
+            .sum()
     }
 
     /// In a world that is full, only the machines that have not filled it get new agents.
@@ -41,14 +54,21 @@ impl Actor<'_> {
             self.common.budget.count_spawn(self.rows.table),
             self.common.budget.limit(Limit::Agents),
         );
-        let has_room = (self.common.directory.alive as u64) < limit || {
-            let spawned = self.definition.sibling(machine);
-            let living =
-                self.count_agents(spawned.is(self.definition), |it| it.definition.is(&spawned));
-            self.common.budget.is_small_share((living + new) as u64, Limit::Agents)
+        let spawned = self.definition.sibling(machine);
+        let (bulk, mut all) = (bulk_of(spawned.program()), self.common.directory.alive);
+        if bulk > 1 {
+            let excess = self.crowds().map(|(it, _, count)| (bulk_of(it.program()) - 1) * count);
+            all += excess.sum::<usize>() + (bulk - 1) * new;
+        }
+        let has_room = (all as u64) < limit || {
+            let living: usize = self.crowds().filter(|it| it.0.is(&spawned)).map(|it| it.2).sum();
+            self.common.budget.is_small_share(((living + new) * bulk) as u64, Limit::Agents)
         };
         if !has_room {
-            self.fault(origin, format_args!("the world has its limit of {limit} agents"));
+            let name = spawned.program().name();
+            let why =
+                if bulk > 1 { format!(", and a `{name}` counts as {bulk}") } else { "".into() };
+            self.fault(origin, format_args!("the world has its limit of {limit} agents{why}"));
         }
         has_room
     }
@@ -69,8 +89,9 @@ impl Actor<'_> {
     /// and its scratch now, since this may sweep.
     pub fn pay_for_memory(&mut self, bytes: usize, origin: Origin) -> bool {
         let is_suspect = |this: &Self| {
-            bytes > limits::FREE_BYTES
-                && this.common.texts.last_sweep.hoarders.contains(&this.rows.table)
+            let last = &this.common.texts.last_sweep;
+            bytes > (if last.is_far_over { 0 } else { limits::FREE_BYTES })
+                && last.hoarders.contains(&this.rows.table)
         };
         // What made its machine a hoarder may be gone by now.
         if self.common.needs_sweep() || (is_suspect(self) && !self.common.texts.last_sweep.is_fresh)

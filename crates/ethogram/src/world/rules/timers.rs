@@ -3,11 +3,13 @@
 use super::actor::Actor;
 use super::decision::passes;
 use super::host::Host;
+use super::settle::FREE_STEPS;
 use crate::chart::TimeUnit;
 use crate::limits;
 use crate::program::{Owner, State, Transition, Trigger};
+use crate::typed::ROOT;
 use crate::value::Word;
-use crate::world::data::{Alarm, Deadline, Timer, Wait};
+use crate::world::data::{Alarm, Deadline, Timer, Wait, Work};
 
 impl<'a> Actor<'a> {
     #[inline]
@@ -121,9 +123,12 @@ impl<'a> Actor<'a> {
     /// Runs the deadlines that the tick has reached, in order, after those that it has `fired`.
     #[inline]
     pub fn fire_due_timers(&mut self, host: &mut dyn Host, fired: usize) {
-        for _ in fired..limits::TIMERS_IN_A_TICK {
+        for fired in fired.. {
             let due = self.earliest_due().filter(|_| self.is_running());
             let Some((deadline, alarm)) = due else { break };
+            if fired >= FREE_STEPS && !self.may_fire_another(host, fired) {
+                break;
+            }
             self.count_from(deadline);
             match alarm {
                 Alarm::Sleep { thread } => {
@@ -142,6 +147,24 @@ impl<'a> Actor<'a> {
             self.settle(host);
         }
         self.scratch.base = self.clock.now;
+    }
+
+    /// A long tick is the host's doing, so each of its milliseconds has one deadline for free.
+    #[cold]
+    fn may_fire_another(&mut self, host: &mut dyn Host, fired: usize) -> bool {
+        if fired == limits::TIMERS_IN_A_TICK {
+            let (agent, State { name, symbol, .. }) = (self.agent(), self.program.state(ROOT));
+            self.common.notes.warn(("timers", *symbol), Some(agent), || {
+                format!("an agent of `{name}` falls behind: it has more than {fired} deadlines in one tick")
+            });
+            return false;
+        }
+        if fired as f32 > 1000.0 * self.clock.dt
+            && !self.spend(Work::Step, self.origin(self.leaf()))
+        {
+            self.catch_up(host);
+        }
+        self.is_running()
     }
 
     fn is_held_back(&self, transition: &Transition) -> bool {

@@ -1,7 +1,7 @@
 //! Changes a collection, or what a path leads to inside it.
 
 use super::Trap;
-use super::queries::position;
+use super::queries::{cost_of_comparing, position};
 use crate::limits;
 use crate::program::Turn;
 use crate::typed::Change;
@@ -103,7 +103,7 @@ impl Editor<'_> {
             (Change::Clear, _) => (length > 0).then_some(0..length),
             (Change::RemoveAt, _) => Some(entry(position(arguments[0], length, 0)?)),
             (_, Sort::List) => {
-                self.words += contents.weight;
+                self.words += cost_of_comparing(contents, arguments[0]);
                 contents.words.iter().position(|&it| texts.are_equal(it, arguments[0])).map(entry)
             }
             _ => contents.find(arguments[0]).map(entry),

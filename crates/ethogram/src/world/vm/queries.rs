@@ -7,11 +7,17 @@ use super::{Effort, Subject, Trap, Vm};
 use crate::limits;
 use crate::program::CollectionOp;
 use crate::typed::{Over, Query};
-use crate::value::{Holder, Sort, Word};
+use crate::value::{Contents, Holder, Sort, Word};
 use crate::world::data::{Texts, between};
 
 /// To pass over a word takes less time than an instruction does.
 pub(super) const WORDS_IN_AN_INSTRUCTION: usize = 4;
+
+/// In words that are passed over, to compare a collection, or each of its items, with a value. Where
+/// there are maps, that looks up each key.
+pub(super) fn cost_of_comparing(contents: Contents<'_>, with: Word) -> usize {
+    contents.weight * if let Word::Collection(_) = with { 16 } else { 1 }
+}
 
 impl Vm {
     /// `to` counts from the first register of all.
@@ -43,7 +49,7 @@ impl Vm {
                 });
             }
             CollectionOp::AreEqual(left, right) => {
-                words = 2 * texts.contents(read(left)).weight;
+                words = cost_of_comparing(texts.contents(read(left)), read(right));
                 Word::Bool(texts.are_equal(read(left), read(right)))
             }
             CollectionOp::Collect(sort, parts) => {
@@ -57,8 +63,18 @@ impl Vm {
             CollectionOp::Over { what, items, values } => {
                 let (items, values) = (read(items), values.map(read));
                 let count = texts.contents(items).words.len() / items.handle().sort().width();
-                words =
-                    count * if what == Over::Sorted { 8 * (count + 1).ilog2() as usize } else { 2 };
+                let scores = texts.contents(values.unwrap_or(items)).words;
+                let one_pass = match (what, scores.last()) {
+                    (Over::Sorted | Over::Highest | Over::Lowest, Some(Word::Text(_))) => {
+                        scores.iter().map(|it| 8 + texts.get(it.symbol()).len() / 128).sum()
+                    }
+                    _ => 2 * count,
+                };
+                words = one_pass.saturating_mul(if what == Over::Sorted {
+                    4 * (count + 1).ilog2() as usize
+                } else {
+                    1
+                });
                 self.over(what, items, values, texts).unwrap_or(present)
             }
         };
@@ -141,7 +157,7 @@ impl Subject<'_> {
         let (contents, sort) = (texts.contents(collection), collection.handle().sort());
         let count = contents.words.len();
         let mut index_of = |item| {
-            *passed = contents.weight;
+            *passed = cost_of_comparing(contents, item);
             contents.words.iter().position(|&it| texts.are_equal(it, item))
         };
         let below = |bits, end: usize| {

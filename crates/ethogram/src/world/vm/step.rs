@@ -1,10 +1,12 @@
 //! The instructions that are kept out of the interpreter's loop: calls, and the rarer ways to a value.
 
+use std::ops::Range;
+
 use super::{Call, Cursor, Effort, Subject, Trap, Vm};
 use crate::limits;
 use crate::program::{Computation, Op, Owner, Register};
 use crate::trace::Names;
-use crate::value::Word;
+use crate::value::{Holder, Word};
 use crate::world::data::{Common, between, happens};
 
 impl Vm {
@@ -20,9 +22,7 @@ impl Vm {
         let window = agent.program.registers.max(1);
         match *op {
             Op::Compute { to, ref what } => {
-                self.compute(what, to, at.base, at.owner, agent)?;
-                let bytes = if let Computation::Format(_) = what { self.text.len() } else { 0 };
-                return Ok(Effort { bytes, instructions: 0 });
+                return self.compute(what, to, at.base, at.owner, agent);
             }
             Op::Collection { to, ref what } => {
                 return self.collection(what, at.base + to as usize, at.base, agent);
@@ -61,7 +61,7 @@ impl Vm {
         base: usize,
         owner: Owner,
         agent: &mut Subject<'_>,
-    ) -> Result<(), Trap> {
+    ) -> Result<Effort, Trap> {
         let Subject { program, clock, ref mut rows, ref mut common, row, .. } = *agent;
         let read = |register: Register| self.registers[base + register as usize];
         let word = match *what {
@@ -84,7 +84,9 @@ impl Vm {
             Computation::Builtin(function, arguments) => {
                 function.apply(&self.registers[arguments.from(base)])
             }
-            Computation::Format(parts) => self.format(parts.from(base), common)?,
+            Computation::Format(parts) => {
+                return self.format(parts.from(base), base + to as usize, common);
+            }
             Computation::Random { low, high } => {
                 between(rows.draw(row, common), read(low), read(high))
             }
@@ -93,22 +95,35 @@ impl Vm {
             }
         };
         self.registers[base + to as usize] = word;
-        Ok(())
+        Ok(Effort::NONE)
     }
 
     #[inline(never)]
-    fn format(&mut self, parts: std::ops::Range<usize>, common: &mut Common) -> Result<Word, Trap> {
+    fn format(
+        &mut self,
+        parts: Range<usize>,
+        to: usize,
+        common: &mut Common,
+    ) -> Result<Effort, Trap> {
+        let instructions = self.cost_of_showing(parts.clone(), common);
         self.join(parts, common);
         if self.text.len() > limits::TEXT_BYTES {
             return Err(Trap::LongText);
         }
-        Some(common.texts.intern(self.text.as_str()))
+        self.registers[to] = Some(common.texts.intern(self.text.as_str()))
             .filter(|&it| it != Word::Nothing)
-            .ok_or(Trap::HashClash)
+            .ok_or(Trap::HashClash)?;
+        Ok(Effort { bytes: self.text.len(), instructions })
+    }
+
+    /// In instructions, for the entries of the collections in some registers.
+    pub fn cost_of_showing(&self, parts: Range<usize>, common: &Common) -> usize {
+        let entries = self.registers[parts].iter().map(|&part| common.texts.contents(part).weight);
+        entries.fold(0, usize::saturating_add).saturating_mul(32)
     }
 
     /// Leaves what some registers hold in `text`. It stops soon after the limit.
-    pub fn join(&mut self, parts: std::ops::Range<usize>, common: &Common) {
+    pub fn join(&mut self, parts: Range<usize>, common: &Common) {
         self.text.clear();
         for &part in &self.registers[parts] {
             match part {

@@ -155,3 +155,65 @@ fn a_group_that_is_never_ticked_loses_its_own_mail_and_no_one_elses() {
     assert_eq!(warnings, [(Some(paused), lost.into())]);
     assert_eq!((rig.get("n"), rig.world.status(paused)), (1025, Status::Running));
 }
+
+#[test]
+fn small_texts_and_collections_are_not_free_for_ever() {
+    for (ty, item) in [("text", r#""{self} {len(kept)}""#), ("[int]", "[len(kept)]")] {
+        let mut rig = world(&format!(
+            "machine Hoarder {{ var kept: [{ty}]; update {{ if len(kept) < 8 {{ kept.add({item}) }} }} }}"
+        ));
+        add(&mut rig, "Hoarder", 20_000);
+        rig.ticks(8, 10);
+        assert_eq!(
+            faults(&rig),
+            ["20000 Hoarder: texts and collections are at their limit of 2097152 bytes"]
+        );
+    }
+}
+
+#[test]
+fn a_large_agent_counts_as_several() {
+    let variables = String::from_iter((0..250).map(|it| format!("var v{it} = 0; ")));
+    let mut rig = world(&format!("machine Whale {{ {variables} update {{ spawn Whale() }} }}"));
+    add(&mut rig, "Whale", 1);
+    rig.ticks(12, 10);
+    assert_eq!(
+        faults(&rig),
+        ["255 Whale: the world has its limit of 1024 agents, and a `Whale` counts as 4"]
+    );
+}
+
+#[test]
+fn slow_instructions_and_refusals_cost_what_they_take() {
+    // As many plain instructions are well within the limit.
+    let cases = [
+        ("x += 1", None),
+        ("log \"lap\"", Some("running code")),
+        ("s = \"{x}\"", Some("running code")),
+        ("x = sin(cos(tan(x)))", Some("running code")),
+        ("goto B", Some("asking for changes that are refused")),
+    ];
+    for (statement, cause) in cases {
+        let mut rig = world(&format!(
+            "machine Busy {{ var x = 0.0; var s = \"\"
+                state A {{ blocks B; update {{ repeat 30000 {{ {statement} }} }} }}; state B {{ }} }}"
+        ));
+        add(&mut rig, "Busy", 1);
+        rig.ticks(1, 10);
+        let fault = cause.map(|it| format!("1 Busy: it used up the work of a tick, by {it}"));
+        assert_eq!(faults(&rig), Vec::from_iter(fault), "{statement}");
+    }
+}
+
+#[test]
+fn timers_that_outrun_the_clock_are_charged_and_a_long_tick_is_not() {
+    let mut rig = world("machine Hasty { var n = 0; run { loop { wait 0.001ms; n += 1 } } }");
+    add(&mut rig, "Hasty", 100);
+    let report = rig.world.tick(std::time::Duration::from_secs(2), &mut rig.trace);
+    let warnings = Vec::from_iter(report.warnings().iter().map(ToString::to_string));
+    let behind =
+        "an agent of `Hasty` falls behind: it has more than 1000 deadlines in one tick (100 times)";
+    assert_eq!((faults(&rig), warnings), (vec![], vec![behind.into()]));
+    rig.ticks(1, 10);
+    assert_eq!(faults(&rig), ["63 Hasty: it used up the work of a tick, by taking steps"]);
+}
