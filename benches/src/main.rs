@@ -8,6 +8,7 @@ mod events;
 mod grazer;
 mod growth;
 mod host_call;
+mod hunter;
 mod meadow;
 mod race;
 mod report;
@@ -22,6 +23,7 @@ use ethogram::{Library, Machine};
 
 const WORKLOADS: &[(&str, fn())] = &[
     ("enemies", enemy::run),
+    ("hunters", hunter::run),
     ("grazers", grazer::crowds),
     ("unbatched", grazer::unbatched),
     ("closures", grazer::closures),

@@ -112,6 +112,9 @@ pub(crate) const TEST_TRACE: usize = 20;
 pub(crate) const POLL_NODES: usize = 512;
 pub(crate) const POLLED_MACHINE: usize = 1 << 20;
 
+/// The same in a function, for a poll to have a copy of it in place of a call.
+pub(crate) const COPIED_NODES: usize = 32;
+
 /// Statements and expressions in one hook or guard, with its calls expanded, for it to be batched,
 /// and in all the kernels of a library. What is past either runs an agent at a time.
 pub(crate) const KERNEL_NODES: usize = 2_000;

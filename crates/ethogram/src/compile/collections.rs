@@ -3,11 +3,14 @@
 //! A collection that has one holder is changed in place. So code that gives one a second holder must
 //! say so, with `Share`. Code that only looks inside need not, and that is what keeps a change cheap.
 
+use std::collections::BTreeSet;
+
 use super::emitter::Emitter;
 use super::expressions::is_pure;
 use super::has_shortcuts;
+use crate::check::nodes;
 use crate::program::{CollectionOp, Edit, EntryOp, Op, Register, Registers, Source, Turn};
-use crate::typed::{Change, Expr, ExprKind, Over, Place, Query, Step};
+use crate::typed::{Body, Change, Expr, ExprKind, Over, Place, Query, Step, StmtKind};
 use crate::value::{BinaryOp, Handle, Sort, Symbol, Type, UnaryOp, Word};
 
 impl<'a> Emitter<'a> {
@@ -27,6 +30,11 @@ impl<'a> Emitter<'a> {
         if let ExprKind::Read(Place::Local(local)) = expr.kind {
             return self.local(local);
         }
+        self.look_at(expr)
+    }
+
+    /// A new register with a value that gets no other holder.
+    pub fn look_at(&mut self, expr: &'a Expr) -> Register {
         let register = self.temporary();
         self.unshared_value(expr, register);
         register
@@ -53,12 +61,13 @@ impl<'a> Emitter<'a> {
                 let of = self.inspect(record, &[]);
                 return self.on_entry(to, EntryOp::Field { of, field }, 0);
             }
+            ExprKind::Query(Query::Len, arguments) => {
+                let of = self.inspect(&arguments[0], &[]);
+                return self.on_entry(to, EntryOp::Len { of }, 0);
+            }
             ExprKind::Query(query, arguments) if arguments.iter().all(is_pure) => {
                 let first = self.scope.top;
-                for argument in arguments {
-                    let register = self.temporary();
-                    self.unshared_value(argument, register);
-                }
+                arguments.iter().for_each(|argument| _ = self.look_at(argument));
                 CollectionOp::Query(*query, self.registers_since(first))
             }
             ExprKind::Query(query, arguments) => {
@@ -143,10 +152,20 @@ impl<'a> Emitter<'a> {
 
     /// A register with a collection that stays as it is until it is given back.
     pub fn borrow(&mut self, items: &'a Expr) -> Register {
-        let register = self.temporary();
-        self.unshared_value(items, register);
+        let register = self.look_at(items);
         self.on_entry(register, EntryOp::Lend, 0);
         register
+    }
+
+    /// What a function is lent still has its owner, so the function can only change a copy.
+    pub fn share_changed_parameters(&mut self, body: &Body, parameters: usize) {
+        let changed = nodes(&body.block).filter_map(|node| match node.statement()? {
+            &StmtKind::Change { place: Place::Local(local), .. } => Some(local),
+            _ => None,
+        });
+        for &local in BTreeSet::from_iter(changed).range(..parameters as u32) {
+            self.on_entry(self.body.registers[local as usize], EntryOp::Share, 0);
+        }
     }
 
     pub fn change(

@@ -23,6 +23,7 @@ pub(super) struct Emitter<'a> {
     /// The highest `scope.top` in this code, or in this branch of it.
     pub high_water: Register,
     pub body: Frame<'a>,
+    pub is_in_a_poll: bool,
     /// Set while compiling a label.
     pub label: Option<LabelContext>,
     /// The bodies that have been expanded into that label.
@@ -108,6 +109,7 @@ impl<'a> Emitter<'a> {
             scope: Scope::default(),
             high_water: 0,
             body: Frame::default(),
+            is_in_a_poll: false,
             label: None,
             expanded: Vec::new(),
             kept: HashSet::new(),
@@ -140,6 +142,7 @@ impl<'a> Emitter<'a> {
         for parameter in 0..parameters {
             self.body.registers[parameter] = self.temporary();
         }
+        self.share_changed_parameters(body, parameters);
         self.block(&body.block);
         self.emit(Op::End);
         start

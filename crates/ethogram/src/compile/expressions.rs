@@ -2,6 +2,8 @@
 
 use super::collections::{is_about_a_collection, needs_sharing};
 use super::emitter::{Emitter, Frame};
+use crate::check::nodes;
+use crate::limits;
 use crate::program::{
     Command, Computation, EntryOp, ExternCall, Op, Public, Register, Registers, Source,
 };
@@ -80,7 +82,10 @@ impl<'a> Emitter<'a> {
         self.nested(expr.span, |this| {
             this.scoped(|this| match &expr.kind {
                 _ if is_about_a_collection(expr) => this.collection_value(expr, to),
-                ExprKind::Chain(first, rest) => this.chain(first, rest, to),
+                ExprKind::Chain(first, rest) => match this.stride(first, rest, to) {
+                    Some(op) => _ = this.emit(op),
+                    None => this.chain(first, rest, to),
+                },
                 ExprKind::If { arms, otherwise } => {
                     this.without_places(|this| this.if_value(arms, otherwise, to));
                 }
@@ -90,6 +95,13 @@ impl<'a> Emitter<'a> {
                 {
                     this.step(Some(expr.id()), |this| this.expand(*function, arguments, to));
                 }
+                ExprKind::Call(function, arguments)
+                    if this.is_in_a_poll
+                        && is_small(&this.module.functions[*function as usize].body) =>
+                {
+                    this.expand(*function, arguments, to)
+                }
+                ExprKind::Call(function, arguments) => this.call(*function, arguments, to),
                 ExprKind::Await(action, arguments) => {
                     this.step(Some(expr.id()), |this| this.await_action(*action, arguments, to));
                 }
@@ -116,11 +128,7 @@ impl<'a> Emitter<'a> {
                     (self.arguments(arguments), self.module.externs[index as usize].result);
                 return Op::Extern(ExternCall { index, to, arguments, result });
             }
-            ExprKind::Call(function, arguments) => {
-                let arguments = self.arguments(arguments);
-                return Op::Call { function: self.function_number(*function), to, arguments };
-            }
-            &ExprKind::Read(Place::Shared(shared)) => Computation::Shared(shared),
+            &ExprKind::Read(Place::Shared(index)) => return Op::Shared { to, index },
             &ExprKind::Payload(field) => Computation::Payload(field),
             ExprKind::Elapsed => Computation::Elapsed,
             ExprKind::This => Computation::This,
@@ -138,13 +146,13 @@ impl<'a> Emitter<'a> {
                 return Command::ReadPublic { to, agent, key }.into();
             }
             &ExprKind::Component(ref vector, component) => {
-                Computation::Component { vector: self.operand(vector), component }
+                return Op::Component { to, vector: self.operand(vector), component };
             }
             ExprKind::Unary(operator, operand) => {
-                Computation::Unary(*operator, self.operand(operand))
+                return self.unary(*operator, operand, to);
             }
             ExprKind::Builtin(function, arguments) => {
-                Computation::Builtin(*function, self.arguments(arguments))
+                return self.builtin(*function, arguments, to);
             }
             ExprKind::Format(parts) => Computation::Format(self.arguments(parts)),
             ExprKind::Random(ends) => {
@@ -222,7 +230,24 @@ impl<'a> Emitter<'a> {
         self.land(done);
     }
 
-    /// A function that can wait is expanded in place, so that each wait has a site of its own.
+    /// Collections are only lent, so that their owners need no copies to change them afterwards.
+    fn call(&mut self, function: u32, values: &'a [Expr], to: Register) {
+        let (first, can_wait) =
+            (self.scope.top, self.label.is_some() && !values.iter().all(is_pure));
+        let mut lent = Vec::new();
+        for value in values {
+            match needs_sharing(value) && !can_wait {
+                true => lent.push(self.borrow(value)),
+                false => _ = self.arguments([value]),
+            }
+        }
+        let (function, arguments) = (self.function_number(function), self.registers_since(first));
+        self.emit(Op::Call { function, to, arguments });
+        lent.into_iter().for_each(|register| self.on_entry(register, EntryOp::GiveBack, 0));
+    }
+
+    /// A function that can wait is expanded in place, so that each wait has a site of its own. In a poll,
+    /// so is one that is small.
     fn expand(&mut self, index: u32, arguments: &'a [Expr], to: Register) {
         let body = &self.module.functions[index as usize].body;
         let mut callee = Frame::new(body);
@@ -244,6 +269,13 @@ impl<'a> Emitter<'a> {
         let returns = self.body.expansion.take();
         self.land(returns.into_iter().flat_map(|(_, returns)| returns));
     }
+}
+
+fn is_small(function: &Body) -> bool {
+    function.locals.iter().all(|it| !it.ty.is_collection())
+        && (0..)
+            .zip(nodes(&function.block))
+            .all(|(count, node)| count < limits::COPIED_NODES && node.callee().is_none())
 }
 
 /// Whether evaluating it can neither wait nor change what another operand reads.

@@ -1,8 +1,10 @@
 //! Code for loops.
 
 use super::emitter::{Emitter, Loop};
+use super::has_shortcuts;
+use crate::check::nodes;
 use crate::program::{Address, Comparison, EntryOp, LAPS, Op, Operands, Register, Source};
-use crate::typed::{Block, Expr, ExprKind};
+use crate::typed::{Block, Expr, ExprKind, Place, Step, StmtKind};
 use crate::value::{BinaryOp, Type, Word};
 
 impl<'a> Emitter<'a> {
@@ -86,11 +88,15 @@ impl<'a> Emitter<'a> {
                 body,
             );
         }
-        let walked = self.borrow(items);
+        let is_safe =
+            has_shortcuts() && self.label.is_none() && leaves_alone(body, items, locals[0]);
+        let walked = if is_safe { self.look_at(items) } else { self.borrow(items) };
         self.keep_value("#items", walked, items);
         let laps = self.laps();
         self.looping(|this| vec![this.next_entry(|_| walked, laps, locals, Source::Other)], body);
-        self.on_entry(walked, EntryOp::GiveBack, 0);
+        if !is_safe {
+            self.on_entry(walked, EntryOp::GiveBack, 0);
+        }
     }
 
     /// Declares the locals of one lap. Gives the jump that is taken after the last.
@@ -115,4 +121,28 @@ impl<'a> Emitter<'a> {
         }
         done
     }
+}
+
+/// Whether a loop changes nothing of the variable that it walks, but for the entry that it has just read.
+fn leaves_alone(body: &Block, items: &Expr, key: u32) -> bool {
+    let ExprKind::Read(walked) = &items.kind else { return false };
+    let is_its_entry = |step: &Step| matches!((items.ty, step), (Type::Map(_), Step::Item(it)) if matches!(it.kind, ExprKind::Read(Place::Local(it)) if it == key));
+    let (mut changes, mut borrows) = (false, false);
+    for node in nodes(body) {
+        match (node.statement(), node.expression()) {
+            _ if node.callee().is_some() => return false,
+            (Some(StmtKind::Change { place, path, .. }), _) if place == walked => {
+                if !path.first().is_some_and(is_its_entry) {
+                    return false;
+                }
+                changes = true;
+            }
+            (Some(StmtKind::ForEach { .. }), _) | (_, Some(ExprKind::Over { .. })) => {
+                borrows = true
+            }
+            _ => {}
+        }
+    }
+    // An inner loop frees what it has borrowed, if that has been replaced by a copy.
+    !(changes && borrows)
 }

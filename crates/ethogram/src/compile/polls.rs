@@ -102,6 +102,7 @@ impl<'a> Emitter<'a> {
         let (start, mut items) = (self.here(), Vec::new());
         // The state whose code ran last, unless that code may have used up its instructions.
         let mut begun = Some(leaf);
+        self.is_in_a_poll = true;
         for (number, Written { state, code, resume }) in (0..).zip(all) {
             let (body, span) = match code {
                 Code::Hook(body) => {
@@ -134,6 +135,7 @@ impl<'a> Emitter<'a> {
                 closure: self.lone_closure(code),
             });
         }
+        self.is_in_a_poll = false;
         Poll { start, end: self.here(), items: items.into() }
     }
 

@@ -225,13 +225,12 @@ impl<'a> Emitter<'a> {
     }
 
     fn return_value(&mut self, value: Option<&'a Expr>) {
-        let from = value.map(|value| self.operand(value));
         let Some(&(to, _)) = self.body.expansion.as_ref() else {
-            let returning = from.map_or(Op::End, Op::Return);
+            let returning = value.map(|value| self.operand(value)).map_or(Op::End, Op::Return);
             self.emit(if self.label.is_some() { Command::EndLabel.into() } else { returning });
             return;
         };
-        from.into_iter().for_each(|from| _ = self.emit(Op::Move { to, from }));
+        value.into_iter().for_each(|value| self.value(value, to));
         let jump = self.jump();
         self.body.expansion.iter_mut().for_each(|(_, returns)| returns.push(jump));
     }

@@ -3,9 +3,10 @@
 use super::emitter::Emitter;
 use super::expressions::is_pure;
 use super::has_shortcuts;
+use crate::program::formula::{self, Inputs};
 use crate::program::{Address, Column, Comparison, Computation, Op, Operands, Register, Variable};
 use crate::typed::{Expr, ExprKind, Place};
-use crate::value::{BinaryOp, Type, UnaryOp, Word};
+use crate::value::{BinaryOp, Function, Type, UnaryOp, Word};
 
 /// An expression with one operator.
 fn binary(expr: &Expr) -> Option<(&Expr, BinaryOp, &Expr)> {
@@ -90,6 +91,43 @@ impl<'a> Emitter<'a> {
             (Type::Float, ..) => Op::StoreFloat { column, from: self.operand(value) },
             _ => return None,
         })
+    }
+
+    /// One instruction for a chain that multiplies a variable, and perhaps a constant, by `dt`.
+    pub fn stride(&self, first: &Expr, rest: &[(BinaryOp, Expr)], to: Register) -> Option<Op> {
+        let (by, variable) = match (constant(first), rest) {
+            (_, [_]) => (1.0, first),
+            (Some(Word::Float(by)), [(_, variable), _]) => (by, variable),
+            (_, [(_, Expr { kind: ExprKind::Constant(Word::Float(by)), .. }), _]) => (*by, first),
+            _ => return None,
+        };
+        let is_stride = matches!(rest.last()?.1.kind, ExprKind::Dt)
+            && rest.iter().all(|(operator, right)| is_product(first.ty, *operator, right));
+        Some(Op::Stride { to, column: self.column(variable).filter(|_| is_stride)?, by })
+    }
+
+    pub fn unary(&mut self, operator: UnaryOp, value: &'a Expr, to: Register) -> Op {
+        let from = self.operand(value);
+        match formula::of_unary(operator, &[value.ty]).filter(|_| has_shortcuts()) {
+            Some(formula) => Op::Formula { inputs: Inputs { to, from: [from, 0, 0] }, formula },
+            None => Op::Compute { to, what: Computation::Unary(operator, from) },
+        }
+    }
+
+    pub fn builtin(&mut self, function: Function, values: &'a [Expr], to: Register) -> Op {
+        let types = Vec::from_iter(values.iter().map(|it| it.ty));
+        let Some(formula) = formula::of_function(function, &types).filter(|_| has_shortcuts())
+        else {
+            return Op::Compute {
+                to,
+                what: Computation::Builtin(function, self.arguments(values)),
+            };
+        };
+        let (mut from, are_pure) = ([0; 3], values.iter().all(is_pure));
+        for (register, value) in from.iter_mut().zip(values) {
+            *register = if are_pure { self.operand(value) } else { self.arguments([value]).first };
+        }
+        Op::Formula { inputs: Inputs { to, from }, formula }
     }
 
     /// Applies an operator to two expressions. `to` is written only after both have been read.
@@ -211,6 +249,13 @@ fn arithmetic(operator: BinaryOp, types: (Type, Type), operands: Operands) -> Op
         ((Float, Float), Divide) if has_shortcuts() => Op::DivideFloats(operands),
         ((Int, Int), Add) if has_shortcuts() => Op::AddInts(operands),
         ((Int, Int), Subtract) if has_shortcuts() => Op::SubtractInts(operands),
-        _ => Op::Compute { to, what: Computation::Binary(operator, left, right) },
+        _ => {
+            match formula::of_operator(operator, &[types.0, types.1]).filter(|_| has_shortcuts()) {
+                Some(formula) => {
+                    Op::Formula { inputs: Inputs { to, from: [left, right, 0] }, formula }
+                }
+                None => Op::Compute { to, what: Computation::Binary(operator, left, right) },
+            }
+        }
     }
 }

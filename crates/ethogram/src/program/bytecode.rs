@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::formula::{Formula, Inputs};
 use crate::chart::TimeUnit;
 use crate::typed::{Change, Destination, Over, Query, StateIndex};
 use crate::value::{BinaryOp, Function, Sort, Symbol, Type, UnaryOp, Word};
@@ -87,6 +88,8 @@ pub(crate) enum Op {
     Dt { to: Register },
     Now { to: Register },
     Alive { to: Register, agent: Register },
+    Shared { to: Register, index: u32 },
+    Component { to: Register, vector: Register, component: u8 },
 
     AddFloats(Operands),
     SubtractFloats(Operands),
@@ -94,8 +97,11 @@ pub(crate) enum Op {
     DivideFloats(Operands),
     AddInts(Operands),
     SubtractInts(Operands),
+    Formula { inputs: Inputs, formula: Formula },
     ScaleFloat { to: Register, from: Register, by: f32 },
     TimesDt { to: Register, from: Register },
+    /// `by * variable * dt`.
+    Stride { to: Register, column: Column, by: f32 },
     /// `+=` and `-=` on a variable.
     RaiseFloat { column: Column, by: Register },
     LowerFloat { column: Column, by: Register },
@@ -136,13 +142,11 @@ pub(crate) enum Op {
 #[derive(Clone, Copy, Debug)]
 #[rustfmt::skip]
 pub(crate) enum Computation {
-    Shared(u32),
     Payload(u32),
     Elapsed,
     This,
     In(StateIndex),
     TimeScale,
-    Component { vector: Register, component: u8 },
     WithComponent { vector: Register, component: u8, from: Register },
     Unary(UnaryOp, Register),
     Binary(BinaryOp, Register, Register),
@@ -174,6 +178,7 @@ pub(crate) enum EntryOp {
     /// If a map lacks the key, `to` keeps the zero that it holds.
     Item { of: Register, key: Register },
     Field { of: Register, field: u32 },
+    Len { of: Register },
     /// These four work on the collection in `to`. The first assigns a value that is no collection, and
     /// is done only if the entry is there and nothing else holds the collection.
     Put { key: Register, value: Register, operator: Option<BinaryOp> },

@@ -2,6 +2,7 @@
 
 mod bytecode;
 mod entry;
+pub(crate) mod formula;
 mod labels;
 mod lookup;
 mod origin;

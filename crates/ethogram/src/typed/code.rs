@@ -145,7 +145,7 @@ pub(crate) struct Calls {
 pub(crate) const TIME_SCALE: &str = "time_scale";
 
 /// Something that can be read and assigned.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
     Local(u32),
     Variable(u32),

@@ -131,6 +131,12 @@ impl Function {
     }
 
     pub fn apply(self, arguments: &[Word]) -> Word {
+        self.apply_inline(arguments)
+    }
+
+    /// For a caller that knows the function and the types, and so keeps one case of it.
+    #[inline(always)]
+    pub fn apply_inline(self, arguments: &[Word]) -> Word {
         match *arguments {
             [Word::Float(a)] => self.of_float(a),
             [a] => self.of_one(a),
@@ -140,7 +146,7 @@ impl Function {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_float(self, a: f32) -> Word {
         Word::Float(match self {
             Self::Int => return Word::Int(a as i64),
@@ -164,6 +170,7 @@ impl Function {
         })
     }
 
+    #[inline(always)]
     fn of_one(self, a: Word) -> Word {
         use Word::*;
         match (self, a) {
@@ -185,6 +192,7 @@ impl Function {
         }
     }
 
+    #[inline(always)]
     fn of_two(self, a: Word, b: Word) -> Word {
         use Word::*;
         match (self, a, b) {
@@ -207,6 +215,7 @@ impl Function {
         }
     }
 
+    #[inline(always)]
     fn of_three(self, a: Word, b: Word, c: Word) -> Word {
         use Word::*;
         match (self, a, b, c) {

@@ -65,7 +65,7 @@ impl UnaryOp {
         takes.then_some(operand)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, operand: Word) -> Word {
         use Word::*;
         match (self, operand) {
@@ -126,8 +126,13 @@ impl BinaryOp {
         }
     }
 
-    #[inline]
     pub fn apply(self, left: Word, right: Word) -> Result<Word, Trap> {
+        self.apply_inline(left, right)
+    }
+
+    /// For a caller that knows the operator and the types, and so keeps one case of it.
+    #[inline(always)]
+    pub fn apply_inline(self, left: Word, right: Word) -> Result<Word, Trap> {
         match (left, right) {
             (Word::Float(a), Word::Float(b)) => Ok(self.on_floats(a, b)),
             (Word::Int(a), Word::Int(b)) => self.on_ints(a, b),
@@ -177,7 +182,7 @@ impl BinaryOp {
         })
     }
 
-    /// Kept out of line, so that what is inlined into the interpreter stays small.
+    #[inline(always)]
     fn on_others(self, left: Word, right: Word) -> Result<Word, Trap> {
         use BinaryOp::*;
         use Word::*;
@@ -197,6 +202,7 @@ impl BinaryOp {
         })
     }
 
+    #[inline(always)]
     fn on_vectors<const N: usize>(self, a: [f32; N], b: [f32; N]) -> Option<[f32; N]> {
         match self {
             Self::Add => Some(componentwise(a, b, |a, b| a + b)),
@@ -206,6 +212,7 @@ impl BinaryOp {
         }
     }
 
+    #[inline(always)]
     fn on_durations(self, a: i64, b: i64) -> Result<Word, Trap> {
         Ok(match self {
             Self::Add => Word::Duration(a.saturating_add(b)),
@@ -222,6 +229,7 @@ fn divisor<T: Default + PartialEq>(value: T) -> Result<T, Trap> {
     if value == T::default() { Err(Trap::DivisionByZero) } else { Ok(value) }
 }
 
+#[inline(always)]
 fn multiply(scaled: Word, factor: Word) -> Word {
     match (scaled, factor) {
         (Word::Duration(a), Word::Int(b)) => Word::Duration(a.saturating_mul(b)),
@@ -230,6 +238,7 @@ fn multiply(scaled: Word, factor: Word) -> Word {
     }
 }
 
+#[inline(always)]
 fn divide(scaled: Word, by: Word) -> Result<Word, Trap> {
     Ok(match (scaled, by) {
         // Rounds toward zero, so that a wait of `1s / 60` is over after one tick at 60 Hz.
@@ -241,6 +250,7 @@ fn divide(scaled: Word, by: Word) -> Result<Word, Trap> {
     })
 }
 
+#[inline(always)]
 fn scale_vector(vector: Word, number: Word, operation: impl Fn(f32, f32) -> f32) -> Word {
     let number = match number {
         Word::Float(number) => number,

@@ -128,8 +128,14 @@ impl Word {
         }
     }
 
-    pub(crate) fn component(mut self, index: u8) -> Self {
-        self.components().get(usize::from(index)).map_or(Self::Nothing, |&it| Self::Float(it))
+    #[inline(always)]
+    pub(crate) fn component(&self, index: u8) -> Self {
+        let components = match self {
+            Self::Vec2(components) => &components[..],
+            Self::Vec3(components) => components,
+            _ => &[],
+        };
+        Self::Float(components.get(usize::from(index)).copied().unwrap_or_default())
     }
 
     pub(crate) fn with_component(mut self, index: u8, value: Self) -> Self {

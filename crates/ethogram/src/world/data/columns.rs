@@ -40,46 +40,54 @@ impl Columns {
 
     #[inline]
     pub fn get(&self, variable: &Variable, row: usize) -> Word {
-        self.get_column(variable.column as usize, variable.ty, row)
+        let mut word = Word::Nothing;
+        self.load(variable.column as usize, variable.ty, row, &mut word);
+        word
     }
 
+    /// To give the word instead would have it written in the parts that all types have in common.
     #[inline(always)]
-    pub fn get_column(&self, column: usize, ty: Type, row: usize) -> Word {
+    pub fn load(&self, column: usize, ty: Type, row: usize, to: &mut Word) {
         let float = |component: usize| f32::from_bits(self.narrow[column + component][row]);
+        let bits = || self.wide[column][row];
         match ty {
-            Type::Float => Word::Float(float(0)),
-            Type::Bool => Word::Bool(self.narrow[column][row] != 0),
-            Type::Vec2 => Word::Vec2([float(0), float(1)]),
-            Type::Vec3 => Word::Vec3([float(0), float(1), float(2)]),
-            Type::Int => Word::Int(self.wide[column][row]),
-            Type::Duration => Word::Duration(self.wide[column][row]),
-            Type::Text | Type::Enum(_) => Word::Text(Symbol(self.wide[column][row] as u64)),
-            Type::Agent => Word::Agent(Agent::from_bits(self.wide[column][row] as u64)),
+            Type::Float => *to = Word::Float(float(0)),
+            Type::Bool => *to = Word::Bool(self.narrow[column][row] != 0),
+            Type::Vec2 => *to = Word::Vec2([float(0), float(1)]),
+            Type::Vec3 => *to = Word::Vec3([float(0), float(1), float(2)]),
+            Type::Int => *to = Word::Int(bits()),
+            Type::Duration => *to = Word::Duration(bits()),
+            Type::Text | Type::Enum(_) => *to = Word::Text(Symbol(bits() as u64)),
+            Type::Agent => *to = Word::Agent(Agent::from_bits(bits() as u64)),
             Type::List(_) | Type::Map(_) | Type::Record(_) => {
-                Word::Collection(Handle(self.wide[column][row] as u64))
+                *to = Word::Collection(Handle(bits() as u64))
             }
-            Type::Nothing => Word::Nothing,
+            Type::Nothing => *to = Word::Nothing,
         }
     }
 
     /// `word` is of the variable's type.
     #[inline]
     pub fn set(&mut self, variable: &Variable, row: usize, word: Word) {
-        self.set_column(variable.column as usize, row, word);
+        self.set_column(variable.column as usize, row, &word);
     }
 
     #[inline(always)]
-    pub fn set_column(&mut self, column: usize, row: usize, word: Word) {
-        let mut floats = |components: &[f32]| {
-            for (column, component) in self.narrow[column..].iter_mut().zip(components) {
-                column[row] = component.to_bits();
-            }
-        };
-        match word {
-            Word::Float(value) => self.narrow[column][row] = value.to_bits(),
+    pub fn set_column(&mut self, column: usize, row: usize, word: &Word) {
+        let mut float =
+            |component: usize, value: f32| self.narrow[column + component][row] = value.to_bits();
+        match *word {
+            Word::Float(value) => float(0, value),
             Word::Bool(value) => self.narrow[column][row] = if value { !0 } else { 0 },
-            Word::Vec2(components) => floats(&components),
-            Word::Vec3(components) => floats(&components),
+            Word::Vec2([x, y]) => {
+                float(0, x);
+                float(1, y)
+            }
+            Word::Vec3([x, y, z]) => {
+                float(0, x);
+                float(1, y);
+                float(2, z)
+            }
             Word::Int(value) | Word::Duration(value) => self.wide[column][row] = value,
             Word::Text(symbol) => self.wide[column][row] = symbol.0 as i64,
             Word::Agent(agent) => self.wide[column][row] = agent.map_or(0, Agent::to_bits) as i64,

@@ -53,9 +53,9 @@ enum Tenure {
     Shared,
     /// One variable, local or enclosing collection.
     Owned,
-    /// Its owner, and a loop that walks it.
+    /// Its owner, and a loop that walks it or a function that it was passed to.
     Lent,
-    /// That loop alone, since the owner has made itself a copy.
+    /// That borrower alone, since the owner has made itself a copy.
     Left,
 }
 
@@ -146,7 +146,7 @@ impl Heap {
         self.header(word).into_iter().for_each(|header| header.tenure = Tenure::Shared);
     }
 
-    /// The same for a loop, which is to [`give_back`](Self::give_back) what it walks.
+    /// The same for a loop or a call, which is to [`give_back`](Self::give_back) what it has had.
     #[inline]
     pub fn lend(&mut self, word: Word) {
         if let Some(Header { tenure, .. }) = self.header(word) {
@@ -154,7 +154,7 @@ impl Heap {
         }
     }
 
-    /// A loop that ends without this only costs the owner a copy.
+    /// A borrower that ends without this only costs the owner a copy.
     #[inline]
     pub fn give_back(&mut self, word: Word) {
         match self.header(word) {

@@ -164,7 +164,7 @@ impl Subject<'_> {
             between(bits, Word::Int(0), Word::Int(end as i64 - 1)).int() as usize
         };
         Some(match query {
-            Query::Len => Word::Int((count / sort.width()) as i64),
+            Query::Len => unreachable!("it is an `EntryOp`"),
             Query::Contains if sort == Sort::Map => {
                 Word::Bool(contents.find(arguments[1]).is_some())
             }

@@ -59,7 +59,7 @@ impl Vm {
                 Op::Set { to, word } => register!(to) = word,
                 Op::Move { to, from } => register!(to) = register!(from),
                 Op::Load { to, column, ty } => {
-                    register!(to) = rows.variables.get_column(column as usize, ty, row)
+                    rows.variables.load(column as usize, ty, row, &mut register!(to))
                 }
                 Op::LoadFloat { to, column } => {
                     register!(to) = Word::Float(f32::from_bits(narrow!(column)))
@@ -67,7 +67,7 @@ impl Vm {
                 Op::LoadInt { to, column } => register!(to) = Word::Int(wide!(column)),
                 Op::LoadDuration { to, column } => register!(to) = Word::Duration(wide!(column)),
                 Op::Store { column, from } => {
-                    rows.variables.set_column(column as usize, row, register!(from))
+                    rows.variables.set_column(column as usize, row, &register!(from))
                 }
                 Op::StoreFloat { column, from } => {
                     narrow!(column) = register!(from).float().to_bits()
@@ -80,6 +80,10 @@ impl Vm {
                     let slot = register!(agent).agent().and_then(|it| common.directory.get(it));
                     register!(to) = Word::Bool(slot.is_some());
                 }
+                Op::Shared { to, index } => register!(to) = rows.shared[index as usize],
+                Op::Component { to, vector, component } => {
+                    register!(to) = register!(vector).component(component)
+                }
 
                 Op::AddFloats(operands) => floats(registers, operands, |a, b| a + b),
                 Op::SubtractFloats(operands) => floats(registers, operands, |a, b| a - b),
@@ -87,11 +91,19 @@ impl Vm {
                 Op::DivideFloats(operands) => floats(registers, operands, |a, b| a / b),
                 Op::AddInts(operands) => ints(registers, operands, i64::wrapping_add),
                 Op::SubtractInts(operands) => ints(registers, operands, i64::wrapping_sub),
+                Op::Formula { ref inputs, formula } => {
+                    if formula(registers, inputs).is_err() {
+                        break Stop::Slow(op);
+                    }
+                }
                 Op::ScaleFloat { to, from, by } => {
                     register!(to) = Word::Float(register!(from).float() * by)
                 }
                 Op::TimesDt { to, from } => {
                     register!(to) = Word::Float(register!(from).float() * dt)
+                }
+                Op::Stride { to, column, by } => {
+                    register!(to) = Word::Float(f32::from_bits(narrow!(column)) * by * dt)
                 }
                 Op::RaiseFloat { column, by } => {
                     let bits = &mut narrow!(column);

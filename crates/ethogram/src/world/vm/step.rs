@@ -27,6 +27,7 @@ impl Vm {
             Op::Collection { to, ref what } => {
                 return self.collection(what, at.base + to as usize, at.base, agent);
             }
+            Op::Formula { .. } => return Err(Trap::Arithmetic(crate::value::Trap::DivisionByZero)),
             Op::Choose { choose, weights } => {
                 at.address = agent.choose(choose, &self.registers[weights.from(at.base)])
             }
@@ -63,38 +64,47 @@ impl Vm {
         agent: &mut Subject<'_>,
     ) -> Result<Effort, Trap> {
         let Subject { program, clock, ref mut rows, ref mut common, row, .. } = *agent;
-        let read = |register: Register| self.registers[base + register as usize];
-        let word = match *what {
-            Computation::Shared(shared) => rows.shared[shared as usize],
-            Computation::Payload(field) => self.payload[field as usize],
+        let (registers, to) = (&mut self.registers[base..], to as usize);
+        // Each arm writes its own result, as only the parts that its type has.
+        match *what {
+            Computation::Payload(field) => registers[to] = self.payload[field as usize],
             Computation::Elapsed => {
-                Word::Duration(rows.elapsed(row, program, owner.state(), clock))
+                registers[to] = Word::Duration(rows.elapsed(row, program, owner.state(), clock))
             }
-            Computation::This => Word::Agent(Some(common.directory.handle(rows.slots[row]))),
-            Computation::In(state) => Word::Bool(program.is_active(rows.top_tracks(row), state)),
-            Computation::TimeScale => Word::Float(rows.tempos.value(row).scale),
-            Computation::Component { vector, component } => read(vector).component(component),
+            Computation::This => {
+                registers[to] = Word::Agent(Some(common.directory.handle(rows.slots[row])))
+            }
+            Computation::In(state) => {
+                registers[to] = Word::Bool(program.is_active(rows.top_tracks(row), state))
+            }
+            Computation::TimeScale => registers[to] = Word::Float(rows.tempos.value(row).scale),
             Computation::WithComponent { vector, component, from } => {
-                read(vector).with_component(component, read(from))
+                registers[to] =
+                    registers[vector as usize].with_component(component, registers[from as usize])
             }
-            Computation::Unary(operator, operand) => operator.apply(read(operand)),
+            Computation::Unary(operator, operand) => {
+                registers[to] = operator.apply(registers[operand as usize])
+            }
             Computation::Binary(operator, left, right) => {
-                operator.apply(read(left), read(right)).map_err(Trap::Arithmetic)?
+                let result = operator.apply(registers[left as usize], registers[right as usize]);
+                registers[to] = result.map_err(Trap::Arithmetic)?
             }
             Computation::Builtin(function, arguments) => {
-                function.apply(&self.registers[arguments.from(base)])
+                registers[to] = function.apply(&registers[arguments.from(0)])
             }
-            Computation::Format(parts) => {
-                return self.format(parts.from(base), base + to as usize, common);
-            }
+            Computation::Format(parts) => return self.format(parts.from(base), base + to, common),
             Computation::Random { low, high } => {
-                between(rows.draw(row, common), read(low), read(high))
+                registers[to] = between(
+                    rows.draw(row, common),
+                    registers[low as usize],
+                    registers[high as usize],
+                )
             }
             Computation::Chance(probability) => {
-                Word::Bool(happens(rows.draw(row, common), read(probability).number()))
+                let probability = registers[probability as usize].number();
+                registers[to] = Word::Bool(happens(rows.draw(row, common), probability))
             }
-        };
-        self.registers[base + to as usize] = word;
+        }
         Ok(Effort::NONE)
     }
 

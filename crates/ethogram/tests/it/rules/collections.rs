@@ -91,6 +91,51 @@ fn a_function_an_event_and_another_variable_each_get_a_copy() {
 }
 
 #[test]
+fn a_function_keeps_what_it_was_given_whatever_happens_to_the_original() {
+    let mut rig = machine(
+        "var xs = [1]; var kept: [int]; var grid = [[1]]
+        fn grow(items: [int]) -> int { xs.add(0); let other = [7, len(xs)]; log items; len(other) }
+        fn keep(items: [int]) -> [int] { kept = items; xs.add(5); items }
+        fn empty(row: [int]) -> [int] { grid[0].clear(); row }
+        enter {
+            xs.add(2); grow(xs); xs.add(3); log keep(xs); xs.add(6); log \"{kept} {xs}\"
+            grid[0].add(2); log empty(grid[0]); log grid
+        }",
+    );
+    assert_eq!(
+        rig.take(),
+        "'[1, 2]' '[1, 2, 0, 3]' '[1, 2, 0, 3] [1, 2, 0, 3, 5, 6]' '[1, 2]' '[[]]'"
+    );
+}
+
+#[test]
+fn to_pass_a_collection_costs_no_copy() {
+    // A copy for each lap would pass the limit on instructions.
+    let mut rig = machine(
+        "fn last(items: [int]) -> int { items[len(items) - 1] }
+        enter { let xs = [0]; repeat 50000 { xs.add(last(xs) + 2) }; log last(xs) }",
+    );
+    assert_eq!(rig.take(), "'100000'");
+}
+
+#[test]
+fn a_loop_that_changes_its_map_walks_it_as_it_was() {
+    let bodies = [
+        ("m[k] = v * 2", "'[1: 2, 2: 4, 3: 6] 6'"),
+        ("m[k + 1] += v", "'[1: 1, 2: 3, 3: 5, 4: 3] 6'"),
+        ("let before = m; m[k] = 0; sum += before[k]", "'[1: 0, 2: 0, 3: 0] 12'"),
+        ("for j in m { m[k] += 1 }; let other = [k: 50, 8: 50, 9: 50]", "'[1: 4, 2: 5, 3: 6] 6'"),
+        ("m = [k: 9]; m[k] += v", "'[3: 12] 6'"),
+    ];
+    for (body, expected) in bodies {
+        let code = format!(
+            "let m = [1: 1, 2: 2]; m[3] = 3; let sum = 0; for k, v in m {{ {body}; sum += v }}; log \"{{m}} {{sum}}\""
+        );
+        assert_eq!(logs(&code), expected, "{body}");
+    }
+}
+
+#[test]
 fn an_operand_is_read_before_a_later_one_changes_it() {
     let mut rig = machine(
         "var xs = [1, 2]; fn grow() -> int { xs.insert(0, 7); 0 }
