@@ -28,7 +28,7 @@ pub fn write(world: &World<Host>, tick: u64, reason: &str) -> io::Result<()> {
             None => _ = counts.insert(key.clone(), 1),
         }
     }
-    let time = world.agents().map(|agent| agent.now().as_millis() as i64).next();
+    let time = (!world.is_empty()).then(|| world.now().as_millis() as i64);
     let time = time.map(|it| format!(" ({})", Value::Duration(it * 1_000_000))).unwrap_or_default();
 
     let mut output = io::BufWriter::new(io::stdout().lock());

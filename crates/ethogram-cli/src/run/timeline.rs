@@ -252,8 +252,26 @@ fn with_values<'a>(
     name_of: impl Fn(Agent) -> Option<Cow<'a, str>>,
 ) -> String {
     let values = Vec::from_iter(values.map(|value| match value {
-        Value::Agent(Some(agent)) => name_of(agent).unwrap_or("despawned".into()).into(),
-        value => literal(&value),
+        Value::Agent(_) => with_names(&value, &name_of).to_string(),
+        value => literal(&with_names(&value, &name_of)),
     }));
     if values.is_empty() { name.into() } else { format!("{name}({})", values.join(", ")) }
+}
+
+/// With the name of each agent in place of its handle.
+fn with_names<'a>(value: &Value, name_of: &impl Fn(Agent) -> Option<Cow<'a, str>>) -> Value {
+    let named = |value| with_names(value, name_of);
+    match value {
+        &Value::Agent(Some(agent)) => {
+            Value::Text(name_of(agent).unwrap_or("despawned".into()).into())
+        }
+        Value::List(items) => Value::List(items.iter().map(named).collect()),
+        Value::Map(entries) => {
+            Value::Map(entries.iter().map(|(key, it)| (named(key), named(it))).collect())
+        }
+        Value::Record(fields) => {
+            Value::Record(fields.iter().map(|(name, it)| (name.clone(), named(it))).collect())
+        }
+        other => other.clone(),
+    }
 }

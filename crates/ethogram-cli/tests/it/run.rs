@@ -285,3 +285,15 @@ fn a_closed_pipe_ends_the_run_quietly() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
     }
 }
+
+#[test]
+fn agents_inside_a_payload_have_names_and_the_time_is_the_worlds() {
+    let text = "event call(who: [agent: [agent]])
+machine M { enter { time_scale = 0.5; send call([self: [self, none]]) }; on call { } }";
+    assert_snapshot!(run(text, "--ticks 6"), @r"
+    0  M#0  event call([M#0: [M#0, none]])
+
+    stopped after tick 6 (100ms), with 1 agent
+      1 M in no state
+    ");
+}

@@ -17,6 +17,7 @@ use crate::lang::kind::Kind::{self, *};
 use crate::lang::report::{self, Report};
 use crate::lang::tree::{Node, Parts};
 use crate::lang::{parser, quote_name};
+use crate::value::{Function, Signature};
 
 const UNDECLARED: &str = "_at_the_cursor_";
 
@@ -175,13 +176,14 @@ impl Draft {
         let leaf = self.tree().token_at_offset((offset as u32).into()).next()?;
         let call = leaf.parent_ancestors().find(has_opened)?;
         let name = Self::span(&call.child(Name)?);
-        let declared = Some(self.declaration(name)).filter(|&it| it != name)?;
+        let commas = call.leaves().filter(|it| it.kind() == Comma);
+        let position = commas.filter(|it| usize::from(it.text_range().start()) < offset).count();
+        let Some(declared) = Some(self.declaration(name)).filter(|&it| it != name) else {
+            return built_in(&name_of(&call), position).filter(|_| call.kind() == Kind::Call);
+        };
         let owner = self.name_node(declared)?.parent()?;
         let written = owner.children().chain(syntax::items(&owner));
         let parameters = Vec::from_iter(written.filter(|it| it.kind() == Parameter));
-
-        let commas = call.leaves().filter(|it| it.kind() == Comma);
-        let position = commas.filter(|it| usize::from(it.text_range().start()) < offset).count();
         let active = match matches!(call.kind(), Spawned | Use) || owner.has(Record) {
             true => call.all(Setting).nth(position).and_then(|setting| {
                 parameters.iter().position(|it| name_of(it) == name_of(&setting))
@@ -194,6 +196,22 @@ impl Draft {
         let comment = Describer::new(self).describe(declared)?.1.comment;
         Some(Call { description: Description { code, comment }, parameters, active })
     }
+}
+
+/// A built-in function takes several sets of types, and each parameter shows all of its own.
+fn built_in(name: &str, position: usize) -> Option<Call> {
+    let &(_, function) = Function::ALL.iter().find(|it| it.0 == name)?;
+    let any_of = |pick: &dyn std::ops::Fn(&Signature) -> crate::value::Type| {
+        let mut types = Vec::from_iter(function.signatures().iter().map(|it| pick(it).to_string()));
+        types.dedup();
+        types.join(" | ")
+    };
+    let names = function.parameter_names().iter().enumerate();
+    let parameters =
+        Vec::from_iter(names.map(|(at, name)| format!("{name}: {}", any_of(&|it| it.0[at]))));
+    let code = format!("{name}({}) -> {}", parameters.join(", "), any_of(&|it| it.1));
+    let active = Some(position).filter(|&it| it < parameters.len());
+    Some(Call { description: Description { code, comment: String::new() }, parameters, active })
 }
 
 impl Attempt {

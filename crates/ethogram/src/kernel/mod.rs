@@ -19,7 +19,7 @@ pub(crate) use each::{Each, FromWord, each, loop_for};
 pub(crate) use strips::{
     BLOCK, BLOCKS, Bank, Block, LINES_IN_A_BLOCK, Number, Strip, Strips, WINDOW, cells, pack,
 };
-pub(crate) use sweeps::{BoolLogic, Fusion, Sweep, Test};
+pub(crate) use sweeps::{BoolLogic, Sweep, Test};
 
 use crate::source::Span;
 use crate::typed::StateIndex;

@@ -14,20 +14,8 @@ use crate::value::{BinaryOp, Function, Type, UnaryOp, formulas};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     run: fn(&Strips, &Step),
-    pub fusion: Fusion,
-}
-
-/// How a sweep can join a neighbouring step, so that what passes between them is never stored.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fusion {
-    None,
-    /// A comparison. This is the same with a bit for each result.
-    Test(Test),
-    /// A product of two floats.
-    Product,
-    /// A sum or difference of floats. These are the same with two factors in place of its first or its
-    /// second input. They round twice, as the two steps would.
-    Sum([fn() -> Sweep; 2]),
+    /// For a comparison, the same with a bit for each result, which then need not be stored.
+    pub test: Option<Test>,
 }
 
 pub(crate) type Test = fn(&Strips, &Step) -> [u64; BLOCKS];
@@ -122,7 +110,7 @@ macro_rules! sweep {
     ($way:ident $ty:ty, |$($argument:ident),*| [..$results:expr]) => {
         Sweep {
             run: |strips, step| $way(strips, step, |[$($argument),*]: [$ty; [$(stringify!($argument)),*].len()]| $results),
-            fusion: Fusion::None,
+            test: None,
         }
     };
     (unrolled $ty:ty, |$($argument:ident),*| $result:expr) => {
@@ -133,18 +121,6 @@ macro_rules! sweep {
     };
     ($ty:ty, |$($argument:ident),*| $result:expr) => {
         sweep!(looped $ty, |$($argument),*| [..[$result]])
-    };
-}
-
-macro_rules! sum {
-    ($operator:tt) => {
-        Sweep {
-            fusion: Fusion::Sum([
-                || sweep!(unrolled f32, |a, b, c| a * b $operator c),
-                || sweep!(unrolled f32, |a, b, c| a $operator b * c),
-            ]),
-            ..sweep!(unrolled f32, |a, b| a $operator b)
-        }
     };
 }
 
@@ -210,11 +186,9 @@ fn binary(operator: BinaryOp, ty: Type) -> Option<Sweep> {
     use BinaryOp::*;
     use Type::*;
     Some(match (operator, ty) {
-        (Add, Float) => sum!(+),
-        (Subtract, Float) => sum!(-),
-        (Multiply, Float) => {
-            Sweep { fusion: Fusion::Product, ..sweep!(unrolled f32, |a, b| a * b) }
-        }
+        (Add, Float) => sweep!(unrolled f32, |a, b| a + b),
+        (Subtract, Float) => sweep!(unrolled f32, |a, b| a - b),
+        (Multiply, Float) => sweep!(unrolled f32, |a, b| a * b),
         (Divide, Float) => sweep!(f32, |a, b| a / b),
         (_, Float) => return comparison::<f32>(operator),
 
@@ -247,7 +221,7 @@ fn comparison<N: Number + PartialOrd>(operator: BinaryOp) -> Option<Sweep> {
     macro_rules! compare {
         ($operator:tt) => {
             Sweep {
-                fusion: Fusion::Test(|strips, step| test(strips, step, |a: N, b| a $operator b)),
+                test: Some(|strips, step| test(strips, step, |a: N, b| a $operator b)),
                 ..sweep!(N, |a, b| a $operator b)
             }
         };

@@ -137,6 +137,11 @@ impl<H: Lent + ?Sized> World<H> {
         self.len() == 0
     }
 
+    /// What the steps of [`tick`](Self::tick) have added up to. A group or an agent may have another time.
+    pub fn now(&self) -> std::time::Duration {
+        crate::value::duration(self.engine.clock.now)
+    }
+
     /// Whether any agent has yet to end, fault or despawn.
     pub fn is_running(&self) -> bool {
         self.engine.tables.iter().any(|table| table.rows.first_listening(0).is_some())

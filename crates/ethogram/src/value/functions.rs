@@ -130,6 +130,19 @@ impl Function {
         }
     }
 
+    #[cfg(feature = "edit")]
+    pub fn parameter_names(self) -> &'static [&'static str] {
+        let count = self.signatures()[0].0.len();
+        match self {
+            Self::Vec2 | Self::Vec3 => &["x", "y", "z"][..count],
+            Self::Clamp => &["a", "low", "high"],
+            Self::Lerp => &["a", "b", "t"],
+            Self::MoveToward => &["a", "b", "step"],
+            Self::Atan2 => &["y", "x"],
+            _ => &["a", "b"][..count],
+        }
+    }
+
     pub fn apply(self, arguments: &[Word]) -> Word {
         self.apply_inline(arguments)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::kernel::{Action, Fusion, Kernel, Step, Strip, Sweep};
+use crate::kernel::{Action, Kernel, Step, Strip, Sweep};
 
 /// How far back a step looks for the step that computed its input.
 const REACH: usize = 8;
@@ -12,7 +12,6 @@ pub(super) fn tidy(kernel: &mut Kernel, columns: u32, strips: u32) -> u32 {
     let temporaries = Temporaries { first: Strip::of_column(columns).index, end: strips };
     drop_unread(&mut kernel.steps, temporaries);
     fuse_copies(&mut kernel.steps, temporaries);
-    fuse_products(&mut kernel.steps, temporaries);
     fuse_tests(&mut kernel.steps, temporaries);
     let needed = reuse_strips(&mut kernel.steps, temporaries);
     resolve_labels(&mut kernel.steps);
@@ -104,34 +103,6 @@ fn fuse_copies(steps: &mut Vec<Step>, temporaries: Temporaries) {
     }
 }
 
-/// Makes one step of the likes of `x + speed * dt`.
-fn fuse_products(steps: &mut Vec<Step>, temporaries: Temporaries) {
-    let is_fleeting = temporaries.fleeting(steps);
-    for mut step in std::mem::take(steps) {
-        if let Action::Sweep(Sweep { fusion: Fusion::Sum(sums), .. }) = step.action {
-            let mut inputs = step.inputs.iter().enumerate().filter(|(_, input)| is_fleeting(input));
-            let product = |(side, &input)| Some((side, movable_product(steps, input)?));
-            if let Some((side, at)) = inputs.find_map(product) {
-                step.inputs.splice(side..=side, steps.remove(at).inputs);
-                step.action = Action::Sweep(sums[side]());
-            }
-        }
-        steps.push(step);
-    }
-}
-
-/// The step that computes `strip`, if it is a product that would come out the same after all of `steps`.
-fn movable_product(steps: &[Step], strip: Strip) -> Option<usize> {
-    let at = (0..steps.len()).rev().take(REACH).find(|&at| steps[at].outputs == [strip])?;
-    let (product, later) = steps[at..].split_first()?;
-    let spares_factors = |step: &Step| {
-        matches!(step.action, Action::Sweep(_) | Action::Copy(_))
-            && step.outputs.iter().all(|output| !product.inputs.contains(output))
-    };
-    let is_product = matches!(product.action, Action::Sweep(Sweep { fusion: Fusion::Product, .. }));
-    (is_product && product.mask.is_none() && later.iter().all(spares_factors)).then_some(at)
-}
-
 /// Most guards are one comparison, whose result need not be stored.
 fn fuse_tests(steps: &mut Vec<Step>, temporaries: Temporaries) {
     let is_fleeting = temporaries.fleeting(steps);
@@ -139,8 +110,7 @@ fn fuse_tests(steps: &mut Vec<Step>, temporaries: Temporaries) {
         if let Action::HandOver(resume) = step.action
             && is_fleeting(&step.inputs[0])
             && let Some(last) = steps.last_mut().filter(|it| it.outputs == step.inputs)
-            && let (Action::Sweep(Sweep { fusion: Fusion::Test(test), .. }), None) =
-                (&last.action, last.mask)
+            && let (Action::Sweep(Sweep { test: Some(test), .. }), None) = (&last.action, last.mask)
         {
             (last.action, last.outputs) = (Action::HandOverIf(*test, resume), Vec::new());
         } else {

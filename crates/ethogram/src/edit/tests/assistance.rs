@@ -156,6 +156,8 @@ fn an_open_bracket_shows_what_it_takes() {
         ("enter { send hit(1, ‸ }", "hit(damage: float, «by: agent»)"),
         ("enter { log Stats(speed: ‸ }", "Stats(health: float, «speed: float = 3»)"),
         ("state S = Melee(then: ‸", "Melee(reach: float, «then: state»)"),
+        ("when atan2(1, ‸", "atan2(y: float, «x: float») -> float"),
+        ("when length(‸", "length(«a: vec2 | vec3») -> float"),
         ("when sees(self, 1)‸ -> Idle", ""),
     ] {
         let (draft, at) = beside_base(&in_state(line));
