@@ -13,6 +13,7 @@ mod events;
 mod linking;
 mod markers;
 mod plugin;
+mod resting;
 mod restoring;
 mod roots;
 mod script;

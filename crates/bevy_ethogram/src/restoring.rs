@@ -129,6 +129,8 @@ fn pair_the_rest<P: SystemParam + 'static>(
     ecs: &mut Ecs<P>,
 ) {
     for view in world.agents() {
+        // Its entity may have been disabled when it was saved.
+        ecs.call.ties.resting.push(view.agent());
         if ecs.entity_of(view.agent()).is_none() {
             ecs.welcome(view.agent(), view.machine(), view.key(), &view.name());
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::system::SystemParam;
 use ethogram::{Error, Machine, Spawn};
 
@@ -33,8 +34,13 @@ impl<P: SystemParam + 'static> Agents<P> {
     }
 }
 
-pub(crate) fn spawn_waiting<P: SystemParam + 'static>(agents: &mut Agents<P>, ecs: &mut Ecs<P>) {
-    let waiting = ecs.notes.waiting().into_iter().map(|(entity, it)| (entity, it.clone()));
+pub(crate) fn spawn_waiting<P: SystemParam + 'static>(
+    agents: &mut Agents<P>,
+    ecs: &mut Ecs<P>,
+    disabled: &EntityHashSet,
+) {
+    let waiting = ecs.notes.waiting().into_iter().filter(|(entity, _)| !disabled.contains(entity));
+    let waiting = waiting.map(|(entity, it)| (entity, it.clone()));
     for (entity, behaviour) in Vec::from_iter(waiting) {
         let machine = match (agents.machine_of(&behaviour), &behaviour.origin) {
             (Some(machine), _) => machine,

@@ -10,6 +10,7 @@ use bevy_time::Time;
 use crate::agents::Agents;
 use crate::behaviour::Notes;
 use crate::ecs::Ecs;
+use crate::resting::Disabling;
 use crate::roots::Files;
 use crate::spawning::spawn_waiting;
 
@@ -24,6 +25,7 @@ type Access<'w, 's, P> = ParamSet<
 pub(crate) fn synchronise<P: SystemParam + 'static>(
     mut agents: ResMut<Agents<P>>,
     files: Files,
+    disabling: Disabling,
     mut access: Access<P>,
 ) {
     let Some(mut ecs) = access.p0() else {
@@ -39,12 +41,15 @@ pub(crate) fn synchronise<P: SystemParam + 'static>(
     }
     agents.add_scripts_of(&ecs.notes);
     agents.link_changed(&files, &mut ecs);
-    spawn_waiting(&mut agents, &mut ecs);
+    let disabled = disabling.entities();
+    agents.rest(&disabled);
+    spawn_waiting(&mut agents, &mut ecs, &disabled);
 }
 
 pub(crate) fn tick<P: SystemParam + 'static>(
     time: Res<Time>,
     mut agents: ResMut<Agents<P>>,
+    disabling: Disabling,
     ecs: Result<Ecs<P>, SystemParamValidationError>,
     mut has_warned: Local<bool>,
 ) {
@@ -53,6 +58,7 @@ pub(crate) fn tick<P: SystemParam + 'static>(
         Ok(_) if time.delta().is_zero() => {}
         Ok(mut ecs) => {
             *has_warned = false;
+            agents.rest(&disabling.entities());
             let step = agents.step.unwrap_or(time.delta().into());
             // The report adds nothing, since each fault has been relayed as it happened.
             agents.run(&mut ecs, |world, ecs| world.tick(step, ecs));

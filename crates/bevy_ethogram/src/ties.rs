@@ -19,6 +19,8 @@ pub(crate) struct Tie {
 pub(crate) struct Ties {
     entities: HashMap<Agent, Tie>,
     agents: EntityHashMap<Agent>,
+    /// The agents that may be suspended.
+    pub resting: Vec<Agent>,
 }
 
 impl Ties {
