@@ -21,6 +21,8 @@ func _initialize() -> void:
 				count += 1
 				failures += 0 if await _passes(script.new(), method.name, title) else 1
 	print("%d tests, %d failed" % [count, failures])
+	# Godot aborts at its exit if a lambda outlives the scripts.
+	Ethogram.node_provider = func(_machine: String, _path: NodePath) -> EthogramAgent: return null
 	quit(0 if count > 0 and failures == 0 else 1)
 
 

@@ -47,15 +47,25 @@ impl Clock {
     }
 }
 
-/// The tree drives the world from its first agent on, so a game needs no node or autoload for it.
 pub fn note_group(runtime: Host, name: &str) {
+    runtime.clock.borrow_mut().group(name);
+    connect(runtime);
+}
+
+/// The tree drives the world from its first agent on, so a game needs no node or autoload for it.
+pub fn connect(runtime: Host) {
     let mut clock = runtime.clock.borrow_mut();
-    clock.group(name);
     let Some(mut tree) = runtime::tree().filter(|_| !clock.is_connected) else { return };
     clock.is_connected = true;
     for (signal, mode) in [("physics_frame", Mode::Physics), ("process_frame", Mode::Idle)] {
         let frame = move |_: &[&Variant]| runtime.soon(move |world, it| frame(world, it, mode));
         tree.connect(signal, &Callable::from_fn("ethogram_frame", frame));
+    }
+    if let Some(mut root) = tree.get_root() {
+        root.connect(
+            "tree_exited",
+            &Callable::from_fn("ethogram_quit", move |_| runtime.drop_lambdas()),
+        );
     }
     debugger::connect(runtime);
 }

@@ -5,17 +5,21 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ethogram::{Machine, Machines, Migration};
+use ethogram::{Machine, Machines, Migration, Shape};
 use godot::prelude::*;
 
 use crate::behaviour::EthogramBehaviour;
 use crate::linking::Linked;
 use crate::report::{self, Result};
 use crate::runtime::{self, Host, World};
+use crate::value;
 
-/// By the path of each one's file.
 #[derive(Default)]
-pub struct Libraries(BTreeMap<String, Versions>);
+pub struct Libraries {
+    by_file: BTreeMap<String, Versions>,
+    /// The `shared` values that a script has set, and whose types no behaviour has yet told.
+    pub untyped: BTreeMap<String, Variant>,
+}
 
 struct Versions {
     latest: Arc<Linked>,
@@ -26,16 +30,20 @@ struct Versions {
 
 impl Libraries {
     pub fn latest(&self, file: &str) -> Result<Arc<Linked>> {
-        Ok(self.0.get(file).ok_or_else(|| format!("`{file}` is not in use"))?.latest.clone())
+        Ok(self.by_file.get(file).ok_or_else(|| format!("`{file}` is not in use"))?.latest.clone())
     }
 
     /// Asks one machine of each, about what their file declares.
     pub fn find<T>(&self, ask: impl Fn(Machine<Host>) -> Option<T>) -> Option<T> {
-        self.0.values().find_map(|it| ask(it.latest.machines.iter().next()?))
+        self.by_file.values().find_map(|it| ask(it.latest.machines.iter().next()?))
+    }
+
+    pub fn shared_shape(&self, name: &str) -> Option<Shape> {
+        self.find(|it| Some(it.shape(it.shared_values().find(|it| it.0 == name)?.1)))
     }
 
     pub fn machines(&self) -> Vec<Machines<Host>> {
-        self.0.values().map(|it| it.latest.machines.clone()).collect()
+        self.by_file.values().map(|it| it.latest.machines.clone()).collect()
     }
 }
 
@@ -47,7 +55,7 @@ pub fn adopt(
     behaviour: &Gd<EthogramBehaviour>,
 ) -> Result<Arc<Linked>> {
     let (file, sources) = (behaviour.bind().file.to_string(), behaviour.bind().sources.clone());
-    let known = runtime.libraries.borrow().0.get(&file).map(|it| {
+    let known = runtime.libraries.borrow().by_file.get(&file).map(|it| {
         let is_unchanged = it.sources.to_variant() == sources.to_variant();
         (it.latest.clone(), is_unchanged, it.all.clone())
     });
@@ -55,7 +63,11 @@ pub fn adopt(
         let latest = behaviour.bind().linked()?;
         let versions =
             Versions { all: vec![latest.machines.clone()], latest: latest.clone(), sources };
-        runtime.libraries.borrow_mut().0.insert(file, versions);
+        runtime.libraries.borrow_mut().by_file.insert(file, versions);
+        let untyped = std::mem::take(&mut runtime.libraries.borrow_mut().untyped);
+        for (name, given) in untyped {
+            report::checked(set_shared(world, runtime, name, given));
+        }
         return Ok(latest);
     };
     if is_unchanged {
@@ -70,7 +82,7 @@ pub fn adopt(
         world.agents().for_each(|it| runtime.ties.borrow_mut().note_change(it.agent()));
         all.push(latest.machines.clone());
         let versions = Versions { latest: latest.clone(), sources, all };
-        runtime.libraries.borrow_mut().0.insert(file.clone(), versions);
+        runtime.libraries.borrow_mut().by_file.insert(file.clone(), versions);
         Ok(latest)
     });
     Ok(reloaded.unwrap_or_else(|error| {
@@ -79,10 +91,20 @@ pub fn adopt(
     }))
 }
 
+/// A number may be an enum or a time, so one whose type is not known is set again once it is.
+pub fn set_shared(world: &mut World, runtime: Host, name: String, given: Variant) -> Result {
+    let shape = runtime.libraries.borrow().shared_shape(&name);
+    let value = value::from_godot(&given, shape.as_ref().unwrap_or(&Shape::Any));
+    world.set_shared(&name, value.map_err(|error| format!("`{name}`: {error}"))?)?;
+    runtime.libraries.borrow_mut().untyped.extend(shape.is_none().then_some((name, given)));
+    Ok(())
+}
+
 /// Follows a change to a resource, if it is in use.
 pub fn follow(world: &mut World, runtime: Host, id: InstanceId) -> Result {
     let Some(behaviour) = runtime::find::<EthogramBehaviour>(id) else { return Ok(()) };
-    let is_in_use = runtime.libraries.borrow().0.contains_key(&behaviour.bind().file.to_string());
+    let is_in_use =
+        runtime.libraries.borrow().by_file.contains_key(&behaviour.bind().file.to_string());
     if is_in_use { adopt(world, runtime, &behaviour).map(drop) } else { Ok(()) }
 }
 

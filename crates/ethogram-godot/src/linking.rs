@@ -24,6 +24,7 @@ pub struct Linked {
 pub struct Outline {
     pub machine: Machine<Host>,
     pub variables: Vec<Variable>,
+    pub spawns: bool,
     /// The index of a variable, by each name that it has as a property.
     properties: FxHashMap<StringName, usize>,
 }
@@ -52,7 +53,8 @@ impl Linked {
     pub fn new(library: Library<Host>) -> Result<Self> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
 
-        let mut bound = library.clone().on_spawn(|host, cx| _ = starting::meet(host, cx));
+        let bound = library.clone().on_spawn(|host, cx| _ = starting::meet(host, cx));
+        let mut bound = bound.on_despawn(|host, cx| host.ties.borrow_mut().keep_remains(cx.view()));
         for declared in library.externs() {
             let (name, method) = (declared.name(), Arc::new(Method::new(declared)));
             let cancelled = method.clone();
@@ -108,7 +110,7 @@ impl Outline {
                 (machine.variable_id(name)?, machine.shape(ty), machine.zero(ty));
             variables.push(Variable { name: name.to_owned(), id, shape, zero, parameter });
         }
-        Ok(Self { machine, variables, properties })
+        Ok(Self { spawns: machine.spawns(), machine, variables, properties })
     }
 
     pub fn property(&self, name: &StringName) -> Option<&Variable> {

@@ -45,8 +45,8 @@ pub fn observe(runtime: Host, record: &Record) {
             tell("faulted", Some(message.to_variant()));
         }
         RecordKind::Despawn => {
-            tell("despawned", None);
-            runtime.ties.borrow_mut().remove(agent);
+            runtime.ties.borrow().body(agent).inspect(|body| emit_despawned(runtime, body.node));
+            runtime.ties.borrow_mut().see_off(agent);
             runtime.actions.forget_agent(agent);
         }
         _ => {}
@@ -58,6 +58,17 @@ pub fn emit(runtime: Host, object: InstanceId, signal: &'static str, arguments: 
     runtime.notify(move || {
         if let Some(mut object) = runtime::find::<Object>(object) {
             object.emit_signal(signal, &arguments);
+        }
+    });
+}
+
+/// A game may free the node on this signal, so it does not come if another agent has taken its place.
+pub fn emit_despawned(runtime: Host, id: InstanceId) {
+    runtime.notify(move || {
+        let has_another = runtime.ties.borrow().own_agent(id).is_some()
+            || runtime.starting.borrow().postponed.contains(&id);
+        if let Some(mut node) = runtime::find::<Object>(id).filter(|_| !has_another) {
+            node.emit_signal("despawned", &[]);
         }
     });
 }

@@ -15,6 +15,7 @@ use crate::actions::Actions;
 use crate::clock::Clock;
 use crate::libraries::Libraries;
 use crate::report::{self, Result};
+use crate::singleton::Ethogram;
 use crate::starting::Starting;
 use crate::ties::Ties;
 use crate::{caller, debugger, observing};
@@ -132,6 +133,16 @@ impl Runtime {
         match self.world.try_borrow_mut() {
             Ok(mut world) => _ = report::checked(job(&mut world, self)),
             Err(_) => self.later(job),
+        }
+    }
+
+    /// GDScript shuts down before the extension, and a lambda that outlives it corrupts the heap.
+    pub fn drop_lambdas(&self) {
+        let provider = self.starting.borrow_mut().provider.take();
+        drop(provider);
+        let recorded = Signal::from_object_signal(&Ethogram::singleton(), "recorded");
+        for connection in recorded.connections().iter_shared() {
+            recorded.disconnect(&connection.at("callable").to());
         }
     }
 

@@ -3,7 +3,10 @@
 //! A save is the library's own, which any binding can load. The paths of its agents' nodes, and of
 //! their behaviours, are in an attachment.
 
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use ethogram::{AdjustmentKind, ErrorKind, Machines, Save};
 use godot::global::{bytes_to_var, var_to_bytes};
@@ -19,6 +22,8 @@ use crate::ties::{Body, Tie};
 use crate::{libraries, observing, starting};
 
 const ATTACHMENT: &str = "godot";
+
+static THIS_RUN: LazyLock<i64> = LazyLock::new(|| RandomState::new().hash_one(()) as i64);
 
 /// All the agents at one moment, for `Ethogram.restore()`.
 ///
@@ -41,6 +46,7 @@ pub fn snapshot(world: &mut World, runtime: Host) -> Result<Gd<EthogramSnapshot>
 
 pub fn restore(world: &mut World, runtime: Host, snapshot: &EthogramSnapshot) {
     seating::reseat(world, runtime, &snapshot.seats);
+    starting::call_off(runtime);
     world.restore(&snapshot.world);
     runtime.actions.rewind(runtime, world, &snapshot.calls);
 }
@@ -48,13 +54,15 @@ pub fn restore(world: &mut World, runtime: Host, snapshot: &EthogramSnapshot) {
 pub fn save(world: &mut World, runtime: Host) -> Result<PackedByteArray> {
     let (mut save, mut nodes, mut files) =
         (world.save()?, VarDictionary::new(), VarDictionary::new());
-    for Seat { agent, path, tie, .. } in seating::seats(world, runtime) {
-        nodes.set(agent.to_bits() as i64, &path);
-        if let Some(Tie::Node(body)) = tie {
-            files.set(&*body.file, true);
-        }
+    let seats = seating::seats(world, runtime);
+    for Seat { agent, path, file, .. } in &seats {
+        nodes.set(agent.to_bits() as i64, path);
+        file.iter().for_each(|file| files.set(agent.to_bits() as i64, &**file));
     }
-    let attachment = vdict! { "nodes" => &nodes, "files" => &files.keys_array() };
+    let mut attachment = vdict! { "nodes" => &nodes, "files" => &files };
+    if seats.iter().any(|it| seating::is_made_up(&it.path)) {
+        attachment.set("run", *THIS_RUN);
+    }
     save.attach(ATTACHMENT, var_to_bytes(&attachment.to_variant()).to_vec());
     Ok(save.to_bytes().into())
 }
@@ -65,9 +73,9 @@ pub fn load(world: &mut World, mut runtime: Host, bytes: &[u8]) -> Result {
     let attachment =
         attachment.and_then(|it| it.try_to::<VarDictionary>().ok()).unwrap_or_default();
     let part = |name| attachment.get(name).unwrap_or_default();
-    for file in part("files").try_to::<VarArray>().unwrap_or_default().iter_shared() {
+    let files = part("files").try_to::<VarDictionary>().unwrap_or_default();
+    for file in BTreeSet::from_iter(files.iter_shared().map(|(_, file)| file.to_string())) {
         // A save is not to be trusted with loading any other resource, which could run a script.
-        let file = file.to_string();
         if file.starts_with("res://")
             && file.ends_with(".fsm")
             && godot::classes::ResourceLoader::singleton().exists(&file)
@@ -86,13 +94,19 @@ pub fn load(world: &mut World, mut runtime: Host, bytes: &[u8]) -> Result {
         return Err("the save is not of a world; give it to `EthogramAgent.load`".into());
     }
     let nodes = part("nodes").try_to::<VarDictionary>().unwrap_or_default();
+    let is_of_this_run = part("run") == THIS_RUN.to_variant();
     let seats = Vec::from_iter(save.agents().map(|(agent, machine, _, name)| {
-        let path = nodes.get(agent.to_bits() as i64).and_then(|it| it.try_to().ok());
+        let path: NodePath =
+            nodes.get(agent.to_bits() as i64).and_then(|it| it.try_to().ok()).unwrap_or_default();
+        let is_misleading = !is_of_this_run && seating::is_made_up(&path);
+        let file = files.get(agent.to_bits() as i64).map(|it| it.to_string());
+        let file = file.filter(|it| runtime.libraries.borrow().latest(it).is_ok()).map(Into::into);
         let (machine, name) = (machine.to_owned(), name.map(str::to_owned));
-        Seat { agent, machine, name, path: path.unwrap_or_default(), tie: None }
+        Seat { agent, machine, name, path, is_misleading, file, tie: None }
     }));
     runtime.actions.forget_all();
     seating::reseat(world, runtime, &seats);
+    starting::call_off(runtime);
     libraries::report_losses(&world.load(&save, &machines, &mut runtime)?);
     Ok(())
 }

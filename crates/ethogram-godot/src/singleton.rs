@@ -10,7 +10,7 @@ use crate::report::{self, Result};
 use crate::runtime::{self, Host, World};
 use crate::saving::{self, EthogramSnapshot};
 use crate::value::{self, Form};
-use crate::{debugger, starting};
+use crate::{debugger, libraries, starting};
 
 /// The world that all agents share.
 ///
@@ -96,12 +96,9 @@ impl Ethogram {
     /// Writes a `shared` value.
     #[func]
     fn set_shared(&self, name: String, value: Variant) {
-        runtime::with(|runtime| {
-            let value = value::from_godot(&value, &shared_shape(runtime, &name));
-            let value = value.map_err(|error| format!("`{name}`: {error}"))?;
-            runtime.soon(move |world, _| Ok(world.set_shared(&name, value)?));
-            Ok(())
-        });
+        // It may have to wait, and the script is free to change its collections meanwhile.
+        let value = varray![&value].duplicate_deep().at(0);
+        soon(move |world, runtime| libraries::set_shared(world, runtime, name, value));
     }
 
     /// Reads a `shared` value.
@@ -109,7 +106,8 @@ impl Ethogram {
     fn get_shared(&self, name: String) -> Variant {
         let read = |runtime: Host| {
             let value = runtime.read(|world| Ok(world.shared(&name)?))?;
-            Ok(value::to_godot(&value, &shared_shape(runtime, &name), Form::Live))
+            let shape = runtime.libraries.borrow().shared_shape(&name).unwrap_or(Shape::Any);
+            Ok(value::to_godot(&value, &shape, Form::Live))
         };
         runtime::with(read).unwrap_or_default()
     }
@@ -221,15 +219,11 @@ impl Ethogram {
 
     #[func]
     fn set_node_provider(&self, provider: Callable) {
-        runtime::with(|runtime| Ok(runtime.starting.borrow_mut().provider.replace(provider)));
+        runtime::with(|runtime| {
+            clock::connect(runtime);
+            Ok(runtime.starting.borrow_mut().provider.replace(provider))
+        });
     }
-}
-
-/// It is not known until an agent of a file that declares it has started.
-fn shared_shape(runtime: Host, name: &str) -> Shape {
-    let libraries = runtime.libraries.borrow();
-    let shape = libraries.find(|it| Some(it.shape(it.shared_values().find(|it| it.0 == name)?.1)));
-    shape.unwrap_or(Shape::Any)
 }
 
 fn now<T>(work: impl FnOnce(&mut World, Host) -> Result<T>) -> Option<T> {

@@ -1,10 +1,10 @@
 //! Giving a node its agent, and an agent its node.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::mem::take;
 use std::rc::Rc;
 
-use ethogram::{Agent, Cx, Shape, Spawn, Type};
+use ethogram::{Agent, Cx, Spawn, Value};
 use godot::prelude::*;
 
 use crate::agent::EthogramAgent;
@@ -12,7 +12,7 @@ use crate::linking::Parameter;
 use crate::report::{self, Result};
 use crate::runtime::{self, Host, World};
 use crate::ties::{Body, Tie};
-use crate::{clock, debugger, libraries, value};
+use crate::{clock, debugger, libraries, observing, value};
 
 #[derive(Default)]
 pub struct Starting {
@@ -20,7 +20,9 @@ pub struct Starting {
     /// makes them has returned a handle.
     pub arriving: VecDeque<Rc<Body>>,
     /// Nodes whose parameters name agents that have not started.
-    postponed: Vec<InstanceId>,
+    pub postponed: Vec<InstanceId>,
+    /// Nodes that wait for others to be ready.
+    pub unready: BTreeSet<InstanceId>,
     pub provider: Option<Callable>,
 }
 
@@ -67,6 +69,17 @@ pub fn welcome(world: &mut World, runtime: Host, agent: Agent) -> Result {
     behaviour.map(|it| libraries::adopt(world, runtime, &it)).transpose()?;
     requests.into_iter().for_each(|it| _ = report::checked(it(world, runtime, agent)));
     Ok(())
+}
+
+/// After a load or a restore, a node that was about to start has its agent, or is to have none.
+pub fn call_off(runtime: Host) {
+    let starting = &mut *runtime.starting.borrow_mut();
+    for id in take(&mut starting.unready).into_iter().chain(take(&mut starting.postponed)) {
+        if let Some(mut node) = unstarted(runtime, id) {
+            node.bind_mut().begin();
+            observing::emit_despawned(runtime, id);
+        }
+    }
 }
 
 /// Starts a node's agent, unless it has one.
@@ -160,23 +173,46 @@ fn describe(
             ));
             continue;
         };
-        let other = value::node(given, Some(node))
-            .flatten()
-            .filter(|_| variable.shape == Shape::Plain(Type::Agent));
-        let is_other = |it: &Option<Rc<Body>>| {
-            it.as_ref().zip(other).is_some_and(|(it, other)| [it.node, it.target].contains(&other))
+        let companion = |other| {
+            let is_other = |it: &Option<Rc<Body>>| {
+                it.as_ref().is_some_and(|it| [it.node, it.target].contains(&other))
+            };
+            stand_in(company?.iter().position(is_other)?)
         };
-        let companion = company.and_then(|company| company.iter().position(is_other));
-        spawn = match (companion, value::from_godot_at(given, &variable.shape, node)) {
-            (Some(index), _) => spawn.link(name, index),
-            (_, Ok(value)) => spawn.set(name, value),
-            (_, Err(_)) if company.is_none() && value::has_agents(&variable.shape) => {
-                return Ok(None);
+        spawn = match value::from_godot_among(given, &variable.shape, node, &companion) {
+            Ok(value) if company.is_some() => {
+                spawn.link_with(name, move |agent_at| with_company(&value, agent_at))
             }
-            (_, Err(error)) => return Err(cannot(format!("`{name}`: {error}")).into()),
+            Ok(value) => spawn.set(name, value),
+            Err(_) if company.is_none() && value::has_agents(&variable.shape) => return Ok(None),
+            Err(error) => return Err(cannot(format!("`{name}`: {error}")).into()),
         };
     }
     Ok(Some((spawn, body)))
+}
+
+/// The handle that stands for one of those that start together. No slot is reused so often as to have it.
+fn stand_in(index: usize) -> Option<Agent> {
+    Agent::from_bits(u64::MAX - index as u64)
+}
+
+/// With the real handles in place of the stand-ins.
+fn with_company(value: &Value, agent_at: &dyn Fn(usize) -> Agent) -> Value {
+    let real = |value| with_company(value, agent_at);
+    match value {
+        &Value::Agent(Some(agent)) => match u32::try_from(u64::MAX - agent.to_bits()) {
+            Ok(index) => Value::Agent(Some(agent_at(index as usize))),
+            Err(_) => value.clone(),
+        },
+        Value::List(items) => Value::List(items.iter().map(real).collect()),
+        Value::Map(entries) => {
+            Value::Map(entries.iter().map(|(key, it)| (real(key), real(it))).collect())
+        }
+        Value::Record(fields) => {
+            Value::Record(fields.iter().map(|(name, it)| (name.clone(), real(it))).collect())
+        }
+        _ => value.clone(),
+    }
 }
 
 /// Despawns an agent whose node is gone. Its last hooks run before the world is next used.

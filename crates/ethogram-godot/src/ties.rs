@@ -6,7 +6,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ethogram::{Agent, Status};
+use ethogram::{Agent, AgentView, Status, Value};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -16,12 +16,13 @@ use crate::report::{self, Result};
 use crate::runtime::{self, World};
 
 /// An agent's nodes. Either may have been freed.
+#[derive(Clone)]
 pub struct Body {
     pub node: InstanceId,
     pub target: InstanceId,
     /// The target again, ready to be called.
     pub receiver: Variant,
-    /// That of the node's behaviour.
+    /// That of the agent's behaviour.
     pub file: Arc<str>,
 }
 
@@ -69,6 +70,9 @@ pub struct Ties {
     scenes: Vec<InstanceId>,
     glimpses: FxHashMap<Agent, Glimpse>,
     changed: Vec<Agent>,
+    departing: Option<InstanceId>,
+    /// For a node whose agent has despawned, the last values of its variables.
+    pub remains: FxHashMap<InstanceId, FxHashMap<String, Value>>,
 }
 
 impl Ties {
@@ -95,6 +99,7 @@ impl Ties {
         self.remove(agent);
         match &tie {
             Tie::Node(body) => {
+                self.remains.remove(&body.node);
                 for id in [body.node, body.target] {
                     self.agents.entry(id).or_default().push(agent);
                 }
@@ -116,6 +121,17 @@ impl Ties {
                 self.agents.remove(&id);
             }
         }
+    }
+
+    pub fn see_off(&mut self, agent: Agent) {
+        self.departing = self.body(agent).map(|body| body.node);
+        self.remove(agent);
+    }
+
+    /// Follows that at once. The agent's last signals come later, and their handlers may read it.
+    pub fn keep_remains(&mut self, view: AgentView) {
+        let variables = || view.variables().map(|(name, value)| (name.to_owned(), value)).collect();
+        self.remains.extend(self.departing.take().map(|node| (node, variables())));
     }
 
     /// Whether a scene has been freed that had loose agents, since this was last asked.

@@ -189,3 +189,58 @@ func test_what_a_new_version_loses_is_a_warning() -> void:
 			"a+Working"
 		]
 	)
+
+
+func test_a_node_that_was_about_to_start_is_in_the_save_or_has_no_agent() -> void:
+	var source := "machine Hunter(prey: agent) { state Here { } }"
+	start(Target.new(), source, "b")
+	var save := Ethogram.save()
+	get_node("b").free()
+	var level := Node.new()
+	var hunter := prepare(Target.new(), source)
+	var idler := prepare(Target.new(), source, "c")
+	hunter.agent.set("parameters/prey", ^"../../b")
+	add_child(hunter)
+	start(Target.new(), source, "b")
+	idler.agent.reparent(level)
+	level.ready.connect(func() -> void: Ethogram.load(save))
+	add_child(level)
+	idler.free()
+	await frames(2)
+	expect(["b+Here", "b+Here", "b restored", "c despawned", "a despawned"])
+
+
+func test_nodes_that_are_out_of_the_tree_get_their_own_agents() -> void:
+	var rooms := func(titles: Array) -> Array:
+		var made := []
+		for title: String in titles:
+			var room := Node.new()
+			room.name = title
+			room.add_child(prepare(Target.new(), "machine Guard { var n = 0 }"))
+			add_child(room)
+			remove_child(room)
+			made.append(room)
+		return made
+	var first: Array = rooms.call(["Hall", "Vault"])
+	first[1].get_child(0).agent.n = 2
+	var save := Ethogram.save()
+	first.map(func(room: Node) -> void: room.free())
+	var second: Array = rooms.call(["Vault", "Hall"])
+	Ethogram.load(save)
+	expect(["a restored", "a restored"])
+	same(second.map(func(room: Node) -> int: return room.get_child(0).agent.n), [2, 0])
+	second.map(func(room: Node) -> void: room.free())
+
+
+func test_an_agent_keeps_a_behaviour_that_its_fresh_node_does_not_have() -> void:
+	var boss := start(Target.new(), "machine Calm { }")
+	boss.agent.behaviour = EthogramBehaviour.from_text(
+		"machine Mad { var rage = 11 }", "res://m.fsm"
+	)
+	boss.agent.start()
+	var save := Ethogram.save()
+	boss.free()
+	boss = start(Target.new(), "machine Calm { }")
+	Ethogram.load(save)
+	expect(["a restored"])
+	same(boss.agent.rage, 11)

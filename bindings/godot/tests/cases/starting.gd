@@ -20,6 +20,16 @@ class Late:
 		agent.send("pull", [3])
 
 
+class Scripted:
+	extends EthogramAgent
+
+	func _ready() -> void:
+		pass
+
+	func _exit_tree() -> void:
+		pass
+
+
 func test_it_starts_after_its_parent_is_ready_and_keeps_earlier_mail() -> void:
 	var door := start(Late.new(), DOOR)
 	expect(["ready", "a+Shut"])
@@ -168,3 +178,81 @@ func test_a_file_is_read_as_people_save_it() -> void:
 	)
 	var missing := "error[E0022]: cannot import `gone.fsm`: there is no such file"
 	same(results, ["Tür", "Tür", unmarked, missing])
+
+
+func test_a_script_on_the_node_takes_nothing_away() -> void:
+	var target := Target.new()
+	target.agent.set_script(Scripted)
+	start(target, 'extern fn note(line: text); machine M { state S { exit { note("left") } } }')
+	target.queue_free()
+	await frames(2)
+	expect(["a+S", "left", "a-S", "a despawned"])
+
+
+func test_starting_again_is_no_despawn() -> void:
+	start(Target.new(), DOOR).agent.start()
+	expect(["a+Shut", "a-Shut", "a+Shut"])
+
+
+func test_the_variables_outlast_the_agent_until_the_next_start() -> void:
+	var source := "event die; machine M { var coins = 0; on die { coins = 10; despawn } }"
+	var agent := start(Target.new(), source).agent
+	agent.despawned.connect(func() -> void: trace.append("drops %d" % agent.coins))
+	agent.dispatch("die")
+	expect(["a despawned", "drops 10"])
+	agent.coins += 1
+	same(agent.coins, 11)
+	agent.start()
+	same(agent.coins, 0)
+
+
+func test_agents_may_name_each_other_inside_collections() -> void:
+	var source := "machine Member(squad: [agent]) { state Here { } }"
+	var squad: Array[Target] = [prepare(Target.new(), source), prepare(Target.new(), source, "b")]
+	for member in squad:
+		member.agent.set("parameters/squad", [^"../../b", ^"../../a"])
+	squad.map(add_child)
+	await frames(2)
+	expect(["a+Here", "b+Here"])
+	same(squad[0].agent.squad, [squad[1], squad[0]])
+
+
+func test_a_shared_value_may_be_set_before_its_type_is_known() -> void:
+	Ethogram.set_shared("early_mode", 1)
+	Ethogram.set_shared("early_time", 0.2)
+	var source := """
+	enum Mode { Easy, Hard }
+	shared early_mode = Mode.Easy
+	shared early_time = 1s
+	machine M { state A { after early_time if early_mode == Hard -> B }; state B { } }
+	"""
+	start(Target.new(), source)
+	tick(2)
+	expect(["a+A", "a-A", "a+B"])
+
+
+func test_one_that_spawns_starts_when_its_level_takes_new_nodes() -> void:
+	var source := "machine Nest { enter { spawn Egg() } }; machine Egg { state Warm { } }"
+	var level := Node.new()
+	level.add_child(prepare(Target.new(), source))
+	var provide := func(machine: String, _path: NodePath) -> EthogramAgent:
+		var egg := prepare(Target.new(), source, machine)
+		level.add_child(egg)
+		return egg.agent
+	level.ready.connect(func() -> void: Ethogram.node_provider = provide)
+	add_child(level)
+	expect(["Egg+Warm"])
+	same(level.get_child_count(), 2)
+
+
+func test_a_node_that_is_moved_has_its_new_parent_for_a_target() -> void:
+	var old := start(
+		Target.new(), 'extern fn note(line: text); machine M { update { note("hi") } }'
+	)
+	var heir := Target.new()
+	var agent := old.agent
+	add_child(heir)
+	agent.reparent(heir)
+	old.free()
+	tick()
+	same([heir.trace, agent.is_running()], [["hi"], true])

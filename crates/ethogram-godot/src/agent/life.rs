@@ -22,29 +22,17 @@ impl INode for EthogramAgent {
             memo: PhantomVar::default(),
             values: Vec::new(),
             early: Some(Vec::new()),
+            last_path: None,
             id: base.to_init_gd().instance_id(),
             base,
         }
     }
 
-    #[func(gd_self)]
-    fn ready(this: Gd<Self>) {
-        if !Engine::singleton().is_editor_hint() {
-            start_when_ready(this.instance_id());
-        }
-    }
-
-    /// A node that is being freed exits its states here, where its externs still find the scene.
-    #[func(gd_self)]
-    fn exit_tree(this: Gd<Self>) {
-        let has_agent = this.bind().agent().is_some();
-        if has_agent && seating::is_doomed(&this.clone().upcast()) {
-            Self::act(&this, starting::despawn);
-        }
-    }
-
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as It;
+        if what == It::ENTER_TREE && !Engine::singleton().is_editor_hint() {
+            self.enter_the_tree();
+        }
         let changes =
             [It::ENTER_TREE, It::EXIT_TREE, It::PAUSED, It::UNPAUSED, It::DISABLED, It::ENABLED];
         if let Some((runtime, agent)) = changes.contains(&what).then(|| self.agent()).flatten() {
@@ -79,6 +67,21 @@ impl INode for EthogramAgent {
 }
 
 impl EthogramAgent {
+    /// It listens to its own signals, since a script on the node would replace `_ready` and `_exit_tree`.
+    fn enter_the_tree(&mut self) {
+        let (id, is_first) = (self.id, self.last_path.replace(NodePath::default()).is_none());
+        if is_first {
+            let start = Callable::from_fn("ethogram_start", move |_| start_when_ready(id));
+            self.base_mut().connect("ready", &start);
+            self.base_mut().connect(
+                "tree_exiting",
+                &Callable::from_fn("ethogram_exit", move |_| exit_the_tree(id)),
+            );
+        } else if let Some((runtime, agent)) = self.agent() {
+            runtime.later(move |_, runtime| seating::follow_target(runtime, agent));
+        }
+    }
+
     pub(super) fn is_early(&self) -> bool {
         self.early.is_some() && self.behaviour.is_some() && self.agent().is_none()
     }
@@ -89,19 +92,46 @@ impl EthogramAgent {
     }
 }
 
-/// A node is ready before its parent, whose `@onready` variables the externs will need.
-fn start_when_ready(id: InstanceId) {
-    let Some(node) = runtime::find::<EthogramAgent>(id) else { return };
-    let others = [node.get_parent(), node.bind().target()];
-    if let Some(mut other) = others.into_iter().flatten().find(|it| !it.is_node_ready()) {
-        let again = Callable::from_fn("ethogram_start", move |_| start_when_ready(id));
-        other.connect_flags("ready", &again, ConnectFlags::ONE_SHOT);
+/// A node that is being freed exits its states here, where its externs still find the scene.
+fn exit_the_tree(id: InstanceId) {
+    let Some(mut node) = runtime::find::<EthogramAgent>(id) else { return };
+    if node.bind().agent().is_none() {
         return;
     }
-    let has_behaviour = node.bind().behaviour.is_some();
-    if has_behaviour && let Some(runtime) = report::checked(runtime::get()) {
-        runtime.soon(move |world, runtime| starting::start(world, runtime, id));
+    if seating::is_doomed(&node.clone().upcast()) {
+        EthogramAgent::act(&node, starting::despawn);
+    } else {
+        let path = node.get_path();
+        node.bind_mut().last_path = Some(path);
     }
+}
+
+/// A node is ready before its parent, whose `@onready` variables the externs will need. A machine that
+/// spawns waits for the whole scene, which takes no new nodes until then.
+fn start_when_ready(id: InstanceId) {
+    let node = runtime::find::<EthogramAgent>(id).filter(|it| it.bind().behaviour.is_some());
+    let Some((node, runtime)) = node.and_then(|it| Some((it, report::checked(runtime::get())?)))
+    else {
+        return;
+    };
+    let spawns = node.bind().with_outline(|it| it.spawns).unwrap_or(false);
+    let above = std::iter::successors(node.get_parent(), |it| it.get_parent());
+    let mut others = above.take(if spawns { usize::MAX } else { 1 }).chain(node.bind().target());
+    let Some(mut other) = others.find(|it| !it.is_node_ready()) else {
+        return runtime.soon(move |world, runtime| starting::start(world, runtime, id));
+    };
+    runtime.starting.borrow_mut().unready.insert(id);
+    let again = move |_: &[&Variant]| {
+        let is_still_wanted = runtime.starting.borrow_mut().unready.remove(&id);
+        if is_still_wanted {
+            start_when_ready(id);
+        }
+    };
+    other.connect_flags(
+        "ready",
+        &Callable::from_fn("ethogram_start", again),
+        ConnectFlags::ONE_SHOT,
+    );
 }
 
 impl Drop for EthogramAgent {
@@ -109,6 +139,8 @@ impl Drop for EthogramAgent {
         let id = self.id;
         let orphan = move || {
             let Some(runtime) = runtime::existing() else { return };
+            runtime.starting.borrow_mut().unready.remove(&id);
+            runtime.ties.borrow_mut().remains.remove(&id);
             let agent = runtime.ties.borrow().own_agent(id);
             agent.into_iter().for_each(|agent| starting::orphan(runtime, agent));
         };

@@ -50,6 +50,8 @@ pub struct EthogramAgent {
     pub values: Vec<(String, Variant)>,
     /// What has been asked of it before its first start, or nothing once it has started.
     early: Option<Vec<Request>>,
+    /// Where it was when it last left the tree. It is nothing until the node has been in the tree.
+    pub last_path: Option<NodePath>,
     id: InstanceId,
     base: Base<Node>,
 }
@@ -187,7 +189,7 @@ impl EthogramAgent {
         Self::act(&this, |world, mut host, agent| Ok(world.pop(agent, &mut host)?));
     }
 
-    /// Starts a new agent with the node's present settings, after stopping any that it has.
+    /// Starts a new agent with the node's present settings, after stopping any that it has. That emits no `despawned`.
     #[func(gd_self)]
     fn start(this: Gd<Self>) {
         let id = this.instance_id();

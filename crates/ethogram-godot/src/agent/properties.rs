@@ -3,7 +3,7 @@
 //! `parameters/NAME` is what the agent starts with, and is what a scene stores. `variables/NAME`, or
 //! just `NAME`, is the running agent's own.
 
-use ethogram::{Agent, Shape};
+use ethogram::{Agent, Shape, Value};
 use godot::classes::Engine;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
@@ -13,7 +13,7 @@ use crate::behaviour::EthogramBehaviour;
 use crate::caller;
 use crate::linking::{Outline, Variable};
 use crate::report::{self, Result};
-use crate::runtime::Host;
+use crate::runtime::{self, Host};
 use crate::value::{self, Form};
 
 const PARAMETERS: &str = "parameters/";
@@ -37,6 +37,11 @@ impl EthogramAgent {
         Ok(read(linked.or_else(own)?.outline(&machine)?))
     }
 
+    /// The last value of a variable, if the node's agent has despawned.
+    fn with_remains<T>(&self, name: &str, work: impl FnOnce(&mut Value) -> T) -> Option<T> {
+        Some(work(runtime::existing()?.ties.borrow_mut().remains.get_mut(&self.id)?.get_mut(name)?))
+    }
+
     fn given(&self, name: &str) -> Option<&Variant> {
         self.values.iter().find(|(it, _)| it == name).map(|(_, value)| value)
     }
@@ -58,6 +63,9 @@ impl EthogramAgent {
             return self.given(name).cloned().or_else(default);
         }
         let read = |it: &Variable| {
+            if let Some(last) = self.with_remains(&it.name, |last| last.clone()) {
+                return value::to_godot(&last, &it.shape, Form::Live);
+            }
             let value = match (self.agent(), self.given(&it.name)) {
                 (Some((runtime, agent)), _) => runtime.view(agent, |view| Ok(view.get(&it.id)?)),
                 (None, Some(given)) => value::from_godot_at(given, &it.shape, &self.base()),
@@ -82,6 +90,10 @@ impl EthogramAgent {
         let Ok(Some(variable)) = found else { return false };
         match self.agent() {
             Some((runtime, agent)) => _ = report::checked(write(runtime, agent, variable, &given)),
+            None if self.with_remains(&variable.name, |_| ()).is_some() => {
+                let new = report::checked(value::from_godot(&given, &variable.shape));
+                new.and_then(|new| self.with_remains(&variable.name, |last| *last = new));
+            }
             None => self.give(&variable.name, given),
         }
         true

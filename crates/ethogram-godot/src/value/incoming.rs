@@ -17,10 +17,23 @@ pub fn from_godot(given: &Variant, shape: &Shape) -> Result<Value> {
 
 /// `origin` is the node that the paths of agents are relative to.
 pub fn from_godot_at(given: &Variant, shape: &Shape, origin: &Node) -> Result<Value> {
-    convert(given, shape, Some(origin), 0)
+    from_godot_among(given, shape, origin, &|_| None)
 }
 
-fn convert(given: &Variant, shape: &Shape, origin: Option<&Node>, depth: usize) -> Result<Value> {
+/// `coming` gives the handles of nodes that have no agents yet.
+pub fn from_godot_among(
+    given: &Variant,
+    shape: &Shape,
+    origin: &Node,
+    coming: Coming,
+) -> Result<Value> {
+    convert(given, shape, Some((origin, coming)), 0)
+}
+
+type Coming<'a> = &'a dyn Fn(InstanceId) -> Option<Agent>;
+type Origin<'a> = Option<(&'a Node, Coming<'a>)>;
+
+fn convert(given: &Variant, shape: &Shape, origin: Origin, depth: usize) -> Result<Value> {
     let inner = |given: &Variant, shape: &Shape| match depth {
         DEEPEST => Err(format!("it is nested more than {DEEPEST} deep").into()),
         _ => convert(given, shape, origin, depth + 1),
@@ -106,15 +119,18 @@ fn number(given: f64, shape: &Shape) -> Option<Value> {
 }
 
 /// A node that has been freed is `none`, like `null`. One that has no agent is a mistake.
-fn agent(given: &Variant, origin: Option<&Node>) -> Option<Option<Agent>> {
-    match node(given, origin)? {
-        Some(node) => runtime::existing()?.ties.borrow().agent_of(node).map(Some),
+fn agent(given: &Variant, origin: Origin) -> Option<Option<Agent>> {
+    match node(given, origin.map(|(node, _)| node))? {
+        Some(node) => {
+            let coming = origin.and_then(|(_, coming)| coming(node));
+            coming.or_else(|| runtime::existing()?.ties.borrow().agent_of(node)).map(Some)
+        }
         None => Some(None),
     }
 }
 
 /// Gives nothing for what is neither a node nor the lack of one.
-pub fn node(given: &Variant, origin: Option<&Node>) -> Option<Option<InstanceId>> {
+fn node(given: &Variant, origin: Option<&Node>) -> Option<Option<InstanceId>> {
     match given.get_type() {
         VariantType::NIL => Some(None),
         VariantType::OBJECT => Some(given.object_id_unchecked().filter(|it| it.lookup_validity())),

@@ -6,7 +6,7 @@ mod types;
 
 use ethogram::{Shape, Type};
 
-pub use incoming::{from_godot, from_godot_at, node};
+pub use incoming::{from_godot, from_godot_among, from_godot_at};
 pub use outgoing::to_godot;
 pub use types::property;
 

@@ -85,6 +85,16 @@ impl<C: Context + ?Sized> Machine<C> {
         self.definition.unit.module.shape(ty)
     }
 
+    /// Whether its text can `spawn` other agents.
+    pub fn spawns(&self) -> bool {
+        use crate::program::{Command, Op};
+        self.definition
+            .program()
+            .code
+            .iter()
+            .any(|op| matches!(op, Op::Command(Command::Spawn { .. })))
+    }
+
     /// The names of its states at every depth, in source order.
     pub fn states(&self) -> impl ExactSizeIterator<Item = &str> {
         self.definition.program().states[1..].iter().map(|state| &*state.name)

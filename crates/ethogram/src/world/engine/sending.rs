@@ -49,13 +49,18 @@ impl Engine {
 
     /// The event has been written. If its payload is wrong for any agent, none gets it.
     pub fn broadcast(&mut self, event: Symbol) -> Result<(), Error> {
-        let given = self.scratch.vm.payload.len();
-        for table in 0..self.tables.len() {
-            self.check_payload(table, event)?;
-            // Libraries may differ in their defaults, so each receiver adds its own on delivery.
-            self.scratch.vm.payload.truncate(given);
-        }
+        (*self.scratch.letter).clone_from(&self.scratch.vm.payload);
+        // Libraries may differ in an event's types, so each fits the payload as it was given. They may
+        // differ in its defaults too, and each receiver adds its own on delivery.
+        let fit = |this: &mut Self, table: u32| {
+            this.scratch.vm.payload.clone_from(&this.scratch.letter);
+            this.check_payload(table as usize, event)?;
+            this.scratch.vm.payload.truncate(this.scratch.letter.len());
+            Ok::<_, Error>(())
+        };
+        (0..self.tables.len() as u32).try_for_each(|table| fit(self, table))?;
         for table in 0..self.tables.len() as u32 {
+            fit(self, table)?;
             let mut from = 0;
             while let Some(row) = self.tables[table as usize].rows.first_listening(from) {
                 let mut actor = self.actor(Location { table, row: row as u32 });

@@ -138,3 +138,16 @@ fn expired_events_do_not_pile_up_behind_one_that_stays() {
     (0..3).for_each(|_| assert_eq!(press(), format!("[deferred next]{dropped}")));
     assert_eq!(rig.dispatch("go"), format!("-A +B 'kept'{dropped}"));
 }
+
+#[test]
+fn a_broadcast_fits_each_librarys_own_declaration() {
+    let source = |ty| format!("event hurt(by: {ty}); machine M {{ on hurt(by) {{ log by / 2 }} }}");
+    for types in [["int", "float"], ["float", "int"]] {
+        let mut rig = crate::rig::Rig::linked(crate::rig::library(&source(types[0])));
+        let other = crate::rig::library(&source(types[1])).link().unwrap().get("M").unwrap();
+        rig.world.spawn(&other, &mut rig.trace).unwrap();
+        rig.world.broadcast(("hurt", 3)).unwrap();
+        let half = |ty| if ty == "int" { "'1'" } else { "'1.5'" };
+        assert_eq!(rig.ticks(1, 10), format!("@1 {} M#1:{}", half(types[0]), half(types[1])));
+    }
+}
