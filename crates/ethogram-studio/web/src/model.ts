@@ -49,7 +49,7 @@ value: string,
 choices: Array<string>, };
 
 /**
- * An occasion to stop, in the agents of one machine.
+ * An occasion to stop, in the agents of one machine and of its heirs.
  */
 export type Break = { machine: string,
 /**
@@ -325,7 +325,11 @@ revision: string | null, };
 /**
  * A text's machines, problems and colours, and the events and externs that it can use.
  */
-export type Reading = { machines: Array<Sketch>, problems: Array<Problem>, highlights: Array<[number, number, string]>, events: Array<Signature>, externs: Array<Signature>, declared: Array<Declared>, transitions: Array<Parts>, actions: Array<Actions>,
+export type Reading = { machines: Array<Sketch>, problems: Array<Problem>, highlights: Array<[number, number, string]>, events: Array<Signature>, externs: Array<Signature>, declared: Array<Declared>,
+/**
+ * For each of its machines, the variables that are declared at its top or at a base's.
+ */
+variables: Array<[string, Array<string>]>, transitions: Array<Parts>, actions: Array<Actions>,
 /**
  * The lines that have a `log` or an `await`, and so can have a break.
  */

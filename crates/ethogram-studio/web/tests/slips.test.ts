@@ -107,3 +107,19 @@ test("the problems are those of every file and scene in the folder", async (t) =
   await places.first().click();
   await eventually(() => page.getByLabel("File").inputValue(), "z.fsm");
 });
+
+test("two tabs each get their own unsaved work back", async (t) => {
+  const url = await serve(t, folderOf(t, { "m.fsm": "machine M { state A { } }\n" }));
+  const [one, other] = [await visit(t, url), await visit(t, url)];
+  for (const [page, name] of [
+    [one, "Mine"],
+    [other, "Theirs"],
+  ] as const) {
+    await header(page, "A").click();
+    const isKept = page.waitForResponse((it) => it.url().endsWith("/keep"));
+    await enter(page, "Name", name);
+    await isKept;
+  }
+  await one.reload();
+  await eventually(source(one), "machine M { state Mine { } }\n");
+});

@@ -37,6 +37,7 @@ machine M {
 }`;
   const page = await visit(t, await serve(t, folderOf(t, { "m.fsm": text })));
   await press(page, "Start paused");
+  await eventually(tick(page), 0);
   for (const now of [1, 2, 3]) {
     if (now === 2) await send(page, "go");
     await page.keyboard.press("F10");

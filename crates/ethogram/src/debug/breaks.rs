@@ -21,7 +21,7 @@ use crate::trace::{Record, RecordKind};
 use crate::value::{Agent, Value};
 use crate::world::AgentView;
 
-/// An occasion to stop, in the agents of one machine.
+/// An occasion to stop, in the agents of one machine and of its heirs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
@@ -73,13 +73,13 @@ enum Comparison {
 }
 
 impl Break {
-    fn is_for(&self, machine: &str, agent: Agent) -> bool {
-        let is_own = |id: &String| protocol::agent(id) == Ok(agent);
-        self.machine == machine && self.agent.as_ref().is_none_or(is_own)
+    fn is_for(&self, agent: Agent) -> bool {
+        self.agent.as_ref().is_none_or(|id| protocol::agent(id) == Ok(agent))
     }
 
     pub(super) fn is_met_by(&self, record: &Record<'_>) -> bool {
-        self.is_for(record.machine(), record.agent())
+        record.definition.is_a(&self.machine)
+            && self.is_for(record.agent())
             && match &self.on {
                 Occasion::Enter { state } => {
                     matches!(record.kind(), RecordKind::Enter | RecordKind::Set)
@@ -157,7 +157,7 @@ impl Break {
 
     fn definition<'a, H: Lent + ?Sized>(&self, world: &'a World<H>) -> Option<&'a Definition> {
         let mut definitions = world.engine.tables.iter().rev().map(|it| &it.definition);
-        definitions.find(|it| **it.program().name() == *self.machine)
+        definitions.find(|it| it.is_a(&self.machine))
     }
 
     /// `None`, unless it is on a value.
@@ -236,7 +236,9 @@ pub fn check_values<H: Lent + ?Sized>(world: &World<H>) {
         let (mut passing, mut met) = (HashSet::new(), None);
         for (index, wanted) in journal.breaks.iter().enumerate() {
             let Some(Ok(test)) = wanted.test(world) else { continue };
-            for agent in world.agents().filter(|it| wanted.is_for(it.machine(), it.agent())) {
+            for agent in
+                world.agents().filter(|it| it.is_a(&wanted.machine) && wanted.is_for(it.agent()))
+            {
                 let Some(value) = test.passed_by(&agent) else { continue };
                 passing.insert((index, agent.agent()));
                 if met.is_none() && !journal.passing.contains(&(index, agent.agent())) {

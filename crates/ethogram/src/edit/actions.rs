@@ -64,10 +64,20 @@ pub(super) fn all(draft: &Draft) -> Vec<Actions> {
     states.filter_map(actions).collect()
 }
 
-pub(super) fn add(text: &mut Text, state: &Node, statement: &str) -> Result<(), String> {
+pub(super) fn add(
+    text: &mut Text,
+    draft: &Draft,
+    state: &Node,
+    statement: &str,
+) -> Result<(), String> {
     syntax::piece(&["machine M", "run"], statement)?;
     if let Some(list) = list_of(state) {
         text.add(&body(&list)?, passable(&list).last(), statement);
+    } else if has_a_run(draft, state) {
+        let name = syntax::name_of(state);
+        return Err(format!(
+            "`{name}` has its actions from a base or a template, and one here would replace them all"
+        ));
     } else {
         let (unit, items) = (text.unit(), items(state));
         let run = format!("run {{\n{unit}all {{\n{unit}{unit}{statement}\n{unit}}}\n}}");
@@ -96,8 +106,10 @@ pub(super) fn set_mode(
     Ok(())
 }
 
+/// Where a text is wanted, words that are no code for one are the text itself.
 pub(super) fn set_argument(
     text: &mut Text,
+    draft: &Draft,
     state: &Node,
     [index, position]: [usize; 2],
     value: &str,
@@ -106,8 +118,22 @@ pub(super) fn set_argument(
     let old =
         old.filter(|it| !has_comment(it)).ok_or("that value can only be changed in the text")?;
     let keyword = if old.kind() == Time { "wait" } else { "let _ =" };
-    syntax::piece(&["machine M", "run"], &format!("{keyword} {value}"))?;
-    text.replace(range(&old), value);
+    let with = |value: &str| {
+        syntax::piece(&["machine M", "run"], &format!("{keyword} {value}"))?;
+        let mut changed = Text(text.0.clone());
+        changed.replace(range(&old), value);
+        Ok::<_, String>(changed)
+    };
+    let is_sound = |it: &Text| {
+        draft.with(&[(draft.name().into(), it.0.clone())].into()).errors().len()
+            <= draft.errors().len()
+    };
+    let may_be_words = !value.starts_with('"')
+        && arguments::describe(&old, draft, &Describer::new(draft)).ty == "text";
+    *text = match with(value) {
+        code if !may_be_words || code.as_ref().is_ok_and(is_sound) => code?,
+        _ => with(&format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")))?,
+    };
     Ok(())
 }
 
@@ -123,6 +149,14 @@ pub(super) fn remove(text: &mut Text, state: &Node, index: usize) -> Result<(), 
     let is_bare = |run: &Node| !has_comment(run) && run.child(FormerNames).is_none();
     text.remove(&run_of(state).filter(|run| is_alone && is_bare(run)).unwrap_or(action));
     Ok(())
+}
+
+fn has_a_run(draft: &Draft, state: &Node) -> bool {
+    let [machine, name] = [&syntax::machine_around(state), state].map(syntax::name_of);
+    let machines = draft.module().machines.iter().filter(|it| *it.states[0].name == machine);
+    let states =
+        machines.flat_map(|it| if is_state(state) { &it.states[1..] } else { &it.states[..1] });
+    states.filter(|it| *it.name == name).flat_map(|it| &it.labels).any(|it| &*it.name == "run")
 }
 
 fn run_of(state: &Node) -> Option<Node> {

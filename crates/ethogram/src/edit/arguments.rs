@@ -13,7 +13,7 @@ use crate::lang::tree::{Node, Parts};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub(super) struct Argument {
     name: String,
-    ty: String,
+    pub ty: String,
     /// As it is written.
     value: String,
     /// All the values of its type, if they are few.

@@ -6,7 +6,7 @@ use super::Draft;
 use super::splice::Text;
 use super::states::{names_within, room_in};
 use super::syntax::{self, is_state, items, machine_around, name_of, range};
-use crate::lang::kind::Kind::{FormerNames, Name};
+use crate::lang::kind::Kind::{Extend, FormerNames, Name};
 use crate::lang::quote_name;
 use crate::lang::tree::{Node, Parts};
 
@@ -21,7 +21,24 @@ impl Draft {
             it.ancestors().find(|outer| outer != it && states.contains(outer)).is_none()
         };
         let copied = machine.descendants().filter(|it| states.contains(it) && is_outermost(it));
-        Ok(copied.map(|it| text.lifted(text.with_comments(&it)) + "\n").collect())
+        let copy = |state: Node| {
+            let (mut text, mut whole) = (Text(text.0.clone()), text.with_comments(&state));
+            match syntax::modifier(&state) {
+                Some(word) if word.has(Extend) => {
+                    return Err(format!("only a part of `{}` is written here", name_of(&state)));
+                }
+                // A copy replaces nothing.
+                Some(word) => {
+                    let blanks = text.0[range(&word).end..].find(|it: char| !it.is_whitespace());
+                    let word = range(&word).start..range(&word).end + blanks.unwrap_or(0);
+                    whole.end -= word.len();
+                    text.replace(word, "");
+                }
+                None => {}
+            }
+            Ok(text.lifted(whole) + "\n")
+        };
+        copied.map(copy).collect()
     }
 }
 
@@ -53,8 +70,11 @@ pub(super) fn paste(
             let mut numbered = (2..).map(|number| format!("{stem}{number}"));
             let new = numbered.find(|it| !taken.contains(it) && !own.contains(it)).unwrap_or(old);
             let mentions = beside.kin([beside.stretch(Draft::span(&name))].into_iter());
+            // A public state is named by other machines too, and they still mean the original.
+            let mentions =
+                mentions.iter().filter(|it| it.file == 0 && (it.end as usize) < whole.len());
             changes.extend(
-                mentions.iter().map(|it| ((it.start as usize, it.end as usize), quote_name(&new))),
+                mentions.map(|it| ((it.start as usize, it.end as usize), quote_name(&new))),
             );
             // Saves know the original by that name.
             let earlier = state.all(FormerNames).last();

@@ -132,6 +132,12 @@ pub(super) fn add_variable(
     name: &str,
     rest: &str,
 ) -> Result<(), String> {
+    // In code, a name in quotes would be a text.
+    if written(name)? != name {
+        return Err(format!(
+            "a variable cannot be called `{name}`; use one word that the language does not"
+        ));
+    }
     let (named, variables) =
         (named(sort, name, rest)?, items(machine).into_iter().filter(|it| declares(it, &[Var])));
     if machine.all(Parameter).chain(variables.clone()).any(|it| name_of(&it) == name) {

@@ -114,7 +114,14 @@ impl Draft {
         kin
     }
 
-    fn errors(&self) -> Vec<Problem> {
+    /// How many of those are names. One that has become a text, by its quotes, is not.
+    fn count_kin<'a>(&self, names: impl Iterator<Item = Stretch<'a>>) -> usize {
+        let (index, kin) = (self.index(), self.kin(names));
+        let all = index.references.iter().map(|it| &it.used).chain(&index.declarations);
+        BTreeSet::from_iter(all.filter(|it| kin.contains(it))).len()
+    }
+
+    pub(super) fn errors(&self) -> Vec<Problem> {
         self.diagnose().into_iter().filter(|it| it.is_error).collect()
     }
 }
@@ -203,8 +210,8 @@ impl<'a> Mentions<'a> {
             if let Some(error) = errors.iter().find(is_new) {
                 return Err(error.message.clone());
             }
-            if after.kin(moved.iter().copied()).len()
-                != before.kin(self.found.keys().copied()).len()
+            if after.count_kin(moved.iter().copied())
+                != before.count_kin(self.found.keys().copied())
             {
                 return Err("that name means something else where this one is used".into());
             }

@@ -150,6 +150,21 @@ impl Draft {
         let state = |name: &str| syntax::state(&found()?, name);
         let holder = |name: &Option<String>| name.as_deref().map_or_else(found, state);
         let mut text = splice::Text::of(self.tree());
+        // A use of a template needs braces only once something goes in them.
+        if let Edit::AddState { parent: Some(name), .. }
+        | Edit::Paste { parent: Some(name), .. }
+        | Edit::AddTransition { state: Some(name), .. }
+        | Edit::AddAction { state: Some(name), .. } = edit
+            && let Ok(state) = state(name)
+            && let (Some(_), None) = (state.child(Kind::Use), state.child(Kind::Body))
+        {
+            text.insert(syntax::range(&state).end, " { }");
+            return self.with(&[(self.name().into(), text.0)].into()).apply(
+                machine,
+                edit,
+                Vec::new,
+            );
+        }
         match edit {
             Edit::AddMachine { name } => declarations::add_machine(&mut text, self.tree(), name)?,
             Edit::Declare { sort: sort @ (Sort::Variable | Sort::Parameter), name, rest } => {
@@ -210,13 +225,19 @@ impl Draft {
             }
             Edit::DeleteTransition { at } => text.remove(&self.item_at(*at)?),
             Edit::AddAction { state, statement } => {
-                actions::add(&mut text, &holder(state)?, statement)?
+                actions::add(&mut text, self, &holder(state)?, statement)?
             }
             Edit::SetMode { state, index, mode } => {
                 actions::set_mode(&mut text, &holder(state)?, *index, *mode)?
             }
             Edit::SetArgument { state, index, position, value } => {
-                actions::set_argument(&mut text, &holder(state)?, [*index, *position], value)?;
+                actions::set_argument(
+                    &mut text,
+                    self,
+                    &holder(state)?,
+                    [*index, *position],
+                    value,
+                )?;
             }
             Edit::SwapActions { state, index } => {
                 actions::swap(&mut text, &holder(state)?, *index)?

@@ -14,7 +14,7 @@ use crate::chart::ExternKind;
 use crate::lang::kind::Kind;
 use crate::lang::quote_name;
 use crate::lang::tree::{Node, Parts as _};
-use crate::typed::Module;
+use crate::typed::{Module, ROOT};
 use crate::value::Type;
 
 /// A text's machines, problems and colours, and the events and externs that it can use.
@@ -27,6 +27,8 @@ pub struct Reading {
     events: Vec<Signature>,
     externs: Vec<Signature>,
     declared: Vec<Declared>,
+    /// For each of its machines, the variables that are declared at its top or at a base's.
+    variables: Vec<(String, Vec<String>)>,
     transitions: Vec<Parts>,
     actions: Vec<Actions>,
     /// The lines that have a `log` or an `await`, and so can have a break.
@@ -67,11 +69,17 @@ impl Draft {
             it.kind() == Kind::Awaited
                 || it.kind() == Kind::Statement && it.lead() == Some(Kind::Log)
         };
+        let variables = module.machines.iter().map(|machine| {
+            let own = machine.variables.iter().filter(|it| it.owner == ROOT && !it.parameter);
+            let names = own.map(|it| it.name.to_string()).filter(|it| quote_name(it) == *it);
+            (machine.states[0].name.to_string(), names.collect())
+        });
         let problems = self.diagnose();
         Reading {
             machines: faces::sketches(self, &problems),
             problems,
             declared: declarations::all(self),
+            variables: variables.collect(),
             highlights: highlight::all(self.tree()),
             events: events.collect(),
             externs: externs.collect(),

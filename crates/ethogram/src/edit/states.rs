@@ -96,7 +96,9 @@ fn chooses_start(item: &Node) -> bool {
 /// The transitions to it go too, and it leaves every list. Code that names it is left for the
 /// checker to point at, since only its author knows what it should do instead.
 pub(super) fn delete(text: &mut Text, state: &Node) {
-    let names = names_within(state);
+    // What a base or a template declares is still there afterwards.
+    let own = state.descendants().filter(|it| is_state(it) && syntax::modifier(it).is_none());
+    let names = own.map(|it| name_of(&it)).collect();
     let outside =
         |it: &Node| it.kind() == Declaration && !it.ancestors().skip(1).any(|it| it == *state);
     for item in Vec::from_iter(machine_around(state).descendants().filter(outside)).iter().rev() {

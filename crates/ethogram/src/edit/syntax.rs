@@ -53,7 +53,13 @@ pub(super) fn items(node: &Node) -> Vec<Node> {
 }
 
 pub(super) fn body(node: &Node) -> Result<Node, String> {
-    node.child(Body).ok_or_else(|| format!("`{}` is a history, and holds nothing", name_of(node)))
+    let lack = if node.child(Use).is_some() { "a use of a template" } else { "a history" };
+    node.child(Body).ok_or_else(|| format!("`{}` is {lack}, and holds nothing", name_of(node)))
+}
+
+/// The `extend` or `override` before a declaration.
+pub(super) fn modifier(node: &Node) -> Option<Node> {
+    node.all(Prefix).find(|it| it.has(Extend) || it.has(Override))
 }
 
 /// The state or machine whose body holds an item.

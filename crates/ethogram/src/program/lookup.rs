@@ -100,4 +100,9 @@ impl Definition {
     pub fn sibling(&self, machine: u32) -> Self {
         Self { unit: self.unit.clone(), machine }
     }
+
+    /// Whether it is the machine of this name, or extends that.
+    pub fn is_a(&self, machine: &str) -> bool {
+        **self.program().name() == *machine || self.typed().bases.iter().any(|it| **it == *machine)
+    }
 }

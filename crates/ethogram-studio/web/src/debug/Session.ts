@@ -11,9 +11,11 @@ import type {
   Control,
   Frame,
   Inspection,
+  Line,
   Look,
   Notice,
   Occasion,
+  Reading,
   Sketch,
 } from "../model";
 import { call, reasonOf } from "../server";
@@ -62,8 +64,8 @@ export class Session extends Store {
   private followed: string | null = null;
   /** The agent and the state that the text has last been turned to. */
   private revealed: string | null = null;
-  /** The machines of each open file, as the breaks know them. */
-  private readonly sketches = new Map<string, Sketch[]>();
+  /** Each open file, as the breaks know it. */
+  private readonly readings = new Map<string, Reading>();
 
   constructor(private readonly studio: Studio) {
     super();
@@ -92,6 +94,11 @@ export class Session extends Store {
     const { then, inspected: present } = this.frame.view ?? {};
     const inspected = (this.look.until === null ? present : (then ?? present)) ?? null;
     return inspected?.id === this.look.agent ? inspected : null;
+  }
+
+  /** The machine of the picked agent, as it runs. */
+  get running(): Sketch | undefined {
+    return this.catalogue?.machines.find((it) => it.name === this.agent?.machine);
   }
 
   /** Takes up what the server is already running, and follows the files until it is undone. */
@@ -173,23 +180,25 @@ export class Session extends Store {
     this.send({ break: { old, new: now } });
   }
 
-  toggleBreak(machine: string, on: Occasion): void {
-    const found = this.frame.breaks.filter((it) => it.machine === machine && isSame(it.on, on));
+  /** Several occasions come and go together. */
+  toggleBreak(machine: string, ...all: Occasion[]): void {
+    const isMeant = (it: Break): boolean =>
+      it.machine === machine && all.some((on) => isSame(it.on, on));
+    const found = this.frame.breaks.filter(isMeant);
     for (const old of found) this.changeBreak(old, null);
-    if (found.length === 0) this.changeBreak(null, { machine, agent: null, on });
+    if (found.length === 0)
+      for (const on of all) this.changeBreak(null, { machine, agent: null, on });
   }
 
   /** Breaks follow a rename, however it was made or undone. */
   private carryBreaks(): void {
     for (const { name, reading } of this.studio.openFiles) {
-      const earlier = this.sketches.get(name);
-      if (!reading || reading.machines === earlier) continue;
-      this.sketches.set(name, reading.machines);
+      const earlier = this.readings.get(name);
+      if (!reading || reading === earlier) continue;
+      this.readings.set(name, reading);
       for (const old of this.frame.breaks) {
-        const isOwn = (sketch: Sketch): boolean => sketch.name === old.machine;
-        const [before, after] = [earlier?.find(isOwn), reading.machines.find(isOwn)];
-        const on = before && after ? carried(old.on, before, after) : old.on;
-        if (on !== old.on) this.changeBreak(old, { ...old, on });
+        const now = earlier ? carried(old, earlier, reading) : old;
+        if (now !== old) this.changeBreak(old, now);
       }
     }
   }
@@ -209,10 +218,10 @@ export class Session extends Store {
     this.tell({ tone: "plain", title, details: "" });
   }
 
-  private async reveal(spot: Spot, machine: string | null = null): Promise<boolean> {
+  private async reveal(spot: Spot): Promise<boolean> {
     const { studio, sources } = this;
     const name = sources.fileOf(spot.place.file);
-    if (name !== undefined && name !== studio.file?.name) await studio.show(name, machine);
+    if (name !== undefined && name !== studio.file?.name) await studio.show(name);
     const doc = name === studio.file?.name && studio.file?.state.doc;
     const line = doc && sources.lineIn(doc, spot);
     if (line) studio.reveal(line);
@@ -272,7 +281,7 @@ export class Session extends Store {
     const { agent } = this;
     if (!agent) return;
     this.pickedName = agent.name;
-    const sketch = this.catalogue?.machines.find((it) => it.name === agent.machine);
+    const sketch = this.running;
     if (!sketch) return;
     const file = this.sources.fileOf(sketch.file);
     if (this.followed !== agent.id && file !== undefined) void this.studio.show(file, sketch.name);
@@ -280,10 +289,13 @@ export class Session extends Store {
     this.followed = agent.id;
 
     // While time stands still, the text keeps to the agent's state, unless it is being edited.
-    const { name, place } = agent.active.at(-1) ?? {};
-    const spot = this.isPlaying ? null : `${agent.id} ${name}`;
+    // Another file would take the graph with it, so that is the innermost state in this one.
+    const isHere = ({ file }: Line): boolean =>
+      this.sources.fileOf(file) === this.studio.file?.name;
+    const place = agent.active.findLast((it) => it.place && isHere(it.place))?.place;
+    const spot = this.isPlaying || !place ? null : `${agent.id} ${agent.active.at(-1)?.name}`;
     const isNew = spot !== null && spot !== this.revealed;
-    if (isNew && place && !this.studio.file?.isUnsaved) void this.reveal({ place }, sketch.name);
+    if (isNew && place && !this.studio.file?.isUnsaved) void this.reveal({ place });
     this.revealed = spot;
   }
 }

@@ -52,7 +52,8 @@ function ValueField({ field, value, onChange }: Props): ReactNode {
       onBlur={commit}
       onKeyDown={({ key }) => {
         if (key === "Enter") commit();
-        if (key === "Escape") setDraft(null);
+        // The function keys move time, and so the value.
+        if (key === "Escape" || (/^F\d+$/.test(key) && !draft?.isChanged)) setDraft(null);
       }}
     />
   );

@@ -5,7 +5,7 @@
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import type { Studio } from "../document/Studio";
 import type { Marks } from "../graph/props";
-import type { Sketch } from "../model";
+import type { Occasion, Sketch } from "../model";
 import type { WaitingLine } from "../document/waiting";
 import { isSame, occasionOf, occasionsByLine } from "./breaks";
 import { marksOf } from "./marks";
@@ -58,15 +58,18 @@ export function useDebugView(studio: Studio): DebugView {
     if (agent) marks.force = (state) => session.send({ tell: { ask: "force", agent, state } });
   }
   const { file } = studio;
-  const lines =
-    sketch &&
-    file?.reading &&
-    occasionsByLine(sketch, file.name, file.state.doc, file.reading.stops);
-  const broken = [...(lines ?? [])].filter(([, on]) => now.breaks.some((it) => isSame(it.on, on)));
+  // A file of templates has no machine, so its lines are those of the one that runs.
+  const owner = sketch ?? session.running;
+  const isOpen = (it: string): boolean => (sketch ? it : session.sources.fileOf(it)) === file?.name;
+  const lines = owner && file && occasionsByLine(owner, isOpen, file);
+  const isSet = (on: Occasion): boolean => now.breaks.some((it) => isSame(it.on, on));
+  const broken = [...(lines ?? [])].filter(([, all]) => all.some(isSet));
   const onLine = (line: number): void => {
-    const on = lines?.get(line);
-    const title = `A break goes on a state or a transition of ${sketch?.name}, a \`log\` or an \`await\``;
-    if (sketch && on && now.canBreak) session.toggleBreak(sketch.name, on);
+    const all = lines?.get(line);
+    const title = owner
+      ? `A break goes on a state or a transition of ${owner.name}, a \`log\` or an \`await\``
+      : "Run a machine that uses this, and then set its breaks here";
+    if (owner && all && now.canBreak) session.toggleBreak(owner.name, ...all);
     else session.tell({ tone: "plain", title, details: "" });
   };
   return {

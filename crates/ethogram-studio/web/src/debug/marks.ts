@@ -10,7 +10,9 @@ import type { Session } from "./Session";
 export function marksOf(session: Session, studio: Studio) {
   const sketch = session.foreign ?? studio.machine;
   const agent = session.agent?.machine === sketch?.name ? session.agent : null;
-  const breaks = session.frame.breaks.filter((it) => it.machine === sketch?.name);
+  const breaks = session.frame.breaks.filter(
+    (it) => it.machine === (sketch ?? session.running)?.name,
+  );
   const transition = (on: Occasion | undefined): string[] => {
     const id = sketch && on?.kind === "transition" && findTransition(sketch, on);
     return id ? [nameOf(id)] : [];

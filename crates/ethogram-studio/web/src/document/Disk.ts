@@ -2,6 +2,7 @@
 // keeping its unsaved work where a later run of the studio finds it.
 
 import type { Text } from "@codemirror/state";
+import { keep, kept } from "../kept";
 import type { Stored, Work } from "../model";
 import { call, CHANGED_ON_DISK, reasonOf, Refusal } from "../server";
 import type { OpenFile } from "./OpenFile";
@@ -46,7 +47,7 @@ export class Disk {
 
   /** Takes up the work that an earlier page left unsaved. It is one step to undo. */
   async recover(): Promise<void> {
-    const work = await call("kept", { file: this.file.name });
+    const work = kept<Work>(this.key) ?? (await call("kept", { file: this.file.name }));
     if (!work) return;
     this.kept = JSON.stringify(work);
     this.file.replace(work.text, fromStored(work.positions));
@@ -64,7 +65,7 @@ export class Disk {
     const work = this.isBehind ? this.work() : null;
     if (JSON.stringify(work) === this.kept) return;
     this.isRecovered &&= work !== null;
-    await call("keep", { file: this.file.name, work }).catch((error: unknown) => {
+    await this.put(work).catch((error: unknown) => {
       throw new Error(`unsaved work would not outlive the studio: ${reasonOf(error)}`);
     });
     this.kept = JSON.stringify(work);
@@ -127,7 +128,22 @@ export class Disk {
   }
 
   async forget(): Promise<void> {
-    await call("keep", { file: this.file.name, work: null });
+    await this.put(null);
+  }
+
+  /** The server has the work of whichever tab was last, so each also keeps its own. */
+  private async put(work: Work | null): Promise<void> {
+    keep(this.key, null);
+    await call("keep", { file: this.file.name, work });
+    try {
+      keep(this.key, work);
+    } catch {
+      // It is too large for the browser, and the server's copy must do.
+    }
+  }
+
+  private get key(): string {
+    return `work ${location.pathname} ${this.file.name}`;
   }
 
   private fetch(): Promise<Stored> {

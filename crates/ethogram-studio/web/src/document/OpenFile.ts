@@ -115,7 +115,11 @@ export class OpenFile {
   }
 
   /** Has the server change the text. That, the new positions and other files' changes are one step. */
-  async edit(machine: string, edit: Edit, positions: Positions): Promise<Edited> {
+  async edit(
+    machine: string,
+    edit: Edit,
+    positions: Positions | ((edited: Edited) => Positions),
+  ): Promise<Edited> {
     const text = this.state.doc;
     const edited = await call("edit", { ...this.texts(), machine, edit });
     const others = await Promise.all(
@@ -127,7 +131,7 @@ export class OpenFile {
     if (text !== this.state.doc) throw new Error("the text changed meanwhile; try again");
     this.replace(
       edited.text,
-      positions,
+      typeof positions === "function" ? positions(edited) : positions,
       others.map(({ file, text }) => new Echo(file, text)),
     );
     this.adopt(edited.reading);

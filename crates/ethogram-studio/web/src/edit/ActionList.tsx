@@ -73,7 +73,6 @@ export function ActionList({ editor, state }: Props): ReactNode {
               <Of key={position} subject={[index, position]}>
                 <Value
                   argument={argument}
-                  variables={editor.variablesOf(state).map((it) => it.written)}
                   onCommit={(value) =>
                     editor.apply({ edit: "setArgument", state, index, position, value })
                   }
@@ -97,18 +96,10 @@ export function ActionList({ editor, state }: Props): ReactNode {
 
 interface ValueProps {
   argument: Argument;
-  variables: string[];
   onCommit: (value: string) => Promise<boolean>;
 }
 
-function Value({
-  argument: { name, ty, value, choices },
-  variables,
-  onCommit,
-}: ValueProps): ReactNode {
-  // Words that name no variable are the text itself.
-  const coded = (typed: string): string =>
-    ty === "text" && /^[^"(\\]*$/.test(typed) && !variables.includes(typed) ? `"${typed}"` : typed;
+function Value({ argument: { name, ty, value, choices }, onCommit }: ValueProps): ReactNode {
   return (
     <div className="argument">
       <small title={`${name}: ${ty}`}>
@@ -121,7 +112,7 @@ function Value({
           ))}
         </select>
       ) : (
-        <Field label={name} value={value} onCommit={(typed) => onCommit(coded(typed))} />
+        <Field label={name} value={value} onCommit={onCommit} />
       )}
     </div>
   );
@@ -133,7 +124,7 @@ function NewAction({ editor, state }: Props): ReactNode {
     Call: externs.map(({ name, isAction, sample }) =>
       isAction ? [`${name} (timed)`, `await ${sample}`] : [name, sample],
     ),
-    Set: editor.variablesOf(state).map(({ name, written }) => [name, `${written} = ${written}`]),
+    Set: editor.variablesOf(state).map((name) => [name, `${name} = ${name}`]),
     Wait: [
       ["for a time", "wait 1s"],
       ["until", "wait until true"],

@@ -60,7 +60,7 @@ export function Declarations({ editor, sorts }: Props): ReactNode {
       <New {...{ editor, sorts }} />
       <ul>
         {declared.filter(isHere).map((own, index) => (
-          <Of key={index} subject={[own.state, own.name]}>
+          <Of key={index} subject={[own.machine, own.state, own.sort, index]}>
             <Own {...{ editor, own }} />
           </Of>
         ))}
@@ -133,12 +133,14 @@ function Own({ editor, own }: { editor: Editor; own: Declared }): ReactNode {
       )}
       <Field
         label={`Name of ${name}`}
+        part="name"
         value={name}
         onCommit={(name) => editor.apply({ edit: "rename", at, name })}
       />
       {partsOf(sort).map(([part, label]) => (
         <Field
           key={part}
+          part={part}
           label={`${label} of ${name}`}
           value={own[part]}
           placeholder={(part === "ty" && inferred) || (part === "value" ? "zero" : "none")}

@@ -11,7 +11,7 @@ import { around, type Point } from "../graph/geometry";
 import type { Editing } from "../graph/props";
 import type { Drawing } from "../graph/drawing";
 import { keyOf, placesOf, placesWith } from "../graph/layout";
-import type { Declared, Edit, Origin, Reading, Sketch, State } from "../model";
+import type { Edit, Edited, Origin, Reading, Sketch, State } from "../model";
 import { call, reasonOf } from "../server";
 import { elsewhere, remarkOn } from "./remarks";
 
@@ -105,13 +105,19 @@ export class Editor implements Editing {
     return names.filter((name) => this.cardOf(name));
   }
 
-  /** Those of the machine's own text that a state's code can name. */
-  variablesOf(state: string): Declared[] {
-    const holders = new Set<string | null>([null]);
-    for (let it = this.cardOf(state); it; it = it.parent) holders.add(it.state.name);
-    return this.reading.declared.filter(
+  /** Those that a state's code can assign. */
+  variablesOf(state: string): string[] {
+    const { declared, variables } = this.reading;
+    const holders = new Set<string | null>();
+    for (let it = this.cardOf(state); it && it.index > 0; it = it.parent)
+      holders.add(it.state.name);
+    const ofStates = declared.filter(
       (it) => it.machine === this.sketch.name && holders.has(it.state),
     );
+    return [
+      ...(new Map(variables).get(this.sketch.name) ?? []),
+      ...ofStates.map((it) => it.written),
+    ];
   }
 
   indexOf(state: string | null): number {
@@ -307,8 +313,25 @@ export function renameAt(studio: Studio, file: OpenFile, at: At, name: string): 
   const text = file.state.doc;
   return tell(studio, file, async () => {
     if (text !== file.state.doc) throw new Error("the text changed meanwhile; try again");
-    studio.tell(elsewhere(await file.edit("", { edit: "rename", at, name }, file.positions)));
+    await file.read();
+    const before = file.reading?.machines ?? [];
+    const positions = ({ reading }: Edited): Positions =>
+      renamed(file.positions, before, reading.machines);
+    studio.tell(elsewhere(await file.edit("", { edit: "rename", at, name }, positions)));
   });
+}
+
+/** A rename leaves each machine and state where it was in its list. */
+function renamed(positions: Positions, before: Sketch[], after: Sketch[]): Positions {
+  const result = new Map(positions);
+  before.forEach(({ name, states }, index) => {
+    const [places, now] = [positions.get(name), after[index]];
+    if (!places || !now) return;
+    const names = new Map(states.slice(1).map((it, at) => [it.name, now.states[at + 1]?.name]));
+    result.delete(name);
+    result.set(now.name, new Map([...places].map(([key, at]) => [names.get(key) ?? key, at])));
+  });
+  return result;
 }
 
 /** Does work on a file in its turn, and shows the reason if it fails. */

@@ -3,6 +3,8 @@ import { useKept } from "../kept";
 
 interface Props {
   label: string;
+  /** What its draft is kept under, if its label can change. */
+  part?: string;
   value: string;
   placeholder?: string;
   autoFocus?: boolean;
@@ -31,8 +33,8 @@ export function useDraft<Value>(label: string, initial: Value): ReturnType<typeo
  * it stays, through a change to the file or a reload of the page.
  */
 export function Field(props: Props): ReactNode {
-  const { label, value, placeholder, autoFocus, onCommit } = props;
-  const [draft, setDraft] = useDraft<Draft | null>(label, null);
+  const { label, part = label, value, placeholder, autoFocus, onCommit } = props;
+  const [draft, setDraft] = useDraft<Draft | null>(part, null);
   /** Whether the draft has been typed in since it was last handed in. */
   const isFresh = useRef(false);
 

@@ -58,8 +58,8 @@ fn an_action_changes_a_value_or_its_mode() {
     let instant = Edit::SetMode { state: state(), index: 2, mode: Mode::Instant };
     check(THREE, instant, &THREE.replace("every tick { flash() }", "flash()"));
     assert_eq!(
-        refusal(THREE, set(1, "1; f()")),
-        "`let _ = 1; f()` is more than one thing, or has a comment"
+        refusal(THREE, set(1, "\"a\"; f()")),
+        "`let _ = \"a\"; f()` is more than one thing, or has a comment"
     );
     assert_eq!(refusal(THREE, set(3, "1")), "`A` has no such action");
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod assistance;
 mod examples;
+mod reuse;
 mod states;
 mod transitions;
 

@@ -76,8 +76,7 @@ impl<'a> AgentView<'a> {
 
     /// Whether its machine is the one of that name, or extends it.
     pub fn is_a(&self, machine: &str) -> bool {
-        let machine = crate::value::composed(machine);
-        self.machine() == machine || self.definition.typed().bases.iter().any(|it| **it == *machine)
+        self.definition.is_a(&crate::value::composed(machine))
     }
 
     /// The name of the file that declares its machine.
