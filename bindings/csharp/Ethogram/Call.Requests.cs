@@ -73,7 +73,7 @@ namespace Ethogram
         public void Send(Agent to, string name, params Value[] payload)
         {
             using var scope = new Scope(null);
-            Scope.Check(Native.etho_call_send(Raw, to.Id, Scope.Name(name), Scope.Values(payload)));
+            Scope.Check(Native.etho_call_send(Raw, Scope.Id(to), Scope.Name(name), Scope.Values(payload)));
         }
 
         /// <summary>The same, with no array to collect.</summary>
@@ -83,14 +83,14 @@ namespace Ethogram
         {
             using var scope = new Scope(null);
             EthoValues payload = Scope.Values(first, second, third, fourth);
-            Scope.Check(Native.etho_call_send(Raw, to.Id, Scope.Name(name), payload));
+            Scope.Check(Native.etho_call_send(Raw, Scope.Id(to), Scope.Name(name), payload));
         }
 
         /// <summary>Mails an event after a duration or a number of ticks.</summary>
         public void SendAfter(Value delay, Agent to, string name, params Value[] payload)
         {
             using var scope = new Scope(null);
-            Scope.Check(Native.etho_call_send_after(Raw, delay.ToNative(), to.Id, Scope.Name(name), Scope.Values(payload)));
+            Scope.Check(Native.etho_call_send_after(Raw, delay.ToNative(), Scope.Id(to), Scope.Name(name), Scope.Values(payload)));
         }
 
         /// <summary>The same, with no array to collect.</summary>
@@ -100,7 +100,7 @@ namespace Ethogram
         {
             using var scope = new Scope(null);
             EthoValues payload = Scope.Values(first, second, third, fourth);
-            Scope.Check(Native.etho_call_send_after(Raw, delay.ToNative(), to.Id, Scope.Name(name), payload));
+            Scope.Check(Native.etho_call_send_after(Raw, delay.ToNative(), Scope.Id(to), Scope.Name(name), payload));
         }
 
         /// <summary>Mails an event to the other agents of this group.</summary>
@@ -123,7 +123,7 @@ namespace Ethogram
         public void Force(Agent agent, string state)
         {
             using var scope = new Scope(null);
-            Scope.Check(Native.etho_call_force(Raw, agent.Id, Scope.Name(state)));
+            Scope.Check(Native.etho_call_force(Raw, Scope.Id(agent), Scope.Name(state)));
         }
 
         /// <summary>Spawns an agent of a machine in the same library.</summary>

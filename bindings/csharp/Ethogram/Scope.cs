@@ -28,6 +28,11 @@ namespace Ethogram
         /// <summary>The world that this thread is calling, and so the one that any callback is from.</summary>
         public static World World => current!;
 
+        /// <summary>Another world's handle would mean some other agent here.</summary>
+        public static ulong Id(Agent agent) => agent.Home == null || agent.Home == current
+            ? agent.Id
+            : throw new EthogramException(ErrorKind.Invalid, "the agent belongs to another world");
+
         public void Dispose()
         {
             while (blocks!.Count > mark)

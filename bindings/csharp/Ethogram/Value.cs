@@ -164,6 +164,9 @@ namespace Ethogram
                     EthoValues parts = Scope.Values(Parts(Kind));
                     value.data.parts = new EthoParts { items = parts.items, count = parts.count };
                     break;
+                case ValueKind.Agent:
+                    value.data.agent = Scope.Id(AsAgent);
+                    break;
                 default:
                     value.data.integer = whole;
                     break;

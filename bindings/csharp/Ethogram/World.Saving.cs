@@ -141,9 +141,7 @@ namespace Ethogram
             ulong* ids = Scope.Allocate<ulong>(agents.Length);
             for (int index = 0; index < agents.Length; index++)
             {
-                ids[index] = agents[index].World == this
-                    ? agents[index].Id
-                    : throw new EthogramException(ErrorKind.Invalid, "the agent belongs to another world");
+                ids[index] = Scope.Id(agents[index]);
             }
             EthoBytes save;
             Check(Native.etho_world_save_agents(Raw, new EthoAgents { items = ids, count = (nuint)agents.Length }, &save));

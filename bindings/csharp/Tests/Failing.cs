@@ -27,6 +27,14 @@ namespace Ethogram.Tests
             Equal((world.Tick(Second).Count, agent.Fault), (0, null));
         }
 
+        public static void AnAgentOfAnotherWorldIsRefused()
+        {
+            using World here = new World(), there = new World();
+            Agent stranger = there.Spawn(Define().Build(), new Pawn());
+            Agent agent = here.Spawn(Define().Var("friend", default(Agent)).Build(), new Pawn());
+            Fails(ErrorKind.Invalid, () => agent.Set("friend", stranger));
+        }
+
         public static void ADirectCallThrowsWithTheCauseInside()
         {
             var thrown = new FormatException();

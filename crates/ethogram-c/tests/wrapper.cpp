@@ -297,7 +297,8 @@ static void a_step_in_seconds_keeps_time_like_a_rate() {
         Agent agent = world.spawn(timer);
         int ticks = 0;
         for (; world.is_in(agent, "A"); ticks++) {
-            world.tick(1.0f / float(rate));
+            float step = 1.0f / float(rate);
+            ticks % 2 == 0 ? world.tick(step) : world.tick(std::chrono::duration<float>(step));
         }
         expect(ticks * 10 == rate * 6 && world.info(agent).now == 600'000'000);
     }

@@ -94,9 +94,12 @@ impl Reader<'_> {
         if let Ok(agent) = open_agent(value.clone()) {
             return Ok(Value::Agent(Some(handle_in(self.world, agent)?)));
         }
-        let may_be_a_vector =
-            !matches!(wanted, Shape::List(_) | Shape::Map(..) | Shape::Record(..));
-        let found = may_be_a_vector.then(|| vector(self.lua, value)).transpose()?.flatten();
+        let may_be_a_vector = match wanted {
+            Shape::List(_) | Shape::Map(..) | Shape::Record(..) => false,
+            Shape::Any => table.metatable().is_some() || is_only_a_vector(table)?,
+            _ => table.raw_len() <= 3,
+        };
+        let found = may_be_a_vector.then(|| vector(self.lua, value, wanted)).transpose()?.flatten();
         found.map_or_else(|| self.collection(table, wanted), Ok)
     }
 
@@ -127,7 +130,7 @@ impl Reader<'_> {
             LuaValue::Table(table) => self.table(value, table, shape)?,
             _ => match plain(value) {
                 Some(typed) => typed,
-                None => vector(self.lua, value)?
+                None => vector(self.lua, value, shape)?
                     .ok_or_else(|| unexpected("a value that a machine can hold", value))?,
             },
         })
@@ -183,10 +186,27 @@ fn number(value: f64, wanted: Option<Type>) -> LuaResult<Value> {
 }
 
 /// Whatever has an `x` and a `y`, or a list of its parts.
-fn vector(lua: &Lua, value: &LuaValue) -> LuaResult<Option<Value>> {
+fn vector(lua: &Lua, value: &LuaValue, wanted: &Shape) -> LuaResult<Option<Value>> {
     Ok(match lua.named_registry_value::<LuaFunction>(VECTOR)?.call(value)? {
         (Some(x), Some(y), None) => Some(Value::Vec2([x, y])),
+        (Some(x), Some(y), Some(0.0)) if *wanted == Shape::Plain(Type::Vec2) => {
+            Some(Value::Vec2([x, y]))
+        }
         (Some(x), Some(y), Some(z)) => Some(Value::Vec3([x, y, z])),
         _ => None,
     })
+}
+
+/// Whether a vector would lose nothing of a table: no other field, and no digit of a whole number.
+fn is_only_a_vector(table: &LuaTable) -> LuaResult<bool> {
+    let entries = table.pairs::<LuaValue, LuaValue>().take(4).collect::<LuaResult<Vec<_>>>()?;
+    let is_axis = |key: &LuaValue| {
+        key.as_string().is_some_and(|it| ["x", "y", "z"].iter().any(|axis| it == axis))
+    };
+    let fits = |value: &LuaValue| {
+        let number = value.as_f64().or(value.as_i64().map(|it| it as f64));
+        number.is_some_and(|it| it.fract() != 0.0 || f64::from(it as f32) == it)
+    };
+    let has_only_axes = entries.len() == table.raw_len() || entries.iter().all(|it| is_axis(&it.0));
+    Ok(entries.len() <= 3 && has_only_axes && entries.iter().all(|it| fits(&it.1)))
 }

@@ -79,6 +79,11 @@ public:
     std::vector<Fault> tick(Duration step, Name group = {}) {
         return ticked(etho_world_tick(raw(), group, step.count()));
     }
+    template <class Count, class Unit, class Step = std::chrono::duration<Count, Unit>,
+              std::enable_if_t<!std::is_convertible_v<Step, Duration>, int> = 0>
+    std::vector<Fault> tick(std::chrono::duration<Count, Unit> step, Name group = {}) {
+        return tick(std::chrono::duration<double>(step).count(), group);
+    }
     std::vector<Fault> tick(Hz step, Name group = {}) {
         return ticked(etho_world_tick_hz(raw(), group, step.rate));
     }

@@ -6,16 +6,20 @@ use ethogram::{Agent, Machines, Save, Snapshot};
 use mlua::prelude::*;
 
 use super::WorldObject;
-use crate::boundary::{Api, Class, Text, failure, unexpected};
+use crate::boundary::{Api, Class, Text, chunk, failure, unexpected};
 use crate::host::Host;
 use crate::machine::LibraryObject;
 use crate::records::adjustments;
 use crate::world_table::{handle_in, open_agent};
 
+/// In the registry, the function of `pressure.lua`.
+const PRESSURE: &str = "ethogram.pressure";
 const SNAPSHOT: Class = Class { name: "ethogram.Snapshot", phrase: "a snapshot" };
 
 pub fn define(class: &Api) -> LuaResult<()> {
     class.class(SNAPSHOT)?;
+    let pressure: LuaFunction = chunk(class.lua, include_str!("../../lua/pressure.lua")).call(())?;
+    class.lua.set_named_registry_value(PRESSURE, pressure)?;
     class.add("snapshot", snapshot)?;
     class.add("restore", restore)?;
     class.add("checksum", |_, it: WorldObject| Ok(format!("{:016x}", it.lock()?.checksum())))?;
@@ -110,6 +114,7 @@ struct Moment {
 /// It keeps a table for every agent, so that a restore brings back the same one, with its fields.
 fn snapshot(lua: &Lua, world: WorldObject) -> LuaResult<LuaTable> {
     let engine = world.lock()?.snapshot().map_err(failure)?;
+    lua.named_registry_value::<LuaFunction>(PRESSURE)?.call::<()>(engine.size() >> 10)?;
     let living = Vec::from_iter(world.lock()?.agents().map(|it| it.agent()));
     let (agents, past_saves) = (world.copy_agents(lua, &living)?, world.past_saves().clone());
     let snapshot = SNAPSHOT.object(lua, Moment { engine, past_saves, living })?;

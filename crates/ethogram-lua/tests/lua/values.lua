@@ -33,6 +33,21 @@ test("any value with x and y is a vector", function()
   end, "expected a value that a machine can hold, got userdata")
 end)
 
+test("where no type is declared, a table is a vector only if that loses nothing", function()
+  local world = ethogram.world(1)
+  for _, kept in ipairs({
+    { 1, 2, 3, 4 },
+    { x = 1, y = 2, step = 4 },
+    { 16777217, 1 },
+    { "1", "2" },
+  }) do
+    world:set_shared("it", kept)
+    equal(world:shared("it"), kept)
+  end
+  world:set_shared("it", { 1, 2 })
+  equal(world:shared("it"), { x = 1, y = 2 })
+end)
+
 test("tables are lists, maps and records, by the declared type", function()
   local told
   local agent = start(
