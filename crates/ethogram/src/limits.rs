@@ -75,6 +75,10 @@ pub(crate) const TEXT_BYTES: usize = 1 << 20;
 /// few lines could otherwise make a value that takes for ever to compare, show or save.
 pub(crate) const COLLECTION: usize = 100_000;
 
+/// The same in a save. A patch that gives records more fields can take a collection past that limit,
+/// and the world must still load.
+pub(crate) const SAVED_COLLECTION: usize = 16 * COLLECTION;
+
 /// Changes kept in an agent's history.
 pub(crate) const HISTORY: usize = 100;
 

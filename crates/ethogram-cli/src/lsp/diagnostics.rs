@@ -72,10 +72,21 @@ fn check(path: &Path, documents: &Documents) -> Check {
         }
     };
     let mut problems = company.draft().diagnose();
-    if let Some(scene) = company.scene.filter(|_| problems.iter().all(|it| !it.is_error)) {
-        problems.extend(ethogram_files::check_scene(&scene, documents.reader()));
+    let mut read = Vec::from_iter(company.reader.files().map(PathBuf::from));
+    if let Some(scene) = &company.scene {
+        if problems.iter().all(|it| !it.is_error) {
+            problems.extend(ethogram_files::check_scene(scene, documents.reader()));
+        }
+    } else if let Some(scene) = path.ancestors().skip(1).find_map(ethogram_files::scene_in) {
+        // One that cannot be read lists no file, which may be why this one has errors.
+        let is_its_own =
+            |it: &Problem| it.spot.as_ref().is_some_and(|it| Path::new(&it.file) == scene);
+        problems.extend(
+            ethogram_files::check_scene(&scene, documents.reader()).into_iter().filter(is_its_own),
+        );
+        read.push(scene);
     }
-    Check { read: company.reader.files().map(Into::into).collect(), problems }
+    Check { read, problems }
 }
 
 fn diagnostic(problem: &Problem, spot: &Spot, ruler: &Ruler<'_>) -> Diagnostic {

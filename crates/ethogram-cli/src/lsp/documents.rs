@@ -69,8 +69,7 @@ impl Documents {
 
     pub fn place(&self, place: &TextDocumentPositionParams) -> Answer<(Draft, At)> {
         let (address, Position { line, character }) = (&place.text_document.uri, place.position);
-        let column = self.ruler().with_line(&path_of(address), line, |text| {
-            let mut units = 0;
+        let column = self.ruler().with_line(&path_of(address), line, |mut units, text| {
             let is_before = |it: &char| {
                 units += it.len_utf16();
                 units <= character as usize
@@ -109,18 +108,22 @@ impl Documents {
 }
 
 impl Ruler<'_> {
-    fn with_line<T>(&self, path: &Path, line: u32, measure: impl FnOnce(&str) -> T) -> T {
+    /// `measure` is also given the units before the first column: those of a byte-order mark.
+    fn with_line<T>(&self, path: &Path, line: u32, measure: impl FnOnce(usize, &str) -> T) -> T {
         let mut all = self.lines.borrow_mut();
         let lines = all.entry(path.into()).or_insert_with(|| {
             let text = files::plain(&self.documents.text(path).unwrap_or_default());
             text.split('\n').map(String::from).collect()
         });
-        measure(lines.get(line as usize).map_or("", String::as_str))
+        let text = lines.get(line as usize).map_or("", String::as_str);
+        let unmarked = text.strip_prefix('\u{feff}').filter(|_| line == 0);
+        measure(unmarked.iter().len(), unmarked.unwrap_or(text))
     }
 
     pub fn position(&self, file: &str, (line, column): At) -> Position {
-        let units =
-            |text: &str| text.chars().take(column as usize - 1).map(char::len_utf16).sum::<usize>();
+        let units = |before, text: &str| {
+            before + text.chars().take(column as usize - 1).map(char::len_utf16).sum::<usize>()
+        };
         Position::new(line - 1, self.with_line(file.as_ref(), line - 1, units) as u32)
     }
 

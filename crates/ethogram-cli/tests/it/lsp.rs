@@ -273,3 +273,28 @@ fn a_request_that_fails_does_not_end_the_server() {
     editor.tell("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[test]
+fn a_rename_reaches_a_machines_name_in_a_sense_and_minds_a_byte_order_mark() {
+    let text = "\u{feff}machine Fox { when sees(\"Fox\") { log \"Fox\" } }\nimport stage";
+    let mut editor = Editor::on(&[("a.fsm", text)], json!({}));
+    editor.open("a.fsm", text);
+    let place = json!({ "uri": editor.address("a.fsm") });
+    let asked = json!({ "textDocument": place, "position": { "line": 0, "character": 9 }, "newName": "Cat" });
+    let changes = editor.ask("textDocument/rename", asked);
+    assert_eq!(
+        edits(&changes["changes"][editor.address("a.fsm")]),
+        ["0:9-12 Cat", "0:25-30 \"Cat\"", "0:12-12  was Fox"]
+    );
+}
+
+#[test]
+fn a_scene_that_cannot_be_read_says_so() {
+    let scene = "machines = [\"a.fsm\"]";
+    let mut editor = Editor::on(&[("scene.toml", scene), ("a.fsm", "machine A { }")], json!({}));
+    editor.open("a.fsm", "machine A { }");
+    editor.has_problems(&[(
+        "scene.toml",
+        "0:0-0 the scene has no agents\nadd an `[[agent]]` with its `machine`",
+    )]);
+}

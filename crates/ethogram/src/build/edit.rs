@@ -7,7 +7,7 @@ use super::code::Code;
 use super::state::record;
 use super::writer::{BAD_EDIT, Writer, own_name};
 use super::{Builder, MachineBuilder, StateBuilder};
-use crate::chart::{self, Blocks, HookKind, State, Target, Trigger};
+use crate::chart::{self, Blocks, HookKind, Modifier, State, Target, Trigger};
 use crate::diagnostic::did_you_mean;
 use crate::host::{Context, Outcome};
 use crate::name::Name;
@@ -38,6 +38,9 @@ impl<C: Context + ?Sized> MachineBuilder<C> {
             let Some((siblings, at)) = find(root, &name) else {
                 return writer.no_such_state(root, &name);
             };
+            if siblings[at].modifier.is_some() {
+                return writer.written_elsewhere(&name);
+            }
             let removed = siblings.remove(at);
             let gone: HashSet<_> = descendants(&removed).chain([&*name]).collect();
             let is_gone = |name: &chart::Name| gone.contains(&*name.text);
@@ -87,22 +90,41 @@ impl<C: Context + ?Sized, Of> Builder<C, Of> {
     /// An [`update`](Self::update) hook in place of any that the state has.
     #[track_caller]
     pub fn replace_update<R: Outcome>(self, hook: impl Code<C, R>) -> Self {
-        self.add(|_, state| state.hooks.retain(|hook| hook.kind != HookKind::Update)).update(hook)
+        let remove = |writer: &mut Writer<C>, state: &mut State| {
+            writer.needs_all_of(state);
+            state.hooks.retain(|hook| hook.kind != HookKind::Update);
+        };
+        self.add(remove).update(hook)
     }
 
     /// Removes this state's hooks, labels, transitions, observers, `defer`s and `blocks`, so that
     /// they can be given anew. Its data, its children and the transitions into it stay.
     #[track_caller]
     pub fn clear_behaviour(self) -> Self {
-        self.add(|_, state| {
+        self.add(|writer, state| {
+            writer.needs_all_of(state);
             let old = std::mem::replace(state, State::new(state.name.clone(), state.kind));
             (state.was, state.variables) = (old.was, old.variables);
             (state.initial, state.children) = (old.initial, old.children);
+            (state.public, state.modifier) = (old.public, old.modifier);
         })
     }
 }
 
 impl<C: Context + ?Sized> Writer<C> {
+    /// An edit sees a machine as it is written, and could remove only a part of what such a state does.
+    fn needs_all_of(&mut self, state: &State) {
+        let is_heir = self.machine.base.is_some() && state.name.span == self.machine.root.name.span;
+        if is_heir || state.uses.is_some() || state.modifier == Some(Modifier::Extend) {
+            self.written_elsewhere(&state.name.text);
+        }
+    }
+
+    fn written_elsewhere(&mut self, name: &str) {
+        let message = format!("`{name}` comes in part from a base or a template");
+        self.error(BAD_EDIT, &message, "edit the base, or change the text");
+    }
+
     fn no_such_state(&mut self, root: &State, name: &str) {
         let help = did_you_mean(name, descendants(root));
         let help = help.unwrap_or_else(|| "name a state that the machine has by then".into());

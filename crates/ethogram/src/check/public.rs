@@ -10,10 +10,18 @@ impl Checker<'_> {
         for (machine, skeleton) in scope.skeletons.iter().enumerate() {
             for state in skeleton.indices().map(|it| skeleton.at(it).written).filter(|it| it.public)
             {
-                if !skeleton.standing.is_trial
-                    && scope.public_states.get(&state.name.text).is_none()
-                {
-                    scope.public_states.replace(&state.name.text, Some(((), &state.name)));
+                match scope.public_states.entry(&state.name.text) {
+                    _ if skeleton.standing.is_trial => {}
+                    None => {
+                        _ = scope.public_states.replace(&state.name.text, Some(((), &state.name)))
+                    }
+                    // Others ask for both by one name. That of a template's state is only in part its own.
+                    Some((_, first))
+                        if first.span != state.name.span && !first.text.contains('.') =>
+                    {
+                        report.refer(&state.name, first)
+                    }
+                    Some(_) => {}
                 }
             }
             for (index, variable) in

@@ -135,7 +135,7 @@ impl<'a> Emitter<'a> {
             self.scoped(|this| {
                 let laps = this.constant(Word::Int(0));
                 let (next, done) =
-                    (this.here(), this.next_entry(|_| walked, laps, locals, Source::Other));
+                    (this.here(), this.next_entry(walked, laps, locals, Source::Other));
                 let arguments = this.arguments([value]);
                 this.edit(values, Vec::new(), Change::Add, arguments);
                 this.emit(Op::Jump(next));

@@ -3,7 +3,7 @@
 use super::emitter::{Emitter, Loop};
 use super::has_shortcuts;
 use crate::check::nodes;
-use crate::program::{Address, Comparison, EntryOp, LAPS, Op, Operands, Register, Source};
+use crate::program::{Address, Comparison, EntryOp, ITEMS, LAPS, Op, Operands, Register, Source};
 use crate::typed::{Block, Expr, ExprKind, Place, Step, StmtKind};
 use crate::value::{BinaryOp, Type, Word};
 
@@ -78,22 +78,20 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn for_entries(&mut self, locals: &[u32], items: &'a Expr, body: &'a Block) {
-        // A label that waits does not keep a constant, so after a patch it walks the new one.
-        if let ExprKind::Constant(constant) = items.kind {
-            let first = self.module.items(constant).first().filter(|_| locals.len() == 1);
-            let (laps, source) =
-                (self.laps(), first.map_or(Source::Other, |&it| Source::FirstLap(it)));
-            return self.looping(
-                |this| vec![this.next_entry(|it| it.constant(constant), laps, locals, source)],
-                body,
-            );
-        }
+        let source = match items.kind {
+            ExprKind::Constant(constant) if locals.len() == 1 => self
+                .module
+                .items(constant)
+                .first()
+                .map_or(Source::Other, |&it| Source::FirstLap(it)),
+            _ => Source::Other,
+        };
         let is_safe =
             has_shortcuts() && self.label.is_none() && leaves_alone(body, items, locals[0]);
         let walked = if is_safe { self.look_at(items) } else { self.borrow(items) };
-        self.keep_value("#items", walked, items);
+        self.keep_value(ITEMS, walked, items);
         let laps = self.laps();
-        self.looping(|this| vec![this.next_entry(|_| walked, laps, locals, Source::Other)], body);
+        self.looping(|this| vec![this.next_entry(walked, laps, locals, source)], body);
         if !is_safe {
             self.on_entry(walked, EntryOp::GiveBack, 0);
         }
@@ -102,7 +100,7 @@ impl<'a> Emitter<'a> {
     /// Declares the locals of one lap. Gives the jump that is taken after the last.
     pub fn next_entry(
         &mut self,
-        items: impl FnOnce(&mut Self) -> Register,
+        items: Register,
         laps: Register,
         locals: &[u32],
         source: Source,
@@ -112,7 +110,7 @@ impl<'a> Emitter<'a> {
             let register = self.temporary();
             self.declare_from(local, register, source);
         }
-        let (into, items) = (self.registers_since(first), self.scoped(items));
+        let into = self.registers_since(first);
         let done = self.emit(Op::Next { items, laps, into, to: 0 });
         for (register, &local) in (first..).zip(locals) {
             if self.body.locals[local as usize].ty.is_collection() {

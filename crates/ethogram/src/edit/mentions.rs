@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::syntax::{self, spelled};
 use super::{At, Draft, Problem, Spot, Texts};
 use crate::chart::ENGINE_FILE;
-use crate::lang::kind::Kind::{Declaration, FormerNames, Import, Name};
+use crate::lang::kind::Kind::{
+    Declaration, Event, Extern, FormerNames, Import, Machine, Name, Prefix, Public, Shared,
+};
 use crate::lang::quote_name;
-use crate::lang::tree::Parts;
+use crate::lang::tree::{Node, Parts};
 use crate::source::Span;
+use crate::typed;
 
 /// A span that means the same in every draft: the name of its file, its start and its end.
 type Stretch<'a> = (&'a str, u32, u32);
@@ -114,6 +117,27 @@ impl Draft {
         kin
     }
 
+    /// The texts that give a machine's name to a module's extern, as in `sees("Fox")`.
+    fn texts_naming(&self, machine: &str) -> Vec<Span> {
+        let takes_one = |it: &&typed::Extern| {
+            self.is_module(it.span.file)
+                && matches!(&it.parameters[..], [only] if &*only.name == "machine")
+        };
+        let externs =
+            Vec::from_iter(self.module().externs.iter().filter(takes_one).map(|it| it.span));
+        let calls = self
+            .index()
+            .references
+            .iter()
+            .filter(|it| externs.iter().any(|own| own.contains(it.declared)));
+        let argument = |name: Span| {
+            let text = self.name_node(name)?.parent()?.expressions().next()?;
+            let is_it = text.text().to_string().starts_with('"') && spelled(&text) == machine;
+            is_it.then(|| Span { file: name.file, ..Self::span(&text) })
+        };
+        calls.filter_map(|it| argument(it.used)).collect()
+    }
+
     /// How many of those are names. One that has become a text, by its quotes, is not.
     fn count_kin<'a>(&self, names: impl Iterator<Item = Stretch<'a>>) -> usize {
         let (index, kin) = (self.index(), self.kin(names));
@@ -161,11 +185,27 @@ impl<'a> Mentions<'a> {
         let (mut changes, mut was) = (Changes::new(), Changes::new());
         for (&stretch, &(draft, span)) in &self.found {
             changes.insert(stretch, (draft, span, new.clone()));
-            if old == new || draft.declaration(span) != span {
+            let owner = draft.name_node(span).and_then(|it| it.parent());
+            // One that overrides has the earlier names of what it replaces. One that only shares a name does not.
+            let is_peer = |it: &Node| {
+                let is_public =
+                    it.all(Prefix).any(|it| it.has(Public)) && syntax::modifier(it).is_none();
+                is_public || syntax::declares(it, &[Event, Extern, Shared])
+            };
+            if old == new
+                || !(draft.declaration(span) == span || owner.as_ref().is_some_and(is_peer))
+            {
                 continue;
             }
+            if owner.as_ref().is_some_and(|it| syntax::declares(it, &[Machine])) {
+                for draft in &self.drafts {
+                    let texts = draft.texts_naming(&self.renamable()?.1).into_iter();
+                    let quoted = format!("\"{}\"", new.trim_matches('"'));
+                    changes
+                        .extend(texts.map(|it| (draft.stretch(it), (*draft, it, quoted.clone()))));
+                }
+            }
             // To go back to an earlier name swaps the two.
-            let owner = draft.name_node(span).and_then(|it| it.parent());
             let mut earlier =
                 owner.iter().flat_map(|it| it.all(FormerNames)).flat_map(|it| it.children());
             let (list, span, text) = match earlier.find(|it| quote_name(&spelled(it)) == new) {

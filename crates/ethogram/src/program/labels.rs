@@ -103,6 +103,9 @@ pub(crate) const MEMO: &str = "#memo";
 /// The name of the local that counts the laps which a `repeat` or a `for` has begun.
 pub(crate) const LAPS: &str = "#laps";
 
+/// That of the collection which a loop walks. It is just before the count of its laps.
+pub(crate) const ITEMS: &str = "#items";
+
 /// A register that holds something across a wait.
 #[derive(Debug)]
 pub(crate) struct Local {

@@ -16,7 +16,9 @@ pub(crate) use bytecode::{
     Address, CollectionOp, Column, Command, Comparison, Computation, Edit, EntryOp, ExternCall, Op,
     Operands, Register, Registers, Turn,
 };
-pub(crate) use labels::{Choose, ChooseArm, Fork, LAPS, Local, MEMO, Site, SiteKind, Source, Step};
+pub(crate) use labels::{
+    Choose, ChooseArm, Fork, ITEMS, LAPS, Local, MEMO, Site, SiteKind, Source, Step,
+};
 pub(crate) use origin::{Origin, Owner};
 pub(crate) use poll::{Part, Poll, PollItem};
 pub(crate) use route::{Change, Route, Tracks};

@@ -71,7 +71,7 @@ const RUNS: [(&str, &[&str], &[&str], u64); 4] = [
         "ghosts",
         &["Director", "Ghost"],
         &["dot_eaten", "reached_door", "power_up", "touched_player", "reached_home"],
-        0x8048_0843_ba03_30d8,
+        0x3679_b415_e9a8_590c,
     ),
     (
         "platformer",

@@ -66,6 +66,11 @@ impl<'c> Expander<'_, 'c> {
 
     /// A state that is new, or that takes the place of another.
     pub(super) fn state(&mut self, written: &'c State, depth: usize) -> Option<State> {
+        self.successor(written, &[], depth)
+    }
+
+    /// It has the `earlier` names too, before a template's states take theirs from it.
+    fn successor(&mut self, written: &'c State, earlier: &[Name], depth: usize) -> Option<State> {
         self.grow(
             Size { states: usize::from(depth > 0), ..Size::default() },
             depth,
@@ -73,6 +78,7 @@ impl<'c> Expander<'_, 'c> {
         )?;
         let mut state = State::new(written.name.clone(), written.kind);
         state.was.clone_from(&written.was);
+        inherit_names(&mut state.was, earlier);
         if let Some(uses) = &written.uses {
             self.apply(uses, &mut state, depth)?;
         }
@@ -177,9 +183,8 @@ impl<'c> Expander<'_, 'c> {
         self.report.refer_to_last_part(name, &state.name, &self.chart.sources);
         match modifier {
             Modifier::Override => {
-                let old = std::mem::replace(state, self.state(written, depth + path.len())?);
-                state.public |= old.public;
-                inherit_names(&mut state.was, &old.was);
+                let new = self.successor(written, &state.was, depth + path.len())?;
+                *state = State { public: new.public || state.public, ..new };
             }
             Modifier::Extend => {
                 self.refuse_reshaping(state, written);

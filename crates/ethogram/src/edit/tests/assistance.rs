@@ -269,6 +269,14 @@ fn a_rename_has_a_was_only_where_saves_need_one() {
         ("machine M { var ‸a was b = 1 }", "machine M { var Z was a was b = 1 }"),
         ("machine M { state ‸A was Z { } }", "machine M { state Z was A { } }"),
         ("enum E { ‸A, B }", "enum E { Z was A, B }"),
+        (
+            "machine M { public state ‸A { } }; machine N { public state A { } }",
+            "machine M { public state Z was A { } }; machine N { public state Z was A { } }",
+        ),
+        (
+            "machine M { public var a = 1 }; machine N { public var ‸a = 1 }",
+            "machine M { public var Z was a = 1 }; machine N { public var Z was a = 1 }",
+        ),
         ("const ‸A = 1", "const Z = 1"),
         ("fn f() { let ‸a = 1; log a }", "fn f() { let Z = 1; log Z }"),
     ] {

@@ -55,7 +55,11 @@ impl Parser<'_> {
         if self.raw(0) != meant {
             let (meant, found) = (meant.spelling(), self.spelling(0));
             let message = format!("expected `{meant}`, found `{found}`");
-            let help = Help::replacing(format!("write `{meant}` here"), meant);
+            let help = match meant {
+                // In `not a > b`, a bare `!` would take only `a`.
+                "!" => "write `!` here, with brackets around a comparison".into(),
+                _ => Help::replacing(format!("write `{meant}` here"), meant),
+            };
             self.complain(report::FOREIGN_SPELLING, message, help);
         }
         self.bump_as(meant);

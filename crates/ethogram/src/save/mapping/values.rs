@@ -227,10 +227,24 @@ impl<'a> Library<'a> {
                         ));
                     }
                 }
+                (_, Type::Map(_)) if self.merges_keys(saved, ty) => return Err(None),
                 _ => pending.extend(self.entry_types(saved, ty).into_iter().flatten()),
             }
         }
         Ok(seen.contains(&(model::Type::Int, Type::Float)))
+    }
+
+    /// Whether two variants that were a map's keys have become one.
+    fn merges_keys(&self, saved: model::Type, ty: Type) -> bool {
+        let Some([(key @ model::Type::Enum(position), now), _]) = self.entry_types(saved, ty)
+        else {
+            return false;
+        };
+        let variants = self.saved.enums[position as usize].variants.iter();
+        let mut met = HashSet::new();
+        variants
+            .filter_map(|it| self.convert_plain(Word::Text(Symbol::of(it)), key, now))
+            .any(|it| !met.insert(it.symbol()))
     }
 }
 

@@ -2,13 +2,14 @@
 
 use super::agent::Restorer;
 use crate::error::Error;
-use crate::program::MEMO;
+use crate::limits;
+use crate::program::{ITEMS, LAPS, MEMO};
 use crate::save::mapping::{Fresh, Plan, Resume};
-use crate::save::model::{self, Entry, Waiting};
+use crate::save::model::{self, Entry, Value, Waiting};
 use crate::save::report::{AdjustmentKind, Note};
 use crate::save::{damaged, item};
 use crate::typed::StateIndex;
-use crate::value::Word;
+use crate::value::{Holder, Type, Word};
 use crate::world::{Orphan, Pending, Thread, Ticket, Wait};
 
 impl<'m> Restorer<'_, 'm> {
@@ -77,8 +78,19 @@ impl<'m> Restorer<'_, 'm> {
         for carried in &plan.locals {
             let local = &program.locals[carried.local as usize];
             let kept = carried.saved.map(|(thread, at)| {
-                let types = (self.wait(&saved[thread])?.locals[at].ty, local.ty);
-                self.convert(saved[thread].locals[at], types, subject)
+                let (described, values) =
+                    (&self.wait(&saved[thread])?.locals, &saved[thread].locals);
+                let walked = local.previous.map(|it| &program.locals[it as usize]);
+                if let (Some(walked), Some(before)) = (walked, at.checked_sub(1))
+                    && [&*walked.name, &described[before].name, &local.name] == [ITEMS, ITEMS, LAPS]
+                    && let (Value::Collection(items), Value::Int(laps)) =
+                        (values[before], values[at])
+                    && let Some(laps) =
+                        self.count_survivors(items, laps, (described[before].ty, walked.ty))?
+                {
+                    return Ok(Some(Word::Int(laps)));
+                }
+                self.convert(values[at], (described[at].ty, local.ty), subject)
             });
             let word = kept.transpose()?.flatten().unwrap_or_else(|| {
                 carried.note.iter().for_each(|note| self.report(note));
@@ -104,6 +116,23 @@ impl<'m> Restorer<'_, 'm> {
         }
         self.repairs.settles |= plan.settles;
         self.orphan_actions(plan.dropped.iter().map(|&thread| &saved[thread]))
+    }
+
+    /// How many of the first entries of a saved collection are still in it. A loop that had passed them
+    /// would otherwise skip as many as are gone.
+    fn count_survivors(
+        &mut self,
+        collection: u32,
+        count: i64,
+        (saved, ty): (model::Type, Type),
+    ) -> Result<Option<i64>, Error> {
+        let ((sort, values), texts) =
+            (self.translation.parts(collection)?, &mut self.actor.common.texts);
+        let end = usize::try_from(count).ok().and_then(|it| it.checked_mul(sort.width()));
+        let Some(passed) = end.and_then(|end| values.get(..end)) else { return Ok(None) };
+        let (passed, _) = self.translation.collect(sort, passed, limits::NESTING, texts)?;
+        let kept = self.mapping.library.convert(passed, saved, ty, texts);
+        Ok(kept.map(|it| (texts.contents(it.word).words.len() / sort.width()) as i64))
     }
 
     fn waiting(&mut self, waiting: Waiting) -> Wait {

@@ -235,26 +235,46 @@ impl<'a> Translation<'a> {
         depth: usize,
         texts: &mut Texts,
     ) -> Result<(Word, bool), Error> {
-        let (sort, values) = match item(self.collections, position, "collection")? {
-            Collection::List(items) => (Sort::List, &items[..]),
-            Collection::Map(entries) => (Sort::Map, entries.as_flattened()),
-            Collection::Record(fields) => (Sort::Record, fields.as_flattened()),
-        };
+        let (sort, values) = self.parts(position)?;
         let inside = match self.made[position as usize] {
             Some((word, has_lost, own)) if own <= depth => return Ok((word, has_lost)),
             None if depth > 0 => depth - 1,
             _ => return Err(damaged("its collections are nested too deep")),
         };
+        let (word, has_lost) = self.collect(sort, values, inside, texts)?;
+        let depths = values.iter().filter_map(|it| match *it {
+            Value::Collection(inner) => Some((*self.made.get(inner as usize)?)?.2),
+            _ => None,
+        });
+        self.made[position as usize] = Some((word, has_lost, 1 + depths.max().unwrap_or(0)));
+        Ok((word, has_lost))
+    }
+
+    fn parts(&self, position: u32) -> Result<(Sort, &'a [Value]), Error> {
+        Ok(match item(self.collections, position, "collection")? {
+            Collection::List(items) => (Sort::List, &items[..]),
+            Collection::Map(entries) => (Sort::Map, entries.as_flattened()),
+            Collection::Record(fields) => (Sort::Record, fields.as_flattened()),
+        })
+    }
+
+    fn collect(
+        &mut self,
+        sort: Sort,
+        values: &[Value],
+        depth: usize,
+        texts: &mut Texts,
+    ) -> Result<(Word, bool), Error> {
         let (mut words, mut has_lost) = (Vec::new(), false);
         for entry in values.chunks(sort.width()) {
-            let (first, is_lost) = self.word_within(entry[0], inside, texts)?;
+            let (first, is_lost) = self.word_within(entry[0], depth, texts)?;
             has_lost |= is_lost;
             match entry.get(1) {
                 None => words.push(first),
                 // What was known of an agent that stayed behind is of no use.
                 Some(_) if is_lost => {}
                 Some(&value) => {
-                    let (value, is_lost) = self.word_within(value, inside, texts)?;
+                    let (value, is_lost) = self.word_within(value, depth, texts)?;
                     has_lost |= is_lost;
                     words.extend([first, value]);
                 }
@@ -262,14 +282,9 @@ impl<'a> Translation<'a> {
         }
         texts.pending.extend(words);
         let word = texts.collect(sort, 0);
-        if texts.contents(word).weight > limits::COLLECTION {
-            return Err(damaged("a collection is too large"));
+        match texts.contents(word).weight > limits::SAVED_COLLECTION {
+            true => Err(damaged("a collection is too large")),
+            false => Ok((word, has_lost)),
         }
-        let depths = values.iter().filter_map(|it| match *it {
-            Value::Collection(inner) => Some((*self.made.get(inner as usize)?)?.2),
-            _ => None,
-        });
-        self.made[position as usize] = Some((word, has_lost, 1 + depths.max().unwrap_or(0)));
-        Ok((word, has_lost))
     }
 }

@@ -186,9 +186,15 @@ impl Rows {
 
     /// Marks every row whose alarm is due in the tick that `clock` has just begun.
     #[inline(always)]
-    pub fn wake(&mut self, before: &Clock, clock: &Clock, space: &mut Cold<Vec<u32>>) {
+    pub fn wake(
+        &mut self,
+        program: &Program,
+        before: &Clock,
+        clock: &Clock,
+        space: &mut Cold<Vec<u32>>,
+    ) {
         if !self.out_of_step.is_empty() {
-            self.keep_tempos(before, clock);
+            self.keep_tempos(before, clock, program.rate);
         }
         self.time_alarms.take_due(clock.now, &mut self.due, space);
         self.tick_alarms.take_due(clock.tick, &mut self.due, space);

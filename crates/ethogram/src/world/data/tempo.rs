@@ -54,7 +54,7 @@ impl Rows {
 
     /// Accounts for a tick that has moved the clock from `before` to `clock`.
     #[inline(never)]
-    pub(super) fn keep_tempos(&mut self, before: &Clock, clock: &Clock) {
+    pub(super) fn keep_tempos(&mut self, before: &Clock, clock: &Clock, rate: u32) {
         let (mut from, mut known) = (0, (1.0, 0));
         while let Some(row) = self.out_of_step.first_from(from) {
             let tempo = self.tempos.value(row);
@@ -66,6 +66,10 @@ impl Rows {
             }
             self.set_tempo(row, Tempo { in_force: tempo.scale, ..tempo });
             self.fall_behind(row, known.1, tempo.is_suspended.into());
+            // Its Nth ticks are counted among those in which it is awake.
+            if let Some(pace) = self.pace.get_mut(row).filter(|_| tempo.is_suspended) {
+                pace.phase = pace.phase.checked_sub(1).unwrap_or(rate.saturating_sub(1));
+            }
             from = row + 1;
         }
     }

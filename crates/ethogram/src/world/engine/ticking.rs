@@ -104,7 +104,12 @@ impl Engine {
         group.clock.advance(step);
         for &table in &group.tables {
             let table = &mut self.tables[table as usize];
-            table.rows.wake(&before, &group.clock, &mut self.alarm_nodes);
+            table.rows.wake(
+                table.definition.program(),
+                &before,
+                &group.clock,
+                &mut self.alarm_nodes,
+            );
             table.run_batches(&group.clock, &self.common, self.batching, &mut self.workers);
             table.rows.draw_up_agenda();
         }

@@ -10,7 +10,7 @@ use crate::program::{Origin, Owner};
 use crate::trace::{Detail, Fault, Names, Operation, RecordKind, Trigger, Why};
 use crate::typed::{Destination, ROOT, START, StateIndex};
 use crate::value::Word;
-use crate::world::data::{Post, Status, Timer};
+use crate::world::data::{Post, Status, Tempo, Timer};
 
 impl Actor<'_> {
     /// `vm.payload` has the values that the spawn gave, in pairs with their variables' indices.
@@ -194,6 +194,7 @@ impl Actor<'_> {
         self.rows.status[self.row] = Status::Running;
         self.rows.history[self.row].fill(ROOT);
         self.rows.counters[self.row].fill(0);
+        self.rows.set_tempo(self.row, Tempo { scale: 1.0, ..self.rows.tempos.value(self.row) });
         if self.program.rate > 1 {
             self.rows.pace.entry(self.row).last_poll = self.clock.now;
         }

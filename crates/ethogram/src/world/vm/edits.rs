@@ -66,7 +66,7 @@ impl Editor<'_> {
     #[inline(always)]
     fn apply(&mut self, value: Word, arguments: &[Word], room: isize) -> Result<Word, Trap> {
         let needs =
-            |growth: isize| if growth <= room { Ok(()) } else { Err(Trap::LargeCollection) };
+            |growth: isize| if growth <= room.max(0) { Ok(()) } else { Err(Trap::LargeCollection) };
         match self.change {
             Change::Set => {
                 needs(self.weight(arguments[0]) - self.weight(value)).map(|()| arguments[0])

@@ -89,3 +89,24 @@ fn an_edit_of_what_is_not_there_is_an_error() {
     assert_eq!(Vec::from_iter(found), expected);
     assert_eq!(Library::new().machine(original().edit()).link().unwrap_err().code(), "E0802");
 }
+
+#[test]
+fn an_edit_that_would_remove_only_a_part_is_an_error() {
+    let source = "template T() { update { } }
+        machine B { state Q { } }; machine M extends B { extend state Q { }; state J = T() }";
+    let machine = stocked(source).link().unwrap().get("M").unwrap();
+    let edits = [
+        ("Q", machine.edit().remove_state("Q")),
+        ("J", machine.edit().edit_state("J", |s| s.replace_update(say("new")))),
+        ("M", machine.edit().clear_behaviour()),
+    ];
+    for (name, edit) in edits {
+        let error = edit.build().unwrap_err();
+        let messages = Vec::from_iter(error.diagnostics().iter().map(|it| it.message()));
+        let site = if name == "J" { "state `J` of machine `M`" } else { "machine `M`" };
+        assert_eq!(
+            messages,
+            [format!("`{name}` comes in part from a base or a template (in {site})")]
+        );
+    }
+}

@@ -144,3 +144,54 @@ fn write_the_fixture() {
     let mut file = std::fs::File::create_new(FIXTURE).unwrap();
     std::io::Write::write_all(&mut file, &rig.world.save().unwrap().to_bytes()).unwrap();
 }
+
+#[test]
+fn a_loop_goes_on_through_what_is_left_of_what_it_began_with() {
+    let walking = |declarations: &str, items: &str| {
+        format!(
+            "{declarations}\nmachine M {{ var all = XS; run {{ for it in {items} {{ log it; wait 1.5s }} }} }}"
+        )
+    };
+    let old = "enum K { A, B, C }; const XS = [K.A, K.B, K.C]";
+    for items in ["K", "XS", "all"] {
+        let patch = |new| patched(&walking(old, items), 2, &walking(new, items));
+        assert_eq!(patch("enum K { C, A, B }; const XS = [K.C, K.C, K.A]"), ["", "@1 'C'"]);
+        assert_eq!(
+            patch("enum K { B, C }; const XS = [K.B, K.C]"),
+            ["PartLost all, PartLost M.run", "@1 'C'"]
+        );
+    }
+}
+
+#[test]
+fn a_collection_that_a_patch_takes_past_the_limit_still_loads_and_shrinks() {
+    let source = |more| {
+        format!(
+            "record R {{ a: int = 0{more} }}
+            machine M {{ var xs: [R]; enter {{ repeat 45000 {{ xs.add(R()) }} }}
+                on go {{ xs.remove_at(0); log len(xs) }} }}"
+        )
+    };
+    let mut rig = Rig::linked(library(&source("")));
+    assert_eq!(rig.edit_file(&source(", b: int = 0")), ["", ""]);
+    assert_eq!(rig.loaded().dispatch("go"), "'44999'");
+}
+
+#[test]
+fn keys_that_become_one_are_foreseen() {
+    let [old, new] = ["A, B", "B was A"].map(|variants| {
+        library(&holding(&format!("enum K {{ {variants} }}"), "[K: int]")).link().unwrap()
+    });
+    assert_eq!(listed(&old.diff(&new)), "PartLost it");
+}
+
+#[test]
+fn an_overriding_use_has_the_earlier_names_of_what_it_replaces() {
+    let source = |declared, name| {
+        format!(
+            "template T() {{ state W {{ var n = 0; update {{ n += 1 }}; after 3s {{ log n }} }} }}
+            machine M extends B {{ override state {name} = T() }}; machine B {{ state {declared} {{ }} }}"
+        )
+    };
+    assert_eq!(patched(&source("J", "J"), 2, &source("K was J", "K")), ["", "@1 '2'"]);
+}
