@@ -200,7 +200,7 @@ impl Draft {
 
 /// A built-in function takes several sets of types, and each parameter shows all of its own.
 fn built_in(name: &str, position: usize) -> Option<Call> {
-    let &(_, function) = Function::ALL.iter().find(|it| it.0 == name)?;
+    let function = Function::named(name)?;
     let any_of = |pick: &dyn std::ops::Fn(&Signature) -> crate::value::Type| {
         let mut types = Vec::from_iter(function.signatures().iter().map(|it| pick(it).to_string()));
         types.dedup();

@@ -85,6 +85,10 @@ impl Function {
         ("move_toward", Self::MoveToward),
     ];
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
     pub fn signatures(self) -> &'static [Signature] {
         use Type::*;
         match self {

@@ -22,10 +22,6 @@ const RANDOM: &[value::Signature] = &[
     (&[Type::Duration; 2], Type::Duration),
 ];
 
-fn pure_function(name: &str) -> Option<Function> {
-    Function::ALL.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
-}
-
 impl<'a, 'c> Coder<'a, 'c> {
     /// The machine whose functions the code at `span` sees. A template sees none, and a base does not
     /// see those that an heir adds.
@@ -144,7 +140,7 @@ impl<'a, 'c> Coder<'a, 'c> {
                 ));
             }
             (None, name)
-                if pure_function(&name.text).is_none() && !SPECIAL.contains(&&*name.text) =>
+                if Function::named(&name.text).is_none() && !SPECIAL.contains(&&*name.text) =>
             {
                 let remedy = format!("declare it: `extern action {}(..)`", name.text);
                 self.report.unknown::<()>(
@@ -204,7 +200,7 @@ impl<'a, 'c> Coder<'a, 'c> {
         written: &'c [chart::Expr],
         span: Span,
     ) -> Option<Operand> {
-        let function = pure_function(&name.text);
+        let function = Function::named(&name.text);
         let signatures: &[value::Signature] = match (&*name.text, written, function) {
             (.., Some(function)) => function.signatures(),
             ("random", ..) => RANDOM,
