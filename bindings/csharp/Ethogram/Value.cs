@@ -88,6 +88,12 @@ namespace Ethogram
         /// <summary>An int.</summary>
         public static implicit operator Value(long value) => new Value(ValueKind.Int, value);
 
+        /// <summary>An int, which C# would otherwise round to a float. Past <c>long.MaxValue</c> it throws.</summary>
+        public static implicit operator Value(ulong value) => checked((long)value);
+
+        /// <summary>An int. Without this, what fits both a long and a ulong would be ambiguous.</summary>
+        public static implicit operator Value(uint value) => (long)value;
+
         /// <summary>A float.</summary>
         public static implicit operator Value(float value) => new Value(ValueKind.Float, numbers: new Vector3(value, 0, 0));
 

@@ -35,6 +35,13 @@ namespace Ethogram.Tests
             Fails(ErrorKind.Invalid, () => agent.Set("friend", stranger));
         }
 
+        public static void AWholeNumberIsNeverRounded()
+        {
+            Value[] all = { (byte)1, (short)-2, (ushort)3, 4, -5, 6u, 7L, 16_777_217UL };
+            Equal(string.Join(" ", all.Select(it => it.AsInt)), "1 -2 3 4 -5 6 7 16777217");
+            Throws<OverflowException>(() => all[0] = ulong.MaxValue);
+        }
+
         public static void ADirectCallThrowsWithTheCauseInside()
         {
             var thrown = new FormatException();

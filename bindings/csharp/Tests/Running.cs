@@ -250,6 +250,7 @@ namespace Ethogram.Tests
             cave.Tick(Second);
             Equal((cave.Agents.SequenceEqual(new[] { native, moved }), arrived.Notes), (true, "B "));
             Fails(ErrorKind.Invalid, () => town.SaveAgents(native));
+            Fails(ErrorKind.Stale, () => town.SaveAgents(default(Agent)));
         }
     }
 }
